@@ -1,0 +1,24 @@
+# One make for the whole tree: each folder's local.mk adds to these lists.
+noinst_LIBRARIES = libperfsift.a
+libperfsift_a_SOURCES =
+bin_PROGRAMS =
+check_PROGRAMS =
+check_LIBRARIES =
+UNIT_TESTS =
+SCRIPT_TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE
+
+ARFLAGS = cr
+AM_CPPFLAGS = -include config.h -I$(srcdir) $(DEPS_CFLAGS) $(DEBUGINFOD_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CFLAGS = -std=gnu11 -pthread $(WARNING_FLAGS) $(SANITIZER_FLAGS)
+
+include base/local.mk
+include ingest/local.mk
+include symbolize/local.mk
+include profile/local.mk
+include reports/local.mk
+include cli/local.mk
+include fixtures/local.mk
+include tests/local.mk

@@ -1,0 +1,21 @@
+/* Text files as people save them: UTF-8 or UTF-16, with or without a BOM, with any line ending. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+struct text_file {
+	struct buffer text; /* UTF-8, with no BOM */
+	size_t position;
+	size_t line_number; /* of the line last returned, from 1 */
+};
+
+/* The path may name a pipe. Errors name the path. On failure nothing is held. */
+bool text_file_load(struct text_file *file, const char *path, struct error *err);
+/* The same for bytes that are already read. Errors leave the name to the caller. */
+bool text_file_from_memory(struct text_file *file, const void *bytes, size_t size,
+			   struct error *err);
+void text_file_deinit(struct text_file *file);
+
+/* The next line without its ending, NUL-terminated in place and free to edit; NULL at the end. */
+char *text_file_next_line(struct text_file *file);

@@ -1,0 +1,65 @@
+#include "base/warnings.h"
+
+#include <string.h>
+
+void warnings_deinit(struct warnings *warnings)
+{
+	array_for_each (warning, &warnings->list)
+		free(warning->message);
+	array_free(&warnings->list);
+}
+
+/* Takes over the message. */
+static void keep_first_of_kind(struct warnings *warnings, struct warning added)
+{
+	array_for_each (known, &warnings->list) {
+		if (strcmp(known->kind, added.kind) != 0)
+			continue;
+		known->repeats += added.repeats + (strcmp(known->message, added.message) != 0);
+		free(added.message);
+		return;
+	}
+	array_push(&warnings->list, added);
+}
+
+void warnings_add(struct warnings *warnings, const char *kind, const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	keep_first_of_kind(warnings, (struct warning){ kind, mem_vprintf(format, args), false, 0 });
+	va_end(args);
+}
+
+void warnings_add_damage(struct warnings *warnings, const char *kind, const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	keep_first_of_kind(warnings, (struct warning){ kind, mem_vprintf(format, args), true, 0 });
+	va_end(args);
+}
+
+void warnings_merge(struct warnings *into, const struct warnings *from, const char *context)
+{
+	array_for_each (warning, &from->list) {
+		struct warning copy = *warning;
+		copy.message = context ? mem_printf("%s: %s", context, warning->message) :
+					 mem_strdup(warning->message);
+		keep_first_of_kind(into, copy);
+	}
+}
+
+const struct warning *warnings_find(const struct warnings *warnings, const char *kind)
+{
+	array_for_each (warning, &warnings->list)
+		if (strcmp(warning->kind, kind) == 0)
+			return warning;
+	return NULL;
+}
+
+const struct warning *warnings_first_damage(const struct warnings *warnings)
+{
+	array_for_each (warning, &warnings->list)
+		if (warning->is_damage)
+			return warning;
+	return NULL;
+}

@@ -1,0 +1,52 @@
+AC_INIT([perfsift], [0.1.0])
+AC_CONFIG_SRCDIR([base/cursor.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-pax -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_AWK
+PKG_PROG_PKG_CONFIG
+
+PKG_CHECK_MODULES([DEPS], [libelf >= 0.186 libdw >= 0.186 zlib libzstd liblzma libpcre2-8
+                           minizip inih libxxhash])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([sqrt], [m])
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([rust_demangle_callback], [iberty], [],
+               [AC_MSG_ERROR([libiberty is missing (Debian: libiberty-dev)])])
+AC_CHECK_HEADERS([libiberty/demangle.h demangle.h], [break], [], [#define HAVE_DECL_BASENAME 1])
+
+PERFSIFT_OPTIONAL([debuginfod], [DEBUGINFOD], [libdebuginfod], [fetch symbols from DEBUGINFOD_URLS])
+PERFSIFT_OPTIONAL([cmocka], [CMOCKA], [cmocka], [build the unit tests])
+
+PERFSIFT_ADD_CFLAGS([-Wall -Wextra -Wshadow -Wvla -Wmissing-prototypes -Wstrict-prototypes
+                     -Wformat=2 -Wundef -Wwrite-strings -Wno-missing-field-initializers])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings fatal])])
+AS_IF([test "$enable_werror" = yes], [PERFSIFT_ADD_CFLAGS([-Werror])])
+
+AC_ARG_ENABLE([sanitizers],
+              [AS_HELP_STRING([--enable-sanitizers@<:@=LIST@:>@],
+                              [build with these sanitizers @<:@address,undefined@:>@])],
+              [], [enable_sanitizers=no])
+AS_IF([test "$enable_sanitizers" = yes], [enable_sanitizers=address,undefined])
+AS_IF([test "$enable_sanitizers" != no],
+      [SANITIZER_FLAGS="-fsanitize=$enable_sanitizers -fno-sanitize-recover=all -fno-omit-frame-pointer"])
+AC_SUBST([SANITIZER_FLAGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+AC_MSG_NOTICE([
+  compiler:    $CC $CFLAGS
+  sanitizers:  $enable_sanitizers
+  debuginfod:  $with_debuginfod
+  unit tests:  $with_cmocka])

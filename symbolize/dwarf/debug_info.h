@@ -1,0 +1,35 @@
+/* Inlined calls and source lines from DWARF, read one compilation unit at a time when first hit. */
+#pragma once
+
+#include "base/array.h"
+#include "symbolize/elf/finder.h"
+
+/* Strings live as long as the debug_info. */
+struct source_frame {
+	const char *function; /* the linkage name, or else a qualified one; NULL if unknown */
+	const char *file;     /* NULL if unknown */
+	uint32_t line;	      /* of the address in the innermost frame, of the call in the others */
+};
+
+typedef ARRAY(struct source_frame) source_frames;
+
+struct debug_info;
+
+/*
+ * The file is borrowed and must outlive the result. The finder locates dwz files. Split units
+ * are sought at their recorded paths and beside the file. NULL, with the cause, if it is damaged.
+ */
+struct debug_info *debug_info_create(const struct elf_file *debug, struct finder *finder,
+				     struct error *err);
+void debug_info_destroy(struct debug_info *info);
+
+/*
+ * Replaces *frames: the innermost inlined call first, the real function last; empty when DWARF
+ * says nothing of the address. Safe from any thread, and the same whatever was asked before.
+ */
+void debug_info_lookup(struct debug_info *info, uint64_t elf_vaddr, source_frames *frames);
+
+/* Why some lookups came back short (damage, a missing .dwo or dwz file), or NULL. */
+const char *debug_info_problem(const struct debug_info *info);
+/* Paths of the .dwo, .dwp and dwz files that lookups have read. They belong to info. */
+string_list debug_info_companions(const struct debug_info *info);

@@ -1,0 +1,72 @@
+/* Finds the files behind a recorded path, and keeps the story of the search. */
+#pragma once
+
+#include "base/array.h"
+#include "symbolize/elf/elf_file.h"
+#include "symbolize/elf/symtab.h"
+
+/* Borrowed, and must outlive the finder. */
+struct finder_options {
+	const char *symfs;    /* a binary_cache or a sysroot, or NULL */
+	bool symfs_was_given; /* by the user, rather than found beside the recording */
+	string_list symdirs;
+};
+
+struct wanted_binary {
+	const char *path; /* as recorded */
+	struct build_id build_id;
+	enum arch arch;	       /* of the recorded machine */
+	bool recorded_here;    /* on this host and kernel, as far as can be told */
+	bool needs_debug_info; /* inline frames or lines are wanted, so look on past a symbol table
+				*/
+	uint64_t inode;	       /* of the mapped file, or 0 */
+};
+
+enum attempt_outcome {
+	ATTEMPT_USED,
+	ATTEMPT_OUTRANKED, /* the right build, but another file has more */
+	ATTEMPT_ABSENT,
+	ATTEMPT_OTHER_BUILD,
+	ATTEMPT_UNREADABLE,
+	ATTEMPT_REFUSED,
+};
+
+struct attempt {
+	char *path;
+	enum attempt_outcome outcome;
+	struct build_id found; /* for ATTEMPT_OTHER_BUILD */
+	char *reason;	       /* for ATTEMPT_UNREADABLE and ATTEMPT_REFUSED, else NULL */
+};
+
+/* Any of the three may be NULL, and they may be one file. */
+struct binary_files {
+	struct elf_file *runtime; /* has the code, true file offsets and .eh_frame */
+	struct elf_file *debug;	  /* has DWARF */
+	struct elf_file *symbols; /* has the richest symbol table */
+	ARRAY(struct attempt) attempts;
+};
+
+struct finder;
+
+struct finder *finder_create(const struct finder_options *options);
+void finder_destroy(struct finder *finder);
+
+/* Safe from any thread. Never yields a file of another build. "[vdso]" is a path like any other. */
+void finder_find(struct finder *finder, const struct wanted_binary *wanted,
+		 struct binary_files *files);
+void binary_files_deinit(struct binary_files *files);
+
+/* Works with only a debug file too, whose own offsets are not those that were mapped. */
+bool binary_files_offset_to_vaddr(const struct binary_files *files, uint64_t file_offset,
+				  uint64_t *elf_vaddr);
+/*
+ * Frozen function symbols by ELF address, PLT stubs included; names borrow from the files.
+ * NULL, with the cause, when the files are damaged; an empty table when they have no symbols.
+ */
+struct symtab *binary_files_read_symbols(struct binary_files *files, struct error *err);
+
+/*
+ * Where a file without a build id (a JIT map, a dex file) is found: in the symfs, or else at the
+ * recorded path if `try_host`. The caller frees the result; NULL if it is nowhere.
+ */
+char *finder_find_plain(struct finder *finder, const char *recorded_path, bool try_host);

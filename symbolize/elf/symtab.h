@@ -1,0 +1,37 @@
+/* Address ranges with names, from any origin. Build, freeze, then query from any thread. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct symbol {
+	uint64_t start;
+	const char *name; /* as stored: not demangled */
+	uint32_t size;
+	uint32_t rank; /* of several symbols at one address, the highest is kept */
+};
+
+enum symtab_overlap {
+	/* The innermost symbol wins, and the outer one goes on after it. */
+	SYMTAB_NESTED,
+	/* Only the nearest lower start is tried, as simpleperf does. */
+	SYMTAB_NEAREST,
+	/* What was added later hides what it overlaps, as when a JIT reuses memory. */
+	SYMTAB_LATER_WINS,
+};
+
+struct symtab;
+
+struct symtab *symtab_create(void);
+void symtab_destroy(struct symtab *tab);
+
+/* The name is borrowed and must outlive the table. Size 0 reaches to the next symbol. */
+void symtab_add(struct symtab *tab, struct symbol symbol);
+/* A NUL-terminated copy that lives as long as the table. */
+const char *symtab_keep_name(struct symtab *tab, const char *name, size_t length);
+void symtab_freeze(struct symtab *tab, enum symtab_overlap overlap);
+
+/* NULL means that no symbol covers the address; a NULL table has none. */
+const struct symbol *symtab_find(const struct symtab *tab, uint64_t address);
+/* Sorted by start. A symbol that others interrupt may stand there in several pieces. */
+const struct symbol *symtab_symbols(const struct symtab *tab, size_t *count);

@@ -1,0 +1,34 @@
+/* One entry of a resolved stack. Frames are interned, so stacks are arrays of frame ids. */
+#pragma once
+
+#include <stdint.h>
+
+/* Snapshots store these bits. */
+enum frame_flag {
+	FRAME_KERNEL = 1 << 0,
+	FRAME_JIT = 1 << 1,
+	FRAME_INLINED = 1 << 2,
+	FRAME_MARK = 1 << 3, /* no code at all, such as [truncated] */
+};
+
+/* What tells one frame from another. */
+struct frame_key {
+	const char *raw;      /* the symbol as stored; NULL when unresolved */
+	const char *binary;   /* the recorded path; NULL with no mapping */
+	const char *build_id; /* in hex; NULL when unknown */
+	const char *file;     /* NULL unless lines were asked for and found */
+	uint32_t line;
+	uint32_t flags;
+};
+
+struct frame {
+	struct frame_key key;
+	/* Never NULL: an unresolved frame has "[libfoo.so]" or "[unknown]" for all three. */
+	const char *full;      /* demangled, with parameters */
+	const char *qualified; /* without them */
+	const char *shown;     /* as --names and --rename ask */
+	/* Dense ids, equal for frames with the same... */
+	uint32_t name_id;     /* shown name */
+	uint32_t function_id; /* shown name and binary */
+	uint32_t binary_id;   /* recorded path */
+};

@@ -1,0 +1,19 @@
+/* From a symbol as stored to the names that people read. Safe from any thread. */
+#pragma once
+
+/*
+ * The full name, with parameters: C++ and Rust demangled (Rust without its hash or .llvm.N),
+ * simpleperf's "__dl_" turned into "[linker]", "@plt" kept, anything else unchanged.
+ * The caller frees it.
+ */
+char *name_demangle(const char *raw);
+
+/* A full name without return type, parameter list, qualifiers or clone suffix. The caller frees it.
+ */
+char *name_qualify(const char *full);
+
+/*
+ * What stays the same across builds: the name without .llvm.N, .cold, .isra.N, .part.N and the
+ * like, Rust hashes and lambda numbers. The caller frees it.
+ */
+char *name_stabilize(const char *name);

@@ -1,0 +1,38 @@
+/* Symbols that language runtimes leave behind. Tables come back frozen, and own their names. */
+#pragma once
+
+#include "base/error.h"
+#include "symbolize/elf/symtab.h"
+
+/* perf-PID.map, by runtime address. Lines that make no sense are skipped and counted. */
+struct symtab *perf_map_read(const char *path, size_t *bad_lines, struct error *err);
+
+/* jit-PID.dump, in which an address can hold different code at different times. */
+struct jitdump;
+struct jitdump *jitdump_read(const char *path, struct error *err);
+void jitdump_destroy(struct jitdump *dump);
+/* Whether its times are TSC ticks rather than nanoseconds. */
+bool jitdump_uses_tsc(const struct jitdump *dump);
+/* The first and last time stamps of its loads. */
+void jitdump_time_range(const struct jitdump *dump, uint64_t *first, uint64_t *last);
+
+struct jit_code {
+	const char *name; /* NULL if nothing was there */
+	uint64_t from;	  /* the answer holds for times in [from, until) */
+	uint64_t until;
+};
+struct jit_code jitdump_find(const struct jitdump *dump, uint64_t runtime_addr, uint64_t time);
+
+/*
+ * Methods by the offset of their bytecode in the container (dex, vdex, jar, apk), which holds a
+ * dex file at each of the offsets. The path may be "base.apk!/classes2.dex".
+ */
+struct symtab *dex_read_symbols(const char *path, const uint64_t *dex_offsets, size_t count,
+				struct error *err);
+
+/* ProGuard and R8 mapping files. Read-only once loaded. */
+struct proguard;
+struct proguard *proguard_read(const char *const *paths, size_t count, struct error *err);
+void proguard_destroy(struct proguard *proguard);
+/* The original of "package.Class.method", which the caller frees; NULL for an unlisted class. */
+char *proguard_restore(const struct proguard *proguard, const char *method);

@@ -1,0 +1,99 @@
+/* Walks a copied user stack, using call frame information reduced to cached rules. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/arch.h"
+#include "symbolize/elf/elf_file.h"
+
+/* Why a walk ended before the thread's first frame. Snapshots store these numbers. */
+enum truncation {
+	TRUNCATION_NONE,
+	TRUNCATION_COPY_TOO_SMALL,
+	TRUNCATION_MISSING_BINARY,
+	TRUNCATION_NO_CFI, /* none for the address, or rules that lead nowhere */
+	TRUNCATION_COUNT,
+};
+
+/* The unwind data of one binary. Threads share it. */
+struct unwind_table;
+
+/* Either file may be NULL. Both are borrowed and must outlive the table. Reads lazily. */
+struct unwind_table *unwind_table_create(const struct elf_file *runtime,
+					 const struct elf_file *debug);
+void unwind_table_destroy(struct unwind_table *table);
+
+enum code_kind {
+	CODE_UNMAPPED,
+	CODE_MISSING_BINARY,
+	CODE_GENERATED, /* JIT code, where a frame pointer is the only hope */
+	CODE_IN_TABLE,
+};
+
+/* A stretch of a process's memory in which runtime_addr - bias is an address in the table. */
+struct code_range {
+	enum code_kind kind;
+	uint64_t start;
+	uint64_t end;
+	uint64_t bias;
+	struct unwind_table *table;
+};
+
+/* The result covers the address, and holds until the next call. */
+typedef const struct code_range *code_locator(void *context, uint64_t runtime_addr);
+
+/* A sample's user state, in the recording's byte order and with no alignment. */
+struct user_state {
+	enum arch machine;	  /* the kernel's; the process may still be 32-bit */
+	uint64_t abi;		  /* PERF_SAMPLE_REGS_ABI_* */
+	uint64_t register_mask;	  /* perf's numbering */
+	const uint8_t *registers; /* a u64 for each bit of the mask */
+	const uint8_t *stack;	  /* from the stack pointer up */
+	size_t stack_size;	  /* the valid bytes */
+	size_t stack_capacity;	  /* what the recorder asked for; less is valid at a stack's top */
+	uint64_t pac_mask;	  /* arm64: the signature bits, or 0 if not recorded */
+	bool swap;
+};
+
+struct unwound_frame {
+	/* In the instruction: the sampled or interrupted one, or for a caller its call. */
+	uint64_t runtime_addr;
+	uint64_t stack_pointer;
+};
+
+struct unwound_stack {
+	struct unwound_frame *frames; /* leaf first; belongs to the unwinder until its next call */
+	size_t depth;
+	enum truncation truncation;
+};
+
+/* One thread's caches. Tables must outlive the unwinders that used them. */
+struct unwinder;
+
+struct unwinder *unwinder_create(void);
+void unwinder_destroy(struct unwinder *unwinder);
+
+/* Depth is 0 only when the registers lack the instruction pointer. */
+struct unwound_stack unwinder_walk(struct unwinder *unwinder, const struct user_state *state,
+				   code_locator *locate, void *context);
+
+/*
+ * For arm64 frame-pointer chains: the return address, unsigned and not stepped back, if CFI shows
+ * that it is still in LR at `leaf_addr`. False on other machines, and when LR was not recorded.
+ */
+bool unwinder_caller_in_link_register(struct unwinder *unwinder, const struct user_state *state,
+				      uint64_t leaf_addr, code_locator *locate, void *context,
+				      uint64_t *return_addr);
+
+/* Completes cut stacks from earlier, deeper ones. Feed it every stack, in time order. */
+struct stitcher;
+
+struct stitcher *stitcher_create(void);
+void stitcher_destroy(struct stitcher *stitcher);
+/*
+ * `thread` tells threads apart, and must change when one execs or its tid is reused. If the stack
+ * is completed or lengthened, its frames belong to the stitcher until the next call.
+ */
+void stitcher_complete(struct stitcher *stitcher, uint64_t thread, struct unwound_stack *stack);

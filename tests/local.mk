@@ -1,0 +1,30 @@
+# Unit tests are cmocka programs and script tests are bash; both speak TAP.
+check_LIBRARIES += %D%/libsupport.a
+tests_libsupport_a_SOURCES =
+LDADD = %D%/libsupport.a libperfsift.a $(DEPS_LIBS) $(CMOCKA_LIBS)
+
+TESTS = $(SCRIPT_TESTS)
+EXTRA_DIST += $(SCRIPT_TESTS)
+if HAVE_CMOCKA
+check_PROGRAMS += $(UNIT_TESTS)
+TESTS += $(UNIT_TESTS)
+endif
+
+TEST_EXTENSIONS = .sh
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+SH_LOG_DRIVER = $(LOG_DRIVER)
+SH_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP PERFSIFT='$(abs_builddir)/perfsift' \
+	SOURCE_DIR='$(abs_srcdir)' BUILD_DIR='$(abs_builddir)';
+
+include %D%/support/local.mk
+include %D%/base/local.mk
+include %D%/text/local.mk
+include %D%/elf/local.mk
+include %D%/unwind/local.mk
+include %D%/dwarf/local.mk
+include %D%/names/local.mk
+include %D%/runtime/local.mk
+include %D%/format/local.mk
+include %D%/ingest/local.mk
+include %D%/cli/local.mk
