@@ -1,8 +1,14 @@
-/* Text files as people save them: UTF-8 or UTF-16, with or without a BOM, with any line ending. */
+/*
+ * Text files as people save them: UTF-8 or UTF-16, with or without a BOM, with any line ending.
+ * Bytes of other 8-bit encodings pass unchanged. A file with a NUL character is refused as binary.
+ */
 #pragma once
 
 #include "base/buffer.h"
 #include "base/error.h"
+
+/* Of the file as stored. Lines have no limit of their own. */
+enum { TEXT_FILE_MAX_BYTES = 1 << 30 };
 
 struct text_file {
 	struct buffer text; /* UTF-8, with no BOM */
