@@ -1,7 +1,7 @@
 /* One opened ELF file. Its accessors are safe from any thread. */
 #pragma once
 
-#include <libelf.h>
+#include <gelf.h>
 
 #include "base/arch.h"
 #include "base/build_id.h"
@@ -9,9 +9,21 @@
 
 struct elf_file;
 
+struct elf_section {
+	const char *name;
+	const uint8_t *bytes; /* as stored; NULL if the file does not hold them */
+	uint64_t size;
+	uint64_t elf_vaddr;
+	uint64_t flags; /* SHF_* */
+	uint64_t alignment;
+	uint64_t entry_size;
+	uint32_t type; /* SHT_* */
+	uint32_t link;
+};
+
 /*
- * The path may be "x.apk!/lib/abi/y.so". Never blocks on a FIFO or a device, and keeps no
- * descriptor open.
+ * The path may be "x.apk!/lib/abi/y.so", and the file may be compressed whole, as kernel modules
+ * are. Never blocks on a FIFO or a device, and keeps no descriptor open.
  */
 struct elf_file *elf_file_open(const char *path, struct error *err);
 /* Copies the bytes. The label stands in for the path. */
@@ -26,7 +38,25 @@ enum arch elf_file_arch(const struct elf_file *file);
 /* NULL without one. */
 const char *elf_file_soname(const struct elf_file *file);
 
-/* False when no loadable segment holds the offset. */
+const GElf_Ehdr *elf_file_header(const struct elf_file *file);
+/* Whether its byte order is not the host's. */
+bool elf_file_is_swapped(const struct elf_file *file);
+/* The name and CRC in .gnu_debuglink; NULL without one. */
+const char *elf_file_debug_link(const struct elf_file *file, uint32_t *crc);
+/* False for a debug-only file, which describes code that it does not hold. */
+bool elf_file_has_code(const struct elf_file *file);
+
+/* By section index. */
+const struct elf_section *elf_file_sections(const struct elf_file *file, size_t *count);
+/* The first of that name or type, or NULL. */
+const struct elf_section *elf_file_section(const struct elf_file *file, const char *name);
+const struct elf_section *elf_file_section_of_type(const struct elf_file *file, uint32_t type);
+
+/*
+ * The offset is one in a mapping of code: where segments share a page of the file, the executable
+ * one counts. A debug-only file answers for the file it was split from. False when no loadable
+ * segment holds the offset.
+ */
 bool elf_file_offset_to_vaddr(const struct elf_file *file, uint64_t file_offset,
 			      uint64_t *elf_vaddr);
 
@@ -35,3 +65,9 @@ bool elf_file_offset_to_vaddr(const struct elf_file *file, uint64_t file_offset,
  * elf_end before the file is closed. NULL on failure.
  */
 Elf *elf_file_new_handle(const struct elf_file *file);
+
+/*
+ * Takes the pages that have been read out of the resident set. Every pointer into the file stays
+ * valid, and reading through one brings its page back.
+ */
+void elf_file_release_pages(const struct elf_file *file);

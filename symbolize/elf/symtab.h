@@ -8,15 +8,23 @@ struct symbol {
 	uint64_t start;
 	const char *name; /* as stored: not demangled */
 	uint32_t size;
-	uint32_t rank; /* of several symbols at one address, the highest is kept */
+	/*
+	 * Of several symbols at one address, the highest is kept. Ties go as in perf: to fewer
+	 * leading underscores, then the longer name, then the one added first.
+	 */
+	uint32_t rank;
 };
 
 enum symtab_overlap {
-	/* The innermost symbol wins, and the outer one goes on after it. */
+	/*
+	 * The innermost symbol wins, and the outer one goes on after it. A symbol of size 0 inside
+	 * a sized one is only a label, and is dropped.
+	 */
 	SYMTAB_NESTED,
 	/* Only the nearest lower start is tried, as simpleperf does. */
 	SYMTAB_NEAREST,
-	/* What was added later hides what it overlaps, as when a JIT reuses memory. */
+	/* What was added later hides what it overlaps, as when a JIT reuses memory. Ranks are lost.
+	 */
 	SYMTAB_LATER_WINS,
 };
 
@@ -25,13 +33,21 @@ struct symtab;
 struct symtab *symtab_create(void);
 void symtab_destroy(struct symtab *tab);
 
-/* The name is borrowed and must outlive the table. Size 0 reaches to the next symbol. */
+/*
+ * The name is borrowed and must outlive the table. Size 0 reaches to the next symbol or boundary,
+ * and with neither covers only its own address.
+ */
 void symtab_add(struct symtab *tab, struct symbol symbol);
+/* An address at which symbols of size 0 stop, such as the end of a section. */
+void symtab_add_boundary(struct symtab *tab, uint64_t address);
 /* A NUL-terminated copy that lives as long as the table. */
 const char *symtab_keep_name(struct symtab *tab, const char *name, size_t length);
 void symtab_freeze(struct symtab *tab, enum symtab_overlap overlap);
 
 /* NULL means that no symbol covers the address; a NULL table has none. */
 const struct symbol *symtab_find(const struct symtab *tab, uint64_t address);
-/* Sorted by start. A symbol that others interrupt may stand there in several pieces. */
+/*
+ * Sorted by start, with sizes that are never 0 and never overlap. A symbol that others interrupt
+ * may stand there in several pieces.
+ */
 const struct symbol *symtab_symbols(const struct symtab *tab, size_t *count);

@@ -1,0 +1,340 @@
+#include "symbolize/elf/elf_file.h"
+
+#include <elfutils/libdwelf.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "base/cursor.h"
+#include "base/file.h"
+#include "base/str.h"
+#include "symbolize/elf/load_map.h"
+#include "symbolize/elf/unpack.h"
+#include "symbolize/elf/zip_entry.h"
+
+struct elf_file {
+	char *path;
+	struct file_image image;
+	bool is_on_disk;     /* the image is the whole file at the path... */
+	struct stat on_disk; /* ...which was this one */
+	Elf *elf;	     /* used only while opening, but owns some of the strings below */
+	GElf_Ehdr header;
+	ARRAY(struct elf_section) sections;
+	struct load_map load_map;
+	struct build_id build_id;
+	const char *soname;
+	const char *debug_link;
+	uint32_t debug_link_crc;
+	bool has_code;
+	bool has_compressed_sections;
+};
+
+static void start_libelf(void)
+{
+	elf_version(EV_CURRENT);
+}
+
+static bool read_header(struct elf_file *file, struct error *err)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	const struct file_image *image = &file->image;
+
+	if (image->size < SELFMAG || memcmp(image->bytes, ELFMAG, SELFMAG) != 0)
+		return error_set(err, ERROR_UNSUPPORTED, "not an ELF file");
+	pthread_once(&once, start_libelf);
+	file->elf = elf_memory((char *)image->bytes, image->size);
+	if (!file->elf || !gelf_getehdr(file->elf, &file->header))
+		return error_set(err, ERROR_CORRUPT, "the ELF header is damaged");
+	return true;
+}
+
+/* Not elf_strptr, which would unpack a compressed table and search all of it for every string. */
+static const char *string_at(const struct elf_section *table, uint64_t offset)
+{
+	if (!table->bytes || offset >= table->size || table->bytes[table->size - 1])
+		return NULL;
+	return (const char *)table->bytes + offset;
+}
+
+static bool read_section(const struct elf_file *file, size_t index, struct elf_section *section,
+			 uint32_t *name_offset)
+{
+	GElf_Shdr header;
+
+	if (!gelf_getshdr(elf_getscn(file->elf, index), &header))
+		return false;
+	bool is_held = header.sh_type != SHT_NOBITS && header.sh_offset <= file->image.size &&
+		       header.sh_size <= file->image.size - header.sh_offset;
+	*section = (struct elf_section){
+		.bytes = is_held ? file->image.bytes + header.sh_offset : NULL,
+		.size = header.sh_size,
+		.elf_vaddr = header.sh_addr,
+		.flags = header.sh_flags,
+		.alignment = header.sh_addralign,
+		.entry_size = header.sh_entsize,
+		.type = header.sh_type,
+		.link = header.sh_link,
+	};
+	*name_offset = header.sh_name;
+	return true;
+}
+
+static bool read_sections(struct elf_file *file, struct error *err)
+{
+	struct elf_section names = { 0 };
+	size_t count, names_index;
+	uint32_t name_offset;
+
+	/* libelf takes a table that lies past the end of the file for an empty one. */
+	if (elf_getshdrnum(file->elf, &count) != 0 || (file->header.e_shoff && !count))
+		return error_set(err, ERROR_CORRUPT, "the file is cut short");
+	if (elf_getshdrstrndx(file->elf, &names_index) == 0)
+		read_section(file, names_index, &names, &name_offset);
+
+	for (size_t i = 0; i < count; i++) {
+		struct elf_section section;
+		if (!read_section(file, i, &section, &name_offset))
+			return error_set(err, ERROR_CORRUPT, "section headers: %s", elf_errmsg(-1));
+		const char *name = string_at(&names, name_offset);
+		section.name = name ? name : "";
+		array_push(&file->sections, section);
+	}
+	return true;
+}
+
+static void classify_sections(struct elf_file *file)
+{
+	file->has_code = !file->sections.count;
+	array_for_each (section, &file->sections) {
+		if ((section->flags & SHF_EXECINSTR) && section->type != SHT_NOBITS)
+			file->has_code = true;
+		if ((section->flags & SHF_COMPRESSED) || str_starts_with(section->name, ".zdebug"))
+			file->has_compressed_sections = true;
+	}
+}
+
+static const char *read_soname(const struct elf_file *file)
+{
+	const struct elf_section *dynamic = elf_file_section_of_type(file, SHT_DYNAMIC);
+	GElf_Dyn entry;
+
+	if (!dynamic || dynamic->link >= file->sections.count)
+		return NULL;
+	Elf_Scn *section = elf_getscn(file->elf, (size_t)(dynamic - file->sections.items));
+	Elf_Data *data = elf_getdata(section, NULL);
+	for (int i = 0; gelf_getdyn(data, i, &entry) && entry.d_tag != DT_NULL; i++)
+		if (entry.d_tag == DT_SONAME)
+			return string_at(&file->sections.items[dynamic->link], entry.d_un.d_val);
+	return NULL;
+}
+
+static void read_identity(struct elf_file *file)
+{
+	const void *id;
+	ssize_t id_size = dwelf_elf_gnu_build_id(file->elf, &id);
+
+	if (id_size > 0)
+		file->build_id = build_id_from_bytes(id, (size_t)id_size);
+	file->soname = read_soname(file);
+	if (elf_file_section(file, ".gnu_debuglink"))
+		file->debug_link = dwelf_elf_gnu_debuglink(file->elf, &file->debug_link_crc);
+}
+
+static bool unpack_image(struct file_image *image, struct error *err)
+{
+	struct file_image unpacked;
+
+	if (!is_packed(image->bytes, image->size))
+		return true;
+	if (!unpack_elf(image->bytes, image->size, &unpacked, err))
+		return false;
+	file_image_deinit(image);
+	*image = unpacked;
+	return true;
+}
+
+/* Takes over the image. */
+static struct elf_file *open_image(const char *path, struct file_image image, struct error *err)
+{
+	struct elf_file *file = mem_zeroed(1, sizeof(*file));
+
+	file->path = mem_strdup(path);
+	file->image = image;
+	if (unpack_image(&file->image, err) && read_header(file, err) && read_sections(file, err)) {
+		classify_sections(file);
+		read_identity(file);
+		if (load_map_init(&file->load_map, file->elf, !file->has_code, err))
+			return file;
+	}
+	elf_file_close(file);
+	return NULL;
+}
+
+struct elf_file *elf_file_open(const char *path, struct error *err)
+{
+	struct file_image image;
+	struct stat status = { 0 };
+	bool is_plain = stat(path, &status) == 0;
+
+	if (!zip_entry_or_file_open(&image, path, err))
+		return NULL;
+	struct elf_file *file = open_image(path, image, err);
+	if (file) {
+		file->is_on_disk = is_plain && file->image.mapped_size;
+		file->on_disk = status;
+	}
+	return file;
+}
+
+struct elf_file *elf_file_from_memory(const char *label, const void *bytes, size_t size,
+				      struct error *err)
+{
+	struct buffer copy = { 0 };
+
+	buffer_append(&copy, bytes, size);
+	return open_image(label, file_image_from_buffer(&copy), err);
+}
+
+void elf_file_close(struct elf_file *file)
+{
+	if (!file)
+		return;
+	load_map_deinit(&file->load_map);
+	array_free(&file->sections);
+	elf_end(file->elf);
+	file_image_deinit(&file->image);
+	free(file->path);
+	free(file);
+}
+
+const char *elf_file_path(const struct elf_file *file)
+{
+	return file->path;
+}
+
+const uint8_t *elf_file_bytes(const struct elf_file *file, size_t *size)
+{
+	*size = file->image.size;
+	return file->image.bytes;
+}
+
+const struct build_id *elf_file_build_id(const struct elf_file *file)
+{
+	return &file->build_id;
+}
+
+enum arch elf_file_arch(const struct elf_file *file)
+{
+	switch (file->header.e_machine) {
+	case EM_X86_64:
+		return ARCH_X86_64;
+	case EM_386:
+		return ARCH_I386;
+	case EM_AARCH64:
+		return ARCH_ARM64;
+	case EM_ARM:
+		return ARCH_ARM;
+	default:
+		return ARCH_UNKNOWN;
+	}
+}
+
+const char *elf_file_soname(const struct elf_file *file)
+{
+	return file->soname;
+}
+
+const GElf_Ehdr *elf_file_header(const struct elf_file *file)
+{
+	return &file->header;
+}
+
+bool elf_file_is_swapped(const struct elf_file *file)
+{
+	return (file->header.e_ident[EI_DATA] == ELFDATA2MSB) != HOST_IS_BIG_ENDIAN;
+}
+
+const char *elf_file_debug_link(const struct elf_file *file, uint32_t *crc)
+{
+	*crc = file->debug_link_crc;
+	return file->debug_link;
+}
+
+bool elf_file_has_code(const struct elf_file *file)
+{
+	return file->has_code;
+}
+
+const struct elf_section *elf_file_sections(const struct elf_file *file, size_t *count)
+{
+	*count = file->sections.count;
+	return file->sections.items;
+}
+
+const struct elf_section *elf_file_section(const struct elf_file *file, const char *name)
+{
+	array_for_each (section, &file->sections)
+		if (str_equal(section->name, name))
+			return section;
+	return NULL;
+}
+
+const struct elf_section *elf_file_section_of_type(const struct elf_file *file, uint32_t type)
+{
+	array_for_each (section, &file->sections)
+		if (section->type == type)
+			return section;
+	return NULL;
+}
+
+bool elf_file_offset_to_vaddr(const struct elf_file *file, uint64_t file_offset,
+			      uint64_t *elf_vaddr)
+{
+	return load_map_offset_to_vaddr(&file->load_map, file_offset, elf_vaddr);
+}
+
+static bool is_same_version(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
+	       a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
+}
+
+/* A descriptor with the image's bytes: the file itself if it is still there, else a copy. */
+static int reopen(const struct elf_file *file)
+{
+	struct error ignored;
+	struct stat status;
+	int fd = file->is_on_disk ? file_open_regular(file->path, &ignored) : -1;
+
+	if (fd >= 0 && fstat(fd, &status) == 0 && is_same_version(&status, &file->on_disk))
+		return fd;
+	file_close_at(&fd);
+	fd = memfd_create("elf", MFD_CLOEXEC);
+	if (fd < 0 || file_write(fd, file->image.bytes, file->image.size, &ignored))
+		return fd;
+	file_close_at(&fd);
+	return -1;
+}
+
+Elf *elf_file_new_handle(const struct elf_file *file)
+{
+	if (!file->has_compressed_sections)
+		return elf_memory((char *)file->image.bytes, file->image.size);
+
+	/*
+	 * Unpacking a section rewrites its header, and elf_memory would do that in the shared
+	 * image. A handle that maps the file for itself works on a copy of the headers.
+	 */
+	AUTO_CLOSE int fd = reopen(file);
+	Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	if (elf && elf_cntl(elf, ELF_C_FDREAD) != 0) {
+		elf_end(elf);
+		return NULL;
+	}
+	return elf;
+}
+
+void elf_file_release_pages(const struct elf_file *file)
+{
+	file_image_release_pages(&file->image);
+}
