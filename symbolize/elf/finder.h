@@ -15,11 +15,14 @@ struct finder_options {
 struct wanted_binary {
 	const char *path; /* as recorded */
 	struct build_id build_id;
-	enum arch arch;	       /* of the recorded machine */
-	bool recorded_here;    /* on this host and kernel, as far as can be told */
-	bool needs_debug_info; /* inline frames or lines are wanted, so look on past a symbol table
-				*/
-	uint64_t inode;	       /* of the mapped file, or 0 */
+	enum arch arch;	    /* of the recorded kernel; for "[vdso]", of the process */
+	bool recorded_here; /* on this host and kernel, as far as can be told */
+	/* Inline frames or lines are wanted, so look on past a symbol table. */
+	bool needs_debug_info;
+	bool offline;		   /* not worth a download */
+	uint64_t inode;		   /* of the mapped file, or 0 */
+	uint64_t inode_generation; /* tells a new file from the one whose inode it reuses; or 0 */
+	string_list other_paths;   /* tried like the recorded path, if there is a build id */
 };
 
 enum attempt_outcome {
@@ -51,10 +54,18 @@ struct finder;
 struct finder *finder_create(const struct finder_options *options);
 void finder_destroy(struct finder *finder);
 
-/* Safe from any thread. Never yields a file of another build. "[vdso]" is a path like any other. */
+/*
+ * Safe from any thread. Never yields a file of another build. "[vdso]" is a path like any other.
+ * A dwz file is found by its id and path with needs_debug_info set, and comes back as `debug`.
+ */
 void finder_find(struct finder *finder, const struct wanted_binary *wanted,
 		 struct binary_files *files);
 void binary_files_deinit(struct binary_files *files);
+/* Copies the path and the reason, which may be NULL. */
+void binary_files_note(struct binary_files *files, const char *path, enum attempt_outcome outcome,
+		       const char *reason);
+/* elf_file_release_pages for each file. Worth a call after reading many names. */
+void binary_files_release_pages(const struct binary_files *files);
 
 /* Works with only a debug file too, whose own offsets are not those that were mapped. */
 bool binary_files_offset_to_vaddr(const struct binary_files *files, uint64_t file_offset,
@@ -67,6 +78,9 @@ struct symtab *binary_files_read_symbols(struct binary_files *files, struct erro
 
 /*
  * Where a file without a build id (a JIT map, a dex file) is found: in the symfs, or else at the
- * recorded path if `try_host`. The caller frees the result; NULL if it is nowhere.
+ * recorded path if `try_host`. The caller frees the result; NULL if it is nowhere. For a path into
+ * an archive, the result may be one too.
  */
 char *finder_find_plain(struct finder *finder, const char *recorded_path, bool try_host);
+/* The same for the kallsyms text that perf's build-id cache holds for a kernel. */
+char *finder_find_cached_kallsyms(struct finder *finder, const struct build_id *kernel);

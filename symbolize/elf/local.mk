@@ -1,16 +1,44 @@
 libperfsift_a_SOURCES += \
+	%D%/binary_files.c \
+	%D%/debuginfod.c \
+	%D%/debuginfod.h \
 	%D%/elf_file.c \
 	%D%/elf_file.h \
+	%D%/elf_symbols.c \
+	%D%/elf_symbols.h \
 	%D%/file_image.c \
 	%D%/file_image.h \
+	%D%/file_index.c \
+	%D%/file_index.h \
+	%D%/finder.c \
 	%D%/finder.h \
+	%D%/go_symbols.c \
+	%D%/go_symbols.h \
+	%D%/host_file.c \
+	%D%/host_file.h \
 	%D%/load_map.c \
 	%D%/load_map.h \
+	%D%/paths.c \
+	%D%/paths.h \
+	%D%/plt.c \
+	%D%/plt.h \
+	%D%/plt_stub.c \
+	%D%/plt_stub.h \
+	%D%/relocations.c \
+	%D%/relocations.h \
+	%D%/richness.c \
+	%D%/richness.h \
+	%D%/search.c \
+	%D%/search.h \
 	%D%/symbol_list.c \
 	%D%/symbol_list.h \
+	%D%/symbol_reader.c \
+	%D%/symbol_reader.h \
 	%D%/symtab.c \
 	%D%/symtab.h \
 	%D%/unpack.c \
 	%D%/unpack.h \
+	%D%/vdso.c \
+	%D%/vdso.h \
 	%D%/zip_entry.c \
 	%D%/zip_entry.h

@@ -13,6 +13,7 @@ struct recorded_kernel {
 	const char *hostname;
 	const char *anchor_symbol; /* "_text" or "_stext" */
 	uint64_t anchor_address;   /* where that symbol was at run time */
+	uint64_t map_end;	   /* of the kernel's own map, which tells kernels apart */
 	const char *kallsyms;	   /* embedded text, not NUL-terminated */
 	size_t kallsyms_size;
 };
@@ -27,7 +28,9 @@ struct kernel;
 
 /*
  * Never NULL. A source from another kernel is refused with a warning, and one from another boot
- * of the same kernel is relocated. Read-only afterwards, so threads may share it.
+ * of the same kernel is relocated. Read-only afterwards, so threads may share it. The kinds of
+ * warning: "kernel-source" (one that was given or found is refused), "kernel-symbols" (there are no
+ * names at all) and "kernel-unanchored" (names that a reboot would have made wrong).
  */
 struct kernel *kernel_load(struct finder *finder, const struct kernel_options *options,
 			   const struct recorded_kernel *recorded, struct warnings *warnings);

@@ -1,0 +1,356 @@
+/* The places in which a binary is sought, in order. docs/symbols.md lists them for users. */
+#include "symbolize/elf/finder.h"
+
+#include <dirent.h>
+#include <pthread.h>
+
+#include "base/file.h"
+#include "base/str.h"
+#include "symbolize/elf/debuginfod.h"
+#include "symbolize/elf/file_index.h"
+#include "symbolize/elf/host_file.h"
+#include "symbolize/elf/paths.h"
+#include "symbolize/elf/vdso.h"
+#include "symbolize/elf/zip_entry.h"
+
+#define DEBUG_FOLDER "/usr/lib/debug"
+
+struct finder {
+	struct finder_options options;
+	char *perf_cache;	  /* NULL without a home folder */
+	struct file_index listed; /* by the symfs's build_id_list */
+	pthread_mutex_t symdirs_lock;
+	bool symdirs_are_indexed;
+	struct file_index symdirs;
+};
+
+static char *perf_cache_folder(void)
+{
+	const char *chosen = getenv("PERF_BUILDID_DIR");
+	const char *home = getenv("HOME");
+
+	if (chosen && *chosen)
+		return mem_strdup(chosen);
+	return home && *home ? path_inside(home, ".debug") : NULL;
+}
+
+struct finder *finder_create(const struct finder_options *options)
+{
+	struct finder *finder = mem_zeroed(1, sizeof(*finder));
+
+	finder->options = *options;
+	finder->perf_cache = perf_cache_folder();
+	pthread_mutex_init(&finder->symdirs_lock, NULL);
+	if (options->symfs)
+		file_index_add_list(&finder->listed, options->symfs);
+	return finder;
+}
+
+void finder_destroy(struct finder *finder)
+{
+	if (!finder)
+		return;
+	file_index_deinit(&finder->symdirs);
+	file_index_deinit(&finder->listed);
+	pthread_mutex_destroy(&finder->symdirs_lock);
+	free(finder->perf_cache);
+	free(finder);
+}
+
+static const struct file_index *indexed_symdirs(struct finder *finder)
+{
+	pthread_mutex_lock(&finder->symdirs_lock);
+	if (!finder->symdirs_are_indexed)
+		array_for_each (folder, &finder->options.symdirs)
+			file_index_add_tree(&finder->symdirs, *folder);
+	finder->symdirs_are_indexed = true;
+	pthread_mutex_unlock(&finder->symdirs_lock);
+	return &finder->symdirs;
+}
+
+static void try_inside(struct search *search, const char *root, const char *path)
+{
+	AUTO_FREE char *joined = path_inside(root, path);
+	search_try(search, joined, NULL);
+}
+
+static void try_indexed(struct search *search, const struct file_index *index)
+{
+	indexed_files files = file_index_with_id(index, &search->build_id);
+
+	array_for_each (file, &files)
+		search_try(search, file->path, NULL);
+}
+
+/* "x.apk!/entry" for a path into an archive, and otherwise the base name. */
+static const char *outer_basename(const char *path)
+{
+	const char *entry;
+	AUTO_FREE char *archive = zip_path_split(path, &entry);
+
+	return archive ? path + (path_basename(archive) - archive) : path_basename(path);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.';
+}
+
+/* The NDK's <id>/<basename>, under any name: a debug file may lie beside the binary. */
+static void try_id_folder(struct search *search, const char *symfs)
+{
+	AUTO_FREE char *folder = path_inside(symfs, padded_id(&search->build_id).hex);
+	AUTO_FREE struct dirent **entries = NULL;
+	int count = scandir(folder, &entries, is_visible, alphasort);
+
+	for (int i = 0; i < count; i++) {
+		try_inside(search, folder, entries[i]->d_name);
+		free(entries[i]);
+	}
+}
+
+static void look_in_symfs(struct finder *finder, struct search *search, const char *path)
+{
+	const char *symfs = finder->options.symfs;
+
+	if (!symfs)
+		return;
+	if (search->build_id.size) {
+		try_indexed(search, &finder->listed);
+		try_id_folder(search, symfs);
+	}
+
+	/* "--symfs /" vouches for this machine's files, but not against evidence. */
+	AUTO_FREE char *mirrored = path_inside(symfs, path);
+	bool is_suspect = search_is_blind(search) && search->wanted->recorded_here &&
+			  str_equal(mirrored, path);
+	search_try(search, mirrored,
+		   is_suspect ? host_file_replacement(search->wanted, path) : NULL);
+	try_inside(search, symfs, path_basename(path));
+	try_inside(search, symfs, outer_basename(path));
+}
+
+/* Copies of one build count as one file. */
+static bool is_one_build(const indexed_files *files)
+{
+	array_for_each (file, files)
+		if (file != files->items &&
+		    (!file->build_id.size ||
+		     !build_id_equal(&file->build_id, &files->items->build_id)))
+			return false;
+	return true;
+}
+
+static void look_in_symdirs(struct finder *finder, struct search *search, const char *path)
+{
+	if (search->build_id.size) {
+		try_indexed(search, indexed_symdirs(finder));
+	} else if (search_is_blind(search)) {
+		indexed_files files =
+			file_index_with_name(indexed_symdirs(finder), path_basename(path));
+		const char *objection =
+			is_one_build(&files) ?
+				NULL :
+				"--symdir holds several files of this name, and the recording has "
+				"no build id to choose by";
+		array_for_each (file, &files)
+			search_try(search, file->path, objection);
+	}
+}
+
+static char *build_id_link(const char *root, const struct build_id_text *id, const char *suffix)
+{
+	AUTO_FREE char *link = mem_printf(".build-id/%.2s/%s%s", id->hex, id->hex + 2, suffix);
+	return path_inside(root, link);
+}
+
+/* The link leads to a folder of files, or before perf 4.8 to the file itself. */
+static void look_in_perf_cache(struct finder *finder, struct search *search, const char *path)
+{
+	struct id_spellings ids = id_spellings_of(&search->build_id);
+
+	for (size_t i = 0; finder->perf_cache && i < ids.count; i++) {
+		AUTO_FREE char *link = build_id_link(finder->perf_cache, &ids.items[i], "");
+		if (file_is_directory(link)) {
+			try_inside(search, link, str_equal(path, VDSO_PATH) ? "vdso" : "elf");
+			try_inside(search, link, "debug");
+		} else {
+			search_try(search, link, NULL);
+		}
+	}
+}
+
+static void try_own_vdso(struct search *search)
+{
+	struct elf_file *own = vdso_open_own();
+	bool is_same_kind = search->wanted->recorded_here && search->wanted->arch != ARCH_UNKNOWN;
+
+	if (own)
+		search_try_file(search, own,
+				is_same_kind ? NULL :
+					       "nothing shows that this machine's vDSO is the one "
+					       "that ran; put a copy in the --symfs");
+}
+
+static void look_on_host(struct finder *finder, struct search *search, const char *path)
+{
+	if (str_equal(path, VDSO_PATH)) {
+		if (!search->files->runtime && !search->tried_own_vdso)
+			try_own_vdso(search);
+		search->tried_own_vdso = true;
+	} else if (search->build_id.size) {
+		search_try(search, path, NULL);
+	} else if (path[0] == '/') {
+		search_try(search, path,
+			   host_file_objection(&finder->options, search->wanted, path));
+	}
+}
+
+static void try_debug_trees(struct search *search, const char *root, const char *path)
+{
+	AUTO_FREE char *debug = path_inside(root, DEBUG_FOLDER);
+	AUTO_FREE char *with_suffix = mem_printf("%s.debug", path);
+	struct id_spellings ids = id_spellings_of(&search->build_id);
+
+	array_for_each (other, &search->wanted->other_paths)
+		try_inside(search, root, *other);
+	for (size_t i = 0; i < ids.count; i++) {
+		const char *trees[] = { debug, root };
+		for (size_t tree = 0; tree < COUNT_OF(trees); tree++) {
+			AUTO_FREE char *debug_link =
+				build_id_link(trees[tree], &ids.items[i], ".debug");
+			AUTO_FREE char *code_link = build_id_link(trees[tree], &ids.items[i], "");
+			if (trees[tree] == root && !file_is_regular(debug_link))
+				continue;
+			search_try(search, debug_link, NULL);
+			if (file_is_regular(code_link))
+				search_try(search, code_link, NULL);
+		}
+	}
+	if (path[0] == '/') {
+		try_inside(search, debug, with_suffix);
+		try_inside(search, debug, path);
+	}
+}
+
+static void look_in_debug_trees(struct finder *finder, struct search *search, const char *path)
+{
+	if (!search->build_id.size)
+		return;
+	if (finder->options.symfs)
+		try_debug_trees(search, finder->options.symfs, path);
+	try_debug_trees(search, "/", path);
+}
+
+struct debug_link {
+	const char *name;
+	uint32_t crc;
+};
+
+static void try_link_in(struct search *search, const char *folder, struct debug_link link)
+{
+	AUTO_FREE char *beside = mem_printf("%s%s", folder, link.name);
+	AUTO_FREE char *hidden = mem_printf("%s.debug/%s", folder, link.name);
+
+	search_try_linked(search, beside, link.crc);
+	search_try_linked(search, hidden, link.crc);
+}
+
+static void try_link_below(struct search *search, const char *root, const char *path,
+			   struct debug_link link)
+{
+	AUTO_FREE char *mirrored = path_inside(root, path);
+	AUTO_FREE char *folder = path_folder(mirrored);
+	AUTO_FREE char *debug = path_inside(root, DEBUG_FOLDER);
+	AUTO_FREE char *sibling = mem_printf("%s/../%s", path, link.name);
+	AUTO_FREE char *in_debug_tree = path_inside(debug, sibling);
+
+	try_link_in(search, folder, link);
+	search_try_linked(search, in_debug_tree, link.crc);
+}
+
+/* A link may name the stripped file's own base name, so a first hit does not end the search. */
+static void follow_debug_link(struct finder *finder, struct search *search, const char *path)
+{
+	const struct elf_file *stripped = search->files->runtime;
+	struct debug_link link = { 0 };
+
+	if (stripped)
+		link.name = elf_file_debug_link(stripped, &link.crc);
+	if (!link.name)
+		return;
+	link.name = path_basename(link.name);
+
+	AUTO_FREE char *folder = path_folder(elf_file_path(stripped));
+	try_link_in(search, folder, link);
+	if (finder->options.symfs)
+		try_link_below(search, finder->options.symfs, path, link);
+	try_link_below(search, "/", path, link);
+
+	indexed_files files = file_index_with_name(indexed_symdirs(finder), link.name);
+	array_for_each (file, &files)
+		search_try_linked(search, file->path, link.crc);
+}
+
+static void look_locally(struct finder *finder, struct search *search, const char *path)
+{
+	static void (*const places[])(struct finder *, struct search *, const char *) = {
+		look_in_symfs, look_in_symdirs,	    look_in_perf_cache,
+		look_on_host,  look_in_debug_trees, follow_debug_link,
+	};
+
+	for (size_t i = 0; i < COUNT_OF(places) && !search_is_complete(search); i++)
+		places[i](finder, search, path);
+}
+
+void finder_find(struct finder *finder, const struct wanted_binary *wanted,
+		 struct binary_files *files)
+{
+	AUTO_FREE char *path = path_undeleted(wanted->path);
+	struct search search;
+
+	search_init(&search, wanted, files);
+	look_locally(finder, &search, path);
+	/* The first match has supplied an id, which opens the places that were passed over. */
+	if (search.build_id.size && !wanted->build_id.size)
+		look_locally(finder, &search, path);
+	debuginfod_search(&search);
+	search_finish(&search);
+}
+
+static bool is_file_or_in_archive(const char *path)
+{
+	const char *entry;
+	AUTO_FREE char *archive = zip_path_split(path, &entry);
+
+	return file_is_regular(path) || (archive && file_is_regular(archive));
+}
+
+char *finder_find_plain(struct finder *finder, const char *recorded_path, bool try_host)
+{
+	AUTO_FREE char *path = path_undeleted(recorded_path);
+	const char *in_symfs[] = { path, outer_basename(path) };
+
+	for (size_t i = 0; finder->options.symfs && i < COUNT_OF(in_symfs); i++) {
+		char *found = path_inside(finder->options.symfs, in_symfs[i]);
+		if (is_file_or_in_archive(found))
+			return found;
+		free(found);
+	}
+	return try_host && is_file_or_in_archive(path) ? mem_strdup(path) : NULL;
+}
+
+char *finder_find_cached_kallsyms(struct finder *finder, const struct build_id *kernel)
+{
+	struct id_spellings ids = id_spellings_of(kernel);
+
+	for (size_t i = 0; finder->perf_cache && i < ids.count; i++) {
+		AUTO_FREE char *link = build_id_link(finder->perf_cache, &ids.items[i], "");
+		AUTO_FREE char *inside = path_inside(link, "kallsyms");
+		if (file_is_regular(inside))
+			return mem_strdup(inside);
+		if (file_is_regular(link))
+			return mem_strdup(link);
+	}
+	return NULL;
+}

@@ -1,0 +1,61 @@
+#include "symbolize/elf/host_file.h"
+
+#include <linux/fs.h>
+#include <linux/magic.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+
+#include "base/file.h"
+#include "base/str.h"
+
+/*
+ * Those where stat gives the number that the kernel recorded, for as long as the file exists.
+ * overlayfs and btrfs may give another, and FUSE and FAT make them up anew.
+ */
+static bool has_stable_inodes(int fd)
+{
+	struct statfs system;
+
+	return fstatfs(fd, &system) == 0 &&
+	       (system.f_type == EXT4_SUPER_MAGIC || system.f_type == XFS_SUPER_MAGIC ||
+		system.f_type == F2FS_SUPER_MAGIC || system.f_type == TMPFS_MAGIC);
+}
+
+static bool has_other_inode(const struct wanted_binary *wanted, const char *path)
+{
+	struct error ignored;
+	AUTO_CLOSE int fd = wanted->inode ? file_open_regular(path, &ignored) : -1;
+	struct stat status;
+	uint32_t generation[2] = { 0 }; /* declared as a long, but written as an int */
+
+	if (fd < 0 || !has_stable_inodes(fd) || fstat(fd, &status) != 0)
+		return false;
+	if (status.st_ino != wanted->inode)
+		return true;
+	return wanted->inode_generation && ioctl(fd, FS_IOC_GETVERSION, generation) == 0 &&
+	       generation[0] != wanted->inode_generation;
+}
+
+const char *host_file_replacement(const struct wanted_binary *wanted, const char *path)
+{
+	if (!str_equal(wanted->path, path))
+		return "the file that ran was deleted, and no build id shows that this is the same";
+	if (has_other_inode(wanted, path))
+		return "its inode is not that of the file that ran, and no build id shows that it "
+		       "is "
+		       "the same; put a copy of that file in a --symfs";
+	return NULL;
+}
+
+const char *host_file_objection(const struct finder_options *options,
+				const struct wanted_binary *wanted, const char *path)
+{
+	if (options->symfs_was_given)
+		return "--symfs was given, and no build id shows that this machine's file is the "
+		       "one that ran";
+	if (!wanted->recorded_here)
+		return "the recording comes from another machine or kernel and has no build id for "
+		       "it; if this is the file that ran, pass --symfs /";
+	return host_file_replacement(wanted, path);
+}

@@ -1,0 +1,22 @@
+/* Building the paths at which files are sought. The caller frees every string. */
+#pragma once
+
+#include "base/build_id.h"
+
+/* The path taken from `root` as if that were "/": no ".." climbs out of it. */
+char *path_inside(const char *root, const char *path);
+/* Up to and with the last slash; "" without one. */
+char *path_folder(const char *path);
+/* Without the " (deleted)" that the kernel adds to a file that was unlinked while mapped. */
+char *path_undeleted(const char *path);
+
+/* Forty digits, as the NDK and older versions of perf write any id. */
+struct build_id_text padded_id(const struct build_id *id);
+
+/* An id that ends in zeros may have been padded, so there are up to four ways to write it. */
+struct id_spellings {
+	struct build_id_text items[4];
+	size_t count;
+};
+
+struct id_spellings id_spellings_of(const struct build_id *id);

@@ -1,0 +1,181 @@
+#include "symbolize/elf/search.h"
+
+#include <errno.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/numbers.h"
+#include "base/str.h"
+#include "symbolize/elf/richness.h"
+#include "symbolize/elf/vdso.h"
+#include "symbolize/elf/zip_entry.h"
+
+void search_init(struct search *search, const struct wanted_binary *wanted,
+		 struct binary_files *files)
+{
+	*files = (struct binary_files){ 0 };
+	*search = (struct search){ .wanted = wanted, .files = files, .build_id = wanted->build_id };
+}
+
+void search_finish(struct search *search)
+{
+	struct binary_files *files = search->files;
+
+	binary_files_release_pages(files);
+	array_for_each (match, &search->matches) {
+		if (match->file == files->runtime || match->file == files->debug ||
+		    match->file == files->symbols)
+			files->attempts.items[match->attempt].outcome = ATTEMPT_USED;
+		else
+			elf_file_close(match->file);
+	}
+	array_free(&search->matches);
+	interner_deinit(&search->tried);
+}
+
+bool search_lacks_symbols(const struct search *search)
+{
+	const struct binary_files *files = search->files;
+
+	return symbol_richness(files->symbols).level < SYMBOLS_FULL ||
+	       (search->wanted->needs_debug_info &&
+		dwarf_richness(files->debug).level < DWARF_FULL);
+}
+
+bool search_is_complete(const struct search *search)
+{
+	return dwarf_richness(search->files->debug).level == DWARF_SHARED ||
+	       (search->files->runtime && !search_lacks_symbols(search));
+}
+
+bool search_is_blind(const struct search *search)
+{
+	return !search->build_id.size && !search->matches.count;
+}
+
+static void accept_file(struct search *search, struct elf_file *file)
+{
+	struct binary_files *files = search->files;
+
+	array_push(&search->matches, (struct match){ file, files->attempts.count });
+	binary_files_note(files, elf_file_path(file), ATTEMPT_OUTRANKED, NULL);
+	if (search->matches.count == 1 && !search->build_id.size)
+		search->build_id = *elf_file_build_id(file);
+
+	if (!files->runtime && elf_file_has_code(file))
+		files->runtime = file;
+	if (is_richer(symbol_richness(file), symbol_richness(files->symbols)))
+		files->symbols = file;
+	if (is_richer(dwarf_richness(file), dwarf_richness(files->debug)))
+		files->debug = file;
+}
+
+static void refuse_file(struct search *search, struct elf_file *file, const char *reason)
+{
+	binary_files_note(search->files, elf_file_path(file), ATTEMPT_REFUSED, reason);
+	elf_file_close(file);
+}
+
+static void judge_by_id(struct search *search, struct elf_file *file)
+{
+	const struct build_id *found = elf_file_build_id(file);
+
+	if (build_id_equal(found, &search->build_id)) {
+		accept_file(search, file);
+	} else if (found->size) {
+		binary_files_note(search->files, elf_file_path(file), ATTEMPT_OTHER_BUILD, NULL);
+		array_last(&search->files->attempts)->found = *found;
+		elf_file_close(file);
+	} else {
+		AUTO_FREE char *reason =
+			mem_printf("it has no build id, and the file that ran had %s",
+				   build_id_format(&search->build_id).hex);
+		refuse_file(search, file, reason);
+	}
+}
+
+static bool can_have_run(const struct wanted_binary *wanted, enum arch arch)
+{
+	if (wanted->arch == ARCH_UNKNOWN || wanted->arch == arch)
+		return true;
+	if (str_equal(wanted->path, VDSO_PATH))
+		return false;
+	return (wanted->arch == ARCH_X86_64 && arch == ARCH_I386) ||
+	       (wanted->arch == ARCH_ARM64 && arch == ARCH_ARM);
+}
+
+void search_try_file(struct search *search, struct elf_file *file, const char *objection)
+{
+	if (search->build_id.size)
+		judge_by_id(search, file);
+	else if (search->matches.count)
+		refuse_file(search, file, "no build id ties it to the file that was found first");
+	else if (!can_have_run(search->wanted, elf_file_arch(file)))
+		refuse_file(search, file, "it is built for another architecture");
+	else if (objection)
+		refuse_file(search, file, objection);
+	else
+		accept_file(search, file);
+}
+
+static bool is_missing(const char *path)
+{
+	return access(path, F_OK) != 0 && errno != EACCES;
+}
+
+/* NULL, with the attempt noted, when there is nothing to judge. */
+static struct elf_file *open_candidate(struct search *search, const char *path)
+{
+	const char *entry;
+	AUTO_FREE char *archive = zip_path_split(path, &entry);
+	struct error err;
+
+	if (search_is_complete(search) ||
+	    interner_find_string(&search->tried, path) != INTERNER_ABSENT)
+		return NULL;
+	interner_add_string(&search->tried, path);
+	if (is_missing(path) && (!archive || is_missing(archive))) {
+		binary_files_note(search->files, path, ATTEMPT_ABSENT, NULL);
+		return NULL;
+	}
+	struct elf_file *file = elf_file_open(path, &err);
+	if (!file)
+		binary_files_note(search->files, path, ATTEMPT_UNREADABLE, err.text);
+	return file;
+}
+
+void search_try(struct search *search, const char *path, const char *objection)
+{
+	struct elf_file *file = open_candidate(search, path);
+
+	if (file)
+		search_try_file(search, file, objection);
+}
+
+static uint32_t crc_of(const struct elf_file *file)
+{
+	enum { RESIDENT_AT_ONCE = 4 << 20 };
+	size_t size;
+	const uint8_t *bytes = elf_file_bytes(file, &size);
+	uLong crc = 0;
+
+	for (size_t done = 0; done < size; done += RESIDENT_AT_ONCE) {
+		crc = crc32_z(crc, bytes + done, MIN(size - done, (size_t)RESIDENT_AT_ONCE));
+		elf_file_release_pages(file);
+	}
+	return (uint32_t)crc;
+}
+
+void search_try_linked(struct search *search, const char *path, uint32_t crc)
+{
+	struct elf_file *file = open_candidate(search, path);
+
+	if (!file)
+		return;
+	if (search->build_id.size && elf_file_build_id(file)->size)
+		judge_by_id(search, file);
+	else if (crc_of(file) == crc)
+		accept_file(search, file);
+	else
+		refuse_file(search, file, "its CRC is not the one in the debug link");
+}

@@ -1,0 +1,182 @@
+#include "symbolize/kernel/kallsyms_search.h"
+
+#include <fcntl.h>
+
+#include "base/file.h"
+#include "symbolize/kernel/running.h"
+
+/* Every kernel that moves itself at boot does so by a multiple of this. */
+enum { SMALLEST_SHIFT = 4096 };
+
+enum origin {
+	ORIGIN_USER,
+	ORIGIN_RECORDING,
+	ORIGIN_SYMFS,
+	ORIGIN_SAME_KERNEL,  /* but perhaps of another boot */
+	ORIGIN_SAME_RELEASE, /* on another host, where only an equal anchor shows the same kernel */
+};
+
+/*
+ * perf ends the kernel's map at _etext or _edata. Other recorders end it somewhere above the whole
+ * image, which says nothing.
+ */
+static bool has_other_size(const struct kallsyms_marks *marks, uint64_t map_end)
+{
+	return marks->text_end && map_end > marks->anchor && map_end <= marks->highest &&
+	       map_end != marks->text_end && map_end != marks->data_end;
+}
+
+/* Works out the shift. Returns why the table cannot be used, or NULL. */
+static const char *place(struct chosen_kallsyms *found, const struct recorded_kernel *recorded,
+			 enum origin origin)
+{
+	const struct kallsyms_marks *marks = &found->table.marks;
+
+	if (origin == ORIGIN_RECORDING)
+		return NULL;
+	if (!has_anchor(recorded)) {
+		found->is_unanchored = origin == ORIGIN_SAME_KERNEL;
+		return NULL;
+	}
+	if (!marks->anchor) {
+		found->is_unanchored = true;
+		return origin == ORIGIN_USER ? NULL : "it lacks the symbol that places the kernel";
+	}
+
+	found->shift = recorded->anchor_address - marks->anchor;
+	if (origin == ORIGIN_SAME_RELEASE && found->shift)
+		return "nothing but the release says that it is the recorded kernel's";
+	if (found->shift % SMALLEST_SHIFT ||
+	    (recorded->map_end && has_other_size(marks, recorded->map_end - found->shift)))
+		return "it is another kernel's: the code does not start and end as recorded";
+	return NULL;
+}
+
+static void reject(const struct kernel_request *request, const char *path, enum origin origin,
+		   enum attempt_outcome outcome, const char *reason)
+{
+	binary_files_note(request->files, path, outcome, reason);
+	if (origin == ORIGIN_USER || origin == ORIGIN_SYMFS)
+		warnings_add(request->warnings, "kernel-source", "%s is not used: %s", path,
+			     reason);
+}
+
+/* Text of the recorded boot replaces text of another, whose modules lay elsewhere. */
+static void consider(const struct kernel_request *request, struct chosen_kallsyms *best,
+		     struct kallsyms table, const char *path, enum origin origin)
+{
+	struct chosen_kallsyms found = { .table = table, .was_given = origin == ORIGIN_USER };
+	const char *objection = place(&found, request->recorded, origin);
+
+	if (objection) {
+		reject(request, path, origin, ATTEMPT_REFUSED, objection);
+		kallsyms_deinit(&found.table);
+		return;
+	}
+	found.attempt = request->files->attempts.count;
+	binary_files_note(request->files, path, ATTEMPT_OUTRANKED, NULL);
+	found.path = array_last(&request->files->attempts)->path;
+	if (best->path && found.shift) {
+		kallsyms_deinit(&found.table);
+		return;
+	}
+	kallsyms_deinit(&best->table);
+	*best = found;
+}
+
+/* The user may name a pipe, which a path that was merely found must never be. */
+static int open_text(const char *path, enum origin origin, struct error *err)
+{
+	if (origin != ORIGIN_USER)
+		return file_open_regular(path, err);
+
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		error_format_errno(err, "cannot open");
+	return fd;
+}
+
+static void try_file(const struct kernel_request *request, struct chosen_kallsyms *best,
+		     const char *path, enum origin origin)
+{
+	struct kallsyms table;
+	struct error err;
+
+	if (!path)
+		return;
+	AUTO_CLOSE int fd = open_text(path, origin, &err);
+	if (fd >= 0 && kallsyms_read(&table, fd, request->recorded->anchor_symbol, &err))
+		consider(request, best, table, path, origin);
+	else
+		reject(request, path, origin, ATTEMPT_UNREADABLE, err.text);
+}
+
+static void try_given(const struct kernel_request *request, struct chosen_kallsyms *best)
+{
+	try_file(request, best, request->options->kallsyms, ORIGIN_USER);
+}
+
+static void try_embedded(const struct kernel_request *request, struct chosen_kallsyms *best)
+{
+	static const char label[] = "[embedded kallsyms]";
+	const struct recorded_kernel *recorded = request->recorded;
+	struct kallsyms table;
+	struct error err;
+
+	if (!recorded->kallsyms_size)
+		return;
+	if (kallsyms_parse(&table, recorded->kallsyms, recorded->kallsyms_size,
+			   recorded->anchor_symbol, &err))
+		consider(request, best, table, label, ORIGIN_RECORDING);
+	else
+		reject(request, label, ORIGIN_RECORDING, ATTEMPT_UNREADABLE, err.text);
+}
+
+static void try_symfs(const struct kernel_request *request, struct chosen_kallsyms *best)
+{
+	AUTO_FREE char *path = finder_find_plain(request->finder, "kallsyms", false);
+	try_file(request, best, path, ORIGIN_SYMFS);
+}
+
+static void try_running(const struct kernel_request *request, struct chosen_kallsyms *best)
+{
+	static const char path[] = "/proc/kallsyms";
+	struct likeness like = running_kernel_likeness(request->recorded);
+
+	if (like.ids_are_known && !like.same_id) {
+		binary_files_note(request->files, path, ATTEMPT_OTHER_BUILD, NULL);
+		array_last(&request->files->attempts)->found = running_kernel_build_id();
+	} else if (like.same_id || (like.same_release && like.same_hostname)) {
+		try_file(request, best, path, ORIGIN_SAME_KERNEL);
+	} else if (like.same_release && has_anchor(request->recorded)) {
+		try_file(request, best, path, ORIGIN_SAME_RELEASE);
+	} else {
+		binary_files_note(request->files, path, ATTEMPT_REFUSED,
+				  "nothing shows that this machine runs the recorded kernel");
+	}
+}
+
+/* After the running kernel, since perf never renews its copy when modules come and go. */
+static void try_perf_cache(const struct kernel_request *request, struct chosen_kallsyms *best)
+{
+	AUTO_FREE char *path =
+		finder_find_cached_kallsyms(request->finder, &request->recorded->build_id);
+	try_file(request, best, path, ORIGIN_SAME_KERNEL);
+}
+
+struct chosen_kallsyms kallsyms_search(const struct kernel_request *request)
+{
+	static void (*const sources[])(const struct kernel_request *, struct chosen_kallsyms *) = {
+		try_given, try_embedded, try_symfs, try_running, try_perf_cache,
+	};
+	struct chosen_kallsyms best = { 0 };
+
+	for (size_t i = 0; i < COUNT_OF(sources); i++) {
+		sources[i](request, &best);
+		if (best.path && (best.was_given || !best.shift))
+			break;
+	}
+	if (best.path)
+		request->files->attempts.items[best.attempt].outcome = ATTEMPT_USED;
+	return best;
+}

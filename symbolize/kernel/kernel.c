@@ -1,0 +1,141 @@
+/* A vmlinux names the kernel proper; kallsyms names the modules, and without a vmlinux both. */
+#include "symbolize/kernel/kernel.h"
+
+#include "symbolize/kernel/vmlinux.h"
+
+struct kernel {
+	struct binary_files files;
+	struct chosen_kallsyms kallsyms;
+	struct vmlinux vmlinux;
+	char *anchor_symbol; /* NULL if none was recorded */
+	uint64_t anchor_address;
+};
+
+/* The user's choice of kallsyms goes before a vmlinux that was merely found. */
+static bool names_come_from_vmlinux(const struct kernel *kernel)
+{
+	return kernel->vmlinux.symbols &&
+	       (kernel->vmlinux.was_given || !kernel->kallsyms.was_given);
+}
+
+/* Modules and BPF programs lie elsewhere after each boot, by no common shift. */
+static bool knows_modules(const struct kernel *kernel)
+{
+	return !kernel->kallsyms.shift;
+}
+
+static void warn_of_no_names(const struct kernel *kernel, struct warnings *warnings)
+{
+	static const char remedy[] = "pass --kallsyms with a copy of /proc/kallsyms from the "
+				     "recorded machine, or --vmlinux";
+
+	array_for_each (attempt, &kernel->files.attempts) {
+		if (attempt->outcome == ATTEMPT_UNREADABLE) {
+			warnings_add(warnings, "kernel-symbols",
+				     "kernel frames have no names (%s: %s); %s", attempt->path,
+				     attempt->reason, remedy);
+			return;
+		}
+	}
+	warnings_add(warnings, "kernel-symbols",
+		     "kernel frames have no names, since no symbols of the recorded kernel were "
+		     "found; %s",
+		     remedy);
+}
+
+static void warn_of_gaps(const struct kernel *kernel, struct warnings *warnings)
+{
+	if (!kernel_symbols_path(kernel))
+		warn_of_no_names(kernel, warnings);
+	else if (names_come_from_vmlinux(kernel) ? kernel->vmlinux.is_unanchored :
+						   kernel->kallsyms.is_unanchored)
+		warnings_add(
+			warnings, "kernel-unanchored",
+			"nothing shows where the recorded kernel lay in memory, so names from %s "
+			"are wrong if it lay elsewhere; record as root, or with "
+			"kernel.kptr_restrict set to 0",
+			kernel_symbols_path(kernel));
+}
+
+struct kernel *kernel_load(struct finder *finder, const struct kernel_options *options,
+			   const struct recorded_kernel *recorded, struct warnings *warnings)
+{
+	struct kernel *kernel = mem_zeroed(1, sizeof(*kernel));
+	struct kernel_request request = { finder, options, recorded, &kernel->files, warnings };
+
+	if (has_anchor(recorded)) {
+		kernel->anchor_symbol = mem_strdup(recorded->anchor_symbol);
+		kernel->anchor_address = recorded->anchor_address;
+	}
+	kernel->kallsyms = kallsyms_search(&request);
+	kernel->vmlinux = vmlinux_search(&request, &kernel->kallsyms);
+	warn_of_gaps(kernel, warnings);
+	return kernel;
+}
+
+void kernel_destroy(struct kernel *kernel)
+{
+	if (!kernel)
+		return;
+	symtab_destroy(kernel->vmlinux.symbols);
+	kallsyms_deinit(&kernel->kallsyms.table);
+	binary_files_deinit(&kernel->files);
+	free(kernel->anchor_symbol);
+	free(kernel);
+}
+
+const char *kernel_function_at(const struct kernel *kernel, uint64_t runtime_addr,
+			       const char *module, const char **owner)
+{
+	bool from_vmlinux = names_come_from_vmlinux(kernel);
+	const char *listed = NULL;
+
+	*owner = NULL;
+	if (from_vmlinux && !module) {
+		const struct symbol *symbol =
+			symtab_find(kernel->vmlinux.symbols, runtime_addr - kernel->vmlinux.shift);
+		if (symbol)
+			return symbol->name;
+	}
+
+	const char *name = kallsyms_find(&kernel->kallsyms.table,
+					 runtime_addr - kernel->kallsyms.shift, module, &listed);
+	if (listed ? !knows_modules(kernel) : from_vmlinux)
+		return NULL;
+	*owner = listed;
+	return name;
+}
+
+const char *kernel_symbols_path(const struct kernel *kernel)
+{
+	return names_come_from_vmlinux(kernel) ? elf_file_path(kernel->files.symbols) :
+						 kernel->kallsyms.path;
+}
+
+const struct binary_files *kernel_files(const struct kernel *kernel)
+{
+	return &kernel->files;
+}
+
+bool kernel_address_to_vaddr(const struct kernel *kernel, uint64_t runtime_addr,
+			     uint64_t *elf_vaddr)
+{
+	if (!kernel->vmlinux.symbols)
+		return false;
+	*elf_vaddr = runtime_addr - kernel->vmlinux.shift;
+	return true;
+}
+
+void kernel_write_kallsyms(const struct kernel *kernel, struct buffer *text)
+{
+	const struct chosen_kallsyms *kallsyms = &kernel->kallsyms;
+
+	if (kernel->anchor_symbol && kernel_symbols_path(kernel))
+		kallsyms_write_anchor(kernel->anchor_symbol, kernel->anchor_address, text);
+	if (names_come_from_vmlinux(kernel))
+		kallsyms_write_symtab(kernel->vmlinux.symbols, kernel->vmlinux.shift, text);
+	else
+		kallsyms_write(&kallsyms->table, KALLSYMS_KERNEL, kallsyms->shift, text);
+	if (knows_modules(kernel))
+		kallsyms_write(&kallsyms->table, KALLSYMS_MODULES, 0, text);
+}

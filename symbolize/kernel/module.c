@@ -1,0 +1,60 @@
+/* A module is an object file, whose sections get their addresses only when it is loaded. */
+#include "symbolize/kernel/kernel.h"
+
+#include "base/numbers.h"
+#include "base/str.h"
+#include "symbolize/elf/elf_symbols.h"
+
+static bool is_lasting_code(const struct elf_section *section)
+{
+	return (section->flags & SHF_ALLOC) && (section->flags & SHF_EXECINSTR) &&
+	       !str_starts_with(section->name, ".init");
+}
+
+/* The loader sizes these as it needs, so the file does not say where what follows them lies. */
+static bool is_sized_by_loader(const struct elf_section *section)
+{
+	return str_equal(section->name, ".plt") ||
+	       str_equal(section->name, ".text.ftrace_trampoline");
+}
+
+/* As the kernel does: the code comes first, in the file's order, each section at its alignment. */
+static void place_sections(struct elf_section *sections, size_t count)
+{
+	bool is_known = true;
+	uint64_t end = 0;
+
+	for (struct elf_section *section = sections; section < sections + count; section++) {
+		is_known = is_known && !is_sized_by_loader(section);
+		if (is_known && is_lasting_code(section)) {
+			section->elf_vaddr = roundup(end, MAX(section->alignment, 1));
+			end = section->elf_vaddr + section->size;
+		} else {
+			section->flags = 0;
+		}
+	}
+}
+
+struct symtab *kernel_module_read_symbols(const struct elf_file *module, struct error *err)
+{
+	size_t count;
+	const struct elf_section *sections = elf_file_sections(module, &count);
+
+	if (elf_file_header(module)->e_type != ET_REL) {
+		error_format(err, ERROR_UNSUPPORTED, "%s: not a kernel module",
+			     elf_file_path(module));
+		return NULL;
+	}
+
+	AUTO_FREE struct elf_section *placed = mem_copy(sections, count * sizeof(*sections));
+	struct symbol_sink sink = { .code = symtab_create() };
+	place_sections(placed, count);
+	if (!elf_symbols_add_placed(&sink, module, placed, err)) {
+		error_add_context(err, "%s", elf_file_path(module));
+		symtab_destroy(sink.code);
+		return NULL;
+	}
+	symtab_freeze(sink.code, SYMTAB_NESTED);
+	elf_file_release_pages(module);
+	return sink.code;
+}
