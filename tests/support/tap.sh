@@ -46,6 +46,11 @@ perfsift() {
 	"$PERFSIFT" "$@"
 }
 
+# mkrec OUTPUT [SETTING...] <<-EOF: makes up a recording. builder/mkrec.c describes the language.
+mkrec() {
+	"$BUILD_DIR/tests/support/mkrec" "$@"
+}
+
 # run COMMAND...: runs a command that may fail, though not by crashing. Sets $status, $stdout and
 # $stderr, the last two without final newlines; the exact bytes are in the file $stdout_file.
 run() {
