@@ -1,14 +1,19 @@
 /* From a symbol as stored to the names that people read. Safe from any thread. */
 #pragma once
 
+/* A symbol that is longer, or would demangle to something longer, stays as it is. */
+enum { NAME_MANGLED_MAX = 8 << 10, NAME_DEMANGLED_MAX = 128 << 10 };
+
 /*
  * The full name, with parameters: C++ and Rust demangled (Rust without its hash or .llvm.N),
  * simpleperf's "__dl_" turned into "[linker]", "@plt" kept, anything else unchanged.
- * The caller frees it.
+ * The caller frees it. The worst symbols need 2 MiB of stack.
  */
 char *name_demangle(const char *raw);
 
-/* A full name without return type, parameter list, qualifiers or clone suffix. The caller frees it.
+/*
+ * A full name without return type, parameter lists, qualifiers, ABI tags, clone suffix, symbol
+ * version or kernel module. The caller frees it.
  */
 char *name_qualify(const char *full);
 

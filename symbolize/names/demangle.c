@@ -1,0 +1,177 @@
+#include "symbolize/names/names.h"
+
+#include <setjmp.h>
+
+#define HAVE_DECL_BASENAME 1 /* or libiberty.h declares it again, differently */
+#ifdef HAVE_LIBIBERTY_DEMANGLE_H
+#include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
+
+#include "base/buffer.h"
+#include "base/str.h"
+#include "symbolize/names/effort.h"
+#include "symbolize/names/suffix.h"
+
+/* Rust's demangler may reread the whole symbol between two pieces of output. */
+enum { RUST_STEPS_MAX = 1 << 25 };
+
+enum outcome { DEMANGLED, NOT_UNDERSTOOD, TOO_LARGE };
+
+typedef int demangler(const char *mangled, int options, demangle_callbackref print, void *context);
+
+/* The callback demanglers work on the stack, so a jump out of them is how they are stopped. */
+struct output {
+	struct buffer *name;
+	size_t bytes_left;
+	size_t pieces_left;
+	bool is_rust;
+	bool is_full;
+	jmp_buf stop;
+};
+
+static void take_piece(const char *piece, size_t length, void *context)
+{
+	struct output *output = context;
+
+	output->is_full |= length > output->bytes_left || !output->pieces_left;
+	if (!output->is_full) {
+		buffer_append(output->name, piece, length);
+		output->bytes_left -= length;
+		output->pieces_left--;
+		return;
+	}
+	/* Rust's holds memory while it prints a Unicode identifier, so wait for punctuation. */
+	if (!output->is_rust || (length && length <= 2 && !(*piece & 0x80)))
+		longjmp(output->stop, 1);
+}
+
+static enum outcome run_until_full(demangler *demangle, const char *mangled, int options,
+				   struct output *output)
+{
+	if (setjmp(output->stop))
+		return TOO_LARGE;
+	if (!demangle(mangled, options, take_piece, output))
+		return NOT_UNDERSTOOD;
+	return output->is_full ? TOO_LARGE : DEMANGLED;
+}
+
+/* Appends to `name` only on success. */
+static enum outcome run(demangler *demangle, const char *mangled, int options, struct buffer *name)
+{
+	size_t size_before = name->size;
+	struct output output = { .name = name,
+				 .bytes_left = NAME_DEMANGLED_MAX,
+				 .pieces_left = RUST_STEPS_MAX / strlen(mangled),
+				 .is_rust = demangle == rust_demangle_callback };
+	enum outcome outcome = run_until_full(demangle, mangled, options, &output);
+
+	if (outcome == DEMANGLED && name->size == size_before)
+		return NOT_UNDERSTOOD;
+	if (outcome != DEMANGLED)
+		name->size = size_before;
+	return outcome;
+}
+
+static bool demangle_cxx(struct slice symbol, struct buffer *name)
+{
+	/* libiberty's own limit is 1,024 bytes, which real templates pass. Ours take its place. */
+	const int options = DMGL_ANSI | DMGL_NO_RECURSE_LIMIT;
+
+	suffix_take_unit_hash(&symbol);
+	AUTO_FREE char *mangled = mem_strndup(symbol.start, slice_length(symbol));
+	if (!effort_is_bounded(mangled))
+		return false;
+
+	enum outcome outcome =
+		run(cplus_demangle_v3_callback, mangled, options | DMGL_PARAMS, name);
+	/* Compilers invent manglings for parameters. A whole nested name is still the right name.
+	 */
+	if (outcome == NOT_UNDERSTOOD && str_starts_with(mangled, "_ZN"))
+		outcome = run(cplus_demangle_v3_callback, mangled, options, name);
+	return outcome == DEMANGLED;
+}
+
+static bool is_base62(char c)
+{
+	return is_letter(c) || is_digit(c);
+}
+
+/*
+ * "FG" or "DG" and a number declares so many lifetimes, and libiberty counts through them even
+ * where it prints nothing. The same letters occur in identifiers and hashes, which still parse with
+ * a "Z" for the "G", as a declaration does not.
+ */
+static bool declares_many_lifetimes(const char *mangled, struct buffer *scratch)
+{
+	AUTO_FREE char *probe = NULL;
+	for (const char *at = strchr(mangled, 'G'); at; at = strchr(at + 1, 'G')) {
+		if ((at[-1] != 'F' && at[-1] != 'D') || !is_base62(at[1]) || !is_base62(at[2]))
+			continue;
+		if (!probe)
+			probe = mem_strdup(mangled);
+		probe[at - mangled] = 'Z';
+	}
+
+	size_t size_before = scratch->size;
+	bool declares = probe && run(rust_demangle_callback, probe, 0, scratch) != DEMANGLED;
+	scratch->size = size_before;
+	return declares;
+}
+
+/* The end of a Rust symbol, before any suffix; NULL if it is not Rust's. */
+static const char *rust_symbol_end(struct slice symbol)
+{
+	if (slice_take_prefix(&symbol, "_R")) {
+		slice_take_leading(&symbol, is_identifier);
+		return symbol.start;
+	}
+	/* The legacy form is a C++ nested name, whose last part is a hash of 16 digits. */
+	while ((symbol.start = memmem(symbol.start, slice_length(symbol), "17h", 3))) {
+		symbol.start += 3;
+		struct slice rest = symbol;
+		if (slice_take_leading(&rest, is_hex_digit) == 16 &&
+		    slice_take_prefix(&rest, "E") && (!slice_length(rest) || *rest.start == '.'))
+			return rest.start;
+	}
+	return NULL;
+}
+
+static bool demangle_rust(struct slice symbol, struct buffer *name)
+{
+	symbol.end = rust_symbol_end(symbol);
+	if (!symbol.end)
+		return false;
+
+	AUTO_FREE char *mangled = mem_strndup(symbol.start, slice_length(symbol));
+	return !declares_many_lifetimes(mangled, name) &&
+	       run(rust_demangle_callback, mangled, 0, name) == DEMANGLED;
+}
+
+/* Returns the part of `raw` that is left to copy. */
+static const char *demangle_start(const char *raw, struct buffer *name)
+{
+	bool is_cxx = str_starts_with(raw, "_Z");
+	if (!is_cxx && !str_starts_with(raw, "_R"))
+		return raw;
+
+	/* "@plt", a version or a module may follow. */
+	struct slice symbol = { raw, raw + strcspn(raw, "@ ") };
+	if (slice_length(symbol) > NAME_MANGLED_MAX)
+		return raw;
+	return demangle_rust(symbol, name) || (is_cxx && demangle_cxx(symbol, name)) ? symbol.end :
+										       raw;
+}
+
+char *name_demangle(const char *raw)
+{
+	struct buffer name = { 0 };
+
+	if (str_starts_with(raw, "__dl_")) {
+		buffer_puts(&name, "[linker]");
+		raw += strlen("__dl_");
+	}
+	buffer_puts(&name, demangle_start(raw, &name));
+	return buffer_release(&name);
+}
