@@ -75,8 +75,11 @@ static void add_symbol(const struct table_walk *walk, const struct elf_symbol *s
 	if (walk->names_have_versions)
 		added.name = without_version(walk->sink->code, added.name);
 	symtab_add(walk->sink->code, added);
-	if (symbol->type == STT_GNU_IFUNC && walk->sink->ifuncs)
+	if (symbol->type == STT_GNU_IFUNC && walk->sink->ifuncs) {
+		/* A stub is best known by a public name, even a weak one. */
+		added.rank = symbol->binding != STB_LOCAL;
 		symtab_add(walk->sink->ifuncs, added);
+	}
 }
 
 static bool add_table(struct table_walk walk, uint32_t type, struct error *err)

@@ -6,14 +6,13 @@
 
 #include "base/file.h"
 #include "base/str.h"
+#include "symbolize/elf/debug_files.h"
 #include "symbolize/elf/debuginfod.h"
 #include "symbolize/elf/file_index.h"
 #include "symbolize/elf/host_file.h"
 #include "symbolize/elf/paths.h"
 #include "symbolize/elf/vdso.h"
 #include "symbolize/elf/zip_entry.h"
-
-#define DEBUG_FOLDER "/usr/lib/debug"
 
 struct finder {
 	struct finder_options options;
@@ -68,12 +67,6 @@ static const struct file_index *indexed_symdirs(struct finder *finder)
 	return &finder->symdirs;
 }
 
-static void try_inside(struct search *search, const char *root, const char *path)
-{
-	AUTO_FREE char *joined = path_inside(root, path);
-	search_try(search, joined, NULL);
-}
-
 static void try_indexed(struct search *search, const struct file_index *index)
 {
 	indexed_files files = file_index_with_id(index, &search->build_id);
@@ -104,7 +97,7 @@ static void try_id_folder(struct search *search, const char *symfs)
 	int count = scandir(folder, &entries, is_visible, alphasort);
 
 	for (int i = 0; i < count; i++) {
-		try_inside(search, folder, entries[i]->d_name);
+		search_try_inside(search, folder, entries[i]->d_name);
 		free(entries[i]);
 	}
 }
@@ -126,8 +119,8 @@ static void look_in_symfs(struct finder *finder, struct search *search, const ch
 			  str_equal(mirrored, path);
 	search_try(search, mirrored,
 		   is_suspect ? host_file_replacement(search->wanted, path) : NULL);
-	try_inside(search, symfs, path_basename(path));
-	try_inside(search, symfs, outer_basename(path));
+	search_try_inside(search, symfs, path_basename(path));
+	search_try_inside(search, symfs, outer_basename(path));
 }
 
 /* Copies of one build count as one file. */
@@ -141,39 +134,38 @@ static bool is_one_build(const indexed_files *files)
 	return true;
 }
 
+static void try_by_name(struct search *search, const struct file_index *index, const char *name)
+{
+	indexed_files files = file_index_with_name(index, name);
+
+	if (!is_one_build(&files))
+		binary_files_note(
+			search->files, name, ATTEMPT_REFUSED,
+			"--symdir holds several files of this name, and the recording has "
+			"no build id to choose by");
+	else if (files.count)
+		search_try(search, files.items->path, NULL);
+}
+
 static void look_in_symdirs(struct finder *finder, struct search *search, const char *path)
 {
-	if (search->build_id.size) {
+	if (search->build_id.size)
 		try_indexed(search, indexed_symdirs(finder));
-	} else if (search_is_blind(search)) {
-		indexed_files files =
-			file_index_with_name(indexed_symdirs(finder), path_basename(path));
-		const char *objection =
-			is_one_build(&files) ?
-				NULL :
-				"--symdir holds several files of this name, and the recording has "
-				"no build id to choose by";
-		array_for_each (file, &files)
-			search_try(search, file->path, objection);
-	}
+	else if (search_is_blind(search))
+		try_by_name(search, indexed_symdirs(finder), path_basename(path));
 }
 
-static char *build_id_link(const char *root, const struct build_id_text *id, const char *suffix)
-{
-	AUTO_FREE char *link = mem_printf(".build-id/%.2s/%s%s", id->hex, id->hex + 2, suffix);
-	return path_inside(root, link);
-}
-
-/* The link leads to a folder of files, or before perf 4.8 to the file itself. */
+/* The link leads to a folder of files, or in older versions of perf to the file itself. */
 static void look_in_perf_cache(struct finder *finder, struct search *search, const char *path)
 {
 	struct id_spellings ids = id_spellings_of(&search->build_id);
 
 	for (size_t i = 0; finder->perf_cache && i < ids.count; i++) {
-		AUTO_FREE char *link = build_id_link(finder->perf_cache, &ids.items[i], "");
+		AUTO_FREE char *link = path_in_build_id_tree(finder->perf_cache, &ids.items[i], "");
 		if (file_is_directory(link)) {
-			try_inside(search, link, str_equal(path, VDSO_PATH) ? "vdso" : "elf");
-			try_inside(search, link, "debug");
+			search_try_inside(search, link,
+					  str_equal(path, VDSO_PATH) ? "vdso" : "elf");
+			search_try_inside(search, link, "debug");
 		} else {
 			search_try(search, link, NULL);
 		}
@@ -182,110 +174,47 @@ static void look_in_perf_cache(struct finder *finder, struct search *search, con
 
 static void try_own_vdso(struct search *search)
 {
-	struct elf_file *own = vdso_open_own();
-	bool is_same_kind = search->wanted->recorded_here && search->wanted->arch != ARCH_UNKNOWN;
+	static const char doubt[] = "nothing shows that this machine's vDSO is the one that ran; "
+				    "put a copy of that one in the --symfs";
+	const struct wanted_binary *wanted = search->wanted;
 
+	if (search->files->runtime || !search_claim(search, VDSO_PATH))
+		return;
+	struct elf_file *own = vdso_open_own();
 	if (own)
 		search_try_file(search, own,
-				is_same_kind ? NULL :
-					       "nothing shows that this machine's vDSO is the one "
-					       "that ran; put a copy in the --symfs");
+				wanted->recorded_here && wanted->arch != ARCH_UNKNOWN ? NULL :
+											doubt);
 }
 
 static void look_on_host(struct finder *finder, struct search *search, const char *path)
 {
-	if (str_equal(path, VDSO_PATH)) {
-		if (!search->files->runtime && !search->tried_own_vdso)
-			try_own_vdso(search);
-		search->tried_own_vdso = true;
-	} else if (search->build_id.size) {
+	if (str_equal(path, VDSO_PATH))
+		try_own_vdso(search);
+	else if (search->build_id.size)
 		search_try(search, path, NULL);
-	} else if (path[0] == '/') {
+	else if (path[0] == '/')
 		search_try(search, path,
 			   host_file_objection(&finder->options, search->wanted, path));
-	}
-}
-
-static void try_debug_trees(struct search *search, const char *root, const char *path)
-{
-	AUTO_FREE char *debug = path_inside(root, DEBUG_FOLDER);
-	AUTO_FREE char *with_suffix = mem_printf("%s.debug", path);
-	struct id_spellings ids = id_spellings_of(&search->build_id);
-
-	array_for_each (other, &search->wanted->other_paths)
-		try_inside(search, root, *other);
-	for (size_t i = 0; i < ids.count; i++) {
-		const char *trees[] = { debug, root };
-		for (size_t tree = 0; tree < COUNT_OF(trees); tree++) {
-			AUTO_FREE char *debug_link =
-				build_id_link(trees[tree], &ids.items[i], ".debug");
-			AUTO_FREE char *code_link = build_id_link(trees[tree], &ids.items[i], "");
-			if (trees[tree] == root && !file_is_regular(debug_link))
-				continue;
-			search_try(search, debug_link, NULL);
-			if (file_is_regular(code_link))
-				search_try(search, code_link, NULL);
-		}
-	}
-	if (path[0] == '/') {
-		try_inside(search, debug, with_suffix);
-		try_inside(search, debug, path);
-	}
 }
 
 static void look_in_debug_trees(struct finder *finder, struct search *search, const char *path)
 {
-	if (!search->build_id.size)
-		return;
 	if (finder->options.symfs)
-		try_debug_trees(search, finder->options.symfs, path);
-	try_debug_trees(search, "/", path);
+		debug_trees_search(search, finder->options.symfs, path);
+	debug_trees_search(search, "/", path);
 }
 
-struct debug_link {
-	const char *name;
-	uint32_t crc;
-};
-
-static void try_link_in(struct search *search, const char *folder, struct debug_link link)
-{
-	AUTO_FREE char *beside = mem_printf("%s%s", folder, link.name);
-	AUTO_FREE char *hidden = mem_printf("%s.debug/%s", folder, link.name);
-
-	search_try_linked(search, beside, link.crc);
-	search_try_linked(search, hidden, link.crc);
-}
-
-static void try_link_below(struct search *search, const char *root, const char *path,
-			   struct debug_link link)
-{
-	AUTO_FREE char *mirrored = path_inside(root, path);
-	AUTO_FREE char *folder = path_folder(mirrored);
-	AUTO_FREE char *debug = path_inside(root, DEBUG_FOLDER);
-	AUTO_FREE char *sibling = mem_printf("%s/../%s", path, link.name);
-	AUTO_FREE char *in_debug_tree = path_inside(debug, sibling);
-
-	try_link_in(search, folder, link);
-	search_try_linked(search, in_debug_tree, link.crc);
-}
-
-/* A link may name the stripped file's own base name, so a first hit does not end the search. */
 static void follow_debug_link(struct finder *finder, struct search *search, const char *path)
 {
-	const struct elf_file *stripped = search->files->runtime;
-	struct debug_link link = { 0 };
+	struct debug_link link;
 
-	if (stripped)
-		link.name = elf_file_debug_link(stripped, &link.crc);
-	if (!link.name)
+	if (!debug_link_of(search->files->runtime, &link))
 		return;
-	link.name = path_basename(link.name);
-
-	AUTO_FREE char *folder = path_folder(elf_file_path(stripped));
-	try_link_in(search, folder, link);
+	debug_link_search_beside(search, &link, elf_file_path(search->files->runtime));
 	if (finder->options.symfs)
-		try_link_below(search, finder->options.symfs, path, link);
-	try_link_below(search, "/", path, link);
+		debug_link_search_below(search, &link, finder->options.symfs, path);
+	debug_link_search_below(search, &link, "/", path);
 
 	indexed_files files = file_index_with_name(indexed_symdirs(finder), link.name);
 	array_for_each (file, &files)
@@ -345,7 +274,7 @@ char *finder_find_cached_kallsyms(struct finder *finder, const struct build_id *
 	struct id_spellings ids = id_spellings_of(kernel);
 
 	for (size_t i = 0; finder->perf_cache && i < ids.count; i++) {
-		AUTO_FREE char *link = build_id_link(finder->perf_cache, &ids.items[i], "");
+		AUTO_FREE char *link = path_in_build_id_tree(finder->perf_cache, &ids.items[i], "");
 		AUTO_FREE char *inside = path_inside(link, "kallsyms");
 		if (file_is_regular(inside))
 			return mem_strdup(inside);

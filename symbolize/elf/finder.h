@@ -22,6 +22,7 @@ struct wanted_binary {
 	bool offline;		   /* not worth a download */
 	uint64_t inode;		   /* of the mapped file, or 0 */
 	uint64_t inode_generation; /* tells a new file from the one whose inode it reuses; or 0 */
+	int64_t recording_mtime;   /* in seconds; a file written later is not what ran; or 0 */
 	string_list other_paths;   /* tried like the recorded path, if there is a build id */
 };
 

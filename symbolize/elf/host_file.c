@@ -37,6 +37,14 @@ static bool has_other_inode(const struct wanted_binary *wanted, const char *path
 	       generation[0] != wanted->inode_generation;
 }
 
+static bool is_newer_than_recording(const struct wanted_binary *wanted, const char *path)
+{
+	struct stat status;
+
+	return wanted->recording_mtime && stat(path, &status) == 0 &&
+	       status.st_mtime > wanted->recording_mtime;
+}
+
 const char *host_file_replacement(const struct wanted_binary *wanted, const char *path)
 {
 	if (!str_equal(wanted->path, path))
@@ -57,5 +65,11 @@ const char *host_file_objection(const struct finder_options *options,
 	if (!wanted->recorded_here)
 		return "the recording comes from another machine or kernel and has no build id for "
 		       "it; if this is the file that ran, pass --symfs /";
-	return host_file_replacement(wanted, path);
+
+	const char *replacement = host_file_replacement(wanted, path);
+	if (!replacement && is_newer_than_recording(wanted, path))
+		return "it was written after the recording, which has no build id for it; if it "
+		       "has "
+		       "not changed, pass --symfs /";
+	return replacement;
 }

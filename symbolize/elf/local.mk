@@ -1,5 +1,7 @@
 libperfsift_a_SOURCES += \
 	%D%/binary_files.c \
+	%D%/debug_files.c \
+	%D%/debug_files.h \
 	%D%/debuginfod.c \
 	%D%/debuginfod.h \
 	%D%/elf_file.c \

@@ -37,6 +37,12 @@ char *path_undeleted(const char *path)
 	return mem_strndup(path, strlen(path) - (str_ends_with(path, mark) ? strlen(mark) : 0));
 }
 
+char *path_in_build_id_tree(const char *root, const struct build_id_text *id, const char *suffix)
+{
+	AUTO_FREE char *link = mem_printf(".build-id/%.2s/%s%s", id->hex, id->hex + 2, suffix);
+	return path_inside(root, link);
+}
+
 static struct build_id_text spelled_at_size(struct build_id id, uint8_t size)
 {
 	id.size = size;

@@ -10,6 +10,9 @@ char *path_folder(const char *path);
 /* Without the " (deleted)" that the kernel adds to a file that was unlinked while mapped. */
 char *path_undeleted(const char *path);
 
+/* ROOT/.build-id/ab/cdef...SUFFIX */
+char *path_in_build_id_tree(const char *root, const struct build_id_text *id, const char *suffix);
+
 /* Forty digits, as the NDK and older versions of perf write any id. */
 struct build_id_text padded_id(const struct build_id *id);
 

@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "base/str.h"
+#include "symbolize/elf/paths.h"
 #include "symbolize/elf/richness.h"
 #include "symbolize/elf/vdso.h"
 #include "symbolize/elf/zip_entry.h"
@@ -51,6 +52,13 @@ bool search_is_complete(const struct search *search)
 bool search_is_blind(const struct search *search)
 {
 	return !search->build_id.size && !search->matches.count;
+}
+
+bool search_claim(struct search *search, const char *path)
+{
+	size_t known = interner_count(&search->tried);
+
+	return !search_is_complete(search) && interner_add_string(&search->tried, path) == known;
 }
 
 static void accept_file(struct search *search, struct elf_file *file)
@@ -130,10 +138,8 @@ static struct elf_file *open_candidate(struct search *search, const char *path)
 	AUTO_FREE char *archive = zip_path_split(path, &entry);
 	struct error err;
 
-	if (search_is_complete(search) ||
-	    interner_find_string(&search->tried, path) != INTERNER_ABSENT)
+	if (!search_claim(search, path))
 		return NULL;
-	interner_add_string(&search->tried, path);
 	if (is_missing(path) && (!archive || is_missing(archive))) {
 		binary_files_note(search->files, path, ATTEMPT_ABSENT, NULL);
 		return NULL;
@@ -150,6 +156,12 @@ void search_try(struct search *search, const char *path, const char *objection)
 
 	if (file)
 		search_try_file(search, file, objection);
+}
+
+void search_try_inside(struct search *search, const char *root, const char *path)
+{
+	AUTO_FREE char *joined = path_inside(root, path);
+	search_try(search, joined, NULL);
 }
 
 static uint32_t crc_of(const struct elf_file *file)

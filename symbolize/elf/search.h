@@ -19,7 +19,6 @@ struct search {
 	struct build_id build_id;
 	ARRAY(struct match) matches;
 	struct interner tried; /* paths */
-	bool tried_own_vdso;
 };
 
 void search_init(struct search *search, const struct wanted_binary *wanted,
@@ -33,9 +32,14 @@ bool search_lacks_symbols(const struct search *search);
 /* Whether a file would have to be taken on trust, for want of an id and of an earlier match. */
 bool search_is_blind(const struct search *search);
 
+/* True only the first time for each path, and only while the search is not complete. */
+bool search_claim(struct search *search, const char *path);
+
 /* In a blind search, a file is refused for the `objection`, unless that is NULL. */
 void search_try(struct search *search, const char *path, const char *objection);
-/* The same for a file that is already open, which is taken over. */
+/* With no objection, at path_inside(root, path). */
+void search_try_inside(struct search *search, const char *root, const char *path);
+/* As search_try, for a file that is already open, which is taken over. */
 void search_try_file(struct search *search, struct elf_file *file, const char *objection);
 /* For the target of a debug link, which the CRC identifies where build ids cannot. */
 void search_try_linked(struct search *search, const char *path, uint32_t crc);

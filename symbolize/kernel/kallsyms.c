@@ -34,10 +34,11 @@ struct parser {
 	struct span anchor;
 	uint32_t functions;
 	bool saw_hidden_address;
-	bool follows_function;
+	uint64_t open_function; /* the last one, until a data symbol has ended it */
 	struct span last_stored;
 };
 
+#define NO_FUNCTION UINT64_MAX
 #define SPAN_OF(literal) ((struct span){ literal, sizeof(literal) - 1 })
 
 static const char end_of_code[] = "\0";
@@ -108,25 +109,31 @@ static void note_marks(struct parser *parser, const struct line *line)
 		marks->data_end = line->address;
 }
 
+/* These have the type of a function, but name the first byte that belongs to none. */
+static bool is_end_marker(struct span name)
+{
+	return span_equal(name, SPAN_OF("_etext")) || span_equal(name, SPAN_OF("_einittext"));
+}
+
 static void add_line(struct parser *parser, const struct line *line)
 {
-	bool is_code =
-		line->type == 't' || line->type == 'T' || line->type == 'w' || line->type == 'W';
 	struct symbol symbol = { .start = line->address, .name = end_of_code };
+	int type = line->type | ('a' - 'A'); /* upper case means global */
 
 	if (!line->owner.length)
 		note_marks(parser, line);
-	if (span_equal(line->name, SPAN_OF("_etext")) ||
-	    span_equal(line->name, SPAN_OF("_einittext"))) {
+	if (is_end_marker(line->name)) {
 		symbol.rank = UINT32_MAX;
-	} else if (is_code) {
+	} else if (type == 't' || type == 'w') {
 		/* perf prefers an alias that has a size, and gives one only to the last listed. */
 		symbol.rank = ++parser->functions;
 		symbol.name = store_name(parser, line);
-	} else if (line->owner.length || !parser->follows_function) {
+		parser->open_function = line->address;
+	} else if (!line->owner.length && line->address > parser->open_function) {
+		parser->open_function = NO_FUNCTION;
+	} else {
 		return;
 	}
-	parser->follows_function = is_code;
 	symtab_add(parser->table->symbols, symbol);
 }
 
@@ -155,7 +162,9 @@ static const char *parse_whole_lines(struct parser *parser, const char *at, cons
 static struct parser start_parser(struct kallsyms *table, const char *anchor)
 {
 	*table = (struct kallsyms){ .symbols = symtab_create() };
-	return (struct parser){ .table = table, .anchor = { anchor, anchor ? strlen(anchor) : 0 } };
+	return (struct parser){ .table = table,
+				.open_function = NO_FUNCTION,
+				.anchor = { anchor, anchor ? strlen(anchor) : 0 } };
 }
 
 static bool finish_parser(struct parser *parser, struct error *err)
@@ -271,7 +280,7 @@ const char *kallsyms_find(const struct kallsyms *table, uint64_t address, const 
 
 static void write_line(struct buffer *text, uint64_t address, const char *name, const char *owner)
 {
-	if (!*name || strchr(name, '\n'))
+	if (!*name || strchr(name, '\n') || is_end_marker((struct span){ name, strlen(name) }))
 		buffer_printf(text, "%016" PRIx64 " r end_of_code\n", address);
 	else if (*owner)
 		buffer_printf(text, "%016" PRIx64 " t %s\t[%s]\n", address, name, owner);

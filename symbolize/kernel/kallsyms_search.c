@@ -7,6 +7,8 @@
 
 /* Every kernel that moves itself at boot does so by a multiple of this. */
 enum { SMALLEST_SHIFT = 4096 };
+/* Old kernels list a few symbols far above their image, beyond the modules. */
+enum { LARGEST_IMAGE = 256 << 20 };
 
 enum origin {
 	ORIGIN_USER,
@@ -23,7 +25,8 @@ enum origin {
 static bool has_other_size(const struct kallsyms_marks *marks, uint64_t map_end)
 {
 	return marks->text_end && map_end > marks->anchor && map_end <= marks->highest &&
-	       map_end != marks->text_end && map_end != marks->data_end;
+	       map_end - marks->anchor < LARGEST_IMAGE && map_end != marks->text_end &&
+	       map_end != marks->data_end;
 }
 
 /* Works out the shift. Returns why the table cannot be used, or NULL. */

@@ -18,8 +18,11 @@ static bool is_sized_by_loader(const struct elf_section *section)
 	       str_equal(section->name, ".text.ftrace_trampoline");
 }
 
-/* As the kernel does: the code comes first, in the file's order, each section at its alignment. */
-static void place_sections(struct elf_section *sections, size_t count)
+/*
+ * As the kernel does: the code comes first, in the file's order, each section at its alignment.
+ * False if the very first of it has no known place.
+ */
+static bool place_sections(struct elf_section *sections, size_t count)
 {
 	bool is_known = true;
 	uint64_t end = 0;
@@ -33,28 +36,34 @@ static void place_sections(struct elf_section *sections, size_t count)
 			section->flags = 0;
 		}
 	}
+	return is_known || end;
+}
+
+static bool add_symbols(struct symtab *tab, const struct elf_file *module, struct error *err)
+{
+	size_t count;
+	const struct elf_section *sections = elf_file_sections(module, &count);
+	AUTO_FREE struct elf_section *placed = mem_copy(sections, count * sizeof(*sections));
+
+	if (elf_file_header(module)->e_type != ET_REL)
+		return error_set(err, ERROR_UNSUPPORTED, "not a kernel module");
+	if (!place_sections(placed, count))
+		return error_set(
+			err, ERROR_UNSUPPORTED,
+			"its code follows a PLT whose size only the loader knew; pass --kallsyms");
+	return elf_symbols_add_placed(&(struct symbol_sink){ .code = tab }, module, placed, err);
 }
 
 struct symtab *kernel_module_read_symbols(const struct elf_file *module, struct error *err)
 {
-	size_t count;
-	const struct elf_section *sections = elf_file_sections(module, &count);
+	struct symtab *tab = symtab_create();
 
-	if (elf_file_header(module)->e_type != ET_REL) {
-		error_format(err, ERROR_UNSUPPORTED, "%s: not a kernel module",
-			     elf_file_path(module));
-		return NULL;
-	}
-
-	AUTO_FREE struct elf_section *placed = mem_copy(sections, count * sizeof(*sections));
-	struct symbol_sink sink = { .code = symtab_create() };
-	place_sections(placed, count);
-	if (!elf_symbols_add_placed(&sink, module, placed, err)) {
+	if (!add_symbols(tab, module, err)) {
 		error_add_context(err, "%s", elf_file_path(module));
-		symtab_destroy(sink.code);
+		symtab_destroy(tab);
 		return NULL;
 	}
-	symtab_freeze(sink.code, SYMTAB_NESTED);
+	symtab_freeze(tab, SYMTAB_NESTED);
 	elf_file_release_pages(module);
-	return sink.code;
+	return tab;
 }
