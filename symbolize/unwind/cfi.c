@@ -1,0 +1,221 @@
+#include "symbolize/unwind/cfi.h"
+
+#include <dwarf.h>
+
+#include "symbolize/unwind/cfi_image.h"
+#include "symbolize/unwind/expression.h"
+
+enum { MAX_SECTION_SIZE = 512 << 20 };
+
+struct cfi {
+	const struct abi *abi;
+	struct buffer image;
+	Elf *elf;
+	Dwarf_CFI *handle;
+};
+
+static struct cfi *open_section(const struct elf_file *file, struct cfi_section section)
+{
+	const struct abi *abi = abi_of(elf_file_arch(file));
+
+	if (!abi || section.bytes.size > MAX_SECTION_SIZE)
+		return NULL;
+	section.header = elf_file_header(file);
+	section.bytes.swap = elf_file_is_swapped(file);
+
+	struct cfi *cfi = mem_zeroed(1, sizeof(*cfi));
+	cfi->abi = abi;
+	cfi->image = cfi_image_build(&section);
+	cfi->elf = cfi->image.size ? elf_memory(cfi->image.data, cfi->image.size) : NULL;
+	cfi->handle = cfi->elf ? dwarf_getcfi_elf(cfi->elf) : NULL;
+	if (cfi->handle)
+		return cfi;
+	cfi_destroy(cfi);
+	return NULL;
+}
+
+void cfi_destroy(struct cfi *cfi)
+{
+	if (!cfi)
+		return;
+	dwarf_cfi_end(cfi->handle);
+	elf_end(cfi->elf);
+	buffer_deinit(&cfi->image);
+	free(cfi);
+}
+
+/* Without section headers, .eh_frame_hdr says where .eh_frame starts and a terminator ends it. */
+static struct cfi_section eh_frame_by_segment(const struct elf_file *file, const struct code *code)
+{
+	const struct segment *segment = &code->eh_frame_header;
+	struct cfi_section header = {
+		.header = elf_file_header(file),
+		.bytes = cursor_over(segment->bytes, segment->size, code->swap),
+		.elf_vaddr = segment->elf_vaddr,
+	};
+	struct cursor c = header.bytes;
+
+	cursor_skip(&c, 1); /* the version */
+	uint8_t encoding = cursor_u8(&c);
+	cursor_skip(&c, 2); /* the encodings of the search table */
+	uint64_t start = cfi_read_address(&header, &c, encoding);
+	return (struct cfi_section){ .bytes = c.failed ? cursor_over(NULL, 0, false) :
+							 code_data_at(code, start),
+				     .elf_vaddr = start,
+				     .is_eh_frame = true };
+}
+
+struct cfi *cfi_from_eh_frame(const struct elf_file *file, const struct code *code)
+{
+	const struct elf_section *section = elf_file_section(file, ".eh_frame");
+
+	if (!section)
+		return open_section(file, eh_frame_by_segment(file, code));
+	return open_section(file, (struct cfi_section){ .bytes = cursor_over(section->bytes,
+									     section->size, false),
+							.elf_vaddr = section->elf_vaddr,
+							.is_eh_frame = true });
+}
+
+static bool unpack(Elf_Scn *scn, const struct elf_section *section)
+{
+	GElf_Chdr header;
+
+	if (section->flags & SHF_COMPRESSED)
+		return gelf_getchdr(scn, &header) && header.ch_size <= MAX_SECTION_SIZE &&
+		       elf_compress(scn, 0, 0) > 0;
+
+	/* GNU's older form starts with "ZLIB" and a big-endian size. */
+	struct cursor c = cursor_over(section->bytes, section->size, !HOST_IS_BIG_ENDIAN);
+	cursor_skip(&c, 4);
+	return cursor_u64(&c) <= MAX_SECTION_SIZE && elf_compress_gnu(scn, 0, 0) > 0;
+}
+
+static struct cfi *open_compressed(const struct elf_file *file, const struct elf_section *section)
+{
+	size_t count;
+	Elf *elf = elf_file_new_handle(file);
+	Elf_Scn *scn = elf_getscn(elf, (size_t)(section - elf_file_sections(file, &count)));
+	Elf_Data *data = scn && unpack(scn, section) ? elf_getdata(scn, NULL) : NULL;
+	struct cfi *cfi = NULL;
+
+	if (data)
+		cfi = open_section(
+			file, (struct cfi_section){
+				      .bytes = cursor_over(data->d_buf, data->d_size, false) });
+	elf_end(elf);
+	return cfi;
+}
+
+struct cfi *cfi_from_debug_frame(const struct elf_file *file)
+{
+	const struct elf_section *section = elf_file_section(file, ".debug_frame");
+
+	if (section && !(section->flags & SHF_COMPRESSED))
+		return open_section(
+			file, (struct cfi_section){
+				      .bytes = cursor_over(section->bytes, section->size, false) });
+	if (!section)
+		section = elf_file_section(file, ".zdebug_frame");
+	return section ? open_compressed(file, section) : NULL;
+}
+
+static bool fits_offset(Dwarf_Word number)
+{
+	return (int64_t)number == (int32_t)number;
+}
+
+static struct place place_of_expression(const Dwarf_Op *ops, size_t count)
+{
+	if (count > MAX_EXPRESSION_OPS)
+		return (struct place){ .kind = PLACE_NOWHERE };
+	return (struct place){ .kind = PLACE_EXPRESSION, .ops = ops, .op_count = (uint8_t)count };
+}
+
+static struct place place_of_cfa(Dwarf_Frame *frame)
+{
+	Dwarf_Op *ops;
+	size_t count;
+
+	if (dwarf_frame_cfa(frame, &ops, &count) != 0 || !count)
+		return (struct place){ .kind = PLACE_NOWHERE };
+	if (count > 1 || ops->atom != DW_OP_bregx)
+		return place_of_expression(ops, count);
+	if (ops->number >= MAX_REGISTERS || !fits_offset(ops->number2))
+		return (struct place){ .kind = PLACE_NOWHERE };
+	return place_in_register((unsigned)ops->number, (int32_t)ops->number2);
+}
+
+/* libdw spells the plain rules as "regx N" and as "call_frame_cfa [plus_uconst N] [stack_value]".
+ */
+static struct place place_of_plain_rule(const Dwarf_Op *ops, size_t count)
+{
+	Dwarf_Word offset = count > 1 && ops[1].atom == DW_OP_plus_uconst ? ops[1].number : 0;
+	bool is_value = ops[count - 1].atom == DW_OP_stack_value;
+
+	if (ops->atom == DW_OP_regx && ops->number < MAX_REGISTERS)
+		return place_in_register((unsigned)ops->number, 0);
+	if (ops->atom != DW_OP_call_frame_cfa || !fits_offset(offset))
+		return (struct place){ .kind = PLACE_NOWHERE };
+	return (struct place){ .kind = is_value ? PLACE_CFA : PLACE_SLOT,
+			       .offset = (int32_t)offset };
+}
+
+enum register_rule { REGISTER_UNDEFINED, REGISTER_UNCHANGED, REGISTER_MOVED };
+
+static enum register_rule read_register(Dwarf_Frame *frame, int number, struct place *place)
+{
+	Dwarf_Op plain[3], *ops;
+	size_t count;
+
+	if (dwarf_frame_register(frame, number, plain, &ops, &count) != 0)
+		*place = (struct place){ .kind = PLACE_NOWHERE };
+	else if (!count)
+		return ops ? REGISTER_UNDEFINED : REGISTER_UNCHANGED;
+	else if (ops == plain)
+		*place = place_of_plain_rule(ops, count);
+	else
+		*place = place_of_expression(ops, count);
+	return REGISTER_MOVED;
+}
+
+/*
+ * libdw calls a register undefined when the CFI is silent about it and its own list of callee-saved
+ * ones lacks it, as that list does rbx. So only the return address is taken to be really undefined.
+ */
+static bool read_frame(const struct abi *abi, Dwarf_Frame *frame, struct rule *rule)
+{
+	bool is_signal;
+	int column = dwarf_frame_info(frame, NULL, NULL, &is_signal);
+	struct place place;
+
+	if (column < 0 || column >= MAX_REGISTERS)
+		return false;
+	enum register_rule return_rule = read_register(frame, column, &place);
+	if (return_rule == REGISTER_UNDEFINED && (column == abi->pc || column == abi->lr)) {
+		*rule = (struct rule){ .kind = RULE_OUTERMOST };
+		return true;
+	}
+	if (return_rule != REGISTER_MOVED) {
+		if (column == abi->pc)
+			return false;
+		place = place_in_register((unsigned)column, 0);
+	}
+
+	rule_init(rule, is_signal ? RULE_SIGNAL : RULE_CALL, place_of_cfa(frame), place);
+	for (int number = 0; number < abi->pc; number++) {
+		if (number == column || read_register(frame, number, &place) != REGISTER_MOVED)
+			continue;
+		if (number != abi->sp || place.kind != PLACE_CFA || place.offset)
+			rule_restore(rule, (unsigned)number, place);
+	}
+	return rule->cfa.kind != PLACE_NOWHERE;
+}
+
+bool cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct rule *rule)
+{
+	AUTO_FREE Dwarf_Frame *frame = NULL;
+
+	return cfi && dwarf_cfi_addrframe(cfi->handle, elf_vaddr, &frame) == 0 &&
+	       read_frame(cfi->abi, frame, rule);
+}

@@ -1,0 +1,18 @@
+/* DWARF call frame information, read by libdw and turned into rules. Not thread-safe. */
+#pragma once
+
+#include "symbolize/unwind/code.h"
+#include "symbolize/unwind/rule.h"
+
+struct cfi;
+
+/* Both yield NULL when the file has none that can be read. `code` finds it without sections. */
+struct cfi *cfi_from_eh_frame(const struct elf_file *file, const struct code *code);
+struct cfi *cfi_from_debug_frame(const struct elf_file *file);
+void cfi_destroy(struct cfi *cfi);
+
+/*
+ * False when nothing usable covers the address, as always for a NULL cfi. The rule's expressions
+ * belong to the cfi, and any thread may read them.
+ */
+bool cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct rule *rule);

@@ -1,0 +1,150 @@
+#include "symbolize/unwind/cfi_image.h"
+
+#include <dwarf.h>
+
+/* The image is its headers, an .eh_frame and an .eh_frame_hdr. Addresses in it are offsets. */
+struct headers {
+	Elf64_Ehdr file;
+	Elf64_Phdr search_table;
+};
+
+struct writer {
+	struct buffer bytes;
+	bool swap;
+};
+
+/* Version 3 is the first in which the return address register is a LEB128 number. */
+enum { CIE_VERSION = 3, SEARCH_TABLE_VERSION = 1 };
+
+static void put_u32(struct writer *w, uint64_t value)
+{
+	uint32_t stored = w->swap ? bswap_32((uint32_t)value) : (uint32_t)value;
+	buffer_append(&w->bytes, &stored, sizeof(stored));
+}
+
+static void put_u64(struct writer *w, uint64_t value)
+{
+	uint64_t stored = w->swap ? bswap_64(value) : value;
+	buffer_append(&w->bytes, &stored, sizeof(stored));
+}
+
+static void put_signed_varint(struct buffer *bytes, int64_t value)
+{
+	for (; value < -64 || value >= 64; value >>= 7)
+		buffer_putc(bytes, (char)(value | 0x80));
+	buffer_putc(bytes, (char)(value & 0x7f));
+}
+
+static void put_common(struct writer *w, const Dwarf_CIE *cie)
+{
+	const char *augmentation = strchr(cie->augmentation, 'S') ? "zS" : "z";
+	AUTO_BUFFER struct buffer body = { 0 };
+
+	buffer_putc(&body, CIE_VERSION);
+	buffer_append(&body, augmentation, strlen(augmentation) + 1);
+	buffer_put_varint(&body, cie->code_alignment_factor);
+	put_signed_varint(&body, cie->data_alignment_factor);
+	buffer_put_varint(&body, cie->return_address_register);
+	buffer_putc(&body, 0); /* no augmentation data */
+	buffer_append(&body, cie->initial_instructions,
+		      (size_t)(cie->initial_instructions_end - cie->initial_instructions));
+
+	put_u32(w, sizeof(uint32_t) + body.size);
+	put_u32(w, 0);
+	buffer_append(&w->bytes, body.data, body.size);
+}
+
+static size_t function_length(const struct cfi_function *function)
+{
+	return sizeof(uint32_t) + 2 * sizeof(uint64_t) + 1 + function->program_size;
+}
+
+static void put_function(struct writer *w, const struct cfi_function *function, size_t common_at)
+{
+	put_u32(w, function_length(function));
+	put_u32(w, w->bytes.size - common_at);
+	put_u64(w, function->start);
+	put_u64(w, function->end - function->start);
+	buffer_putc(&w->bytes, 0); /* no augmentation data */
+	buffer_append(&w->bytes, function->program, function->program_size);
+}
+
+/* Returns where the functions begin. */
+static size_t put_entries(struct writer *w, const struct cfi_listing *listing)
+{
+	AUTO_FREE size_t *common_at = mem_zeroed(listing->commons.count, sizeof(*common_at));
+
+	for (size_t i = 0; i < listing->commons.count; i++) {
+		common_at[i] = w->bytes.size;
+		put_common(w, &listing->commons.items[i].cie);
+	}
+	size_t first_function_at = w->bytes.size;
+	array_for_each (function, &listing->functions)
+		put_function(w, function, common_at[function->common]);
+	return first_function_at;
+}
+
+static void put_search_table(struct writer *w, const struct cfi_listing *listing,
+			     size_t function_at)
+{
+	const uint8_t format[] = { SEARCH_TABLE_VERSION, DW_EH_PE_udata8, DW_EH_PE_udata8,
+				   DW_EH_PE_udata8 };
+
+	buffer_append(&w->bytes, format, sizeof(format));
+	put_u64(w, sizeof(struct headers));
+	put_u64(w, listing->functions.count);
+	array_for_each (function, &listing->functions) {
+		put_u64(w, function->start);
+		put_u64(w, function_at);
+		function_at += sizeof(uint32_t) + function_length(function);
+	}
+}
+
+static void store_in_byte_order(void *header, size_t size, Elf_Type type, unsigned byte_order)
+{
+	Elf_Data data = {
+		.d_buf = header, .d_size = size, .d_type = type, .d_version = EV_CURRENT
+	};
+	elf64_xlatetof(&data, &data, byte_order);
+}
+
+static void fill_headers(struct buffer *image, const GElf_Ehdr *original, size_t table_at)
+{
+	uint8_t byte_order = original->e_ident[EI_DATA];
+	struct headers headers = {
+		.file = { .e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, byte_order,
+				       EV_CURRENT },
+			  .e_type = ET_DYN,
+			  .e_machine = original->e_machine,
+			  .e_version = EV_CURRENT,
+			  .e_phoff = offsetof(struct headers, search_table),
+			  .e_ehsize = sizeof(Elf64_Ehdr),
+			  .e_phentsize = sizeof(Elf64_Phdr),
+			  .e_phnum = 1 },
+		.search_table = { .p_type = PT_GNU_EH_FRAME,
+				  .p_offset = table_at,
+				  .p_vaddr = table_at,
+				  .p_filesz = image->size - table_at },
+	};
+
+	store_in_byte_order(&headers.file, sizeof(Elf64_Ehdr), ELF_T_EHDR, byte_order);
+	store_in_byte_order(&headers.search_table, sizeof(Elf64_Phdr), ELF_T_PHDR, byte_order);
+	memcpy(image->data, &headers, sizeof(headers));
+}
+
+struct buffer cfi_image_build(const struct cfi_section *section)
+{
+	struct writer w = { .swap = section->bytes.swap };
+	struct cfi_listing listing;
+
+	cfi_listing_init(&listing, section);
+	if (listing.functions.count) {
+		buffer_append(&w.bytes, &(struct headers){ 0 }, sizeof(struct headers));
+		size_t first_function_at = put_entries(&w, &listing);
+		size_t table_at = w.bytes.size;
+		put_search_table(&w, &listing, first_function_at);
+		fill_headers(&w.bytes, section->header, table_at);
+	}
+	cfi_listing_deinit(&listing);
+	return w.bytes;
+}

@@ -1,0 +1,226 @@
+#include "symbolize/unwind/cfi_scan.h"
+
+#include <dwarf.h>
+
+#include "base/map.h"
+#include "base/numbers.h"
+
+/* libdw runs a program from its start for each address, and allocates what the program asks for. */
+enum {
+	MAX_PROGRAM_SIZE = 1 << 20,
+	MAX_REGISTER_NUMBER = 511,
+	MAX_REMEMBERED_STATES = 1024,
+	MAX_AUGMENTATION_LENGTH = 16,
+};
+
+enum { FORMAT_BITS = 0x0f, PRIMARY_OPCODE_BITS = 0xc0 };
+
+/* r: a register, n: any LEB128 number, b: a block, or a digit: that many bytes. */
+static const char *const operands_of[DW_CFA_high_user + 1] = {
+	[DW_CFA_nop] = "",
+	[DW_CFA_advance_loc1] = "1",
+	[DW_CFA_advance_loc2] = "2",
+	[DW_CFA_advance_loc4] = "4",
+	[DW_CFA_offset_extended] = "rn",
+	[DW_CFA_restore_extended] = "r",
+	[DW_CFA_undefined] = "r",
+	[DW_CFA_same_value] = "r",
+	[DW_CFA_register] = "rr",
+	[DW_CFA_remember_state] = "",
+	[DW_CFA_restore_state] = "",
+	[DW_CFA_def_cfa] = "rn",
+	[DW_CFA_def_cfa_register] = "r",
+	[DW_CFA_def_cfa_offset] = "n",
+	[DW_CFA_def_cfa_expression] = "b",
+	[DW_CFA_expression] = "rb",
+	[DW_CFA_offset_extended_sf] = "rn",
+	[DW_CFA_def_cfa_sf] = "rn",
+	[DW_CFA_def_cfa_offset_sf] = "n",
+	[DW_CFA_val_offset] = "rn",
+	[DW_CFA_val_offset_sf] = "rn",
+	[DW_CFA_val_expression] = "rb",
+	[DW_CFA_AARCH64_negate_ra_state] = "",
+	[DW_CFA_GNU_args_size] = "n",
+	[DW_CFA_GNU_negative_offset_extended] = "rn",
+};
+
+static bool skip_operands(struct cursor *c, const char *operands)
+{
+	for (; *operands; operands++) {
+		if (*operands <= '9') {
+			cursor_skip(c, (uint64_t)(*operands - '0'));
+			continue;
+		}
+		uint64_t number = cursor_varint(c);
+		if (*operands == 'b')
+			cursor_skip(c, number);
+		else if (*operands == 'r' && number > MAX_REGISTER_NUMBER)
+			return false;
+	}
+	return true;
+}
+
+static bool is_tame(struct cursor program)
+{
+	int remembered = 0;
+
+	if (cursor_left(&program) > MAX_PROGRAM_SIZE)
+		return false;
+	while (cursor_left(&program)) {
+		uint8_t opcode = cursor_u8(&program);
+		if ((opcode & PRIMARY_OPCODE_BITS) == DW_CFA_offset)
+			cursor_varint(&program);
+		if (opcode & PRIMARY_OPCODE_BITS)
+			continue;
+		remembered += (opcode == DW_CFA_remember_state) - (opcode == DW_CFA_restore_state);
+		if (remembered < 0 || remembered > MAX_REMEMBERED_STATES || !operands_of[opcode] ||
+		    !skip_operands(&program, operands_of[opcode]))
+			return false;
+	}
+	return !program.failed;
+}
+
+static uint64_t read_number(const struct cfi_section *section, struct cursor *c, uint8_t encoding)
+{
+	switch (encoding & FORMAT_BITS) {
+	case DW_EH_PE_absptr:
+		return section->header->e_ident[EI_CLASS] == ELFCLASS64 ? cursor_u64(c) :
+									  cursor_u32(c);
+	case DW_EH_PE_udata4:
+		return cursor_u32(c);
+	case DW_EH_PE_sdata4:
+		return (uint64_t)(int32_t)cursor_u32(c);
+	case DW_EH_PE_udata8:
+	case DW_EH_PE_sdata8:
+		return cursor_u64(c);
+	default:
+		c->failed = true;
+		return 0;
+	}
+}
+
+uint64_t cfi_read_address(const struct cfi_section *section, struct cursor *c, uint8_t encoding)
+{
+	uint64_t here = section->elf_vaddr + (uint64_t)(c->data + c->pos - section->bytes.data);
+	uint64_t address = read_number(section, c, encoding);
+
+	if ((encoding & ~FORMAT_BITS) == DW_EH_PE_pcrel)
+		address += here;
+	else if (encoding & ~FORMAT_BITS)
+		c->failed = true;
+	return section->header->e_ident[EI_CLASS] == ELFCLASS64 ? address : (uint32_t)address;
+}
+
+static struct cursor bytes_between(const struct cfi_section *section, const uint8_t *start,
+				   const uint8_t *end)
+{
+	struct cursor c =
+		cursor_over(start, start < end ? (size_t)(end - start) : 0, section->bytes.swap);
+	c.failed = start > end;
+	return c;
+}
+
+static bool read_common(const struct cfi_section *section, const Dwarf_CIE *cie,
+			struct cfi_common *common)
+{
+	struct cursor data =
+		bytes_between(section, cie->augmentation_data,
+			      cie->augmentation_data ? cie->initial_instructions : NULL);
+
+	*common = (struct cfi_common){ .cie = *cie, .address_encoding = DW_EH_PE_absptr };
+	if (strlen(cie->augmentation) > MAX_AUGMENTATION_LENGTH)
+		return false;
+	for (const char *letter = cie->augmentation; *letter; letter++) {
+		if (*letter == 'R')
+			common->address_encoding = cursor_u8(&data);
+		else if (*letter == 'L')
+			cursor_u8(&data);
+		else if (*letter == 'P')
+			read_number(section, &data, cursor_u8(&data));
+	}
+	return !data.failed && cie->return_address_register <= MAX_REGISTER_NUMBER &&
+	       is_tame(bytes_between(section, cie->initial_instructions,
+				     cie->initial_instructions_end));
+}
+
+static void add_function(struct cfi_listing *listing, const struct cfi_section *section,
+			 const Dwarf_FDE *fde, uint32_t common_index)
+{
+	const struct cfi_common *common = &listing->commons.items[common_index];
+	struct cursor c = bytes_between(section, fde->start, fde->end);
+	uint64_t start = cfi_read_address(section, &c, common->address_encoding);
+	uint64_t end = start + read_number(section, &c, common->address_encoding);
+
+	cursor_skip(&c, common->cie.augmentation[0] == 'z' ?
+				cursor_varint(&c) :
+				common->cie.fde_augmentation_data_size);
+	/* A discarded function is left at address 0, or at the very end. */
+	if (start && start < end && is_tame(c))
+		array_push(&listing->functions,
+			   (struct cfi_function){ .start = start,
+						  .end = end,
+						  .program = c.data + c.pos,
+						  .program_size = (uint32_t)cursor_left(&c),
+						  .common = common_index });
+}
+
+static void add_entries(struct cfi_listing *listing, const struct cfi_section *section)
+{
+	Elf_Data data = { .d_buf = (void *)section->bytes.data, .d_size = section->bytes.size };
+	struct map common_at = { 0 }; /* offset to index + 1 */
+	struct cfi_common common;
+	Dwarf_CFI_Entry entry;
+
+	for (Dwarf_Off offset = 0, next = 0; offset < data.d_size; offset = next) {
+		int status = dwarf_next_cfi(section->header->e_ident, &data, section->is_eh_frame,
+					    offset, &next, &entry);
+		if (next <= offset)
+			break;
+		if (status != 0)
+			continue;
+		if (!dwarf_cfi_cie_p(&entry)) {
+			uint64_t found = map_get(&common_at, entry.fde.CIE_pointer);
+			if (found && listing->commons.items)
+				add_function(listing, section, &entry.fde, (uint32_t)found - 1);
+		} else if (read_common(section, &entry.cie, &common)) {
+			array_push(&listing->commons, common);
+			*map_at(&common_at, offset) = listing->commons.count;
+		}
+	}
+	map_deinit(&common_at);
+}
+
+static int compare_functions(const void *first, const void *second)
+{
+	const struct cfi_function *a = first, *b = second;
+	return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->program, b->program);
+}
+
+static void end_overlaps(struct cfi_listing *listing)
+{
+	struct cfi_function *functions = listing->functions.items;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < listing->functions.count; i++) {
+		if (kept && functions[kept - 1].start == functions[i].start)
+			continue;
+		if (kept)
+			functions[kept - 1].end = MIN(functions[kept - 1].end, functions[i].start);
+		functions[kept++] = functions[i];
+	}
+	listing->functions.count = kept;
+}
+
+void cfi_listing_init(struct cfi_listing *listing, const struct cfi_section *section)
+{
+	*listing = (struct cfi_listing){ 0 };
+	add_entries(listing, section);
+	array_sort(&listing->functions, compare_functions);
+	end_overlaps(listing);
+}
+
+void cfi_listing_deinit(struct cfi_listing *listing)
+{
+	array_free(&listing->commons);
+	array_free(&listing->functions);
+}

@@ -1,0 +1,36 @@
+/* A binary's instructions and unwind segments by ELF address. Read-only, so threads may share it.
+ */
+#pragma once
+
+#include "base/array.h"
+#include "base/cursor.h"
+#include "symbolize/elf/elf_file.h"
+#include "symbolize/unwind/abi.h"
+
+struct segment {
+	const uint8_t *bytes;
+	uint64_t elf_vaddr;
+	uint64_t size;
+	bool is_executable;
+};
+
+/* A zeroed one holds nothing. */
+struct code {
+	const struct abi *abi;
+	bool swap;
+	ARRAY(struct segment) segments;
+	struct segment eh_frame_header;
+	struct segment exidx;
+	uint64_t entry; /* where a process starts; 0 in a library */
+};
+
+/* Borrows the file, which must hold its code. */
+void code_init(struct code *code, const struct elf_file *file);
+void code_deinit(struct code *code);
+
+/* Both run to the end of the segment, and have failed if there is none at the address. */
+struct cursor code_data_at(const struct code *code, uint64_t elf_vaddr);
+struct cursor code_instructions_at(const struct code *code, uint64_t elf_vaddr);
+
+/* Whether a call instruction ends just before the address, which has no Thumb bit. */
+bool code_follows_call(const struct code *code, uint64_t elf_vaddr);

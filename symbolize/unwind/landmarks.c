@@ -1,0 +1,151 @@
+#include "symbolize/unwind/landmarks.h"
+
+/* The longest known, that of glibc's loader for arm64, has 72 bytes. */
+enum { MAX_ENTRY_SIZE = 96 };
+/* How soon after calling a thread's function its start routine ends the thread. */
+enum { EXIT_WINDOW = 16 };
+
+enum { ARM64_CONTEXT_AT = 312, ARM64_FPSIMD_AT = 592 };
+enum { FPSIMD_MAGIC = 0x46508001, FPSIMD_SIZE = 528 };
+
+struct pattern {
+	enum arch arch;
+	const char *bytes;
+	size_t size;
+};
+
+#define PATTERN(arch, bytes)                   \
+	{                                      \
+		arch, bytes, sizeof(bytes) - 1 \
+	}
+
+static const struct trampoline {
+	struct pattern code;
+	int32_t context_at; /* where the interrupted registers are, from the stack pointer */
+} trampolines[] = {
+	/* Each loads the number of sigreturn or rt_sigreturn and makes the system call. */
+	{ PATTERN(ARCH_X86_64, "\x48\xc7\xc0\x0f\0\0\0\x0f\x05"), 40 },
+	{ PATTERN(ARCH_I386, "\xb8\xad\0\0\0\xcd\x80"), 176 },
+	{ PATTERN(ARCH_I386, "\xb8\x77\0\0\0\xcd\x80"), 16 },
+	{ PATTERN(ARCH_I386, "\x58\xb8\x77\0\0\0\xcd\x80"), 20 }, /* before its pop */
+	{ PATTERN(ARCH_ARM64, "\x68\x11\x80\xd2\x01\0\0\xd4"), ARM64_CONTEXT_AT },
+	{ PATTERN(ARCH_ARM, "\x77\x70\xa0\xe3\0\0\0\xef"), 32 },
+	{ PATTERN(ARCH_ARM, "\xad\x70\xa0\xe3\0\0\0\xef"), 160 },
+	{ PATTERN(ARCH_ARM, "\x77\x27\0\xdf"), 32 },
+	{ PATTERN(ARCH_ARM, "\xad\x27\0\xdf"), 160 },
+	{ PATTERN(ARCH_ARM, "\x4f\xf0\x77\x07\0\xdf"), 32 },
+	{ PATTERN(ARCH_ARM, "\x4f\xf0\xad\x07\0\xdf"), 160 },
+};
+
+/* The system call that ends one thread, as the clone functions of glibc and musl make it. */
+static const struct pattern thread_exits[] = {
+	PATTERN(ARCH_X86_64, "\xb8\x3c\0\0\0\x0f\x05"),
+	PATTERN(ARCH_X86_64, "\x31\xc0\xb0\x3c\x0f\x05"),
+	PATTERN(ARCH_I386, "\x31\xc0\x40\xcd\x80"),
+	PATTERN(ARCH_ARM64, "\xa8\x0b\x80\xd2\x01\0\0\xd4"),
+	PATTERN(ARCH_ARM, "\x01\x70\xa0\xe3\0\0\0\xef"),
+	PATTERN(ARCH_ARM, "\x01\x27\0\xdf"),
+	PATTERN(ARCH_ARM, "\x4f\xf0\x01\x07\0\xdf"),
+};
+
+static bool matches(const struct code *code, const struct pattern *pattern, uint64_t elf_vaddr)
+{
+	struct cursor c = code_instructions_at(code, elf_vaddr);
+	const uint8_t *bytes = cursor_bytes(&c, pattern->size);
+
+	return bytes && pattern->arch == code->abi->arch &&
+	       memcmp(bytes, pattern->bytes, pattern->size) == 0;
+}
+
+static bool matches_within(const struct code *code, const struct pattern *pattern, uint64_t first,
+			   size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (matches(code, pattern, first + i))
+			return true;
+	return false;
+}
+
+/* The order of the kernel's struct sigcontext: x86 has its own, and ARM's is DWARF's. */
+static unsigned context_index(const struct abi *abi, unsigned number)
+{
+	static const uint8_t x86_64_order[] = { 13, 12, 14, 11, 9, 8, 10, 15, 0,
+						1,  2,	3,  4,	5, 6, 7,  16 };
+	static const uint8_t i386_order[] = { 7, 6, 5, 4, 3, 2, 1, 0, 10 };
+
+	if (abi->arch == ARCH_X86_64)
+		return x86_64_order[number];
+	return abi->arch == ARCH_I386 ? i386_order[number] : number;
+}
+
+static void make_signal_rule(const struct abi *abi, int32_t context_at, struct rule *rule)
+{
+	rule_init(rule, RULE_SIGNAL, place_in_register(abi->sp, context_at),
+		  place_in_slot((int32_t)context_index(abi, abi->pc) * abi->word_size));
+	for (unsigned number = 0; number < abi->pc; number++)
+		rule_restore(rule, number,
+			     place_in_slot((int32_t)context_index(abi, number) * abi->word_size));
+}
+
+static bool find_trampoline(const struct code *code, uint64_t pc, bool was_interrupted,
+			    struct rule *rule)
+{
+	for (size_t i = 0; i < COUNT_OF(trampolines); i++) {
+		const struct pattern *pattern = &trampolines[i].code;
+		size_t starts = was_interrupted ? pattern->size : 1;
+		if (matches_within(code, pattern, pc + 1 - starts, starts)) {
+			make_signal_rule(code->abi, trampolines[i].context_at, rule);
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool returns_to_thread_exit(const struct code *code, uint64_t return_addr)
+{
+	for (size_t i = 0; i < COUNT_OF(thread_exits); i++)
+		if (matches_within(code, &thread_exits[i], return_addr, EXIT_WINDOW))
+			return code_follows_call(code, return_addr);
+	return false;
+}
+
+/* Go starts a goroutine as if it had been called from the middle of "nop; call goexit1; nop". */
+static bool returns_to_goexit(const struct code *code, uint64_t return_addr)
+{
+	struct cursor c = code_instructions_at(code, return_addr - 1);
+	const uint8_t *bytes = cursor_bytes(&c, 7);
+
+	return code->abi->lr == NO_REGISTER && bytes && bytes[0] == 0x90 && bytes[1] == 0xe8 &&
+	       bytes[6] == 0x90 && !code_follows_call(code, return_addr);
+}
+
+bool landmark_find_rule(const struct code *code, uint64_t pc, bool was_interrupted,
+			struct rule *rule)
+{
+	if (!code->abi)
+		return false;
+	if (find_trampoline(code, pc, was_interrupted, rule))
+		return true;
+	if (was_interrupted || !(returns_to_thread_exit(code, pc) || returns_to_goexit(code, pc)))
+		return false;
+	*rule = (struct rule){ .kind = RULE_OUTERMOST };
+	return true;
+}
+
+bool landmark_is_entry(const struct code *code, uint64_t elf_vaddr)
+{
+	return code->entry && elf_vaddr - code->entry < MAX_ENTRY_SIZE;
+}
+
+bool landmark_find_signal_frame(struct stack_copy *stack, uint64_t sp, struct rule *rule)
+{
+	uint64_t magic, size;
+
+	if (stack->abi->arch != ARCH_ARM64 ||
+	    !stack_copy_read_sized(stack, sp + ARM64_FPSIMD_AT, 4, &magic) ||
+	    !stack_copy_read_sized(stack, sp + ARM64_FPSIMD_AT + 4, 4, &size) ||
+	    magic != FPSIMD_MAGIC || size != FPSIMD_SIZE)
+		return false;
+	make_signal_rule(stack->abi, ARM64_CONTEXT_AT, rule);
+	return true;
+}

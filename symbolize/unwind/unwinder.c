@@ -1,0 +1,193 @@
+/* The rule cache, and the loop that takes a stack's usual frames with a probe and two loads each.
+ */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "symbolize/unwind/table.h"
+#include "symbolize/unwind/walk.h"
+
+enum { CACHE_BITS = 15 };
+
+struct cached_rule {
+	const struct unwind_table *table;
+	uint64_t key;
+	struct quick_rule quick;
+	const struct rule *rule;
+};
+
+struct unwinder {
+	struct cached_rule cache[1 << CACHE_BITS];
+	struct unwound_frame frames[MAX_UNWIND_DEPTH];
+	const struct rule *rules[MAX_UNWIND_DEPTH];
+};
+
+struct unwinder *unwinder_create(void)
+{
+	return mem_zeroed(1, sizeof(struct unwinder));
+}
+
+void unwinder_destroy(struct unwinder *unwinder)
+{
+	free(unwinder);
+}
+
+static void fill(struct cached_rule *slot, struct unwind_table *table, uint64_t key)
+{
+	slot->table = table;
+	slot->key = key;
+	slot->rule = unwind_table_rule(table, key >> 1, key & 1);
+	slot->quick = rule_reduce(slot->rule, unwind_table_abi(table));
+}
+
+static inline const struct cached_rule *rule_at(struct unwinder *unwinder,
+						const struct code_range *range,
+						uint64_t runtime_addr, bool was_interrupted)
+{
+	uint64_t key = (runtime_addr - range->bias) << 1 | was_interrupted;
+	uint64_t hash = (key ^ (uintptr_t)range->table) * UINT64_C(0x9e3779b97f4a7c15);
+	struct cached_rule *slot = &unwinder->cache[hash >> (64 - CACHE_BITS)];
+
+	if (__builtin_expect(slot->key != key || slot->table != range->table, false))
+		fill(slot, range->table, key);
+	return slot;
+}
+
+/* False, and nothing changes, unless there is a table for the address. */
+static bool enter_table(struct walk *walk, uint64_t runtime_addr)
+{
+	const struct code_range *range = walk_range_at(walk, runtime_addr);
+
+	if (range->kind != CODE_IN_TABLE)
+		return false;
+	walk->range = *range;
+	return true;
+}
+
+/*
+ * Adds frames for as long as all is usual, and returns the rule of the last, from which walk_step
+ * goes on. NULL when the walk has ended.
+ */
+static const struct rule *take_quick_steps(struct unwinder *unwinder, struct walk *walk)
+{
+	struct stack_copy stack = walk->stack;
+	size_t depth = walk->depth;
+	uint64_t runtime_addr = walk->frames[depth - 1].runtime_addr;
+	uint64_t sp = walk->frames[depth - 1].stack_pointer, fp = walk->fp;
+	bool was_interrupted = walk->was_interrupted, is_cut = false;
+	const unsigned word_size = walk->abi->word_size;
+	const struct cached_rule *cached;
+
+	for (;; was_interrupted = false) {
+		cached = rule_at(unwinder, &walk->range, runtime_addr, was_interrupted);
+		struct quick_rule quick = cached->quick;
+		uint64_t cfa =
+			(quick.cfa_base == QUICK_FROM_FP ? fp : sp) + (uint64_t)quick.cfa_offset;
+		uint64_t fp_at = cfa + (uint64_t)quick.fp_slot, return_addr, caller_fp = fp;
+
+		if (quick.cfa_base == QUICK_NONE || cfa <= sp || cfa > walk->abi->word_mask ||
+		    depth == MAX_UNWIND_DEPTH)
+			break;
+		is_cut = !stack_copy_read_sized(&stack, cfa + (uint64_t)quick.return_addr_slot,
+						word_size, &return_addr);
+		if (is_cut || (quick.fp_slot && fp_at >= sp &&
+			       !stack_copy_read_sized(&stack, fp_at, word_size, &caller_fp)))
+			break;
+		runtime_addr = (return_addr & walk->code_mask) - 1;
+		if ((runtime_addr < walk->range.start || runtime_addr >= walk->range.end) &&
+		    (runtime_addr == UINT64_MAX || !enter_table(walk, runtime_addr)))
+			break;
+
+		sp = cfa;
+		fp = caller_fp;
+		unwinder->rules[depth - 1] = cached->rule;
+		unwinder->frames[depth++] = (struct unwound_frame){ runtime_addr, sp };
+	}
+	walk->depth = depth;
+	walk->fp = fp;
+	walk->was_interrupted = was_interrupted;
+	if (!is_cut)
+		return cached->rule;
+	walk->stack.missed = stack.missed;
+	walk->truncation = walk_cause_of_miss(walk);
+	return NULL;
+}
+
+static bool advance(struct unwinder *unwinder, struct walk *walk)
+{
+	if (walk->range.kind != CODE_IN_TABLE)
+		return walk_step(walk, NULL);
+	if (walk->came_by_frame_pointer) {
+		uint64_t runtime_addr = walk->frames[walk->depth - 1].runtime_addr;
+		return walk_step(walk, rule_at(unwinder, &walk->range, runtime_addr, false)->rule);
+	}
+	const struct rule *rule = take_quick_steps(unwinder, walk);
+	return rule && walk_step(walk, rule);
+}
+
+/* Sets all that is read before it is written; a walk is too large to clear for every sample. */
+static bool begin(struct walk *walk, const struct user_state *state, code_locator *locate,
+		  void *context)
+{
+	const struct abi *abi = sampled_abi(state);
+
+	if (!abi)
+		return false;
+	walk->state = state;
+	walk->abi = abi;
+	walk->stack = (struct stack_copy){
+		.abi = abi, .bytes = state->stack, .size = state->stack_size, .swap = state->swap
+	};
+	sampled_register(state, abi, abi->sp, &walk->stack.start);
+	walk->code_mask = abi->arch == ARCH_ARM64 && state->pac_mask ?
+				  ~state->pac_mask & UINT64_MAX >> 8 : /* the top byte is a tag */
+				  abi->code_mask;
+	walk->locate = locate;
+	walk->context = context;
+	walk->ranges_seen = 0;
+	walk->fp = 0;
+	sampled_register(state, abi, abi->fp, &walk->fp);
+	walk->was_interrupted = true;
+	walk->came_by_frame_pointer = false;
+	walk->registers_depth = 0;
+	return true;
+}
+
+struct unwound_stack unwinder_walk(struct unwinder *unwinder, const struct user_state *state,
+				   code_locator *locate, void *context)
+{
+	struct walk walk;
+	uint64_t pc;
+
+	if (!begin(&walk, state, locate, context) ||
+	    !sampled_register(state, walk.abi, walk.abi->pc, &pc))
+		return (struct unwound_stack){ unwinder->frames, 0,
+					       state->abi ? TRUNCATION_NO_CFI : TRUNCATION_NONE };
+	walk.frames = unwinder->frames;
+	walk.rules = unwinder->rules;
+	walk.frames[0] = (struct unwound_frame){ pc, walk.stack.start };
+	walk.depth = 1;
+	walk.truncation = TRUNCATION_NO_CFI;
+	walk.range = *walk_range_at(&walk, pc);
+	while (walk.stack.start && advance(unwinder, &walk))
+		;
+	return (struct unwound_stack){ walk.frames, walk.depth, walk.truncation };
+}
+
+bool unwinder_caller_in_link_register(struct unwinder *unwinder, const struct user_state *state,
+				      uint64_t leaf_addr, code_locator *locate, void *context,
+				      uint64_t *return_addr)
+{
+	struct walk walk;
+	uint64_t lr;
+
+	if (!begin(&walk, state, locate, context) || walk.abi->arch != ARCH_ARM64 ||
+	    !sampled_register(state, walk.abi, walk.abi->lr, &lr) || !enter_table(&walk, leaf_addr))
+		return false;
+
+	const struct rule *rule = rule_at(unwinder, &walk.range, leaf_addr, true)->rule;
+	if (rule->kind != RULE_CALL || rule->return_addr.kind != PLACE_REGISTER ||
+	    rule->return_addr.base != walk.abi->lr)
+		return false;
+	*return_addr = walk_strip(&walk, lr);
+	return *return_addr != 0;
+}
