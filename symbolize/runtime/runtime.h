@@ -1,19 +1,35 @@
-/* Symbols that language runtimes leave behind. Tables come back frozen, and own their names. */
+/*
+ * Symbols that language runtimes leave behind. Tables come back frozen, and own their names. The
+ * _parse functions read from memory and keep no pointer into it. Only ProGuard errors name the
+ * file.
+ */
 #pragma once
 
 #include "base/error.h"
 #include "symbolize/elf/symtab.h"
 
-/* perf-PID.map, by runtime address. Lines that make no sense are skipped and counted. */
-struct symtab *perf_map_read(const char *path, size_t *bad_lines, struct error *err);
+/* Real names are a few hundred bytes long. */
+enum { RUNTIME_MAX_NAME = 64 << 10 };
 
-/* jit-PID.dump, in which an address can hold different code at different times. */
+/*
+ * perf-PID.map, by runtime address. A later line hides what it overlaps. Lines that make no sense
+ * are skipped and counted; a last line without an ending counts if it gets as far as its name.
+ */
+struct symtab *perf_map_read(const char *path, size_t *bad_lines, struct error *err);
+struct symtab *perf_map_parse(const void *bytes, size_t size, size_t *bad_lines);
+
+/*
+ * jit-PID.dump, in which an address can hold different code at different times. Runtimes are seldom
+ * stopped between two records, so one that is cut off at the end is no error. Read-only once
+ * loaded.
+ */
 struct jitdump;
 struct jitdump *jitdump_read(const char *path, struct error *err);
+struct jitdump *jitdump_parse(const void *bytes, size_t size, struct error *err);
 void jitdump_destroy(struct jitdump *dump);
 /* Whether its times are TSC ticks rather than nanoseconds. */
 bool jitdump_uses_tsc(const struct jitdump *dump);
-/* The first and last time stamps of its loads. */
+/* The first and last time stamps of its loads and moves; 0 without any. */
 void jitdump_time_range(const struct jitdump *dump, uint64_t *first, uint64_t *last);
 
 struct jit_code {
@@ -29,10 +45,16 @@ struct jit_code jitdump_find(const struct jitdump *dump, uint64_t runtime_addr, 
  */
 struct symtab *dex_read_symbols(const char *path, const uint64_t *dex_offsets, size_t count,
 				struct error *err);
+struct symtab *dex_parse(const void *bytes, size_t size, const uint64_t *dex_offsets, size_t count,
+			 struct error *err);
 
-/* ProGuard and R8 mapping files. Read-only once loaded. */
+/* ProGuard and R8 mapping files. Where two disagree, the later wins. Read-only once loaded. */
 struct proguard;
 struct proguard *proguard_read(const char *const *paths, size_t count, struct error *err);
+struct proguard *proguard_parse(const void *bytes, size_t size, struct error *err);
 void proguard_destroy(struct proguard *proguard);
-/* The original of "package.Class.method", which the caller frees; NULL for an unlisted class. */
+/*
+ * The original of "package.Class.method", which the caller frees; NULL for an unlisted class. A
+ * return type and parameters are dropped.
+ */
 char *proguard_restore(const struct proguard *proguard, const char *method);

@@ -1,0 +1,196 @@
+/*
+ * A mapping file lists each class, and indented below it the members:
+ *
+ *	com.example.Player -> a.b:
+ *	    int score -> a
+ *	    1:4:void com.example.Timer.tick():20:23 -> b
+ *	    1:4:void update(long):57 -> b
+ *
+ * Samples carry neither signatures nor line numbers, so methods are told apart by name alone and
+ * the last line wins, as in simpleperf. Where calls were inlined, that is the outermost method.
+ */
+#include "base/interner.h"
+#include "base/map.h"
+#include "base/str.h"
+#include "base/text/text_file.h"
+#include "symbolize/runtime/runtime.h"
+
+#define ARROW " -> "
+#define SYNTHESIZED_MARK "com.android.tools.r8.synthesized"
+
+/* Names are ids of the interner, and the maps' values are such ids plus one. */
+struct proguard {
+	struct interner names;
+	struct map classes; /* the original name, by the obfuscated one */
+	struct map methods; /* the same, by original class and obfuscated method */
+};
+
+struct mapping_reader {
+	struct proguard *proguard;
+	uint32_t class_name; /* INTERNER_ABSENT before the first */
+	/* A comment can mark the method before it as made up by R8, and so take back its line. */
+	uint64_t last_method;
+	uint64_t displaced; /* the value that the line replaced, or 0 */
+};
+
+static bool is_blank(char letter)
+{
+	return letter == ' ' || letter == '\t';
+}
+
+static char *trimmed(char *text)
+{
+	size_t length = strlen(text);
+	while (length && is_blank(text[length - 1]))
+		text[--length] = '\0';
+	return text + strspn(text, " \t");
+}
+
+static bool add_class(struct mapping_reader *reader, const char *original, const char *obfuscated)
+{
+	struct proguard *proguard = reader->proguard;
+	size_t length = strlen(obfuscated) - 1;
+	if (!length)
+		return false;
+
+	reader->class_name = interner_add_string(&proguard->names, original);
+	*map_at(&proguard->classes, interner_add(&proguard->names, obfuscated, length)) =
+		(uint64_t)reader->class_name + 1;
+	return true;
+}
+
+static bool add_member(struct mapping_reader *reader, const char *original, const char *obfuscated)
+{
+	struct proguard *proguard = reader->proguard;
+	const char *after_type = strchr(original, ' ');
+	if (!after_type || reader->class_name == INTERNER_ABSENT)
+		return false;
+
+	const char *name = after_type + strspn(after_type, " ");
+	const char *parameters = strrchr(name, '(');
+	if (!parameters)
+		return true; /* a field */
+	if (parameters == name || !strchr(parameters, ')'))
+		return false;
+
+	uint32_t name_id = interner_add(&proguard->names, name, (size_t)(parameters - name));
+	reader->last_method =
+		map_pair(reader->class_name, interner_add_string(&proguard->names, obfuscated));
+	uint64_t *value = map_at(&proguard->methods, reader->last_method);
+	reader->displaced = *value;
+	*value = (uint64_t)name_id + 1;
+	return true;
+}
+
+static bool read_line(struct mapping_reader *reader, char *line)
+{
+	line = trimmed(line);
+	if (!*line || *line == '#') {
+		if (reader->displaced && strstr(line, SYNTHESIZED_MARK))
+			*map_at(&reader->proguard->methods, reader->last_method) =
+				reader->displaced;
+		return true;
+	}
+
+	char *arrow = strstr(line, ARROW);
+	if (!arrow)
+		return false;
+	*arrow = '\0';
+	const char *original = trimmed(line);
+	const char *obfuscated = trimmed(arrow + strlen(ARROW));
+
+	reader->displaced = 0;
+	return str_ends_with(obfuscated, ":") ? add_class(reader, original, obfuscated) :
+						add_member(reader, original, obfuscated);
+}
+
+/* Releases the file. */
+static bool read_mapping(struct proguard *proguard, struct text_file *file, struct error *err)
+{
+	struct mapping_reader reader = { .proguard = proguard, .class_name = INTERNER_ABSENT };
+	bool ok = true;
+
+	for (char *line; ok && (line = text_file_next_line(file));)
+		ok = read_line(&reader, line) ||
+		     error_set(err, ERROR_CORRUPT,
+			       "line %zu: not a ProGuard or R8 mapping: expected 'CLASS -> NAME:', "
+			       "or a member below one",
+			       file->line_number);
+	text_file_deinit(file);
+	return ok;
+}
+
+static bool read_path(struct proguard *proguard, const char *path, struct error *err)
+{
+	struct text_file file;
+	if (!text_file_load(&file, path, err))
+		return false;
+	return read_mapping(proguard, &file, err) || error_wrap(err, "%s", path);
+}
+
+struct proguard *proguard_read(const char *const *paths, size_t count, struct error *err)
+{
+	struct proguard *proguard = mem_zeroed(1, sizeof(*proguard));
+	for (size_t i = 0; i < count; i++) {
+		if (!read_path(proguard, paths[i], err)) {
+			proguard_destroy(proguard);
+			return NULL;
+		}
+	}
+	return proguard;
+}
+
+struct proguard *proguard_parse(const void *bytes, size_t size, struct error *err)
+{
+	struct proguard *proguard = mem_zeroed(1, sizeof(*proguard));
+	struct text_file file;
+	if (text_file_from_memory(&file, bytes, size, err) && read_mapping(proguard, &file, err))
+		return proguard;
+	proguard_destroy(proguard);
+	return NULL;
+}
+
+void proguard_destroy(struct proguard *proguard)
+{
+	if (!proguard)
+		return;
+	interner_deinit(&proguard->names);
+	map_deinit(&proguard->classes);
+	map_deinit(&proguard->methods);
+	free(proguard);
+}
+
+/* "void a.b.c(int)" becomes "a.b.c". */
+static char *without_signature(const char *method)
+{
+	const char *parameters = strchr(method, '(');
+	if (!parameters)
+		return mem_strdup(method);
+
+	const char *space = memchr(method, ' ', (size_t)(parameters - method));
+	const char *name = space ? space + 1 : method;
+	return mem_strndup(name, (size_t)(parameters - name));
+}
+
+char *proguard_restore(const struct proguard *proguard, const char *method)
+{
+	const struct interner *names = &proguard->names;
+	AUTO_FREE char *qualified = without_signature(method);
+	const char *dot = strrchr(qualified, '.');
+	if (!dot)
+		return NULL;
+
+	uint64_t listed_class = map_get(&proguard->classes,
+					interner_find(names, qualified, (size_t)(dot - qualified)));
+	if (!listed_class)
+		return NULL;
+
+	uint32_t class_name = (uint32_t)listed_class - 1;
+	uint64_t listed_method = map_get(
+		&proguard->methods, map_pair(class_name, interner_find_string(names, dot + 1)));
+	const char *name =
+		listed_method ? interner_string(names, (uint32_t)listed_method - 1) : dot + 1;
+	/* A method that was moved here from another class is listed with that class. */
+	return strchr(name, '.') ? mem_strdup(name) :
+				   mem_printf("%s.%s", interner_string(names, class_name), name);
+}
