@@ -16,8 +16,10 @@ typedef ARRAY(struct source_frame) source_frames;
 struct debug_info;
 
 /*
- * The file is borrowed and must outlive the result. The finder locates dwz files. Split units
- * are sought at their recorded paths and beside the file. NULL, with the cause, if it is damaged.
+ * The file and the finder are borrowed and must outlive the result. A .dwo or dwz file is sought
+ * beside the file, in the symfs and at its recorded path, a dwz file also by its id, and the
+ * package of "game" or "game.debug" as "game.dwp" beside it. NULL, with the cause, if it is
+ * damaged.
  */
 struct debug_info *debug_info_create(const struct elf_file *debug, struct finder *finder,
 				     struct error *err);
@@ -29,7 +31,9 @@ void debug_info_destroy(struct debug_info *info);
  */
 void debug_info_lookup(struct debug_info *info, uint64_t elf_vaddr, source_frames *frames);
 
+/* Neither of these may be called while another thread is in a lookup. */
+
 /* Why some lookups came back short (damage, a missing .dwo or dwz file), or NULL. */
 const char *debug_info_problem(const struct debug_info *info);
-/* Paths of the .dwo, .dwp and dwz files that lookups have read. They belong to info. */
+/* Paths of the .dwo, .dwp and dwz files that lookups have read, sorted. They belong to info. */
 string_list debug_info_companions(const struct debug_info *info);

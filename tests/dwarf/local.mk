@@ -1,0 +1,2 @@
+check_PROGRAMS += %D%/lookup
+tests_dwarf_lookup_LDADD = libperfsift.a $(DEPS_LIBS)

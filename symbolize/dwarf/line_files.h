@@ -1,0 +1,18 @@
+/* The source files that a unit's line table names. */
+#pragma once
+
+#include "base/interner.h"
+#include "symbolize/dwarf/sections.h"
+
+/* The header of a line table, from its version on, and what is needed to read it. */
+struct line_header {
+	const struct section_set *sections;
+	struct section_bytes bytes;
+	uint16_t version;
+	bool has_64_bit_offsets;
+	const char *compilation_folder; /* may be NULL */
+};
+
+/* Appends the paths by file number, NULL for an unused one. They are kept in `paths`. */
+bool line_files_read(const struct line_header *header, struct interner *paths, string_list *files,
+		     struct error *err);

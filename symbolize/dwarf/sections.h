@@ -1,0 +1,51 @@
+/* The DWARF sections of a file that lookups need, decompressed. */
+#pragma once
+
+#include "base/cursor.h"
+#include "symbolize/elf/elf_file.h"
+
+enum section_kind {
+	SECTION_INFO,
+	SECTION_TYPES,
+	SECTION_ABBREV,
+	SECTION_STR,
+	SECTION_STR_OFFSETS,
+	SECTION_ADDR,
+	SECTION_ARANGES,
+	SECTION_RANGES,
+	SECTION_RNGLISTS,
+	SECTION_LINE,
+	SECTION_LINE_STR,
+	SECTION_CU_INDEX,
+	SECTION_KINDS,
+};
+
+struct section_bytes {
+	const uint8_t *data;
+	size_t size;
+};
+
+/* Borrows everything, so a copy can be edited to show other bytes. An absent section is empty. */
+struct section_set {
+	struct section_bytes of[SECTION_KINDS];
+	bool swap;
+	bool is_32_bit;
+};
+
+/* A zeroed one is empty. */
+struct sections {
+	struct section_set set;
+	uint8_t *copies[SECTION_KINDS];
+};
+
+enum section_flavor { SECTIONS_PLAIN, SECTIONS_SPLIT /* those whose names end in .dwo */ };
+
+/* The file must outlive the result. On failure nothing is held. */
+bool sections_init(struct sections *sections, const struct elf_file *file,
+		   enum section_flavor flavor, struct error *err);
+void sections_deinit(struct sections *sections);
+
+/* Such as ".debug_info". */
+const char *section_name(enum section_kind kind);
+/* Has failed if the offset is past the end. */
+struct cursor section_at(const struct section_set *set, enum section_kind kind, uint64_t offset);
