@@ -38,6 +38,13 @@ static bool names_code(const struct elf_symbol *symbol, const struct elf_section
 	       is_meaningful_label(symbol->name);
 }
 
+/* When its address is taken, lld turns an IFUNC into a plain function that starts at its stub. */
+static bool is_indirect(const struct elf_symbol *symbol, const struct elf_section *section)
+{
+	return symbol->type == STT_GNU_IFUNC ||
+	       (!symbol->size && str_equal(section->name, ".iplt"));
+}
+
 static uint32_t rank_of(const struct elf_symbol *symbol)
 {
 	return (symbol->size ? RANK_SIZED : 0) + (symbol->type != STT_NOTYPE ? RANK_TYPED : 0) +
@@ -75,7 +82,7 @@ static void add_symbol(const struct table_walk *walk, const struct elf_symbol *s
 	if (walk->names_have_versions)
 		added.name = without_version(walk->sink->code, added.name);
 	symtab_add(walk->sink->code, added);
-	if (symbol->type == STT_GNU_IFUNC && walk->sink->ifuncs) {
+	if (is_indirect(symbol, section) && walk->sink->ifuncs) {
 		/* A stub is best known by a public name, even a weak one. */
 		added.rank = symbol->binding != STB_LOCAL;
 		symtab_add(walk->sink->ifuncs, added);

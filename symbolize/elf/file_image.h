@@ -7,7 +7,7 @@
 #include "base/error.h"
 
 /* Nothing is unpacked to more than this. */
-#define MAX_UNPACKED_SIZE ((size_t)1 << 30)
+#define MAX_UNPACKED_SIZE ((size_t)512 << 20)
 
 /* A zeroed image is empty. */
 struct file_image {

@@ -50,7 +50,14 @@ static void decode_stubs(struct plt *plt, const struct elf_section *section)
 	}
 }
 
-static const char *indirect_target(const struct plt *plt, const struct relocation *relocation)
+static const char *ifunc_at(const struct plt *plt, uint64_t elf_vaddr)
+{
+	const struct symbol *ifunc = symtab_find(plt->ifuncs, elf_vaddr);
+	return ifunc && ifunc->start == elf_vaddr ? ifunc->name : NULL;
+}
+
+static const char *indirect_target(const struct plt *plt, const struct plt_stub *stub,
+				   const struct relocation *relocation)
 {
 	uint64_t resolver = relocation->addend;
 
@@ -58,16 +65,17 @@ static const char *indirect_target(const struct plt *plt, const struct relocatio
 		resolver = relocations_stored_pointer(plt->file, relocation->slot);
 	if (elf_file_arch(plt->file) == ARCH_ARM)
 		resolver &= ~(uint64_t)1;
-	const struct symbol *ifunc = symtab_find(plt->ifuncs, resolver);
-	return ifunc && ifunc->start == resolver ? ifunc->name : NULL;
+	const char *name = ifunc_at(plt, resolver);
+	return name ? name : ifunc_at(plt, stub->start);
 }
 
-static const char *target_of(const struct plt *plt, const struct relocation *relocation)
+static const char *target_of(const struct plt *plt, const struct plt_stub *stub,
+			     const struct relocation *relocation)
 {
 	struct elf_symbol symbol;
 
 	if (relocation->kind == RELOCATION_INDIRECT)
-		return indirect_target(plt, relocation);
+		return indirect_target(plt, stub, relocation);
 	if (relocation->kind == RELOCATION_SYMBOL &&
 	    symbol_reader_get(&plt->dynamic_symbols, relocation->symbol, &symbol))
 		return symbol.name;
@@ -89,11 +97,12 @@ static void add_stub(struct symtab *tab, const struct plt_stub *stub, const char
 static bool name_stub(void *context, const struct relocation *relocation)
 {
 	struct plt *plt = context;
-	uint64_t stub = map_get(&plt->unnamed, relocation->slot);
-	const char *target = stub ? target_of(plt, relocation) : NULL;
+	uint64_t position = map_get(&plt->unnamed, relocation->slot);
+	const struct plt_stub *stub = position ? &plt->stubs.items[position - 1] : NULL;
+	const char *target = stub ? target_of(plt, stub, relocation) : NULL;
 
 	if (target) {
-		add_stub(plt->tab, &plt->stubs.items[stub - 1], target);
+		add_stub(plt->tab, stub, target);
 		*map_at(&plt->unnamed, relocation->slot) = 0;
 	}
 	return relocation->kind != RELOCATION_RELATIVE;

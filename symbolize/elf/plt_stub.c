@@ -107,6 +107,7 @@ static bool decode_arm(struct cursor *code, struct plt_stub *stub)
 			slot += arm_immediate(operand);
 	if (!take_operands(code, 0xe5bcf000, 0xfff, &operand)) /* ldr pc, [ip, #n]! */
 		return false;
+	take_instruction(code, 0xd4d4d4d4); /* lld's padding */
 	stub->slot = slot + operand;
 	return true;
 }

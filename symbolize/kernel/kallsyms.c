@@ -53,8 +53,9 @@ static bool split_line(const char *at, const char *end, struct line *line)
 {
 	/* One more than each digit's value. */
 	static const uint8_t digits[256] = {
-		['0'] = 1, 2,  3,  4,  5,  6,	       7,  8,  9,  10, ['a'] = 11,
-		12,	   13, 14, 15, 16, ['A'] = 11, 12, 13, 14, 15, 16,
+		['0'] = 1,  2,	3,  4,	5,  6,	7, 8, 9, 10, /* decimal */
+		['a'] = 11, 12, 13, 14, 15, 16,		     /* as the kernel writes them */
+		['A'] = 11, 12, 13, 14, 15, 16,
 	};
 	const char *start = at;
 	uint64_t address = 0;
@@ -164,6 +165,7 @@ static struct parser start_parser(struct kallsyms *table, const char *anchor)
 	*table = (struct kallsyms){ .symbols = symtab_create() };
 	return (struct parser){ .table = table,
 				.open_function = NO_FUNCTION,
+				.last_stored = SPAN_OF(""),
 				.anchor = { anchor, anchor ? strlen(anchor) : 0 } };
 }
 
