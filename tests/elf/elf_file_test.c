@@ -73,6 +73,15 @@ static void gzip_files_open(void **state)
 	check_packing("gzip");
 }
 
+static void unpacking_stops_at_the_limit(void **state)
+{
+	(void)state;
+	need_program("zstd");
+	shell("printf '\\177ELF' >huge && truncate -s %zu huge && zstd -q1 huge",
+	      MAX_UNPACKED_SIZE + 1);
+	assert_refused("huge.zst", "limit");
+}
+
 static void zip_entries_open_at_any_alignment(void **state)
 {
 	(void)state;
@@ -287,6 +296,7 @@ int main(void)
 		scratch_test(xz_files_open),
 		scratch_test(zstd_files_open),
 		scratch_test(gzip_files_open),
+		scratch_test(unpacking_stops_at_the_limit),
 		scratch_test(zip_entries_open_at_any_alignment),
 		scratch_test(bad_archives_are_refused),
 		scratch_test(handles_unpack_sections_without_harming_each_other),
