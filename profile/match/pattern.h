@@ -14,7 +14,7 @@ enum pattern_use {
 /* Matches when any of its alternatives does. */
 struct pattern;
 
-/* With no texts it matches nothing. A bad regex or an unknown @set is an ERROR_USAGE. */
+/* With no texts it matches nothing. An empty text, bad regex or unknown @set is an ERROR_USAGE. */
 struct pattern *pattern_compile(const char *const *texts, size_t count, enum pattern_use use,
 				struct error *err);
 void pattern_destroy(struct pattern *pattern);

@@ -16,6 +16,8 @@ char *name_demangle(const char *raw);
  * version or kernel module. The caller frees it.
  */
 char *name_qualify(const char *full);
+/* What follows "[linker]", "virtual thunk to " and the like; most names have no such start. */
+const char *name_skip_introduction(const char *name);
 
 /*
  * What stays the same across builds: the name without .llvm.N, .cold, .isra.N, .part.N and the

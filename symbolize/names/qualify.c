@@ -185,6 +185,20 @@ static void append_function_name(struct buffer *into, struct slice declaration)
 	outline_deinit(&outline);
 }
 
+static void take_introduction(struct slice *name)
+{
+	for (size_t i = 0; i < COUNT_OF(introductions); i++)
+		if (*name->start == *introductions[i])
+			slice_take_prefix(name, introductions[i]);
+}
+
+const char *name_skip_introduction(const char *name)
+{
+	struct slice rest = slice_of(name);
+	take_introduction(&rest);
+	return rest.start;
+}
+
 char *name_qualify(const char *full)
 {
 	if (is_runtime_label(full))
@@ -197,8 +211,7 @@ char *name_qualify(const char *full)
 	suffix_take_clones(&name);
 	suffix_take_unit_hash(&name);
 	suffix_take_rust_hash(&name);
-	for (size_t i = 0; i < COUNT_OF(introductions); i++)
-		slice_take_prefix(&name, introductions[i]);
+	take_introduction(&name);
 
 	struct buffer qualified = { 0 };
 	buffer_append(&qualified, full, (size_t)(name.start - full));
