@@ -1,4 +1,6 @@
-/* Streams compact JSON. Text comes out as valid UTF-8 with no control characters, whatever goes in.
+/*
+ * Streams compact JSON. Text comes out as valid UTF-8 with no control characters, whatever goes in:
+ * those are escaped, and an invalid byte becomes U+FFFD. The FILE is not locked.
  */
 #pragma once
 

@@ -60,6 +60,10 @@ void table_percent_change(struct table *table, double percent);
 void table_cost_change(struct table *table, double cost, const char *unit);
 void table_bar(struct table *table, double fraction);
 
+/*
+ * CSV lines end in CRLF, and a text cell that starts like a formula gets a leading apostrophe. A
+ * number that is not finite is "n/a", or blank in CSV. Under FORMAT_JSON nothing is written.
+ */
 void table_print(const struct table *table);
 
 /* Lines of prose around tables. CSV has none. The formatted text is escaped as a whole. */
