@@ -163,6 +163,17 @@ static struct unit *unit_create(struct debug_info *info, Dwarf_Die die)
 	return unit;
 }
 
+static void read_scope(struct debug_info *info, const struct unit *unit, struct scope *scope)
+{
+	Dwarf_Die die = die_at(scope->die, unit->scopes.unit);
+
+	scope->name = function_names_get(&info->names, die);
+	scope->call_line = (uint32_t)die_number(&die, DW_AT_call_line);
+	if (dwarf_hasattr(&die, DW_AT_call_file))
+		scope->call_file = lines_file(&unit->lines, die_number(&die, DW_AT_call_file));
+	scope->is_read = true;
+}
+
 static void describe(struct debug_info *info, const struct unit *unit, uint64_t elf_vaddr,
 		     source_frames *frames)
 {
@@ -177,16 +188,12 @@ static void describe(struct debug_info *info, const struct unit *unit, uint64_t 
 		array_push(frames, frame);
 
 	for (; scope; scope = scopes_caller(&unit->scopes, scope)) {
-		Dwarf_Die die = die_at(scope->die, unit->scopes.unit);
-		if (!scope->name)
-			scope->name = function_names_get(&info->names, die);
+		if (!scope->is_read)
+			read_scope(info, unit, scope);
 		frame.function = scope->name;
 		array_push(frames, frame);
-
-		frame.file = dwarf_hasattr(&die, DW_AT_call_file) ?
-				     lines_file(&unit->lines, die_number(&die, DW_AT_call_file)) :
-				     NULL;
-		frame.line = (uint32_t)die_number(&die, DW_AT_call_line);
+		frame.file = scope->call_file;
+		frame.line = scope->call_line;
 	}
 }
 

@@ -13,10 +13,18 @@
 /* References can form cycles. A name that takes more than this is left unqualified. */
 enum { MAX_STEPS = 1024, MAX_LENGTH = 64 << 10 };
 
+/* A generic lambda appears only as instantiated: each `auto` is a template parameter with a type.
+ */
+struct autos {
+	Dwarf_Die call_operator; /* zeroed outside a lambda's parameters */
+	unsigned spelled;
+};
+
 struct spelling {
 	struct nesting *nesting;
 	struct buffer text;
 	int steps_left;
+	struct autos autos;
 };
 
 static void spell_qualified(struct spelling *spelling, Dwarf_Die die);
@@ -115,6 +123,25 @@ static bool has_type(Dwarf_Die *user, int tag, Dwarf_Die *type)
 	return die_follow(user, DW_AT_type, type) && dwarf_tag(type) == tag;
 }
 
+static bool is_next_auto(struct spelling *spelling, const Dwarf_Die *type)
+{
+	struct autos *autos = &spelling->autos;
+	const char *first = NULL;
+	unsigned passed = 0;
+
+	for (Dwarf_Die child = { 0 }; autos->call_operator.addr &&
+				      die_next_child(&autos->call_operator, &child) &&
+				      take_step(spelling);) {
+		const char *name = die_string(&child, DW_AT_name);
+		if (!name || !str_starts_with(name, "auto:") || (first && str_equal(name, first)))
+			return false; /* they come first, and gcc lists them twice */
+		if (passed++ == autos->spelled)
+			return die_follow(&child, DW_AT_type, &child) && child.addr == type->addr;
+		first = first ? first : name;
+	}
+	return false;
+}
+
 /* A parameter's own const is no part of a signature. */
 static void spell_type_of(struct spelling *spelling, Dwarf_Die user, bool is_parameter)
 {
@@ -127,7 +154,10 @@ static void spell_type_of(struct spelling *spelling, Dwarf_Die user, bool is_par
 
 	int tag = dwarf_tag(&type);
 	const char *suffix = type_suffix(tag, is_parameter);
-	if (suffix && *suffix && has_type(&type, DW_TAG_subroutine_type, &function)) {
+	if (is_next_auto(spelling, &type)) {
+		buffer_printf(&spelling->text, "auto:%u%s", ++spelling->autos.spelled,
+			      tag == DW_TAG_reference_type ? "&&" : "");
+	} else if (suffix && *suffix && has_type(&type, DW_TAG_subroutine_type, &function)) {
 		spell_type_of(spelling, function, false);
 		put(spelling, tag == DW_TAG_pointer_type ? " (*)" : " (&)");
 		spell_parameters(spelling, function);
@@ -189,8 +219,12 @@ static void spell_nameless_class(struct spelling *spelling, Dwarf_Die *die)
 	struct nameless_class class = nesting_nameless_class(spelling->nesting, die);
 
 	put(spelling, class.is_lambda ? "{lambda" : "{unnamed type");
-	if (class.is_lambda)
+	if (class.is_lambda) {
+		struct autos outer = spelling->autos;
+		spelling->autos = (struct autos){ .call_operator = class.call_operator };
 		spell_parameters(spelling, class.call_operator);
+		spelling->autos = outer;
+	}
 	buffer_printf(&spelling->text, "#%u}", class.ordinal ? class.ordinal : 1);
 }
 
@@ -241,37 +275,40 @@ static bool has_qualified_names(Dwarf_Die *die)
 	}
 }
 
-static uint32_t add_qualified(struct function_names *names, const struct declaration *function)
-{
-	struct spelling spelling = { .nesting = &names->nesting, .steps_left = MAX_STEPS };
-
-	spell_qualified(&spelling, function->die);
-	uint32_t id = interner_add_string(&names->qualified, spelling.steps_left ?
-								     buffer_text(&spelling.text) :
-								     function->name);
-	buffer_deinit(&spelling.text);
-	return id;
-}
-
-const char *function_names_get(struct function_names *names, Dwarf_Die die)
+static const char *name_of(struct function_names *names, Dwarf_Die die)
 {
 	struct declaration function = die_declaration(die);
 	if (function.linkage_name)
 		return function.linkage_name;
-	/* What is kept under the declaration must follow from it alone. */
-	if (!function.name || function.name != die_string(&function.die, DW_AT_name) ||
-	    strnlen(function.name, MAX_LENGTH) == MAX_LENGTH || !has_qualified_names(&function.die))
+	if (!function.name || !has_qualified_names(&function.die))
 		return function.name;
 
-	uint64_t *id = map_at(&names->ids, (uintptr_t)function.die.addr);
-	if (!*id)
-		*id = (uint64_t)add_qualified(names, &function) + 1;
-	return interner_string(&names->qualified, (uint32_t)*id - 1);
+	struct spelling spelling = { .nesting = &names->nesting, .steps_left = MAX_STEPS };
+	spell_qualified(&spelling, die);
+	const char *name = spelling.steps_left ?
+				   interner_keep(&names->qualified, buffer_text(&spelling.text)) :
+				   function.name;
+	buffer_deinit(&spelling.text);
+	return name;
+}
+
+const char *function_names_get(struct function_names *names, Dwarf_Die die)
+{
+	if (dwarf_tag(&die) == DW_TAG_inlined_subroutine)
+		die_follow(&die, DW_AT_abstract_origin, &die);
+
+	uint64_t *position = map_at(&names->positions, (uintptr_t)die.addr);
+	if (!*position) {
+		array_push(&names->known, name_of(names, die));
+		*position = names->known.count;
+	}
+	return names->known.items[*position - 1];
 }
 
 void function_names_deinit(struct function_names *names)
 {
 	nesting_deinit(&names->nesting);
 	interner_deinit(&names->qualified);
-	map_deinit(&names->ids);
+	array_free(&names->known);
+	map_deinit(&names->positions);
 }

@@ -8,7 +8,8 @@
 struct function_names {
 	struct nesting nesting;
 	struct interner qualified;
-	struct map ids; /* of qualified names, plus one, by the address of the declaration */
+	string_list known;
+	struct map positions; /* in `known`, plus one, by the address of a DIE */
 };
 
 void function_names_deinit(struct function_names *names);

@@ -11,9 +11,13 @@ enum { MAX_INLINE_DEPTH = 1024 };
 
 struct scope {
 	void *die;
-	const char *name; /* NULL, for the user of the index to fill */
-	uint32_t caller;  /* NO_SCOPE for a real function */
-	uint32_t depth;	  /* how many callers it has */
+	uint32_t caller; /* NO_SCOPE for a real function */
+	uint16_t depth;	 /* how many callers it has */
+	/* Most scopes are never hit, so these are left zero for the user of the index to fill. */
+	bool is_read;
+	uint32_t call_line;
+	const char *call_file;
+	const char *name;
 };
 
 /* A zeroed one is empty. */
