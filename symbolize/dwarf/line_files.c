@@ -50,24 +50,24 @@ static void append_parts(struct buffer *path, const char *parts)
 static bool is_joined(const struct line_header *header, const char *name)
 {
 	const char *folder = header->compilation_folder;
-	return !folder || is_absolute(name) ||
+	return !folder || strnlen(folder, PATH_MAX) == PATH_MAX || is_absolute(name) ||
 	       (header->version >= 5 && str_starts_with(name, folder) &&
 		name[strlen(folder)] == '/');
 }
 
-static const char *full_path(const struct line_header *header, const char *name,
-			     struct buffer *path, struct interner *paths)
+const char *line_files_path(const struct line_header *header, const char *name)
 {
 	if (!name || strnlen(name, PATH_MAX) == PATH_MAX)
 		return NULL;
 
-	path->size = 0;
-	if (!is_joined(header, name) && strnlen(header->compilation_folder, PATH_MAX) < PATH_MAX)
-		append_parts(path, header->compilation_folder);
-	append_parts(path, name);
-	if (path->size < 2)
+	AUTO_BUFFER struct buffer path = { 0 };
+	if (!is_joined(header, name))
+		append_parts(&path, header->compilation_folder);
+	append_parts(&path, name);
+	if (path.size < 2)
 		return NULL;
-	return interner_string(paths, interner_add(paths, path->data, path->size - 1));
+	return interner_string(header->paths,
+			       interner_add(header->paths, path.data, path.size - 1));
 }
 
 /* Before version 0.192, libdw decodes and sorts all rows to list the files. This table has none. */
@@ -89,8 +89,8 @@ static struct buffer table_without_rows(const struct line_header *header)
 	return table;
 }
 
-static bool list_files(const struct line_header *header, Dwarf *dwarf, struct interner *paths,
-		       string_list *files, struct error *err)
+static bool list_files(const struct line_header *header, Dwarf *dwarf, string_list *files,
+		       struct error *err)
 {
 	Dwarf_Off next;
 	Dwarf_CU *unit = NULL;
@@ -99,17 +99,15 @@ static bool list_files(const struct line_header *header, Dwarf *dwarf, struct in
 	if (dwarf_next_lines(dwarf, 0, &next, &unit, &listed, &count, NULL, NULL) != 0)
 		return error_set(err, ERROR_CORRUPT, "%s", dwarf_errmsg(-1));
 
-	AUTO_BUFFER struct buffer path = { 0 };
 	for (size_t i = 0; i < count; i++) {
 		bool is_used = i > 0 || header->version >= 5;
 		const char *name = is_used ? dwarf_filesrc(listed, i, NULL, NULL) : NULL;
-		array_push(files, full_path(header, name, &path, paths));
+		array_push(files, line_files_path(header, name));
 	}
 	return true;
 }
 
-bool line_files_read(const struct line_header *header, struct interner *paths, string_list *files,
-		     struct error *err)
+bool line_files_read(const struct line_header *header, string_list *files, struct error *err)
 {
 	AUTO_BUFFER struct buffer table = table_without_rows(header);
 	const struct section_set *all = header->sections;
@@ -124,7 +122,7 @@ bool line_files_read(const struct line_header *header, struct interner *paths, s
 	struct view view;
 	if (!view_init(&view, &shown, err))
 		return false;
-	bool ok = list_files(header, view.dwarf, paths, files, err);
+	bool ok = list_files(header, view.dwarf, files, err);
 	view_deinit(&view);
 	return ok;
 }

@@ -11,8 +11,10 @@ struct line_header {
 	uint16_t version;
 	bool has_64_bit_offsets;
 	const char *compilation_folder; /* may be NULL */
+	struct interner *paths;		/* keeps the results */
 };
 
-/* Appends the paths by file number, NULL for an unused one. They are kept in `paths`. */
-bool line_files_read(const struct line_header *header, struct interner *paths, string_list *files,
-		     struct error *err);
+/* Appends the paths by file number, NULL for an unused one. */
+bool line_files_read(const struct line_header *header, string_list *files, struct error *err);
+/* The name joined with the compilation folder, without "." and "..". NULL if it is no path. */
+const char *line_files_path(const struct line_header *header, const char *name);

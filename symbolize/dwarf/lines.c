@@ -12,6 +12,7 @@ enum { OLDEST_VERSION = 2, NEWEST_VERSION = 5, LAST_OPCODE = 255 };
  */
 struct line_machine {
 	struct lines *lines;
+	const struct line_header *header;
 	const struct range_map *code;
 	struct cursor program;
 	uint8_t instruction_size;
@@ -72,6 +73,15 @@ static uint32_t read_line_step(struct cursor *c)
 	return bits && bits < 32 && step >> (bits - 1) ? step | UINT32_MAX << bits : step;
 }
 
+/* Only `perf inject --jit` is known to list files this way, and it has no list of folders. */
+static void define_file(struct line_machine *machine, struct cursor *operands)
+{
+	const char *name = cursor_string(operands);
+	bool has_folder = cursor_varint(operands) != 0;
+	array_push(&machine->lines->files,
+		   line_files_path(machine->header, has_folder ? NULL : name));
+}
+
 static void run_extended(struct line_machine *machine)
 {
 	struct cursor operation = cursor_take(&machine->program, cursor_varint(&machine->program));
@@ -79,6 +89,8 @@ static void run_extended(struct line_machine *machine)
 
 	if (opcode == DW_LNE_end_sequence)
 		end_sequence(machine);
+	else if (opcode == DW_LNE_define_file)
+		define_file(machine, &operation);
 	else if (opcode == DW_LNE_set_address)
 		machine->row.elf_vaddr = cursor_left(&operation) == 4 ? cursor_u32(&operation) :
 									cursor_u64(&operation);
@@ -181,10 +193,13 @@ bool lines_init(struct lines *lines, Dwarf_Die unit, const struct section_set *s
 		return error_set(err, ERROR_CORRUPT, "line table: %s", dwarf_errmsg(-1));
 
 	struct line_header header = { .sections = sections,
-				      .compilation_folder = die_string(&unit, DW_AT_comp_dir) };
-	struct line_machine machine = { .lines = lines, .code = code, .row = first_row };
+				      .compilation_folder = die_string(&unit, DW_AT_comp_dir),
+				      .paths = paths };
+	struct line_machine machine = {
+		.lines = lines, .header = &header, .code = code, .row = first_row
+	};
 	if (!read_header(section_at(sections, SECTION_LINE, offset), &header, &machine, err) ||
-	    !line_files_read(&header, paths, &lines->files, err) || !run_program(&machine, err)) {
+	    !line_files_read(&header, &lines->files, err) || !run_program(&machine, err)) {
 		lines_deinit(lines);
 		return error_wrap(err, "line table");
 	}

@@ -63,7 +63,7 @@ check_discarded_function() {
 	expect_lacks "$stdout" "$(at render.cc 'sink = 1')"
 }
 
-for form in 'g++ -gdwarf-4' 'g++ -gdwarf-5' 'g++ -fuse-ld=gold' 'clang++ -gdwarf-4 -fuse-ld=lld' \
+for form in 'g++ -gdwarf-4' 'g++ -gdwarf-5' 'clang++ -gdwarf-4 -fuse-ld=gold' 'clang++ -gdwarf-4 -fuse-ld=lld' \
 	'clang++ -gdwarf-5 -fuse-ld=lld -Wl,-z,dead-reloc-in-nonalloc=.debug_*=0xffffffffffffffff'; do
 	read -ra words <<<"$form"
 	run_test "a discarded function is nowhere: $form" check_discarded_function "${words[@]}"
@@ -111,6 +111,25 @@ test_code_without_a_function_still_has_lines() {
 	gcc -g -shared -nostdlib code.s -o program
 	marks program | run lookup program
 	expect_stdout <<<"??@$PWD/code.s:3"
+}
+
+# Its unit has no range, and its line table defines the file in passing.
+test_a_file_as_perf_inject_writes_it() {
+	need gcc nm
+	cat >code.s <<-EOF
+		.text; mark_jit: nop
+		.section .debug_abbrev; .byte 1, 0x11, 0, 0x10, 6, 0, 0, 0
+		.section .debug_info; .long 12; .short 2; .long 0; .byte 8, 1; .long 0
+		.section .debug_line; .long 2f - . - 4; .short 2; .long 1f - . - 4
+		.byte 1, 1, -5, 14, 10, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0
+		1: .byte 0, 17, 3; .asciz "/app/game.js"; .byte 0, 0, 0
+		.byte 0, 9, 2; .quad mark_jit
+		.byte 3, 6, 1, 2, 1, 0, 1, 1
+		2:
+	EOF
+	gcc -shared -nostdlib code.s -o jitted.so
+	marks jitted.so | run lookup jitted.so
+	expect_stdout <<<'??@/app/game.js:7'
 }
 
 test_addresses_outside_all_units_have_no_frames() {
