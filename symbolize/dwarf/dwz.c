@@ -43,7 +43,7 @@ static bool has_id(const struct elf_file *file, const struct build_id *id)
 /* A dwz file may hold nothing but strings, and libdw refuses a file without units or lines. */
 static bool view_companion(struct dwz_file *dwz, struct error *err)
 {
-	static const uint8_t no_units[32];
+	static const uint8_t no_units[1 + SECTION_PADDING];
 	struct section_set sections = dwz->companion.sections.set;
 
 	if (!sections.of[SECTION_INFO].size)

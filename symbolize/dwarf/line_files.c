@@ -73,7 +73,7 @@ const char *line_files_path(const struct line_header *header, const char *name)
 /* Before version 0.192, libdw decodes and sorts all rows to list the files. This table has none. */
 static struct buffer table_without_rows(const struct line_header *header)
 {
-	enum { PADDING = 16 };
+	enum { ADDRESS_SIZE_AT = 2 };
 	struct buffer table = { 0 };
 	uint64_t size = header->bytes.size;
 	uint64_t wide = load_u64(&size, header->sections->swap);
@@ -85,7 +85,10 @@ static struct buffer table_without_rows(const struct line_header *header)
 	if (header->has_64_bit_offsets)
 		buffer_append(&table, &wide, sizeof(wide));
 	buffer_append(&table, header->bytes.data, size);
-	memset(buffer_reserve(&table, PADDING), 0, PADDING);
+	/* libdw insists that the size of an address is that of the view. */
+	if (header->version >= 5)
+		table.data[table.size - size + ADDRESS_SIZE_AT] = sizeof(Elf64_Addr);
+	memset(buffer_reserve(&table, SECTION_PADDING), 0, SECTION_PADDING);
 	return table;
 }
 
@@ -116,7 +119,6 @@ bool line_files_read(const struct line_header *header, string_list *files, struc
 		.of[SECTION_LINE_STR] = all->of[SECTION_LINE_STR],
 		.of[SECTION_STR] = all->of[SECTION_STR],
 		.swap = all->swap,
-		.is_32_bit = all->is_32_bit,
 	};
 
 	struct view view;

@@ -74,9 +74,7 @@ bool package_select_unit(struct section_set *sections, uint64_t unit_id)
 	if (!row)
 		return false;
 
-	struct section_set unit = { .of[SECTION_STR] = sections->of[SECTION_STR],
-				    .swap = swap,
-				    .is_32_bit = sections->is_32_bit };
+	struct section_set unit = { .of[SECTION_STR] = sections->of[SECTION_STR], .swap = swap };
 	for (size_t column = 0; column < index.columns; column++) {
 		enum section_kind kind =
 			kind_of_column(&index, load_u32(index.offsets + 4 * column, swap));

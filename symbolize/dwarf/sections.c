@@ -12,8 +12,6 @@ enum compression { STORED = 0, ZLIB = 1, ZSTD = 2 }; /* ELFCOMPRESS_* */
 
 /* Real DWARF shrinks to a fifth or so. */
 enum { MAX_GROWTH = 64, SPARE_GROWTH = 16 << 20 };
-/* Older libdw reads a few bytes past a damaged section, and a string up to the next NUL. */
-enum { PADDING = 16 };
 
 static const char *const names[SECTION_KINDS] = {
 	[SECTION_INFO] = ".debug_info",
@@ -61,17 +59,18 @@ static bool has_kind(const char *name, enum section_kind kind, enum section_flav
 			 flavor == SECTIONS_SPLIT && kind != SECTION_CU_INDEX ? ".dwo" : "");
 }
 
-static struct part part_of(const struct elf_section *section, const struct section_set *set)
+static struct part part_of(const struct elf_section *section, const struct elf_file *file)
 {
-	struct part part = { cursor_over(section->bytes, section->size, set->swap), STORED,
-			     section->size };
+	bool is_32_bit = elf_file_header(file)->e_ident[EI_CLASS] == ELFCLASS32;
+	struct part part = { cursor_over(section->bytes, section->size, elf_file_is_swapped(file)),
+			     STORED, section->size };
 	struct cursor *c = &part.stored;
 
 	if (section->flags & SHF_COMPRESSED) {
 		part.compression = cursor_u32(c);
-		cursor_skip(c, set->is_32_bit ? 0 : 4);
-		part.size = set->is_32_bit ? cursor_u32(c) : cursor_u64(c);
-		cursor_skip(c, set->is_32_bit ? 4 : 8); /* alignment */
+		cursor_skip(c, is_32_bit ? 0 : 4);
+		part.size = is_32_bit ? cursor_u32(c) : cursor_u64(c);
+		cursor_skip(c, is_32_bit ? 4 : 8); /* alignment */
 		c->failed |= part.compression == STORED;
 	} else if (section->name[1] == 'z') {
 		part.compression = ZLIB;
@@ -108,8 +107,8 @@ static bool is_usable_in_place(const struct part *part, const struct elf_file *f
 	const uint8_t *end = part->stored.data + part->stored.size;
 	size_t after = (size_t)(file_bytes + file_size - end);
 
-	return part->compression == STORED && !part->stored.failed && after > PADDING &&
-	       memchr(end + PADDING, '\0', after - PADDING);
+	return part->compression == STORED && !part->stored.failed && after > SECTION_PADDING &&
+	       memchr(end + SECTION_PADDING, '\0', after - SECTION_PADDING);
 }
 
 static bool join_parts(struct sections *sections, enum section_kind kind, const part_list *parts,
@@ -124,7 +123,7 @@ static bool join_parts(struct sections *sections, enum section_kind kind, const 
 	*room -= size;
 
 	/* Not mem_alloc: a false size must cost only this file. */
-	uint8_t *next = sections->copies[kind] = calloc(size + PADDING, 1);
+	uint8_t *next = sections->copies[kind] = calloc(size + SECTION_PADDING, 1);
 	if (!next)
 		return error_set(err, ERROR_UNSUPPORTED, "too large for the memory that is left");
 	sections->set.of[kind] = (struct section_bytes){ next, size };
@@ -145,7 +144,7 @@ static bool load(struct sections *sections, const struct elf_file *file, enum se
 	part_list parts = { 0 };
 	for (size_t i = 0; i < count; i++)
 		if (all[i].bytes && has_kind(all[i].name, kind, flavor))
-			array_push(&parts, part_of(&all[i], &sections->set));
+			array_push(&parts, part_of(&all[i], file));
 
 	bool ok = true;
 	if (parts.count == 1 && is_usable_in_place(parts.items, file))
@@ -161,10 +160,7 @@ static bool load(struct sections *sections, const struct elf_file *file, enum se
 bool sections_init(struct sections *sections, const struct elf_file *file,
 		   enum section_flavor flavor, struct error *err)
 {
-	*sections = (struct sections){
-		.set.swap = elf_file_is_swapped(file),
-		.set.is_32_bit = elf_file_header(file)->e_ident[EI_CLASS] == ELFCLASS32,
-	};
+	*sections = (struct sections){ .set.swap = elf_file_is_swapped(file) };
 	size_t file_size;
 	elf_file_bytes(file, &file_size);
 	uint64_t room = (uint64_t)file_size * MAX_GROWTH + SPARE_GROWTH;

@@ -20,6 +20,9 @@ enum section_kind {
 	SECTION_KINDS,
 };
 
+/* Older libdw reads a few bytes past a damaged section, and a string up to the next NUL. */
+enum { SECTION_PADDING = 16 };
+
 struct section_bytes {
 	const uint8_t *data;
 	size_t size;
@@ -29,7 +32,6 @@ struct section_bytes {
 struct section_set {
 	struct section_bytes of[SECTION_KINDS];
 	bool swap;
-	bool is_32_bit;
 };
 
 /* A zeroed one is empty. */

@@ -2,71 +2,69 @@
 
 #include <stdlib.h>
 
-#include "base/buffer.h"
+enum { NAMES_SECTION = 1, FIRST_SECTION = 2, MAX_NAME_SIZE = 24 };
 
-/* libelf adds sections only to a file that has the null section already. */
-struct empty_elf {
-	union {
-		Elf32_Ehdr narrow;
-		Elf64_Ehdr wide;
-	};
-	Elf64_Shdr null_section;
+/* In the image, each section is one byte long. libelf's descriptors are then pointed elsewhere. */
+struct view_image {
+	Elf64_Ehdr header;
+	Elf64_Shdr sections[FIRST_SECTION + SECTION_KINDS];
+	char names[1 + SECTION_KINDS][MAX_NAME_SIZE];
 };
 
-static struct empty_elf *empty_elf_create(const struct section_set *set)
+static bool is_shown(const struct section_set *set, enum section_kind kind)
 {
-	struct empty_elf *elf = mem_zeroed(1, sizeof(*elf));
-	uint32_t offset = offsetof(struct empty_elf, null_section);
-	uint16_t count = set->swap ? bswap_16(1) : 1;
-
-	memcpy(elf->wide.e_ident, ELFMAG, SELFMAG);
-	elf->wide.e_ident[EI_CLASS] = set->is_32_bit ? ELFCLASS32 : ELFCLASS64;
-	elf->wide.e_ident[EI_DATA] = set->swap == HOST_IS_BIG_ENDIAN ? ELFDATA2LSB : ELFDATA2MSB;
-	elf->wide.e_ident[EI_VERSION] = EV_CURRENT;
-	if (set->is_32_bit) {
-		elf->narrow.e_shoff = set->swap ? bswap_32(offset) : offset;
-		elf->narrow.e_shnum = count;
-	} else {
-		elf->wide.e_shoff = set->swap ? bswap_64(offset) : offset;
-		elf->wide.e_shnum = count;
-	}
-	return elf;
+	return set->of[kind].size && kind != SECTION_CU_INDEX;
 }
 
-/* Returns the section's index. These calls can fail only for want of memory. */
-static size_t add_section(Elf *elf, uint32_t type, size_t name, struct section_bytes bytes)
+static void put_in_byte_order(void *items, size_t size, Elf_Type type, unsigned order)
 {
-	GElf_Shdr header = { .sh_name = (uint32_t)name, .sh_type = type, .sh_size = bytes.size };
-	Elf_Scn *section = elf_newscn(elf);
-	Elf_Data *data = elf_newdata(section);
-
-	if (!data)
-		mem_exhausted();
-	data->d_buf = (void *)bytes.data;
-	data->d_size = bytes.size;
-	gelf_update_shdr(section, &header);
-	return elf_ndxscn(section);
+	Elf_Data data = { .d_buf = items, .d_size = size, .d_type = type, .d_version = EV_CURRENT };
+	elf64_xlatetof(&data, &data, order);
 }
 
-static void add_sections(struct view *view, const struct section_set *set)
+static struct view_image *image_create(const struct section_set *set)
 {
-	struct buffer names = { 0 };
+	struct view_image *image = mem_zeroed(1, sizeof(*image));
+	uint8_t order = set->swap == HOST_IS_BIG_ENDIAN ? ELFDATA2LSB : ELFDATA2MSB;
+	size_t names_at = offsetof(struct view_image, names);
 
-	buffer_putc(&names, '\0');
+	image->header = (Elf64_Ehdr){
+		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, order, EV_CURRENT },
+		.e_version = EV_CURRENT,
+		.e_shoff = offsetof(struct view_image, sections),
+		.e_shentsize = sizeof(Elf64_Shdr),
+		.e_shnum = COUNT_OF(image->sections),
+		.e_shstrndx = NAMES_SECTION,
+	};
+	image->sections[NAMES_SECTION] = (Elf64_Shdr){ .sh_type = SHT_STRTAB,
+						       .sh_offset = names_at,
+						       .sh_size = sizeof(image->names) };
 	for (enum section_kind kind = 0; kind < SECTION_KINDS; kind++) {
-		if (!set->of[kind].size || kind == SECTION_CU_INDEX)
+		if (!is_shown(set, kind))
 			continue;
-		add_section(view->elf, SHT_PROGBITS, names.size, set->of[kind]);
-		buffer_append(&names, section_name(kind), strlen(section_name(kind)) + 1);
+		strncpy(image->names[1 + kind], section_name(kind), MAX_NAME_SIZE - 1);
+		image->sections[FIRST_SECTION + kind] =
+			(Elf64_Shdr){ .sh_name = (1 + kind) * MAX_NAME_SIZE,
+				      .sh_type = SHT_PROGBITS,
+				      .sh_offset = names_at,
+				      .sh_size = 1 };
 	}
-	view->section_names = names.data;
+	put_in_byte_order(&image->header, sizeof(image->header), ELF_T_EHDR, order);
+	put_in_byte_order(image->sections, sizeof(image->sections), ELF_T_SHDR, order);
+	return image;
+}
 
-	GElf_Ehdr header;
-	gelf_getehdr(view->elf, &header);
-	header.e_shstrndx =
-		(uint16_t)add_section(view->elf, SHT_STRTAB, 0,
-				      (struct section_bytes){ (uint8_t *)names.data, names.size });
-	gelf_update_ehdr(view->elf, &header);
+/* Which of a section's two descriptors libdw reads depends on its version. */
+static void redirect(Elf_Scn *section, struct section_bytes bytes)
+{
+	Elf_Data *descriptors[] = { elf_rawdata(section, NULL), elf_getdata(section, NULL) };
+
+	for (size_t i = 0; i < COUNT_OF(descriptors); i++) {
+		if (!descriptors[i])
+			mem_exhausted(); /* nothing else can go wrong with a sound image */
+		descriptors[i]->d_buf = (void *)bytes.data;
+		descriptors[i]->d_size = bytes.size;
+	}
 }
 
 __attribute__((noreturn)) static void on_exhaustion(void)
@@ -77,11 +75,11 @@ __attribute__((noreturn)) static void on_exhaustion(void)
 /* libelf is ready for use, since the sections came from an elf_file. */
 bool view_init(struct view *view, const struct section_set *set, struct error *err)
 {
-	*view = (struct view){ .image = empty_elf_create(set) };
+	*view = (struct view){ .image = image_create(set) };
 	view->elf = elf_memory((char *)view->image, sizeof(*view->image));
-	if (!view->elf)
-		mem_exhausted();
-	add_sections(view, set);
+	for (enum section_kind kind = 0; kind < SECTION_KINDS; kind++)
+		if (is_shown(set, kind))
+			redirect(elf_getscn(view->elf, FIRST_SECTION + kind), set->of[kind]);
 
 	view->dwarf = dwarf_begin_elf(view->elf, DWARF_C_READ, NULL);
 	if (!view->dwarf) {
@@ -97,6 +95,5 @@ void view_deinit(struct view *view)
 	dwarf_end(view->dwarf);
 	elf_end(view->elf);
 	free(view->image);
-	free(view->section_names);
 	*view = (struct view){ 0 };
 }

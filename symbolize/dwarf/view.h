@@ -14,8 +14,7 @@
 struct view {
 	Dwarf *dwarf;
 	Elf *elf;
-	struct empty_elf *image;
-	char *section_names;
+	struct view_image *image;
 };
 
 /* The bytes must outlive the view; the set need not. On failure nothing is held. */

@@ -14,7 +14,7 @@ struct Widget {
 		}
 	};
 
-	long measure(const Size size, const char *const *, Mode, int (*)(short, ...)) const
+	Size measure(const Size size, const char *const *, Mode, int (*)(short, ...)) const
 	{
 		auto first = [](Widget &&, const volatile Part *) { return 2; };
 		auto generic = [](const auto &a, long long, auto &&b) { return a + b; };
@@ -38,9 +38,9 @@ static int helper(int)
 	return nameless();
 }
 
-long mangled(long long count)
+bool mangled(long long count)
 {
-	return [=] { return Widget().measure(count, nullptr, FAST, nullptr) + helper(0); }();
+	return [=] { return Widget().measure(count, nullptr, FAST, nullptr) && helper(0); }();
 }
 } // namespace outer
 

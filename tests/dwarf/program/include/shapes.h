@@ -8,8 +8,14 @@
 
 namespace geo
 {
-struct Square {
+class Square
+{
 	int side;
+
+      public:
+	INLINE explicit Square(int length) : side(length)
+	{
+	}
 	int area() const;
 };
 
