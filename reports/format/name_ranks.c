@@ -101,7 +101,7 @@ void name_ranks_assign(const char *name, size_t length, uint8_t *ranks)
 			link = end + 1;
 		if (link < start &&
 		    may_follow_return_type(name + start, end - start, ranks + start)) {
-			memset(ranks + link, RANK_RETURN_TYPE, start - 1 - link);
+			memset(ranks + link, RANK_RETURN_TYPE, start - link);
 			link = end + 1;
 		}
 		rank_scopes(name + start, end - start, ranks + start);

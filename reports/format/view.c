@@ -16,8 +16,10 @@ static void PRINTF_LIKE(3, 0)
 		terminal_write_line(view, &line, is_heading ? STYLE_BOLD : NULL);
 	} else if (view->format == FORMAT_MARKDOWN && line.size) {
 		AUTO_BUFFER struct buffer escaped = { 0 };
+		buffer_puts(&escaped, is_heading ? "### " : "");
 		markdown_append_paragraph(&escaped, buffer_text(&line));
-		fprintf(view->out, "%s%s\n\n", is_heading ? "### " : "", buffer_text(&escaped));
+		terminal_write_line(view, &escaped, NULL);
+		putc('\n', view->out);
 	}
 }
 
