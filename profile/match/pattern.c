@@ -15,7 +15,6 @@ static const char *const set_names[SET_COUNT] = {
 
 enum form { FORM_EXACT, FORM_REGEX, FORM_BINARY, FORM_TEXT };
 
-/* Tried in this order, and the last always fits. */
 static const char *const form_prefixes[] = {
 	[FORM_EXACT] = "=",
 	[FORM_REGEX] = "re:",
@@ -78,7 +77,7 @@ static bool add_set(struct pattern *pattern, const char *typed, struct error *er
 static bool add_alternative(struct pattern *pattern, const char *typed, struct error *err)
 {
 	enum form form = pattern->use == PATTERN_PLAIN_SUBSTRING ? FORM_TEXT : FORM_EXACT;
-	while (!str_starts_with(typed, form_prefixes[form]))
+	while (form != FORM_TEXT && !str_starts_with(typed, form_prefixes[form]))
 		form++;
 	const char *text = typed + strlen(form_prefixes[form]);
 
