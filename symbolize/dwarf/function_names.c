@@ -228,6 +228,15 @@ static void spell_nameless_class(struct spelling *spelling, Dwarf_Die *die)
 	buffer_printf(&spelling->text, "#%u}", class.ordinal ? class.ordinal : 1);
 }
 
+/* For a declaration that yielded no name: whether it has one in a file that is missing. */
+static bool has_lost_its_name(Dwarf_Die *declaration)
+{
+	return dwarf_hasattr(declaration, DW_AT_name) ||
+	       dwarf_hasattr(declaration, DW_AT_signature) ||
+	       dwarf_hasattr(declaration, DW_AT_specification) ||
+	       dwarf_hasattr(declaration, DW_AT_abstract_origin);
+}
+
 static void spell_qualified(struct spelling *spelling, Dwarf_Die die)
 {
 	if (!take_step(spelling))
@@ -246,6 +255,8 @@ static void spell_qualified(struct spelling *spelling, Dwarf_Die die)
 
 	if (declared.name)
 		put(spelling, declared.name);
+	else if (has_lost_its_name(&declared.die))
+		spelling->steps_left = 0;
 	else if (dwarf_tag(&declared.die) == DW_TAG_namespace)
 		put(spelling, "(anonymous namespace)");
 	else

@@ -70,11 +70,13 @@ assemble() {
 		.byte 4, 0x39, 1, 0x03, 8, 0, 0
 		.byte 5, 0x1d, 0, 0x55, 0x17, 0, 0
 		.byte 6, 0x13, 1, 0x47, 0x13, 0, 0
+		.byte 7, 0x39, 1, 0x03, 0xe, 0, 0
 		.byte 0
 		.macro die code; .byte \\code; .dc.a mark_start, end; .endm
 		.macro subprogram name; die 2; .asciz "\\name"; .endm
 		.macro inlined origin; die 3; .long \\origin - unit; .endm
 		.macro namespace name; .byte 4; .asciz "\\name"; .endm
+		.macro namespace_with_lost_name; .byte 7; .long 0; .endm
 		.macro inlined_by_list; .byte 5; .long 0; .endm
 		.macro class_defining declaration; .byte 6; .long \\declaration - unit; .endm
 		.section .debug_ranges
@@ -109,6 +111,11 @@ test_endless_nesting_leaves_a_name_unqualified() {
 	assemble <<<'namespace a; namespace b; subprogram f'
 	expect_stdout <<<'a::b::f@??:0'
 	assemble <<<'.rept 100000; namespace n; .endr; subprogram f'
+	expect_stdout <<<'f@??:0'
+}
+
+test_a_namespace_whose_name_is_lost_is_not_called_anonymous() {
+	assemble <<<'namespace_with_lost_name; subprogram f'
 	expect_stdout <<<'f@??:0'
 }
 
