@@ -31,5 +31,5 @@ void error_add_context(struct error *err, const char *format, ...)
 	AUTO_FREE char *context = mem_vprintf(format, args);
 	va_end(args);
 	AUTO_FREE char *cause = mem_strdup(err->text);
-	error_format(err, err->kind, "%s: %s", context, cause);
+	error_format(err, err->kind, "%.400s: %s", context, cause);
 }

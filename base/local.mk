@@ -16,17 +16,25 @@ libperfsift_a_SOURCES += \
 	%D%/file.h \
 	%D%/hash.c \
 	%D%/hash.h \
+	%D%/heap.c \
+	%D%/heap.h \
 	%D%/interner.c \
 	%D%/interner.h \
+	%D%/lock.h \
 	%D%/map.c \
 	%D%/map.h \
 	%D%/memory.c \
 	%D%/memory.h \
 	%D%/numbers.h \
+	%D%/once.h \
+	%D%/progress.h \
 	%D%/protobuf.c \
 	%D%/protobuf.h \
 	%D%/str.h \
+	%D%/time_range.h \
 	%D%/warnings.c \
-	%D%/warnings.h
+	%D%/warnings.h \
+	%D%/workers.c \
+	%D%/workers.h
 
 include %D%/text/local.mk

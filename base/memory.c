@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void (*exhausted_handler)(void);
 
@@ -33,6 +34,18 @@ void *mem_alloc(size_t size)
 void *mem_zeroed(size_t count, size_t size)
 {
 	return or_exhausted(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *mem_table(size_t size)
+{
+	enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+	void *table;
+
+	if (posix_memalign(&table, size < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE, size) != 0)
+		mem_exhausted();
+	if (size >= HUGE_PAGE)
+		madvise(table, size, MADV_HUGEPAGE);
+	return memset(table, 0, size);
 }
 
 void *mem_resize(void *old, size_t count, size_t size)

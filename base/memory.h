@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 #define PRINTF_LIKE(format_at, args_at) __attribute__((format(printf, format_at, args_at)))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
@@ -16,6 +17,8 @@ _Noreturn void mem_exhausted(void);
 /* All results are released with free(). */
 void *mem_alloc(size_t size) NEVER_NULL;
 void *mem_zeroed(size_t count, size_t size) NEVER_NULL;
+/* Zeroed, for random access: aligned to a cache line, and on huge pages when it is large. */
+void *mem_table(size_t size) NEVER_NULL;
 void *mem_resize(void *old, size_t count, size_t size) NEVER_NULL;
 void *mem_copy(const void *bytes, size_t size) NEVER_NULL;
 char *mem_strdup(const char *text) NEVER_NULL;

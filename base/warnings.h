@@ -10,7 +10,7 @@ struct warning {
 	const char *kind; /* a stable key for scripts, such as "missing-binary"; a string literal */
 	char *message;	  /* the fact, then its remedy */
 	bool is_damage;	  /* the input itself is broken, which --strict refuses */
-	size_t repeats;	  /* further, different warnings of this kind */
+	size_t repeats;	  /* further warnings of this kind, worded unlike the first */
 };
 
 /* One warning per kind, the first. A zeroed list is empty. Not thread-safe. */

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <pthread.h>
+
+/* LOCK_UNTIL_RETURN(&mutex); holds the mutex for the rest of the enclosing block. */
+#define LOCK_UNTIL_RETURN(mutex) \
+	pthread_mutex_t *held_ __attribute__((cleanup(lock_release), unused)) = lock_acquire(mutex)
+
+static inline pthread_mutex_t *lock_acquire(pthread_mutex_t *mutex)
+{
+	pthread_mutex_lock(mutex);
+	return mutex;
+}
+
+static inline void lock_release(pthread_mutex_t *const *mutex)
+{
+	pthread_mutex_unlock(*mutex);
+}

@@ -1,0 +1,128 @@
+#include "base/workers.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/numbers.h"
+#include "base/str.h"
+
+/* One thread scans at a time, and it cannot feed more than these. */
+enum { MOST_BY_DEFAULT = 8, STACK_SIZE = 8 << 20 };
+
+struct worker {
+	pthread_t thread;
+	unsigned index;
+	bool (*work)(void *context, unsigned worker, struct error *err);
+	void *context;
+	bool succeeded;
+	struct error error;
+};
+
+static bool append_file(struct buffer *text, const char *folder, const char *name)
+{
+	AUTO_FREE char *path = mem_printf("%s/%s", folder, name);
+	struct error ignored;
+	AUTO_CLOSE int fd = file_open_regular(path, &ignored);
+
+	return fd >= 0 && file_read_rest(fd, 1 << 20, text, &ignored);
+}
+
+unsigned workers_parse_quota(const char *text)
+{
+	char *rest;
+	long long quota = strtoll(text, &rest, 10);
+	long long period = strtoll(rest, NULL, 10);
+
+	if (quota <= 0 || period <= 0)
+		return 0;
+	return (unsigned)MIN((quota - 1) / period + 1, (long long)WORKERS_LIMIT);
+}
+
+static unsigned quota_in(const char *folder)
+{
+	AUTO_BUFFER struct buffer text = { 0 };
+
+	if (!append_file(&text, folder, "cpu.max") &&
+	    append_file(&text, folder, "cpu.cfs_quota_us"))
+		append_file(&text, folder, "cpu.cfs_period_us");
+	return workers_parse_quota(buffer_text(&text));
+}
+
+/* Any ancestor of a group may hold the limit. */
+static unsigned limit_by_group(unsigned count, const char *root, const char *group)
+{
+	AUTO_FREE char *folder = mem_printf("%s%s/", root, group);
+
+	for (char *slash; (slash = strrchr(folder + strlen(root), '/'));) {
+		*slash = '\0';
+		unsigned quota = quota_in(folder);
+		count = quota ? MIN(count, quota) : count;
+	}
+	return count;
+}
+
+static unsigned limit_by_cgroups(unsigned count)
+{
+	AUTO_BUFFER struct buffer groups = { 0 };
+
+	append_file(&groups, "/proc/self", "cgroup");
+	buffer_text(&groups);
+	for (char *rest = groups.data, *line; (line = strsep(&rest, "\n"));) {
+		strsep(&line, ":");
+		const char *controllers = strsep(&line, ":");
+		if (line && !*controllers)
+			count = limit_by_group(count, "/sys/fs/cgroup", line);
+		else if (line && (str_equal(controllers, "cpu") || strstr(controllers, "cpu,")))
+			count = limit_by_group(count, "/sys/fs/cgroup/cpu", line);
+	}
+	return count;
+}
+
+unsigned workers_default_count(void)
+{
+	cpu_set_t allowed;
+	long count = sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ?
+			     CPU_COUNT(&allowed) :
+			     sysconf(_SC_NPROCESSORS_ONLN);
+
+	return count > 1 ? limit_by_cgroups((unsigned)MIN(count, (long)MOST_BY_DEFAULT)) : 1;
+}
+
+static void *run_worker(void *argument)
+{
+	struct worker *worker = argument;
+
+	worker->succeeded = worker->work(worker->context, worker->index, &worker->error);
+	return NULL;
+}
+
+bool workers_run(unsigned count, bool (*work)(void *context, unsigned worker, struct error *err),
+		 void *context, struct error *err)
+{
+	AUTO_FREE struct worker *workers = mem_zeroed(count, sizeof(*workers));
+	pthread_attr_t attributes;
+	unsigned started = 1;
+
+	/* The demangler needs a deep stack, whatever the limit of the shell. */
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, STACK_SIZE);
+	for (; started < count; started++) {
+		struct worker *worker = &workers[started];
+		*worker = (struct worker){ .index = started, .work = work, .context = context };
+		if (pthread_create(&worker->thread, &attributes, run_worker, worker) != 0)
+			break;
+	}
+	pthread_attr_destroy(&attributes);
+
+	bool succeeded = work(context, 0, err);
+	for (unsigned i = 1; i < started; i++) {
+		pthread_join(workers[i].thread, NULL);
+		if (succeeded && !workers[i].succeeded)
+			*err = workers[i].error;
+		succeeded &= workers[i].succeeded;
+	}
+	return succeeded;
+}

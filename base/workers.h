@@ -1,0 +1,19 @@
+/* Runs one function on several threads. */
+#pragma once
+
+#include "base/error.h"
+
+enum { WORKERS_LIMIT = 256 };
+
+/* As many as CPU affinity and the cgroup's quota allow, up to where more stop paying. */
+unsigned workers_default_count(void);
+
+/*
+ * Worker 0 is the calling thread. Where threads cannot be started there are fewer workers, so the
+ * work must not count on any but the first. Gives the error of the lowest worker that failed.
+ */
+bool workers_run(unsigned count, bool (*work)(void *context, unsigned worker, struct error *err),
+		 void *context, struct error *err);
+
+/* The cores that a cpu.max file, or "QUOTA PERIOD", grants, rounded up; 0 for no limit. */
+unsigned workers_parse_quota(const char *text);

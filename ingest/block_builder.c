@@ -1,0 +1,107 @@
+#include "ingest/block_builder.h"
+
+#include "ingest/file_window.h"
+
+/* Copies are smaller than ranges, so that they are still in the cache when a worker comes. */
+enum { COPIED_BLOCK_SIZE = 256 << 10 };
+
+void block_builder_init(struct block_builder *builder, struct block_store *store, struct error *err)
+{
+	const char *forced = getenv("PERFSIFT_BLOCK_SIZE");
+	size_t limit = forced ? strtoul(forced, NULL, 10) : 0;
+
+	*builder = (struct block_builder){
+		.store = store,
+		.err = err,
+		.size_limit = limit ? MIN(limit, (size_t)FILE_WINDOW_STRIDE) : FILE_WINDOW_STRIDE,
+	};
+}
+
+void block_builder_deinit(struct block_builder *builder)
+{
+	for (struct block *block; (block = block_builder_release(builder, UINT64_MAX));)
+		block_store_drop(builder->store, block);
+	heap_deinit(&builder->held);
+	buffer_deinit(&builder->raw.copied);
+	buffer_deinit(&builder->settled.copied);
+}
+
+static void close_block(struct block_builder *builder, struct open_block *open)
+{
+	if (open == &builder->raw)
+		builder->raw_must_start_before = 0;
+	if (!open->block.size)
+		return;
+
+	struct block *block = mem_copy(&open->block, sizeof(*block));
+	if (open->copied.size && !builder->failed)
+		builder->failed =
+			!block_store_keep(builder->store, block, &open->copied, builder->err);
+	if (builder->failed)
+		free(block);
+	else
+		heap_push(&builder->held, (struct heap_entry){ block->last_version,
+							       builder->closed_count++, block });
+	open->block.size = open->copied.size = 0;
+}
+
+static void restart(struct block_builder *builder, struct open_block *open, uint64_t ordinal)
+{
+	close_block(builder, open);
+	open->block = (struct block){
+		.is_settled = open == &builder->settled,
+		.first_ordinal = ordinal,
+		.version_floor = builder->version_floor,
+		.times = TIME_RANGE_EMPTY,
+	};
+}
+
+void block_builder_start_range(struct block_builder *builder, int fd, uint64_t offset,
+			       uint64_t ordinal)
+{
+	restart(builder, &builder->raw, ordinal);
+	builder->raw.block.fd = fd;
+	builder->raw.block.offset = offset;
+	/* Cut where a reader's window would have to move anyway. */
+	builder->raw_must_start_before = (offset / builder->size_limit + 1) * builder->size_limit;
+}
+
+static void copy_into(struct block_builder *builder, struct open_block *open, const void *bytes,
+		      size_t size, struct sample_stamp stamp)
+{
+	if (!open->copied.size ||
+	    open->copied.size >= MIN(builder->size_limit, (size_t)COPIED_BLOCK_SIZE))
+		restart(builder, open, stamp.ordinal);
+	buffer_append(&open->copied, bytes, size);
+	open->block.size = open->copied.size;
+	block_note_stamp(&open->block, stamp);
+}
+
+void block_builder_add_copy(struct block_builder *builder, const struct record *record,
+			    struct sample_stamp stamp)
+{
+	copy_into(builder, &builder->raw, record->bytes, record->size, stamp);
+}
+
+void block_builder_add_settled(struct block_builder *builder, const struct settled_sample *sample,
+			       uint64_t time, const uint8_t *record, const uint8_t *deferred)
+{
+	struct open_block *open = &builder->settled;
+
+	copy_into(builder, open, sample, sizeof(*sample),
+		  (struct sample_stamp){ time, sample->version, sample->ordinal });
+	buffer_append(&open->copied, record, sample->record_size);
+	buffer_append(&open->copied, deferred, sample->deferred_count * sizeof(uint64_t));
+}
+
+void block_builder_cut(struct block_builder *builder)
+{
+	close_block(builder, &builder->raw);
+	close_block(builder, &builder->settled);
+}
+
+struct block *block_builder_release(struct block_builder *builder, uint64_t sealed)
+{
+	struct heap_entry entry;
+	return heap_pop(&builder->held, sealed, &entry) ? entry.item : NULL;
+}

@@ -1,0 +1,30 @@
+/* Walks the samples of a block. Each thread has its own. */
+#pragma once
+
+#include "ingest/block.h"
+#include "ingest/file_window.h"
+#include "ingest/header.h"
+#include "ingest/raw_sample.h"
+
+/* Where a sample is in its block. */
+struct block_place {
+	size_t offset;
+	uint64_t ordinal;
+};
+
+/* Start with { .header = header }. */
+struct block_reader {
+	const struct header *header;
+	const struct block *block;
+	const uint8_t *bytes;
+	struct block_place next;
+	struct block_place last; /* of the sample that was last returned */
+	struct file_window window;
+	uint64_t malformed; /* samples that were passed over */
+};
+
+void block_reader_deinit(struct block_reader *reader);
+
+bool block_reader_open(struct block_reader *reader, const struct block *block, struct error *err);
+/* The sample points into the block, and holds until another one is opened. */
+bool block_reader_next(struct block_reader *reader, struct raw_sample *sample);

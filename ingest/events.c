@@ -1,0 +1,248 @@
+#include "ingest/events.h"
+
+#include <stddef.h>
+
+#include "base/numbers.h"
+#include "base/str.h"
+#include "ingest/event_names.h"
+
+/* Positions in the attr's word of flags. */
+enum {
+	FLAG_INHERIT = 1,
+	FLAG_EXCLUDE_USER = 4,
+	FLAG_EXCLUDE_KERNEL = 5,
+	FLAG_FREQUENCY = 10,
+	FLAG_SAMPLE_ID_ALL = 18,
+	FLAG_USE_CLOCKID = 25,
+	FLAG_CONTEXT_SWITCH = 26,
+	FLAG_DEFER_CALLCHAIN = 38,
+};
+
+#define SIMPLEPERF_NEVER_SAMPLES ((uint64_t)1 << 62)
+
+void events_deinit(struct events *events)
+{
+	array_free(&events->list);
+	map_deinit(&events->by_id);
+	arena_deinit(&events->names);
+}
+
+/* A big-endian compiler fills each byte of a bit field from the top. */
+static bool flag_is_set(const uint8_t *flags, unsigned position, bool swap)
+{
+	bool big_endian = swap != HOST_IS_BIG_ENDIAN;
+	return flags[position / 8] >> (big_endian ? 7 - position % 8 : position % 8) & 1;
+}
+
+#define ATTR_FIELD(name) (padded + offsetof(struct perf_event_attr, name))
+
+static struct event decode_attr(struct cursor attr)
+{
+	uint8_t padded[PERF_ATTR_SIZE_VER3] = { 0 };
+	const uint8_t *flags = ATTR_FIELD(read_format) + sizeof(uint64_t);
+	bool swap = attr.swap;
+
+	memcpy(padded, attr.data, MIN(attr.size, sizeof(padded)));
+	return (struct event){
+		.type = load_u32(ATTR_FIELD(type), swap),
+		.config = load_u64(ATTR_FIELD(config), swap),
+		.period_or_frequency = load_u64(ATTR_FIELD(sample_period), swap),
+		.sample_type = load_u64(ATTR_FIELD(sample_type), swap),
+		.read_format = load_u64(ATTR_FIELD(read_format), swap),
+		.branch_sample_type = load_u64(ATTR_FIELD(branch_sample_type), swap),
+		.user_registers = load_u64(ATTR_FIELD(sample_regs_user), swap),
+		.user_stack_size = load_u32(ATTR_FIELD(sample_stack_user), swap),
+		.uses_frequency = flag_is_set(flags, FLAG_FREQUENCY, swap),
+		.inherits = flag_is_set(flags, FLAG_INHERIT, swap),
+		.excludes_user = flag_is_set(flags, FLAG_EXCLUDE_USER, swap),
+		.excludes_kernel = flag_is_set(flags, FLAG_EXCLUDE_KERNEL, swap),
+		.has_trailer = flag_is_set(flags, FLAG_SAMPLE_ID_ALL, swap),
+		.uses_system_clock = flag_is_set(flags, FLAG_USE_CLOCKID, swap),
+		.records_switches = flag_is_set(flags, FLAG_CONTEXT_SWITCH, swap),
+		.defers_user_chain = flag_is_set(flags, FLAG_DEFER_CALLCHAIN, swap),
+	};
+}
+
+bool events_add(struct events *events, struct cursor attr, struct cursor ids, struct error *err)
+{
+	if (attr.failed || attr.size < PERF_ATTR_SIZE_VER0)
+		return error_set(err, ERROR_CORRUPT, "an event's description is cut short");
+	if (events->list.count == EVENTS_LIMIT)
+		return error_set(err, ERROR_UNSUPPORTED, "more than %d events", EVENTS_LIMIT);
+
+	struct event event = decode_attr(attr);
+	event.index = (uint32_t)events->list.count;
+	array_push(&events->list, event);
+	events->recorded_count = events->list.count;
+	while (cursor_left(&ids) >= sizeof(uint64_t))
+		*map_at(&events->by_id, cursor_u64(&ids)) = event.index + 1;
+	return true;
+}
+
+void events_rename(struct events *events, size_t index, const char *name, size_t length)
+{
+	length = strnlen(name, length);
+	if (index < events->recorded_count && length)
+		events->list.items[index].name = arena_text(&events->names, name, length);
+}
+
+static uint8_t size_of_fields(uint64_t sample_type, uint64_t fields)
+{
+	return (uint8_t)(sizeof(uint64_t) * (size_t)__builtin_popcountll(sample_type & fields));
+}
+
+static uint8_t offset_in_sample(uint64_t sample_type, uint64_t field, uint64_t fields_before)
+{
+	if (!(sample_type & field))
+		return 0;
+	return RECORD_HEADER_SIZE + size_of_fields(sample_type, fields_before);
+}
+
+static uint8_t id_offset(uint64_t sample_type)
+{
+	if (sample_type & PERF_SAMPLE_IDENTIFIER)
+		return RECORD_HEADER_SIZE;
+	return offset_in_sample(sample_type, PERF_SAMPLE_ID,
+				PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
+					PERF_SAMPLE_ADDR);
+}
+
+static void prepare_event(struct events *events, struct event *event, bool by_simpleperf)
+{
+	if (!event->name)
+		event->name = event_builtin_name(event, &events->names);
+	event->time_offset =
+		offset_in_sample(event->sample_type, PERF_SAMPLE_TIME,
+				 PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID);
+	event->is_wait = event->type == PERF_TYPE_SOFTWARE &&
+			 event->config == PERF_COUNT_SW_BPF_OUTPUT &&
+			 str_starts_with(event->name, "offcpu-time");
+	event->weighs_by_counter = event->sample_type & PERF_SAMPLE_READ;
+	/* simpleperf's leader keeps its own period; only its added counters go by their deltas. */
+	if (by_simpleperf && !(event->read_format & PERF_FORMAT_GROUP))
+		event->weighs_by_counter = false;
+	event->is_added_counter = by_simpleperf && event->weighs_by_counter &&
+				  event->period_or_frequency >= SIMPLEPERF_NEVER_SAMPLES;
+}
+
+/* Under perf, only switch records say when a thread woke; without them a wait would be a guess. */
+static void prepare_waits(struct events *events, bool traces_off_cpu)
+{
+	bool knows_wakeups = traces_off_cpu;
+	const struct event *switches = NULL;
+
+	array_for_each (event, &events->list) {
+		if (event->is_wait)
+			return;
+		knows_wakeups |= event->records_switches;
+	}
+	array_for_each (event, &events->list) {
+		event->starts_wait = knows_wakeups && event->time_offset &&
+				     (str_starts_with(event->name, "sched:sched_switch") ||
+				      (traces_off_cpu && event->type == PERF_TYPE_TRACEPOINT &&
+				       event->index == events->list.count - 1));
+		if (event->starts_wait)
+			switches = event;
+	}
+	if (!switches)
+		return;
+
+	struct event waits = *switches;
+	waits.index = (uint32_t)events->list.count;
+	waits.is_wait = waits.is_derived = true;
+	waits.starts_wait = false;
+	array_push(&events->list, waits);
+}
+
+bool events_prepare(struct events *events, bool by_simpleperf, bool traces_off_cpu,
+		    struct error *err)
+{
+	if (!events->list.count)
+		return error_set(err, ERROR_CORRUPT, "it describes no event");
+
+	array_for_each (event, &events->list)
+		prepare_event(events, event, by_simpleperf);
+	if (events->list.count > 1) {
+		events->id_offset = id_offset(events->list.items[0].sample_type);
+		if (!events->id_offset)
+			return error_set(
+				err, ERROR_CORRUPT,
+				"it has several events, but no ids to tell their samples apart");
+	}
+	prepare_waits(events, traces_off_cpu);
+	events->is_prepared = true;
+	return true;
+}
+
+const struct event *events_find(const struct events *events, uint64_t id)
+{
+	uint64_t index_plus_one = map_get(&events->by_id, id);
+	if (index_plus_one)
+		return &events->list.items[index_plus_one - 1];
+	return id ? NULL : &events->list.items[0];
+}
+
+/* The word that starts `distance` bytes before the record's end, or NULL. */
+static const uint8_t *word_from_end(const struct record *record, size_t distance)
+{
+	if (record->size < RECORD_HEADER_SIZE + distance)
+		return NULL;
+	return record->bytes + record->size - distance;
+}
+
+static const struct event *event_of_trailer(const struct events *events,
+					    const struct record *record)
+{
+	const struct event *first = &events->list.items[0];
+	size_t distance = sizeof(uint64_t);
+
+	if (!events->id_offset || !first->has_trailer)
+		return first;
+	if (!(first->sample_type & PERF_SAMPLE_IDENTIFIER))
+		distance +=
+			size_of_fields(first->sample_type, PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU);
+
+	const uint8_t *id = word_from_end(record, distance);
+	const struct event *event = id ? events_find(events, load_u64(id, record->swap)) : NULL;
+	return event ? event : first;
+}
+
+struct trailer events_read_trailer(const struct events *events, const struct record *record)
+{
+	const uint64_t from_time_on = PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID |
+				      PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER;
+	const struct event *event = event_of_trailer(events, record);
+	uint64_t fields = event->has_trailer ? event->sample_type : 0;
+	const uint8_t *start =
+		word_from_end(record, size_of_fields(fields, PERF_SAMPLE_TID | from_time_on));
+	struct trailer trailer = { 0 };
+
+	if (start && fields & PERF_SAMPLE_TID)
+		trailer.tid = load_u32(start + sizeof(uint32_t), record->swap);
+	if (start && fields & PERF_SAMPLE_TIME)
+		trailer.time =
+			load_u64(start + size_of_fields(fields, PERF_SAMPLE_TID), record->swap);
+	return trailer;
+}
+
+bool event_measures_running(const struct event *event)
+{
+	return !event->is_wait && !event->starts_wait &&
+	       !(event->type == PERF_TYPE_SOFTWARE && event->config == PERF_COUNT_SW_DUMMY);
+}
+
+const char *event_unit(const struct event *event)
+{
+	/* Hybrid CPUs put the kind of core in the upper half. */
+	uint32_t config = (uint32_t)event->config;
+
+	if (event->is_wait ||
+	    (event->type == PERF_TYPE_SOFTWARE &&
+	     (config == PERF_COUNT_SW_CPU_CLOCK || config == PERF_COUNT_SW_TASK_CLOCK)))
+		return "ns";
+	if (event->type == PERF_TYPE_HARDWARE && config == PERF_COUNT_HW_CPU_CYCLES)
+		return "cycles";
+	if (event->type == PERF_TYPE_HARDWARE && config == PERF_COUNT_HW_INSTRUCTIONS)
+		return "instructions";
+	return "events";
+}

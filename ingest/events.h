@@ -1,0 +1,101 @@
+/* What was sampled, how each event lays out its records, and which record belongs to which. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/error.h"
+#include "base/map.h"
+#include "ingest/record.h"
+
+enum { EVENTS_LIMIT = 1 << 16 };
+
+struct event {
+	const char *name; /* NULL until something names it */
+	uint32_t index;
+
+	/* From perf_event_attr. */
+	uint32_t type;
+	uint64_t config;
+	uint64_t period_or_frequency;
+	uint64_t sample_type;
+	uint64_t read_format;
+	uint64_t branch_sample_type;
+	uint64_t user_registers;
+	uint32_t user_stack_size;
+	bool uses_frequency;
+	bool inherits;
+	bool excludes_user;
+	bool excludes_kernel;
+	bool has_trailer; /* sample_id_all */
+	bool uses_system_clock;
+	bool records_switches;
+	bool defers_user_chain;
+
+	/* Set by events_prepare. */
+	uint8_t time_offset;	/* from the start of a sample record; 0 without time stamps */
+	bool is_wait;		/* its weight is time spent off the CPU */
+	bool is_derived;	/* made by the scanner rather than recorded */
+	bool starts_wait;	/* its samples are where a thread went to sleep */
+	bool weighs_by_counter; /* each member of its group read becomes a sample */
+	bool is_added_counter;	/* simpleperf reads it with another event's samples */
+};
+
+struct events {
+	ARRAY(struct event) list;
+	struct map by_id; /* to index + 1 */
+	struct arena names;
+	size_t recorded_count; /* the list may end with one derived event */
+	uint8_t id_offset;     /* from the start of a sample record; 0 when no id is needed */
+	bool is_prepared;
+};
+
+void events_deinit(struct events *events);
+
+/* Takes an attr of any size, and the event's ids. */
+bool events_add(struct events *events, struct cursor attr, struct cursor ids, struct error *err);
+void events_rename(struct events *events, size_t index, const char *name, size_t length);
+
+/*
+ * Called before the first sample: names the rest, works out the layouts, and adds the event that
+ * waits are reported under if there will be any.
+ */
+bool events_prepare(struct events *events, bool by_simpleperf, bool traces_off_cpu,
+		    struct error *err);
+
+/* NULL for an id that no event lists. Id 0, which made-up records carry, is the first event. */
+const struct event *events_find(const struct events *events, uint64_t id);
+
+/* 0 when the record has none. */
+static inline uint64_t events_id_of_sample(const struct events *events, const struct record *sample)
+{
+	if (!events->id_offset || sample->size < events->id_offset + sizeof(uint64_t))
+		return 0;
+	return load_u64(sample->bytes + events->id_offset, sample->swap);
+}
+
+static inline const struct event *events_of_sample(const struct events *events,
+						   const struct record *sample)
+{
+	if (!events->id_offset)
+		return &events->list.items[0];
+	return events_find(events, events_id_of_sample(events, sample));
+}
+
+/* The identity at the end of a kernel record that is no sample. Absent fields are 0. */
+struct trailer {
+	uint32_t tid;
+	uint64_t time;
+};
+
+struct trailer events_read_trailer(const struct events *events, const struct record *record);
+
+/* Whether workers leave its sample records alone, and take the settler's versions instead. */
+static inline bool event_is_settled(const struct event *event)
+{
+	return event->weighs_by_counter || event->defers_user_chain;
+}
+
+/* Not for waits and their switches, nor for the dummy that only carries maps and names. */
+bool event_measures_running(const struct event *event);
+/* What its weights count: "ns", "cycles", "instructions" or "events". */
+const char *event_unit(const struct event *event);

@@ -1,0 +1,46 @@
+/*
+ * A small mapped part of a file that moves along with its reader. Mapping spares the copy that
+ * read() makes, most of which would be stack dumps nobody looks at; moving keeps memory flat.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+/* Windows start at multiples of this, so that the kernel can map whole huge pages. */
+enum { FILE_WINDOW_STRIDE = 2 << 20 };
+
+/* A zeroed window shows nothing. */
+struct file_window {
+	int fd;
+	uint64_t offset;
+	size_t size;
+	uint8_t *bytes;
+};
+
+void file_window_deinit(struct file_window *window);
+
+/* The bytes hold until the next call. The caller knows that the file has them. NULL on failure. */
+const uint8_t *file_window_show(struct file_window *window, int fd, uint64_t offset, size_t size,
+				struct error *err);
+
+/*
+ * Each record's header says where the next one is, so a walk would wait for memory at every step.
+ * Call this per record. Past large records there is no telling what will be read, so it rests.
+ */
+static inline void prefetch_past_record(const uint8_t *record, size_t size)
+{
+	enum { DISTANCE = 2048, LINE = 64 };
+
+	if (size > DISTANCE) {
+		__builtin_prefetch(record + size);
+		__builtin_prefetch(record + 2 * size);
+		return;
+	}
+	/* A fixed four lines cover most records without a branch that depends on the data. */
+	for (size_t line = 0; line < 4; line++)
+		__builtin_prefetch(record + DISTANCE + line * LINE);
+	for (size_t ahead = 4 * LINE; ahead < size; ahead += LINE)
+		__builtin_prefetch(record + DISTANCE + ahead);
+}

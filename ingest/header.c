@@ -1,0 +1,15 @@
+#include "ingest/header.h"
+
+void header_init(struct header *header)
+{
+	*header = (struct header){ .counts.sample_times = TIME_RANGE_EMPTY };
+	catalog_init(&header->catalog);
+}
+
+void header_deinit(struct header *header)
+{
+	events_deinit(&header->events);
+	catalog_deinit(&header->catalog);
+	warnings_deinit(&header->warnings);
+	buffer_deinit(&header->initial_records);
+}

@@ -1,0 +1,33 @@
+/* The bytes of a file, a pipe or standard input, with any gzip or zstd wrapping taken off. */
+#pragma once
+
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+struct input;
+
+/* "-" is standard input. Errors leave the path to the caller. */
+struct input *input_open(const char *path, struct error *err);
+void input_close(struct input *input);
+
+/* The first bytes, by which to tell the format. There are few only if the input is that short. */
+const uint8_t *input_head(const struct input *input, size_t *size);
+
+/* Reads on from the start, the head included. Short only at the end; -1 on failure. */
+ssize_t input_read(struct input *input, void *into, size_t size, struct error *err);
+/* Appends all that is left. More than `limit` bytes is an error. */
+bool input_read_rest(struct input *input, size_t limit, struct buffer *into, struct error *err);
+
+/* Copies a stream that has not been read yet to a scratch file. Does nothing to a plain file. */
+bool input_make_seekable(struct input *input, struct error *err);
+/* The descriptor of a plain file, which stays the input's; -1 for a stream. */
+int input_file(const struct input *input, uint64_t *size);
+
+/* When the file was last written, in seconds; 0 for a pipe. */
+int64_t input_modified_at(const struct input *input);
+
+/* Why the wrapping ended too soon, or NULL. What came before it has been delivered. */
+const char *input_damage(const struct input *input);

@@ -1,0 +1,240 @@
+#include "ingest/processes.h"
+
+#include "base/lock.h"
+#include "base/map.h"
+#include "base/numbers.h"
+#include "base/str.h"
+
+struct program {
+	const struct address_space *space_before_exec;
+	const struct recorded_binary *jitdump;
+	uint32_t life;
+};
+
+/* A thread's state has a name, a pid and a life; a process's has a space and a program. */
+struct state {
+	uint64_t since;
+	union {
+		struct {
+			const char *name;
+			int32_t pid;
+			uint32_t life;
+		} thread;
+		struct {
+			const struct address_space *space;
+			const struct program *program;
+		} process;
+	};
+};
+
+typedef ARRAY(struct state) history;
+
+struct histories {
+	struct map index_by_id; /* plus one */
+	ARRAY(history) all;
+};
+
+struct processes {
+	pthread_mutex_t lock;
+	struct histories threads;
+	struct histories processes;
+	uint64_t sealed;
+	uint32_t lives;
+	struct arena arena;
+};
+
+struct processes *processes_create(void)
+{
+	struct processes *processes = mem_zeroed(1, sizeof(*processes));
+	pthread_mutex_init(&processes->lock, NULL);
+	return processes;
+}
+
+static void histories_deinit(struct histories *histories)
+{
+	array_for_each (states, &histories->all)
+		array_free(states);
+	array_free(&histories->all);
+	map_deinit(&histories->index_by_id);
+}
+
+void processes_destroy(struct processes *processes)
+{
+	if (!processes)
+		return;
+	histories_deinit(&processes->threads);
+	histories_deinit(&processes->processes);
+	arena_deinit(&processes->arena);
+	free(processes);
+}
+
+/* The state at a version, zeroed if there is none. Narrows the task's validity to that state's. */
+static struct state state_at(const struct histories *histories, int32_t id, uint64_t version,
+			     struct task *task)
+{
+	uint64_t index_plus_one = map_get(&histories->index_by_id, (uint32_t)id);
+	if (!index_plus_one)
+		return (struct state){ 0 };
+
+	const history *states = &histories->all.items[index_plus_one - 1];
+	size_t begun = 0;
+	for (size_t high = states->count; begun < high;) {
+		size_t middle = begun + (high - begun) / 2;
+		if (states->items[middle].since <= version)
+			begun = middle + 1;
+		else
+			high = middle;
+	}
+	if (begun < states->count)
+		task->valid_to = MIN(task->valid_to, states->items[begun].since - 1);
+	if (!begun)
+		return (struct state){ 0 };
+	task->valid_from = MAX(task->valid_from, states->items[begun - 1].since);
+	return states->items[begun - 1];
+}
+
+static struct state latest(const struct histories *histories, int32_t id)
+{
+	return state_at(histories, id, UINT64_MAX, &(struct task){ 0 });
+}
+
+static void set_state(struct histories *histories, int32_t id, uint64_t version, struct state state)
+{
+	uint64_t *index_plus_one = map_at(&histories->index_by_id, (uint32_t)id);
+	if (!*index_plus_one) {
+		array_extend(&histories->all, histories->all.count + 1);
+		*index_plus_one = histories->all.count;
+	}
+
+	history *states = &histories->all.items[*index_plus_one - 1];
+	if (states->count && array_last(states)->since == version)
+		states->count--;
+	state.since = version;
+	array_push(states, state);
+}
+
+static struct program program_of(struct state process)
+{
+	return process.process.program ? *process.process.program : (struct program){ 0 };
+}
+
+static void set_process(struct processes *processes, int32_t pid, uint64_t version,
+			const struct address_space *space, struct program program)
+{
+	struct state state = { .process = { space, arena_copy(&processes->arena, &program,
+							      sizeof(program)) } };
+	set_state(&processes->processes, pid, version, state);
+}
+
+static bool is_jitdump(const struct recorded_binary *binary)
+{
+	const char *name = path_basename(binary->path);
+	return str_starts_with(name, "jit-") && str_ends_with(name, ".dump");
+}
+
+static void apply_map(struct processes *processes, uint64_t version, const struct change *change)
+{
+	struct state state = latest(&processes->processes, change->pid);
+
+	state.process.space =
+		address_space_add(state.process.space, &change->mapping, &processes->arena);
+	if (is_jitdump(change->mapping.binary)) {
+		struct program program = program_of(state);
+		program.jitdump = change->mapping.binary;
+		set_process(processes, change->pid, version, state.process.space, program);
+	} else {
+		set_state(&processes->processes, change->pid, version, state);
+	}
+}
+
+static void apply_name(struct processes *processes, uint64_t version, const struct change *change)
+{
+	struct state state = latest(&processes->threads, change->tid);
+
+	state.thread.name = change->name;
+	state.thread.pid = change->pid;
+	set_state(&processes->threads, change->tid, version, state);
+}
+
+static void apply_exec(struct processes *processes, uint64_t version, const struct change *change)
+{
+	struct program program = {
+		.space_before_exec = latest(&processes->processes, change->pid).process.space,
+		.life = ++processes->lives,
+	};
+
+	apply_name(processes, version, change);
+	set_process(processes, change->pid, version, NULL, program);
+}
+
+static void apply_fork(struct processes *processes, uint64_t version, const struct change *change)
+{
+	struct state parent = latest(&processes->threads, change->parent.tid);
+	struct state child = { .thread = { NULL, change->pid, ++processes->lives } };
+
+	if (parent.thread.pid == change->parent.pid)
+		child.thread.name = parent.thread.name;
+	set_state(&processes->threads, change->tid, version, child);
+	if (change->pid == change->parent.pid || change->pid != change->tid)
+		return;
+
+	const struct address_space *space = NULL;
+	if (change->parent.gives_maps)
+		space = latest(&processes->processes, change->parent.pid).process.space;
+	set_state(&processes->processes, change->pid, version,
+		  (struct state){ .process = { space, NULL } });
+}
+
+void processes_apply(struct processes *processes, uint64_t version, const struct change *change)
+{
+	LOCK_UNTIL_RETURN(&processes->lock);
+
+	/* A thread that has been reaped has this pid too, and must not touch the kernel's maps. */
+	if (change->pid == KERNEL_PID && change->kind != CHANGE_MAP)
+		return;
+	switch (change->kind) {
+	case CHANGE_MAP:
+		apply_map(processes, version, change);
+		break;
+	case CHANGE_NAME:
+		apply_name(processes, version, change);
+		break;
+	case CHANGE_EXEC:
+		apply_exec(processes, version, change);
+		break;
+	case CHANGE_FORK:
+		apply_fork(processes, version, change);
+		break;
+	}
+}
+
+void processes_seal(struct processes *processes, uint64_t version)
+{
+	LOCK_UNTIL_RETURN(&processes->lock);
+	processes->sealed = version;
+}
+
+struct task processes_find(struct processes *processes, int32_t pid, int32_t tid, uint64_t version)
+{
+	LOCK_UNTIL_RETURN(&processes->lock);
+	struct task task = { .valid_to = processes->sealed };
+	struct state thread = state_at(&processes->threads, tid, version, &task);
+	struct state leader = state_at(&processes->threads, pid, version, &task);
+	struct state process = { 0 };
+
+	if (pid != KERNEL_PID)
+		process = state_at(&processes->processes, pid, version, &task);
+	task.kernel_space =
+		state_at(&processes->processes, KERNEL_PID, version, &task).process.space;
+
+	/* Under another pid, it is an earlier thread whose tid came round again unannounced. */
+	task.thread_name = thread.thread.pid == pid ? thread.thread.name : NULL;
+	task.process_name = leader.thread.pid == pid ? leader.thread.name : NULL;
+	task.user_space = process.process.space;
+
+	struct program program = program_of(process);
+	task.space_before_exec = program.space_before_exec;
+	task.jitdump = program.jitdump;
+	task.life = MAX(thread.thread.life, program.life);
+	return task;
+}

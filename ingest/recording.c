@@ -1,0 +1,301 @@
+#include "ingest/recording.h"
+
+#include <inttypes.h>
+
+#include "base/file.h"
+#include "base/heap.h"
+#include "base/lock.h"
+#include "base/str.h"
+#include "ingest/container.h"
+#include "ingest/scanner.h"
+
+/*
+ * The scanner stays this far ahead, so that nobody waits for it while its blocks are still warm
+ * in the cache.
+ */
+enum { READY_BYTES_WANTED = 4 << 20 };
+
+struct recording {
+	struct header header;
+	struct processes *processes;
+	struct block_store store;
+	ARRAY(struct input *) inputs;
+	struct scanner *scanner;
+
+	pthread_mutex_t lock; /* guards all that follows */
+	pthread_cond_t changed;
+	struct heap ready;
+	size_t ready_bytes;
+	uint64_t readied;
+	bool is_scanning;
+	bool at_end;
+
+	bool is_indexed;
+	ARRAY(struct block *) index;
+};
+
+static bool open_directory_files(struct recording *recording, const char *path, struct error *err)
+{
+	for (unsigned number = 0;; number++) {
+		AUTO_FREE char *sibling = mem_printf("%s.%u", path, number);
+		if (!file_is_regular(sibling)) {
+			if (!number)
+				warnings_add_damage(&recording->header.warnings,
+						    "missing-data-files",
+						    "this is the head of a `perf record --threads` "
+						    "directory, and data.0 is not beside it");
+			return true;
+		}
+
+		struct input *input = input_open(sibling, err);
+		if (!input)
+			return error_wrap(err, "%s", path_basename(sibling));
+		array_push(&recording->inputs, input);
+	}
+}
+
+static uint64_t total_size(const struct recording *recording)
+{
+	uint64_t total = 0;
+
+	array_for_each (input, &recording->inputs) {
+		uint64_t size;
+		input_file(*input, &size);
+		total += size;
+	}
+	return total;
+}
+
+static void note_scanned(struct recording *recording, struct block *block)
+{
+	if (!block) {
+		recording->at_end = true;
+		return;
+	}
+	heap_push(&recording->ready,
+		  (struct heap_entry){ block->times.to, recording->readied++, block });
+	recording->ready_bytes += block->size;
+}
+
+static struct block *pop_ready(struct recording *recording, uint64_t ending_by)
+{
+	struct heap_entry entry;
+
+	if (!heap_pop(&recording->ready, ending_by, &entry))
+		return NULL;
+	struct block *block = entry.item;
+	recording->ready_bytes -= block->size;
+	return block;
+}
+
+static bool scan_alone(struct recording *recording, struct error *err)
+{
+	struct block *block;
+	bool ok = scanner_next_block(recording->scanner, &block, err);
+
+	note_scanned(recording, block);
+	return ok;
+}
+
+static bool start(struct recording *recording, const char *path, struct progress *progress,
+		  struct error *err)
+{
+	struct header *header = &recording->header;
+
+	if (!container_read(recording->inputs.items[0], header, err) ||
+	    (header->is_directory && !open_directory_files(recording, path, err)))
+		return false;
+
+	header->facts.modified_at = input_modified_at(recording->inputs.items[0]);
+	progress_restart(progress, total_size(recording));
+	recording->scanner = scanner_create(&(struct scanner_parts){
+		header, recording->processes, &recording->store, recording->inputs.items,
+		recording->inputs.count, progress });
+	if (!scan_alone(recording, err))
+		return false;
+	header->is_frozen = true;
+	return true;
+}
+
+struct recording *recording_open(struct input *input, const char *path, struct progress *progress,
+				 struct error *err)
+{
+	struct recording *recording = mem_zeroed(1, sizeof(*recording));
+
+	header_init(&recording->header);
+	recording->processes = processes_create();
+	block_store_init(&recording->store);
+	array_push(&recording->inputs, input);
+	pthread_mutex_init(&recording->lock, NULL);
+	pthread_cond_init(&recording->changed, NULL);
+	if (start(recording, path, progress, err))
+		return recording;
+	recording_close(recording);
+	return NULL;
+}
+
+void recording_close(struct recording *recording)
+{
+	if (!recording)
+		return;
+	for (struct block *block; (block = pop_ready(recording, UINT64_MAX));)
+		block_store_drop(&recording->store, block);
+	array_for_each (block, &recording->index)
+		block_store_drop(&recording->store, *block);
+	heap_deinit(&recording->ready);
+	array_free(&recording->index);
+	scanner_destroy(recording->scanner);
+	block_store_deinit(&recording->store);
+	array_for_each (input, &recording->inputs)
+		input_close(*input);
+	array_free(&recording->inputs);
+	processes_destroy(recording->processes);
+	header_deinit(&recording->header);
+	free(recording);
+}
+
+struct header *recording_header(struct recording *recording)
+{
+	return &recording->header;
+}
+
+struct processes *recording_processes(struct recording *recording)
+{
+	return recording->processes;
+}
+
+uint64_t recording_samples_of(const struct recording *recording, size_t event)
+{
+	return scanner_samples_of(recording->scanner, event);
+}
+
+/* Called with the lock, and lets go of it meanwhile. */
+static bool take_turn_at_scanning(struct recording *recording, struct error *err)
+{
+	struct block *block;
+
+	recording->is_scanning = true;
+	pthread_mutex_unlock(&recording->lock);
+	bool ok = scanner_next_block(recording->scanner, &block, err);
+	pthread_mutex_lock(&recording->lock);
+	recording->is_scanning = false;
+	note_scanned(recording, block);
+	pthread_cond_broadcast(&recording->changed);
+	return ok;
+}
+
+bool recording_take_block(struct recording *recording, struct block **block, struct error *err)
+{
+	LOCK_UNTIL_RETURN(&recording->lock);
+
+	for (*block = NULL;;) {
+		if (!recording->at_end && !recording->is_scanning &&
+		    recording->ready_bytes < READY_BYTES_WANTED) {
+			if (!take_turn_at_scanning(recording, err))
+				return false;
+			continue;
+		}
+		*block = pop_ready(recording, UINT64_MAX);
+		if (*block || recording->at_end)
+			return true;
+		pthread_cond_wait(&recording->changed, &recording->lock);
+	}
+}
+
+void recording_give_back(struct recording *recording, struct block *block)
+{
+	block_store_drop(&recording->store, block);
+}
+
+bool recording_index(struct recording *recording, uint64_t keep_last, struct error *err)
+{
+	struct block *block;
+
+	while (!recording->at_end) {
+		if (!scan_alone(recording, err))
+			return false;
+
+		uint64_t wanted_from =
+			saturating_sub(recording->header.counts.sample_times.to, keep_last);
+		while (wanted_from && (block = pop_ready(recording, wanted_from - 1)))
+			block_store_drop(&recording->store, block);
+	}
+	array_reserve(&recording->index, recording->ready.entries.count);
+	while ((block = pop_ready(recording, UINT64_MAX)))
+		array_push(&recording->index, block);
+	recording->is_indexed = true;
+	return true;
+}
+
+struct block **recording_blocks(struct recording *recording, size_t *count)
+{
+	*count = recording->index.count;
+	return recording->is_indexed ? recording->index.items : NULL;
+}
+
+uint64_t recording_lost(const struct recording *recording)
+{
+	const struct header *header = &recording->header;
+
+	/* perf repeats the total of its LOST records as LOST_SAMPLES, so the two are not added. */
+	return saturating_add(MAX(header->counts.lost_records, header->counts.lost_samples),
+			      header->facts.samples_lost_in_recorder);
+}
+
+static void warn_of_losses(const struct recording *recording, struct warnings *warnings)
+{
+	const struct recording_counts *counts = &recording->header.counts;
+	uint64_t lost = recording_lost(recording);
+
+	if (lost)
+		warnings_add(warnings, "lost-samples",
+			     "the recorder lost %" PRIu64
+			     " sample%s (%.1f%%)%s; record with a lower "
+			     "frequency or a larger buffer (-m)",
+			     lost, plural(lost),
+			     percent_of(lost, saturating_add(lost, counts->sample_records)),
+			     counts->lost_records ? ", and perhaps some maps among them" : "");
+	if (counts->throttles)
+		warnings_add(warnings, "throttled",
+			     "the kernel paused sampling %" PRIu64 " time%s, so costs may be too "
+			     "low; record with a lower frequency",
+			     counts->throttles, plural(counts->throttles));
+}
+
+void recording_warn(const struct recording *recording, uint64_t malformed_samples,
+		    struct warnings *warnings)
+{
+	const struct recording_counts *counts = &recording->header.counts;
+	uint64_t malformed = counts->malformed_records + malformed_samples;
+
+	warnings_merge(warnings, &recording->header.warnings, NULL);
+	if (malformed)
+		warnings_add_damage(warnings, "malformed-records",
+				    "skipped %" PRIu64
+				    " record%s too short for what should be in it",
+				    malformed, plural(malformed));
+	if (counts->stray_samples)
+		warnings_add_damage(warnings, "stray-samples",
+				    "skipped %" PRIu64
+				    " sample%s of no event that the recording lists",
+				    counts->stray_samples, plural(counts->stray_samples));
+	warn_of_losses(recording, warnings);
+	if (counts->late_records)
+		warnings_add(warnings, "out-of-order",
+			     "%" PRIu64
+			     " record%s came later than the recorder's rounds promise; names "
+			     "may be off where a process changed just then",
+			     counts->late_records, plural(counts->late_records));
+	if (counts->unknown_records || counts->unknown_features)
+		warnings_add(warnings, "unknown-parts",
+			     "skipped %" PRIu64 " record%s and %" PRIu64
+			     " feature%s of unknown type, "
+			     "probably from a newer recorder",
+			     counts->unknown_records, plural(counts->unknown_records),
+			     counts->unknown_features, plural(counts->unknown_features));
+	if (counts->trace_bytes)
+		warnings_add(
+			warnings, "hardware-trace",
+			"its hardware trace (Intel PT, ETM) is not decoded; turn it into samples "
+			"with `perf inject --itrace`");
+}

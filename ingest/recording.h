@@ -1,0 +1,44 @@
+/* A perf or simpleperf recording, as blocks of samples that any number of threads may share out. */
+#pragma once
+
+#include "base/progress.h"
+#include "ingest/block.h"
+#include "ingest/header.h"
+#include "ingest/input.h"
+#include "ingest/processes.h"
+
+struct recording;
+
+/*
+ * Takes over the input, which is the file at `path`; the path leads to the other files of a
+ * `--threads` directory. Reads as far as the first block, so that the facts and events are final.
+ */
+struct recording *recording_open(struct input *input, const char *path, struct progress *progress,
+				 struct error *err);
+void recording_close(struct recording *recording);
+
+struct header *recording_header(struct recording *recording);
+struct processes *recording_processes(struct recording *recording);
+/* So far. Not while threads take blocks. */
+uint64_t recording_samples_of(const struct recording *recording, size_t event);
+
+/*
+ * One way to read: each thread takes blocks, in no particular order, until it gets NULL, and gives
+ * each back. The threads take turns at scanning.
+ */
+bool recording_take_block(struct recording *recording, struct block **block, struct error *err);
+void recording_give_back(struct recording *recording, struct block *block);
+
+/*
+ * The other way: scan to the end first, and keep the blocks for any number of passes. Those that
+ * end more than `keep_last` nanoseconds before the last sample are let go.
+ */
+bool recording_index(struct recording *recording, uint64_t keep_last, struct error *err);
+/* NULL unless it has been indexed. */
+struct block **recording_blocks(struct recording *recording, size_t *count);
+
+/* Adds what the scanner has found wanting: damage, losses, unknown parts. */
+void recording_warn(const struct recording *recording, uint64_t malformed_samples,
+		    struct warnings *warnings);
+/* Samples, or where the recorder cannot tell, records of any kind. */
+uint64_t recording_lost(const struct recording *recording);

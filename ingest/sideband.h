@@ -1,0 +1,15 @@
+/* The records between the samples: those that change processes, and those that describe or count.
+ */
+#pragma once
+
+#include "ingest/header.h"
+#include "ingest/processes.h"
+
+enum sideband_result { SIDEBAND_CHANGE, SIDEBAND_NOTHING, SIDEBAND_MALFORMED };
+
+/* For MMAP, MMAP2, COMM, FORK and KSYMBOL. */
+enum sideband_result sideband_decode_change(struct header *header, const struct record *record,
+					    struct change *change);
+
+/* For the other records of no fixed place in time. False when the recording cannot be read on. */
+bool sideband_note(struct header *header, const struct record *record, struct error *err);

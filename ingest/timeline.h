@@ -1,0 +1,67 @@
+/*
+ * Puts what depends on order into order, and applies it to the process model and the settler.
+ *
+ * perf writes one CPU's buffer after another, and marks the end of each round. If M(n) is the
+ * latest time before marker n, all that is promised is that nothing after marker n+1 is older:
+ *
+ *	... M(n) ... | marker n | ... | marker n+1 | no time below M(n)
+ *
+ * So each marker seals the time that was latest at the one before. With no markers, only the end
+ * of the file seals anything. Where position rather than time counts, all applies at once.
+ */
+#pragma once
+
+#include "ingest/header.h"
+#include "ingest/processes.h"
+#include "ingest/settler.h"
+
+enum happening_kind { HAPPENING_CHANGE, HAPPENING_SAMPLE, HAPPENING_WAKE, HAPPENING_CHAIN };
+
+struct happening {
+	enum happening_kind kind;
+	int32_t tid;
+	uint64_t time;
+	union {
+		struct change change;
+		struct held_sample *sample; /* taken over */
+		struct {
+			uint64_t cookie;
+			struct words addresses; /* on the heap, and taken over */
+		} chain;
+	};
+};
+
+struct timeline {
+	struct header *header;
+	struct processes *processes;
+	struct settler settler;
+	struct heap queue;
+	uint64_t queued;
+
+	uint64_t latest;	    /* the largest time so far */
+	uint64_t latest_last_round; /* 0 before the first marker */
+	uint64_t open_from;	    /* every version below this is sealed */
+	bool saw_late_record;
+};
+
+/* The version of a record with this time, met now. One that is late counts as barely in time. */
+static inline uint64_t timeline_stamp(struct timeline *timeline, uint64_t time)
+{
+	if (!timeline->header->orders_by_time)
+		return timeline->header->counts.sample_records;
+	if (time < TIME_MADE_UP)
+		timeline->latest = MAX(timeline->latest, time);
+	/* Records that perf makes up have time 0, and a tie with the seal is within the promise. */
+	if (time + 1 < timeline->open_from && time) {
+		timeline->saw_late_record = true;
+		timeline->header->counts.late_records++;
+	}
+	return MAX(time, timeline->open_from);
+}
+
+void timeline_add(struct timeline *timeline, uint64_t version, const struct happening *happening);
+void timeline_end_round(struct timeline *timeline);
+/* Seals what can be sealed without a marker. */
+void timeline_catch_up(struct timeline *timeline);
+/* Applies all that is left, and frees the timeline's memory. */
+void timeline_finish(struct timeline *timeline);

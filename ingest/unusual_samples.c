@@ -1,0 +1,183 @@
+#include "ingest/unusual_samples.h"
+
+#include "base/hash.h"
+
+void unusual_samples_deinit(struct unusual_samples *unusual)
+{
+	map_deinit(&unusual->counter_totals);
+	map_deinit(&unusual->late_ids);
+}
+
+static bool derives_waits(const struct events *events)
+{
+	return events->list.count > events->recorded_count;
+}
+
+bool unusual_samples_expected(const struct events *events)
+{
+	array_for_each (event, &events->list)
+		if (event_is_settled(event))
+			return true;
+	return derives_waits(events);
+}
+
+static const struct event *find_event(struct unusual_samples *unusual, uint64_t id)
+{
+	const struct events *events = &unusual->timeline->header->events;
+	uint64_t late = map_get(&unusual->late_ids, id);
+
+	return late ? &events->list.items[late - 1] : events_find(events, id);
+}
+
+static void hand_on(struct unusual_samples *unusual, struct held_sample *held)
+{
+	/* Only what waits for another record needs its turn. */
+	if (held->awaits_chain || held->is_open_wait)
+		timeline_add(unusual->timeline, held->settled.version,
+			     &(struct happening){ HAPPENING_SAMPLE, .sample = held });
+	else
+		settler_add(&unusual->timeline->settler, held);
+}
+
+/* One counter's records all come through one ring buffer, so the order of the file will do. */
+static uint64_t counter_delta(struct unusual_samples *unusual, const struct raw_sample *sample,
+			      uint64_t counter, uint64_t total)
+{
+	bool is_per_thread =
+		sample->event->inherits && !unusual->timeline->header->facts.by_simpleperf;
+	uint64_t *last = map_at(&unusual->counter_totals,
+				hash_u64(counter) + (is_per_thread ? (uint32_t)sample->tid : 0));
+	uint64_t delta = total >= *last ? total - *last : total;
+
+	*last = total;
+	return delta;
+}
+
+static void add_group_members(struct unusual_samples *unusual, const struct record *record,
+			      const struct raw_sample *sample, uint64_t *samples_by_event)
+{
+	const struct header *header = unusual->timeline->header;
+	size_t members = MIN(raw_sample_counter_count(sample), header->events.recorded_count);
+
+	for (size_t member = 0; member < members; member++) {
+		uint64_t total, id;
+		raw_sample_counter(sample, member, &total, &id);
+
+		size_t by_position = sample->event->index + member;
+		const struct event *event = NULL;
+		if (id)
+			event = members == 1 ? sample->event : find_event(unusual, id);
+		else if (by_position < header->events.recorded_count)
+			event = &header->events.list.items[by_position];
+		if (!event)
+			continue;
+
+		uint64_t weight = counter_delta(
+			unusual, sample,
+			id ? id : map_pair(event->index + 1, (uint32_t)sample->cpu), total);
+		if (header->facts.by_simpleperf && event == sample->event)
+			weight = sample->weight;
+		if (!weight)
+			continue;
+
+		struct held_sample *held = held_sample_create(record, sample);
+		held->settled.event = event->index;
+		held->settled.weight = weight;
+		samples_by_event[event->index]++;
+		hand_on(unusual, held);
+	}
+}
+
+static void track_wait(struct unusual_samples *unusual, const struct record *record,
+		       const struct raw_sample *sample)
+{
+	/* Neither the idle task nor a thread that has been reaped waits for anything. */
+	if (sample->tid <= 0)
+		return;
+	timeline_add(unusual->timeline, sample->version,
+		     &(struct happening){ HAPPENING_WAKE, sample->tid, sample->time });
+	if (!sample->event->starts_wait)
+		return;
+
+	struct held_sample *wait = held_sample_create(record, sample);
+	wait->settled.event = (uint32_t)unusual->timeline->header->events.recorded_count;
+	wait->is_open_wait = true;
+	hand_on(unusual, wait);
+}
+
+void unusual_samples_add(struct unusual_samples *unusual, const struct record *record,
+			 const struct event *event, uint64_t version, uint64_t *samples_by_event)
+{
+	struct header *header = unusual->timeline->header;
+	bool workers_skip_it = !event || event_is_settled(event);
+	struct raw_sample sample;
+
+	if (!event)
+		event = find_event(unusual, events_id_of_sample(&header->events, record));
+	if (!event && header->facts.by_simpleperf)
+		event = &header->events.list.items[0];
+	if (!event) {
+		header->counts.stray_samples++;
+		return;
+	}
+	if (!raw_sample_decode(event, record, &sample)) {
+		header->counts.malformed_records += workers_skip_it;
+		return;
+	}
+	sample.version = version;
+	sample.ordinal = header->counts.sample_records;
+
+	if (derives_waits(&header->events))
+		track_wait(unusual, record, &sample);
+	if (event->weighs_by_counter) {
+		add_group_members(unusual, record, &sample, samples_by_event);
+		return;
+	}
+	samples_by_event[event->index]++;
+	if (workers_skip_it)
+		hand_on(unusual, held_sample_create(record, &sample));
+}
+
+static void note_late_ids(struct unusual_samples *unusual, struct cursor *c)
+{
+	for (uint64_t count = cursor_u64(c); count && !c->failed; count--) {
+		uint64_t index = cursor_u64(c);
+		uint64_t id = cursor_u64(c);
+
+		if (!c->failed && index < unusual->timeline->header->events.recorded_count)
+			*map_at(&unusual->late_ids, id) = index + 1;
+	}
+}
+
+void unusual_samples_note(struct unusual_samples *unusual, const struct record *record)
+{
+	struct timeline *timeline = unusual->timeline;
+	const struct events *events = &timeline->header->events;
+	struct cursor c = record_body(record);
+
+	if (record->type == RECORD_EVENT_ID) {
+		note_late_ids(unusual, &c);
+		timeline->header->counts.malformed_records += c.failed;
+		return;
+	}
+
+	struct trailer trailer = events_read_trailer(events, record);
+	struct happening happening = { HAPPENING_WAKE, (int32_t)trailer.tid, trailer.time };
+	uint64_t version = timeline_stamp(timeline, trailer.time);
+
+	if (record->type == RECORD_CALLCHAIN_DEFERRED) {
+		happening.kind = HAPPENING_CHAIN;
+		happening.chain.cookie = cursor_u64(&c);
+		uint64_t count = cursor_u64(&c);
+		const uint8_t *addresses = cursor_items(&c, count, sizeof(uint64_t));
+		if (!addresses) {
+			timeline->header->counts.malformed_records++;
+			return;
+		}
+		happening.chain.addresses =
+			(struct words){ mem_copy(addresses, count * sizeof(uint64_t)), count };
+	} else if (record->misc & PERF_RECORD_MISC_SWITCH_OUT || !derives_waits(events)) {
+		return;
+	}
+	timeline_add(timeline, version, &happening);
+}
