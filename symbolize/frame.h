@@ -8,8 +8,14 @@ enum frame_flag {
 	FRAME_KERNEL = 1 << 0,
 	FRAME_JIT = 1 << 1,
 	FRAME_INLINED = 1 << 2,
-	FRAME_MARK = 1 << 3, /* no code at all, such as [truncated] */
+	FRAME_MARK = 1 << 3,  /* no code at all, such as [truncated] */
+	FRAME_LABEL = 1 << 4, /* the name of a thread or process, kept as it is */
+	FRAME_JAVA = 1 << 5,  /* interpreted or JIT-compiled by ART */
+	FRAME_ART = 1 << 6,   /* ART's own machinery */
+	FRAME_JNI_TRAMPOLINE = 1 << 7,
 };
+
+#define FRAME_TRUNCATED_NAME "[truncated]"
 
 /* What tells one frame from another. */
 struct frame_key {

@@ -1,0 +1,21 @@
+/* Java on Android as simpleperf shows it: ART's frames removed, JIT code under its method's name.
+ */
+#pragma once
+
+#include "symbolize/locate.h"
+
+bool android_has_java(const struct catalog *catalog);
+
+/* Sets the image's flags and shown path. */
+void android_classify(struct image *image);
+/* Marks trampolines, and moves a JIT-compiled method to its dex file. */
+void android_refine(struct location *location);
+/* Appends the name from before ProGuard, if the location has one. */
+void android_restore_name(const struct location *location, struct buffer *name);
+
+/* Edits a leaf-first stack in place, and returns its new depth. `addresses` may be NULL. */
+size_t android_edit_stack(const struct frame_table *table, bool shows_art_frames, uint32_t *frames,
+			  uint64_t *addresses, size_t depth);
+
+struct java_methods;
+void java_methods_destroy(struct java_methods *methods);

@@ -1,0 +1,103 @@
+#include "symbolize/chain.h"
+
+enum context { CONTEXT_KERNEL, CONTEXT_USER, CONTEXT_FOREIGN, CONTEXT_COOKIE };
+
+static enum context context_of_mode(uint8_t cpu_mode)
+{
+	switch (cpu_mode) {
+	case PERF_RECORD_MISC_KERNEL:
+		return CONTEXT_KERNEL;
+	case PERF_RECORD_MISC_USER:
+	case PERF_RECORD_MISC_CPUMODE_UNKNOWN:
+		return CONTEXT_USER;
+	default:
+		return CONTEXT_FOREIGN;
+	}
+}
+
+static enum context context_of_marker(uint64_t marker)
+{
+	if (marker == (uint64_t)PERF_CONTEXT_USER)
+		return CONTEXT_USER;
+	if (marker == (uint64_t)PERF_CONTEXT_KERNEL)
+		return CONTEXT_KERNEL;
+	return marker == CONTEXT_USER_DEFERRED ? CONTEXT_COOKIE : CONTEXT_FOREIGN;
+}
+
+static bool is_marker(uint64_t word)
+{
+	return word >= (uint64_t)PERF_CONTEXT_MAX;
+}
+
+/* There is room. The kernel part ends with the last kernel address. */
+static void append_words(struct chain *chain, struct words words, bool swap, enum context context)
+{
+	uint64_t *addresses = chain->addresses.items;
+	size_t depth = chain->addresses.count;
+
+	for (size_t i = 0; i < words.count;) {
+		size_t run_start = depth;
+		uint64_t word = 0;
+
+		while (i < words.count && !is_marker(word = words_at(words, i++, swap)))
+			addresses[depth++] = word;
+		/* A guest's or hypervisor's addresses would get the host's names. */
+		if (context == CONTEXT_FOREIGN || context == CONTEXT_COOKIE)
+			depth = run_start;
+		else if (context == CONTEXT_KERNEL && depth > run_start)
+			chain->kernel_depth = depth;
+		context = context_of_marker(word);
+	}
+	chain->addresses.count = depth;
+}
+
+static void put_ip_first(struct chain *chain, const struct raw_sample *sample)
+{
+	uint64_t *addresses = chain->addresses.items;
+	enum context context = context_of_mode(sample->cpu_mode);
+
+	memmove(addresses + 1, addresses, chain->addresses.count++ * sizeof(*addresses));
+	addresses[0] = context == CONTEXT_FOREIGN ? 0 : sample->ip;
+	chain->kernel_depth += context == CONTEXT_KERNEL;
+}
+
+/* The hardware's calls take the place of the frame pointers'. */
+static void use_call_branches(struct chain *chain, const struct raw_sample *sample)
+{
+	enum { WORDS = BRANCH_ENTRY_SIZE / sizeof(uint64_t), FROM = 0, TO = 1 };
+	uint64_t *addresses = chain->addresses.items;
+	size_t depth = chain->kernel_depth;
+
+	if (chain->addresses.count == depth)
+		addresses[depth] = context_of_mode(sample->cpu_mode) == CONTEXT_USER ?
+					   sample->ip :
+					   words_at(sample->call_branches, TO, sample->swap);
+	depth++;
+	for (size_t i = 0; i < sample->call_branches.count; i += WORDS)
+		addresses[depth++] = words_at(sample->call_branches, i + FROM, sample->swap);
+	chain->addresses.count = depth;
+	chain->user_has_return_addresses = false;
+}
+
+void chain_read(struct chain *chain, const struct raw_sample *sample,
+		const struct recording_facts *facts)
+{
+	array_reserve(&chain->addresses, sample->chain.count + sample->deferred_chain.count +
+						 sample->call_branches.count + 2);
+	chain->addresses.count = chain->kernel_depth = 0;
+	/* simpleperf has stepped its addresses back already. */
+	chain->kernel_has_return_addresses = chain->user_has_return_addresses =
+		!facts->by_simpleperf;
+
+	append_words(chain, sample->chain, sample->swap, context_of_mode(sample->cpu_mode));
+	if (sample->deferred_chain.count)
+		append_words(chain, sample->deferred_chain, sample->swap, CONTEXT_USER);
+	/* With precise events the chain starts a little past the sample. perf shows just the chain.
+	 */
+	if (!chain->addresses.count ||
+	    (facts->by_simpleperf && chain->addresses.items[0] != sample->ip))
+		put_ip_first(chain, sample);
+	if (sample->call_branches.count)
+		use_call_branches(chain, sample);
+	chain->lacks_user_callers = chain->addresses.count <= chain->kernel_depth + 1;
+}

@@ -1,0 +1,25 @@
+/* The addresses of a sample's stack, out of the several forms in which recorders give them. */
+#pragma once
+
+#include "base/array.h"
+#include "ingest/header.h"
+#include "ingest/raw_sample.h"
+
+/* Leaf first: the kernel's, then the user's. Reused from sample to sample; zeroed is empty. */
+struct chain {
+	ARRAY(uint64_t) addresses;
+	size_t kernel_depth;
+	/*
+	 * Whether a part's callers are return addresses, which point past their call. The first
+	 * address of a part never is one.
+	 */
+	bool kernel_has_return_addresses;
+	bool user_has_return_addresses;
+	/* Whether the user part is at most the sampled address, so that unwinding has more to give.
+	 */
+	bool lacks_user_callers;
+};
+
+/* Never leaves the chain empty. */
+void chain_read(struct chain *chain, const struct raw_sample *sample,
+		const struct recording_facts *facts);

@@ -1,0 +1,153 @@
+#include "symbolize/frame_cache.h"
+
+#include "base/hash.h"
+
+/* It starts small, for small recordings, and grows while it keeps missing. */
+enum { FEWEST_PAIR_BITS = 11, MOST_PAIR_BITS = 17 };
+
+static size_t entry_count(const struct frame_cache *cache)
+{
+	return (size_t)2 << (64 - cache->shift);
+}
+
+static void insert(struct frame_cache *cache, struct cached_address entry)
+{
+	struct cached_address *pair = frame_cache_pair(cache, entry.image_tag, entry.address);
+
+	pair[1] = pair[0];
+	pair[0] = entry;
+}
+
+static void resize(struct frame_cache *cache, unsigned pair_bits)
+{
+	struct cached_address *old = cache->entries;
+	size_t old_count = old ? entry_count(cache) : 0;
+
+	cache->shift = 64 - pair_bits;
+	cache->entries = mem_table(entry_count(cache) * sizeof(*old));
+	while (old_count--)
+		if (old[old_count].image_tag)
+			insert(cache, old[old_count]);
+	free(old);
+}
+
+void frame_cache_init(struct frame_cache *cache, struct symbolizer *symbolizer, bool counts)
+{
+	*cache = (struct frame_cache){ .symbolizer = symbolizer, .counts = counts };
+	resize(cache, FEWEST_PAIR_BITS);
+}
+
+void frame_cache_deinit(struct frame_cache *cache)
+{
+	free(cache->entries);
+	array_free(&cache->expansions);
+	map_deinit(&cache->expansion_by_hash);
+	interner_deinit(&cache->location_keys);
+	array_free(&cache->frame_by_location);
+	array_free(&cache->source);
+	buffer_deinit(&cache->name);
+}
+
+static void note_for_warnings(const struct frame_cache *cache, const struct location *location)
+{
+	if (!cache->counts)
+		return;
+	location->image->was_hit = true;
+	if (!location->symbol)
+		location->image->lacked_name = true;
+}
+
+/* Strings from symbol tables and DWARF never move, so their addresses can stand for them. */
+static uint32_t frame_of_source(struct frame_cache *cache, const struct location *location,
+				const struct source_frame *source)
+{
+	uint64_t identity[] = { (uintptr_t)location->image, (uintptr_t)location->symbol,
+				(uintptr_t)source->file,
+				map_pair(source->line, location->frame_flags) };
+	uint32_t id = interner_add(&cache->location_keys, identity, sizeof(identity));
+
+	if (id == cache->frame_by_location.count) {
+		struct frame_key key = location_frame(location, &cache->name);
+		key.file = source->file;
+		key.line = source->line;
+		note_for_warnings(cache, location);
+		array_push(&cache->frame_by_location,
+			   frame_table_add(cache->symbolizer->frames, key));
+	}
+	return cache->frame_by_location.items[id];
+}
+
+uint32_t frame_cache_frame_of(struct frame_cache *cache, const struct location *location)
+{
+	return frame_of_source(cache, location, &(struct source_frame){ 0 });
+}
+
+/* Shares the list that ends the expansions with an earlier equal one, if there is one. */
+static uint32_t keep_list(struct frame_cache *cache, size_t start)
+{
+	const uint32_t *lists = cache->expansions.items;
+	size_t size = (cache->expansions.count - start) * sizeof(*lists);
+	uint64_t *known_plus_one =
+		map_at(&cache->expansion_by_hash, hash_bytes(lists + start, size));
+
+	if (*known_plus_one && memcmp(lists + *known_plus_one - 1, lists + start, size) == 0)
+		cache->expansions.count = start;
+	else
+		*known_plus_one = start + 1;
+	return (uint32_t)(*known_plus_one - 1) | RESOLUTION_IS_LIST;
+}
+
+static uint32_t expand(struct frame_cache *cache, const struct location *outermost)
+{
+	const struct naming *naming = frame_table_naming(cache->symbolizer->frames);
+	size_t count = cache->source.count;
+	size_t start = cache->expansions.count;
+
+	array_push(&cache->expansions, 0);
+	for (size_t i = naming->keeps_inlined ? 0 : count - 1; i < count; i++) {
+		struct source_frame source = cache->source.items[i];
+		struct location location = *outermost;
+
+		if (!naming->keeps_lines)
+			source = (struct source_frame){ .function = source.function };
+		/* The symbol's name goes for the real function, as it does without DWARF. */
+		if (i + 1 < count || !location.symbol)
+			location.symbol = source.function;
+		location.frame_flags |= i + 1 < count ? FRAME_INLINED : 0;
+		array_push(&cache->expansions, frame_of_source(cache, &location, &source));
+		cache->expansions.items[start]++;
+	}
+	if (cache->expansions.items[start] > 1)
+		return keep_list(cache, start);
+	cache->expansions.count = start;
+	return cache->expansions.items[start + 1];
+}
+
+static uint32_t resolve(struct frame_cache *cache, const struct region *region,
+			uint64_t runtime_addr)
+{
+	struct location location = locate(region->image, region->mapping, runtime_addr);
+	struct debug_info *debug_info = NULL;
+	uint64_t elf_vaddr;
+
+	if (cache->symbolizer->needs_debug_info && location.image == region->image)
+		debug_info = image_debug_info(region->image);
+	if (debug_info && locate_vaddr(region->image, region->mapping, runtime_addr, &elf_vaddr)) {
+		debug_info_lookup(debug_info, elf_vaddr, &cache->source);
+		if (cache->source.count)
+			return expand(cache, &location);
+	}
+	return frame_cache_frame_of(cache, &location);
+}
+
+uint32_t frame_cache_miss(struct frame_cache *cache, const struct region *region,
+			  uint64_t runtime_addr)
+{
+	struct cached_address entry = { runtime_addr - region->bias, region->image_tag,
+					resolve(cache, region, runtime_addr) };
+
+	if (++cache->misses > entry_count(cache) / 4 && 64 - cache->shift < MOST_PAIR_BITS)
+		resize(cache, 64 - cache->shift + 2);
+	insert(cache, entry);
+	return entry.resolution;
+}

@@ -1,0 +1,63 @@
+/*
+ * One worker's memory of what addresses have resolved to. It is keyed by image rather than by
+ * process, so an address is looked up once however many processes map it.
+ */
+#pragma once
+
+#include "base/map.h"
+#include "symbolize/regions.h"
+
+/* A resolution is a frame id, or with this bit the start of a list of them in `expansions`. */
+#define RESOLUTION_IS_LIST ((uint32_t)1 << 31)
+
+struct cached_address {
+	uint64_t address;
+	uint32_t image_tag;
+	uint32_t resolution;
+};
+_Static_assert(sizeof(struct cached_address) == 16, "four entries to a cache line");
+
+struct frame_cache {
+	struct symbolizer *symbolizer;
+	bool counts; /* whether what it meets is noted for the warnings */
+
+	struct cached_address *entries; /* in pairs, the newer first */
+	unsigned shift;
+	size_t misses;
+
+	ARRAY(uint32_t) expansions; /* each list is its length, then frame ids from the leaf */
+	struct map expansion_by_hash;
+	struct interner location_keys;
+	ARRAY(uint32_t) frame_by_location;
+	source_frames source;
+	struct buffer name;
+};
+
+void frame_cache_init(struct frame_cache *cache, struct symbolizer *symbolizer, bool counts);
+void frame_cache_deinit(struct frame_cache *cache);
+
+static inline struct cached_address *frame_cache_pair(const struct frame_cache *cache,
+						      uint32_t image_tag, uint64_t address)
+{
+	uint64_t hash = (address + ((uint64_t)image_tag << 32)) * 0x9e3779b97f4a7c15;
+	return &cache->entries[(hash >> cache->shift) * 2];
+}
+
+uint32_t frame_cache_miss(struct frame_cache *cache, const struct region *region,
+			  uint64_t runtime_addr);
+
+/* The region must have an image. */
+static inline uint32_t frame_cache_resolve(struct frame_cache *cache, const struct region *region,
+					   uint64_t runtime_addr)
+{
+	uint64_t address = runtime_addr - region->bias;
+	const struct cached_address *entry = frame_cache_pair(cache, region->image_tag, address);
+
+	entry += entry->address != address;
+	if (__builtin_expect(entry->address == address && entry->image_tag == region->image_tag, 1))
+		return entry->resolution;
+	return frame_cache_miss(cache, region, runtime_addr);
+}
+
+/* For a location that does not follow from its address alone. */
+uint32_t frame_cache_frame_of(struct frame_cache *cache, const struct location *location);

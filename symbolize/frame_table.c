@@ -1,0 +1,222 @@
+#include "symbolize/frame_table.h"
+
+#include <stdatomic.h>
+
+#include "base/buffer.h"
+#include "base/interner.h"
+#include "base/lock.h"
+#include "base/map.h"
+#include "base/str.h"
+#include "symbolize/names/names.h"
+
+enum { CHUNK_FRAMES = 1 << 10, CHUNKS_LIMIT = 1 << 17 };
+
+struct frame_table {
+	const struct naming *naming;
+	_Atomic uint32_t count;
+
+	pthread_mutex_t lock; /* for adding */
+	struct interner texts;
+	struct interner keys;
+	struct map first_by_symbol; /* raw name to frame id + 1 */
+	struct map name_ids;
+	struct map binary_ids;
+	struct map function_ids;
+	struct frame *chunks[CHUNKS_LIMIT];
+};
+
+struct names {
+	char *full;
+	char *qualified;
+	char *shown;
+};
+
+bool naming_equal(const struct naming *a, const struct naming *b)
+{
+	if (a->style != b->style || a->keeps_inlined != b->keeps_inlined ||
+	    a->keeps_lines != b->keeps_lines || a->renames.count != b->renames.count)
+		return false;
+	for (size_t i = 0; i < a->renames.count; i++)
+		if (!str_equal(a->renames.items[i].from, b->renames.items[i].from) ||
+		    !str_equal(a->renames.items[i].to, b->renames.items[i].to))
+			return false;
+	return true;
+}
+
+struct frame_table *frame_table_create(const struct naming *naming)
+{
+	struct frame_table *table = mem_zeroed(1, sizeof(*table));
+
+	table->naming = naming;
+	pthread_mutex_init(&table->lock, NULL);
+	return table;
+}
+
+void frame_table_destroy(struct frame_table *table)
+{
+	if (!table)
+		return;
+	for (size_t i = 0; i * CHUNK_FRAMES < table->count; i++)
+		free(table->chunks[i]);
+	interner_deinit(&table->texts);
+	interner_deinit(&table->keys);
+	map_deinit(&table->first_by_symbol);
+	map_deinit(&table->name_ids);
+	map_deinit(&table->binary_ids);
+	map_deinit(&table->function_ids);
+	free(table);
+}
+
+const struct naming *frame_table_naming(const struct frame_table *table)
+{
+	return table->naming;
+}
+
+static char *apply_renames(const struct naming *naming, const char *name)
+{
+	char *renamed = mem_strdup(name);
+
+	array_for_each (rename, &naming->renames) {
+		struct buffer result = { 0 };
+		const char *rest = renamed;
+
+		for (const char *at; (at = strstr(rest, rename->from));
+		     rest = at + strlen(rename->from)) {
+			buffer_append(&result, rest, (size_t)(at - rest));
+			buffer_puts(&result, rename->to);
+		}
+		buffer_puts(&result, rest);
+		free(renamed);
+		renamed = buffer_release(&result);
+	}
+	return renamed;
+}
+
+static char *name_of_unresolved(const char *binary)
+{
+	if (!binary || !*path_basename(binary))
+		return mem_strdup("[unknown]");
+	return binary[0] == '[' ? mem_strdup(binary) : mem_printf("[%s]", path_basename(binary));
+}
+
+static bool is_symbol(const struct frame_key *key)
+{
+	return key->raw && !(key->flags & (FRAME_MARK | FRAME_LABEL));
+}
+
+static struct names make_names(const struct naming *naming, const struct frame_key *key)
+{
+	struct names names;
+
+	if (!is_symbol(key)) {
+		names.full = key->raw ? mem_strdup(key->raw) : name_of_unresolved(key->binary);
+		names.qualified = mem_strdup(names.full);
+		names.shown = key->raw ? mem_strdup(key->raw) : apply_renames(naming, names.full);
+		return names;
+	}
+	names.full = name_demangle(key->raw);
+	names.qualified = name_qualify(names.full);
+	names.shown = apply_renames(naming, naming->style == NAMES_RAW	 ? key->raw :
+					    naming->style == NAMES_SHORT ? names.qualified :
+									   names.full);
+	return names;
+}
+
+/* Demangling is the slow part, so other threads may use the table meanwhile. */
+static void name_frame(struct frame_table *table, struct frame *frame)
+{
+	uint64_t namesake = is_symbol(&frame->key) ?
+				    map_get(&table->first_by_symbol, (uintptr_t)frame->key.raw) :
+				    0;
+	if (namesake) {
+		const struct frame *other = frame_table_get(table, (uint32_t)namesake - 1);
+		frame->full = other->full;
+		frame->qualified = other->qualified;
+		frame->shown = other->shown;
+		return;
+	}
+
+	pthread_mutex_unlock(&table->lock);
+	struct names names = make_names(table->naming, &frame->key);
+	pthread_mutex_lock(&table->lock);
+	frame->full = interner_keep(&table->texts, names.full);
+	frame->qualified = interner_keep(&table->texts, names.qualified);
+	frame->shown = interner_keep(&table->texts, names.shown);
+	free(names.full);
+	free(names.qualified);
+	free(names.shown);
+}
+
+static uint32_t dense_id(struct map *ids, uint64_t key)
+{
+	uint64_t *id_plus_one = map_at(ids, key);
+
+	if (!*id_plus_one)
+		*id_plus_one = ids->count;
+	return (uint32_t)*id_plus_one - 1;
+}
+
+static void append(struct frame_table *table, struct frame frame)
+{
+	uint32_t id = table->count;
+
+	if (id == CHUNK_FRAMES * CHUNKS_LIMIT)
+		mem_exhausted();
+	if (id % CHUNK_FRAMES == 0)
+		table->chunks[id / CHUNK_FRAMES] = mem_alloc(CHUNK_FRAMES * sizeof(frame));
+	if (is_symbol(&frame.key))
+		*map_at(&table->first_by_symbol, (uintptr_t)frame.key.raw) = id + 1;
+	frame.name_id = dense_id(&table->name_ids, (uintptr_t)frame.shown);
+	frame.binary_id = dense_id(&table->binary_ids, (uintptr_t)frame.key.binary);
+	frame.function_id =
+		dense_id(&table->function_ids, map_pair(frame.name_id, frame.binary_id));
+	table->chunks[id / CHUNK_FRAMES][id % CHUNK_FRAMES] = frame;
+	table->count = id + 1;
+}
+
+uint32_t frame_table_add(struct frame_table *table, struct frame_key key)
+{
+	if (key.flags & FRAME_INLINED && !table->naming->keeps_inlined)
+		return FRAME_NONE;
+
+	LOCK_UNTIL_RETURN(&table->lock);
+	bool keeps_lines = table->naming->keeps_lines;
+	struct frame frame = { .key = {
+				       .raw = interner_keep(&table->texts, key.raw),
+				       .binary = interner_keep(&table->texts, key.binary),
+				       .build_id = interner_keep(&table->texts, key.build_id),
+				       .file = interner_keep(&table->texts,
+							     keeps_lines ? key.file : NULL),
+				       .line = keeps_lines ? key.line : 0,
+				       .flags = key.flags,
+			       } };
+	uint32_t id = interner_find(&table->keys, &frame.key, sizeof(frame.key));
+	if (id != INTERNER_ABSENT)
+		return id;
+
+	name_frame(table, &frame);
+	id = interner_add(&table->keys, &frame.key, sizeof(frame.key));
+	if (id == table->count)
+		append(table, frame);
+	return id;
+}
+
+uint32_t frame_table_mark(struct frame_table *table, const char *text)
+{
+	return frame_table_add(table, (struct frame_key){ .raw = text, .flags = FRAME_MARK });
+}
+
+uint32_t frame_table_label(struct frame_table *table, const char *text)
+{
+	return frame_table_add(table, (struct frame_key){ .raw = text, .flags = FRAME_LABEL });
+}
+
+const struct frame *frame_table_get(const struct frame_table *table, uint32_t id)
+{
+	return &table->chunks[id / CHUNK_FRAMES][id % CHUNK_FRAMES];
+}
+
+uint32_t frame_table_count(const struct frame_table *table)
+{
+	return table->count;
+}

@@ -1,0 +1,50 @@
+/* All distinct frames of a run, with the names to show for them. Safe from any thread. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/array.h"
+#include "symbolize/frame.h"
+
+enum name_style { NAMES_FULL, NAMES_SHORT, NAMES_RAW };
+
+struct rename {
+	const char *from;
+	const char *to;
+};
+
+/* Borrowed, and must outlive the table. */
+struct naming {
+	enum name_style style;
+	ARRAY(struct rename) renames;
+	bool keeps_inlined;
+	bool keeps_lines;
+};
+
+bool naming_equal(const struct naming *a, const struct naming *b);
+
+/* What frame_table_add gives for an inlined frame that the table does not keep. */
+#define FRAME_NONE UINT32_MAX
+
+struct frame_table;
+
+struct frame_table *frame_table_create(const struct naming *naming);
+void frame_table_destroy(struct frame_table *table);
+const struct naming *frame_table_naming(const struct frame_table *table);
+
+/* Copies the key's strings. Ids are dense, but their order depends on thread timing. */
+uint32_t frame_table_add(struct frame_table *table, struct frame_key key);
+/* A frame that stands for no code, such as "<self>". */
+uint32_t frame_table_mark(struct frame_table *table, const char *text);
+/* The name of a thread or process, as a frame. */
+uint32_t frame_table_label(struct frame_table *table, const char *text);
+
+/* Needs no lock. Frames never move, and equal strings in them are equal pointers. */
+const struct frame *frame_table_get(const struct frame_table *table, uint32_t id);
+/* Every id, and every name_id, function_id and binary_id, is below this. */
+uint32_t frame_table_count(const struct frame_table *table);
+
+static inline const char *frame_table_name(const struct frame_table *table, uint32_t id)
+{
+	return frame_table_get(table, id)->shown;
+}

@@ -1,0 +1,243 @@
+#include "symbolize/image.h"
+
+#include <sys/stat.h>
+
+#include "base/str.h"
+#include "symbolize/android.h"
+
+static uint32_t flags_of_kind(const struct recorded_binary *binary)
+{
+	switch (binary->kind) {
+	case BINARY_KERNEL:
+	case BINARY_MODULE:
+	case BINARY_KERNEL_SYMBOL:
+		return FRAME_KERNEL;
+	case BINARY_ANONYMOUS:
+	case BINARY_SYMBOL_MAP:
+		return FRAME_JIT;
+	case BINARY_FILE:
+		break;
+	}
+	/* `perf inject --jit` makes a file of each function. */
+	return str_starts_with(path_basename(binary->path), "jitted-") ? FRAME_JIT : 0;
+}
+
+struct image *image_create(struct symbolizer *symbolizer, const struct recorded_binary *binary)
+{
+	struct image *image = mem_zeroed(1, sizeof(*image));
+	struct path_notes notes = catalog_notes(&symbolizer->header->catalog, binary->path);
+	struct build_id vdso32 = { 0 };
+
+	/* perf lists the 32-bit vDSO under a name that no map has. */
+	if (binary->is_32_bit_vdso)
+		vdso32 = catalog_notes(&symbolizer->header->catalog, "[vdso32]").build_id;
+	if (vdso32.size)
+		notes.build_id = vdso32;
+
+	image->symbolizer = symbolizer;
+	image->binary = binary;
+	image->build_id = binary->build_id.size ? binary->build_id : notes.build_id;
+	image->build_id_text = build_id_format(&image->build_id);
+	image->embedded = notes.embedded;
+	image->shown_path = binary->path;
+	image->frame_flags = flags_of_kind(binary);
+	if (symbolizer->has_java)
+		android_classify(image);
+	return image;
+}
+
+void image_destroy(struct image *image)
+{
+	if (!image)
+		return;
+	debug_info_destroy(image->debug_info);
+	unwind_table_destroy(image->unwind_table);
+	symtab_destroy(image->embedded_symbols);
+	symtab_destroy(image->symbols);
+	jitdump_destroy(image->jitdump);
+	binary_files_deinit(&image->files);
+	free(image->plain_path);
+	free(image->symbol_problem);
+	free(image->debug_problem);
+	free(image);
+}
+
+const struct symtab *image_embedded_symbols(struct image *image)
+{
+	if (image->embedded && once_begin(&image->embedded_once)) {
+		image->embedded_symbols = symtab_create();
+		array_for_each (symbol, &image->embedded->symbols)
+			if (symbol->size)
+				symtab_add(image->embedded_symbols,
+					   (struct symbol){ symbol->vaddr, symbol->name,
+							    symbol->size });
+		symtab_freeze(image->embedded_symbols, SYMTAB_NEAREST);
+		once_end(&image->embedded_once);
+	}
+	return image->embedded_symbols;
+}
+
+static bool is_system_path(const char *path)
+{
+	static const char *const prefixes[] = { "/usr/", "/lib", "/bin/", "/sbin/", "/opt/", "[" };
+
+	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+		if (str_starts_with(path, prefixes[i]))
+			return true;
+	return false;
+}
+
+/* A killed recorder does not get to say where it ran, but its maps still have inode numbers. */
+static bool is_known_to_be_from_here(const struct image *image)
+{
+	const struct recorded_binary *binary = image->binary;
+	struct stat status;
+
+	if (image->symbolizer->recorded_here)
+		return true;
+	return !image->symbolizer->header->facts.hostname && binary->inode &&
+	       stat(binary->path, &status) == 0 && status.st_ino == binary->inode;
+}
+
+/* The two vDSOs of a 64-bit kernel have one name; the catalog keeps them apart. */
+static enum arch wanted_arch(const struct image *image)
+{
+	enum arch machine = image->symbolizer->header->facts.arch;
+
+	if (!image->binary->is_32_bit_vdso)
+		return machine;
+	return machine == ARCH_X86_64 ? ARCH_I386 : machine == ARCH_ARM64 ? ARCH_ARM : machine;
+}
+
+static void find_files(struct image *image)
+{
+	const struct recorded_binary *binary = image->binary;
+	struct binary_files *files = &image->files;
+	bool from_here = is_known_to_be_from_here(image);
+	/*
+	 * Every machine has its own build of what is in the system's folders. A file that stands at
+	 * any other recorded path was probably put there for this purpose.
+	 */
+	struct wanted_binary wanted = {
+		.path = binary->path,
+		.build_id = image->build_id,
+		.arch = wanted_arch(image),
+		.recorded_here = from_here || !is_system_path(binary->path),
+		.needs_debug_info = image->symbolizer->needs_debug_info,
+		.inode = from_here ? binary->inode : 0,
+		.inode_generation = from_here ? binary->inode_generation : 0,
+		.recording_mtime = from_here && binary->inode ?
+					   image->symbolizer->header->facts.modified_at :
+					   0,
+	};
+
+	finder_find(image->symbolizer->finder, &wanted, files);
+	if (files->runtime || files->debug)
+		image->unwind_table = unwind_table_create(files->runtime, files->debug);
+	image->is_unverified = !from_here && !image->build_id.size && files->symbols &&
+			       image->symbolizer->header->facts.hostname &&
+			       str_equal(elf_file_path(files->symbols), binary->path);
+}
+
+static bool has_elf_file(const struct image *image)
+{
+	return image->binary->kind == BINARY_MODULE ||
+	       (image->binary->kind == BINARY_FILE && !(image->frame_flags & FRAME_JAVA));
+}
+
+const struct binary_files *image_files(struct image *image)
+{
+	if (image->binary->kind == BINARY_KERNEL)
+		return kernel_files(symbolizer_kernel(image->symbolizer));
+	if (has_elf_file(image) && once_begin(&image->files_once)) {
+		find_files(image);
+		once_end(&image->files_once);
+	}
+	return &image->files;
+}
+
+struct unwind_table *image_unwind_table(struct image *image)
+{
+	if (has_elf_file(image))
+		image_files(image);
+	return image->unwind_table;
+}
+
+/* Another machine's process of that pid has nothing to do with this one's /tmp. */
+static bool find_plain_file(struct image *image)
+{
+	struct symbolizer *symbolizer = image->symbolizer;
+	bool try_host = symbolizer->recorded_here || !symbolizer->header->facts.hostname;
+
+	image->plain_path = finder_find_plain(symbolizer->finder, image->binary->path, try_host);
+	return image->plain_path != NULL;
+}
+
+/* False, with the cause, when a file was found and is no good. */
+static bool read_symbols(struct image *image, struct error *err)
+{
+	size_t bad_lines;
+
+	if (has_elf_file(image)) {
+		const struct elf_file *file = image_files(image)->symbols;
+		if (!file)
+			return true;
+		image->symbols = image->binary->kind == BINARY_MODULE ?
+					 kernel_module_read_symbols(file, err) :
+					 binary_files_read_symbols(&image->files, err);
+	} else if (image_is_dex(image) && find_plain_file(image)) {
+		image->symbols =
+			dex_read_symbols(image->plain_path, image->embedded->dex_offsets.items,
+					 image->embedded->dex_offsets.count, err);
+	} else if (image->binary->kind == BINARY_SYMBOL_MAP && find_plain_file(image)) {
+		image->symbols = perf_map_read(image->plain_path, &bad_lines, err);
+	} else {
+		return true;
+	}
+	return image->symbols != NULL;
+}
+
+const struct symtab *image_symbols(struct image *image)
+{
+	struct error err;
+
+	if (once_begin(&image->symbols_once)) {
+		if (!read_symbols(image, &err))
+			image->symbol_problem = mem_strdup(err.text);
+		once_end(&image->symbols_once);
+	}
+	return image->symbols;
+}
+
+const struct jitdump *image_jitdump(struct image *image)
+{
+	struct error err;
+
+	if (once_begin(&image->jitdump_once)) {
+		if (find_plain_file(image)) {
+			image->jitdump = jitdump_read(image->plain_path, &err);
+			if (!image->jitdump)
+				image->symbol_problem = mem_strdup(err.text);
+		}
+		once_end(&image->jitdump_once);
+	}
+	return image->jitdump;
+}
+
+struct debug_info *image_debug_info(struct image *image)
+{
+	struct error err;
+
+	if (once_begin(&image->debug_once)) {
+		const struct elf_file *debug = image_files(image)->debug;
+		/* A module's DWARF has yet to be relocated, so its addresses would mislead. */
+		if (debug && image->binary->kind != BINARY_MODULE) {
+			image->debug_info =
+				debug_info_create(debug, image->symbolizer->finder, &err);
+			if (!image->debug_info)
+				image->debug_problem = mem_strdup(err.text);
+		}
+		once_end(&image->debug_once);
+	}
+	return image->debug_info;
+}

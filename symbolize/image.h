@@ -1,0 +1,60 @@
+/*
+ * A recorded binary, with whatever has been found for it. Each part is loaded by the first thread
+ * that needs it, so a binary that no sample hits is never opened.
+ */
+#pragma once
+
+#include "symbolize/dwarf/debug_info.h"
+#include "symbolize/symbolizer.h"
+#include "symbolize/unwind/unwind.h"
+
+struct image {
+	struct symbolizer *symbolizer;
+	const struct recorded_binary *binary;
+	const char *shown_path;
+	struct build_id build_id;
+	struct build_id_text build_id_text;
+	const struct embedded_file *embedded; /* or NULL */
+	uint32_t frame_flags;
+
+	/* Set by the passes that count, for the warnings. */
+	atomic_bool was_hit;
+	atomic_bool lacked_name;
+
+	struct once embedded_once;
+	struct symtab *embedded_symbols;
+
+	struct once files_once;
+	struct binary_files files;
+	struct unwind_table *unwind_table;
+	bool is_unverified; /* taken from this machine, with no build id to check it by */
+
+	struct once symbols_once;
+	struct symtab *symbols;
+	char *plain_path;     /* of the JIT map, jitdump or dex file that was read */
+	char *symbol_problem; /* why a file that was found gave no names */
+
+	struct once jitdump_once;
+	struct jitdump *jitdump;
+
+	struct once debug_once;
+	struct debug_info *debug_info;
+	char *debug_problem;
+};
+
+struct image *image_create(struct symbolizer *symbolizer, const struct recorded_binary *binary);
+void image_destroy(struct image *image);
+
+/* Each may return NULL, for nothing found. */
+const struct symtab *image_embedded_symbols(struct image *image);
+const struct symtab *image_symbols(struct image *image);
+const struct jitdump *image_jitdump(struct image *image);
+struct debug_info *image_debug_info(struct image *image);
+struct unwind_table *image_unwind_table(struct image *image);
+/* For the kernel, its vmlinux. Never NULL. */
+const struct binary_files *image_files(struct image *image);
+
+static inline bool image_is_dex(const struct image *image)
+{
+	return image->embedded && image->embedded->kind == EMBEDDED_DEX;
+}

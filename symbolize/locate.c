@@ -1,0 +1,187 @@
+#include "symbolize/locate.h"
+
+#include "symbolize/android.h"
+
+static bool is_named_by_runtime_address(const struct image *image, const struct mapping *mapping)
+{
+	return image->binary->kind != BINARY_FILE || mapping->is_jit_symfile ||
+	       (image->embedded && image->embedded->kind >= EMBEDDED_SYMBOL_MAP);
+}
+
+/* Old simpleperf took a map to start at the lowest code address, whatever its offset. */
+static bool ignores_file_offset(const struct image *image)
+{
+	return image->embedded && image->embedded->kind == EMBEDDED_ELF &&
+	       image->embedded->offset_of_min_vaddr == EMBEDDED_NO_OFFSET;
+}
+
+uint64_t locate_bias(const struct image *image, const struct mapping *mapping)
+{
+	if (is_named_by_runtime_address(image, mapping))
+		return 0;
+	return mapping->start - (ignores_file_offset(image) ? 0 : mapping->file_offset);
+}
+
+static uint64_t embedded_vaddr(const struct embedded_file *embedded, uint64_t offset)
+{
+	if (embedded->offset_of_min_vaddr != EMBEDDED_NO_OFFSET)
+		offset -= embedded->offset_of_min_vaddr;
+	return offset + embedded->min_vaddr;
+}
+
+bool locate_vaddr(struct image *image, const struct mapping *mapping, uint64_t runtime_addr,
+		  uint64_t *elf_vaddr)
+{
+	uint64_t offset = runtime_addr - locate_bias(image, mapping);
+
+	if (image->binary->kind == BINARY_KERNEL)
+		return kernel_address_to_vaddr(symbolizer_kernel(image->symbolizer), runtime_addr,
+					       elf_vaddr);
+	if (is_named_by_runtime_address(image, mapping) || image_is_dex(image))
+		*elf_vaddr = offset;
+	else if (image->embedded)
+		*elf_vaddr = embedded_vaddr(image->embedded, offset);
+	else
+		return binary_files_offset_to_vaddr(image_files(image), offset, elf_vaddr);
+	return true;
+}
+
+static const char *name_in(const struct symtab *symbols, uint64_t address)
+{
+	const struct symbol *symbol = symtab_find(symbols, address);
+	return symbol && *symbol->name ? symbol->name : NULL;
+}
+
+/* What the recorder saw wins, and spares opening the file. */
+static const char *name_at(struct image *image, uint64_t elf_vaddr)
+{
+	const char *name = name_in(image_embedded_symbols(image), elf_vaddr);
+	return name ? name : name_in(image_symbols(image), elf_vaddr);
+}
+
+static struct location locate_in_kernel(struct image *kernel_image, uint64_t runtime_addr,
+					const char *module)
+{
+	struct symbolizer *symbolizer = kernel_image->symbolizer;
+	struct location location = { kernel_image, .frame_flags = FRAME_KERNEL };
+	const char *owner = NULL;
+	uint64_t unused;
+
+	bool has_vmlinux =
+		symbolizer->options->vmlinux &&
+		kernel_address_to_vaddr(symbolizer_kernel(symbolizer), runtime_addr, &unused);
+	if (!has_vmlinux || module)
+		location.symbol = name_in(image_embedded_symbols(kernel_image), runtime_addr);
+	if (!location.symbol)
+		location.symbol = kernel_function_at(symbolizer_kernel(symbolizer), runtime_addr,
+						     module, &owner);
+	if (symbolizer->header->facts.by_simpleperf)
+		location.module = owner;
+	return location;
+}
+
+static struct location locate_in_module(struct image *image, const struct mapping *mapping,
+					uint64_t runtime_addr)
+{
+	struct symbolizer *symbolizer = image->symbolizer;
+	uint64_t offset = runtime_addr - mapping->start;
+	struct location location = { image, .frame_flags = FRAME_KERNEL };
+
+	if (image->embedded)
+		location.symbol = name_in(image_embedded_symbols(image),
+					  embedded_vaddr(image->embedded, offset));
+	if (location.symbol)
+		return location;
+
+	/* kallsyms knows where the loader put each section; the file only suggests it. */
+	struct location in_kernel = locate_in_kernel(symbolizer_kernel_image(symbolizer),
+						     runtime_addr, image->binary->path);
+	if (in_kernel.symbol && symbolizer->header->facts.by_simpleperf)
+		return in_kernel;
+	location.symbol =
+		in_kernel.symbol ? in_kernel.symbol : name_in(image_symbols(image), offset);
+	return location;
+}
+
+static struct location locate_in_anonymous(struct image *image, uint64_t runtime_addr)
+{
+	struct image *map = symbolizer_symbol_map(image->symbolizer, image->binary->pid);
+	const char *symbol = name_at(map, runtime_addr);
+
+	return (struct location){ symbol ? map : image, symbol, NULL, FRAME_JIT };
+}
+
+struct location locate(struct image *image, const struct mapping *mapping, uint64_t runtime_addr)
+{
+	struct location location = { image, .frame_flags = image->frame_flags };
+	uint64_t elf_vaddr;
+
+	switch (image->binary->kind) {
+	case BINARY_KERNEL:
+		return locate_in_kernel(image, runtime_addr, NULL);
+	case BINARY_MODULE:
+		return locate_in_module(image, mapping, runtime_addr);
+	case BINARY_ANONYMOUS:
+		return locate_in_anonymous(image, runtime_addr);
+	case BINARY_KERNEL_SYMBOL:
+		location.symbol = image->binary->symbol;
+		return location;
+	case BINARY_SYMBOL_MAP:
+	case BINARY_FILE:
+		break;
+	}
+	if (locate_vaddr(image, mapping, runtime_addr, &elf_vaddr))
+		location.symbol = name_at(image, elf_vaddr);
+	if (location.symbol && image->symbolizer->has_java)
+		android_refine(&location);
+	return location;
+}
+
+static uint64_t to_tsc(const struct recording_facts *facts, uint64_t time)
+{
+	return (uint64_t)(((__uint128_t)(time - facts->tsc_zero) << (facts->tsc_shift & 63)) /
+			  facts->tsc_mult);
+}
+
+struct location locate_in_jitdump(struct image *dump, uint64_t runtime_addr, uint64_t time)
+{
+	const struct recording_facts *facts = &dump->symbolizer->header->facts;
+	const struct jitdump *code = image_jitdump(dump);
+	struct location location = { dump, .frame_flags = FRAME_JIT };
+
+	if (!code)
+		return location;
+
+	bool uses_tsc = jitdump_uses_tsc(code);
+	if (uses_tsc ? facts->tsc_mult != 0 : facts->uses_system_clock) {
+		location.symbol =
+			jitdump_find(code, runtime_addr, uses_tsc ? to_tsc(facts, time) : time)
+				.name;
+		return location;
+	}
+	/* With no common clock, only an address that held one piece of code throughout is safe. */
+	struct jit_code last = jitdump_find(code, runtime_addr, UINT64_MAX - 1);
+	if (last.name && (!last.from || !jitdump_find(code, runtime_addr, last.from - 1).name))
+		location.symbol = last.name;
+	return location;
+}
+
+struct frame_key location_frame(const struct location *location, struct buffer *storage)
+{
+	const struct image *image = location->image;
+	struct frame_key key = {
+		.raw = location->symbol,
+		.binary = image->shown_path,
+		.build_id = image->build_id.size ? image->build_id_text.hex : NULL,
+		.flags = location->frame_flags,
+	};
+
+	storage->size = 0;
+	if (key.raw && location->module)
+		buffer_printf(storage, "%s [%s]", key.raw, location->module);
+	else if (key.raw && image->symbolizer->options->proguard)
+		android_restore_name(location, storage);
+	if (storage->size)
+		key.raw = buffer_text(storage);
+	return key;
+}

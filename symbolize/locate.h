@@ -1,0 +1,27 @@
+/* From a runtime address in a known map to a function: the rules for each kind of binary. */
+#pragma once
+
+#include "ingest/address_space.h"
+#include "symbolize/image.h"
+
+struct location {
+	struct image *image; /* which need not be the one that was mapped */
+	const char *symbol;  /* NULL when unresolved; lives as long as the symbolizer */
+	const char *module;  /* to add to the name as simpleperf does, or NULL */
+	uint32_t frame_flags;
+};
+
+/* Equal values of runtime_addr - bias have equal locations, in whichever process. */
+uint64_t locate_bias(const struct image *image, const struct mapping *mapping);
+
+struct location locate(struct image *image, const struct mapping *mapping, uint64_t runtime_addr);
+
+/* The address as the image's symbols, DWARF and CFI have it. False when that is unknown. */
+bool locate_vaddr(struct image *image, const struct mapping *mapping, uint64_t runtime_addr,
+		  uint64_t *elf_vaddr);
+
+/* In code that a jitdump file describes, where the answer depends on the time. */
+struct location locate_in_jitdump(struct image *dump, uint64_t runtime_addr, uint64_t time);
+
+/* The location as a frame. `storage` may be used for the name. */
+struct frame_key location_frame(const struct location *location, struct buffer *storage);

@@ -1,0 +1,44 @@
+/* Turns raw samples into stacks of frame ids. Each worker has its own; the hot loop lives here. */
+#pragma once
+
+#include "ingest/processes.h"
+#include "ingest/raw_sample.h"
+#include "symbolize/symbolizer.h"
+#include "symbolize/unwind/unwind.h"
+
+struct resolver_options {
+	bool counts; /* what it meets goes into the warnings */
+	bool keeps_addresses;
+	bool stitches; /* samples must then come in time order */
+};
+
+/* A thread at a sample's moment. */
+struct sampled_thread {
+	int32_t pid;
+	int32_t tid;
+	uint32_t thread_label; /* frame ids */
+	uint32_t process_label;
+	struct task task;
+};
+
+/* Belongs to the resolver until its next call. */
+struct resolved_stack {
+	const uint32_t *frames;	   /* leaf first; never empty; a cut stack ends in [truncated] */
+	const uint64_t *addresses; /* for each frame, if kept */
+	size_t depth;
+	enum truncation truncation;
+};
+
+struct resolver;
+
+struct resolver *resolver_create(struct symbolizer *symbolizer, struct processes *processes,
+				 struct resolver_options options);
+void resolver_destroy(struct resolver *resolver);
+
+bool resolver_stitches(const struct resolver *resolver);
+
+/* Cheap, so that a sample can be turned down before its stack is looked at. */
+const struct sampled_thread *resolver_thread(struct resolver *resolver,
+					     const struct raw_sample *sample);
+struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw_sample *sample,
+				     const struct sampled_thread *thread);

@@ -1,0 +1,58 @@
+/* What all workers share to name one recording's addresses. Safe from any thread. */
+#pragma once
+
+#include "base/once.h"
+#include "ingest/header.h"
+#include "symbolize/elf/finder.h"
+#include "symbolize/frame_table.h"
+#include "symbolize/kernel/kernel.h"
+#include "symbolize/runtime/runtime.h"
+
+/* Borrowed, and must outlive the symbolizer. */
+struct symbol_options {
+	const char *symfs; /* NULL: `binary_cache` beside the recording, if there is one */
+	string_list symdirs;
+	const char *kallsyms;
+	const char *vmlinux;
+	const struct proguard *proguard;
+	bool shows_art_frames;
+	bool stitches;
+};
+
+struct symbolizer {
+	struct header *header;
+	const struct symbol_options *options;
+	struct frame_table *frames;
+	bool needs_debug_info;
+	bool has_java;
+
+	char *symfs;
+	struct finder_options finder_options;
+	struct finder *finder;
+	struct recorded_kernel recorded_kernel;
+	bool recorded_here;
+
+	struct once kernel_once;
+	struct kernel *kernel;
+	struct warnings kernel_warnings;
+
+	struct once java_once;
+	struct java_methods *java_methods;
+
+	pthread_mutex_t lock;
+	ARRAY(struct image *) images; /* by the binary's index; NULL until it is met */
+};
+
+/* `folder` is where the recording lies, or NULL. The header must be frozen. */
+struct symbolizer *symbolizer_create(struct header *header, const char *folder,
+				     const struct symbol_options *options,
+				     struct frame_table *frames);
+void symbolizer_destroy(struct symbolizer *symbolizer);
+
+struct image *symbolizer_image(struct symbolizer *symbolizer, const struct recorded_binary *binary);
+/* The image of the perf-PID.map of a process. */
+struct image *symbolizer_symbol_map(struct symbolizer *symbolizer, int32_t pid);
+/* The kernel's own image, for recordings that lack its map. */
+struct image *symbolizer_kernel_image(struct symbolizer *symbolizer);
+/* Loads it on first use. */
+const struct kernel *symbolizer_kernel(struct symbolizer *symbolizer);
