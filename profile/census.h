@@ -1,0 +1,39 @@
+/* Counts what a recording holds: events, threads, activity over time, and frames by binary. */
+#pragma once
+
+#include "base/map.h"
+#include "base/time_range.h"
+#include "profile/sample.h"
+#include "symbolize/frame_table.h"
+
+enum { CENSUS_BUCKETS = 60 };
+
+struct thread_census {
+	int32_t pid;
+	int32_t tid;
+	uint32_t name; /* label frames, as of its last sample */
+	uint32_t process;
+	uint64_t samples;
+	struct time_range times;
+	uint64_t last_ordinal;
+};
+
+struct frame_census {
+	uint64_t occurrences;
+	uint64_t as_leaf;
+};
+
+/* Start with { times }: the range that activity is spread over. Each worker has one. */
+struct census {
+	struct time_range times;
+	ARRAY(struct cost) events; /* by the source's event */
+	struct map thread_index;   /* by pid and tid, plus one */
+	ARRAY(struct thread_census) threads;
+	ARRAY(struct frame_census) frames; /* by frame id */
+	uint64_t activity[CENSUS_BUCKETS];
+};
+
+void census_deinit(struct census *census);
+void census_add(struct census *census, const struct sample *sample);
+/* Adds all but the events, whose indexes hold for one source only. */
+void census_merge(struct census *into, const struct census *from);

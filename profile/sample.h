@@ -1,0 +1,36 @@
+/* A sample with names, as every report sees it, whatever kind of file it came from. */
+#pragma once
+
+#include "base/numbers.h"
+#include "symbolize/unwind/unwind.h"
+
+struct cost {
+	uint64_t samples;
+	uint64_t weight;
+};
+
+static inline void cost_add(struct cost *sum, struct cost added)
+{
+	sum->samples = saturating_add(sum->samples, added.samples);
+	sum->weight = saturating_add(sum->weight, added.weight);
+}
+
+struct sample {
+	uint64_t time;	  /* 0 in a source without times */
+	uint64_t ordinal; /* grows with the position in the source */
+	struct cost cost; /* of several samples, in a source that holds only totals */
+	int32_t pid;	  /* these three are -1 when unknown */
+	int32_t tid;
+	int32_t cpu;
+	uint32_t event;	 /* index among the source's events */
+	uint32_t slot;	 /* index among the query's events, set by the engine */
+	bool is_wait;	 /* time off the CPU; likewise */
+	uint32_t thread; /* their names, as ids of label frames */
+	uint32_t process;
+
+	/* Frame ids, leaf first, and never none. A stack that was cut ends in [truncated]. */
+	const uint32_t *frames;
+	size_t depth;
+	const uint64_t *addresses; /* of each frame; NULL unless asked for and known */
+	enum truncation truncation;
+};

@@ -1,0 +1,202 @@
+#include "profile/sources/recording_pass.h"
+
+#include "base/workers.h"
+#include "ingest/block_reader.h"
+#include "ingest/time_order.h"
+#include "symbolize/resolver.h"
+
+struct shared {
+	struct recording_reading *reading;
+	struct pass *pass;
+	struct block **blocks; /* NULL while the recording is being streamed */
+	size_t block_count;
+	_Atomic size_t next_block;
+	uint64_t keep_last;
+};
+
+struct worker {
+	struct shared *shared;
+	unsigned index;
+	void *state;
+	struct resolver *resolver; /* made with the state, at the first sample */
+	struct block_reader reader;
+};
+
+static void begin(struct worker *worker)
+{
+	struct recording_reading *reading = worker->shared->reading;
+	struct pass *pass = worker->shared->pass;
+	struct resolver_options options = {
+		.counts = pass->counts,
+		.keeps_addresses = pass->needs_addresses,
+		.stitches = pass->order == ORDER_BY_TIME && reading->symbolizer->options->stitches,
+	};
+
+	worker->state = pass->begin(pass, worker->index);
+	worker->resolver = resolver_create(reading->symbolizer,
+					   recording_processes(reading->recording), options);
+}
+
+static void deliver(struct worker *worker, const struct raw_sample *raw)
+{
+	const struct pass *pass = worker->shared->pass;
+
+	if (!worker->resolver)
+		begin(worker);
+
+	const struct sampled_thread *thread = resolver_thread(worker->resolver, raw);
+	struct sample sample = {
+		.time = raw->time,
+		.ordinal = raw->ordinal,
+		.cost = { 1, raw->weight },
+		.pid = raw->pid,
+		.tid = raw->tid,
+		.cpu = raw->cpu,
+		.event = raw->event->index,
+		.thread = thread->thread_label,
+		.process = thread->process_label,
+	};
+	bool is_wanted = pass->wants(worker->state, &sample);
+	/* What a stack is stitched from must not depend on what is selected. */
+	if (!is_wanted && !resolver_stitches(worker->resolver))
+		return;
+
+	struct resolved_stack stack = resolver_stack(worker->resolver, raw, thread);
+	sample.frames = stack.frames;
+	sample.depth = stack.depth;
+	sample.addresses = stack.addresses;
+	sample.truncation = stack.truncation;
+	if (is_wanted)
+		pass->take(worker->state, &sample);
+}
+
+static bool read_block(struct worker *worker, const struct block *block, struct error *err)
+{
+	if (!time_ranges_meet(block->times, pass_range(worker->shared->pass)))
+		return true;
+	if (!block_reader_open(&worker->reader, block, err))
+		return false;
+	for (struct raw_sample raw; block_reader_next(&worker->reader, &raw);)
+		deliver(worker, &raw);
+	return true;
+}
+
+static bool read_streamed_blocks(struct worker *worker, struct error *err)
+{
+	struct recording *recording = worker->shared->reading->recording;
+
+	for (struct block *block; recording_take_block(recording, &block, err);) {
+		if (!block)
+			return true;
+		bool ok = read_block(worker, block, err);
+		recording_give_back(recording, block);
+		if (!ok)
+			break;
+	}
+	return false;
+}
+
+/* The index is sorted by the blocks' last times. */
+static bool read_indexed_blocks(struct worker *worker, struct error *err)
+{
+	struct shared *shared = worker->shared;
+
+	for (size_t turn; (turn = shared->next_block++) < shared->block_count;) {
+		bool backwards = shared->pass->order == ORDER_NEWEST_FIRST;
+		const struct block *block =
+			shared->blocks[backwards ? shared->block_count - 1 - turn : turn];
+
+		if (!read_block(worker, block, err))
+			return false;
+		progress_advance(shared->reading->progress, block->size);
+	}
+	return true;
+}
+
+static bool read_in_time_order(struct worker *worker, struct error *err)
+{
+	struct shared *shared = worker->shared;
+	struct time_range range = pass_range(shared->pass);
+	enum time_order_result result;
+	struct time_order order;
+	struct raw_sample raw;
+
+	if (shared->reading->symbolizer->options->stitches)
+		range.from = 0;
+	time_order_init(&order, worker->reader.header, shared->blocks, shared->block_count, range);
+	while ((result = time_order_next(&order, &raw, err)) == TIME_ORDER_SAMPLE) {
+		deliver(worker, &raw);
+		if (order.bytes_done)
+			progress_advance(shared->reading->progress, order.bytes_done);
+		order.bytes_done = 0;
+	}
+	worker->reader.malformed = order.malformed;
+	time_order_deinit(&order);
+	return result == TIME_ORDER_END;
+}
+
+static bool work(void *context, unsigned index, struct error *err)
+{
+	struct shared *shared = context;
+	struct worker worker = { shared, index,
+				 .reader.header = recording_header(shared->reading->recording) };
+	bool ok;
+
+	if (shared->pass->order == ORDER_BY_TIME)
+		ok = read_in_time_order(&worker, err);
+	else if (shared->blocks)
+		ok = read_indexed_blocks(&worker, err);
+	else
+		ok = read_streamed_blocks(&worker, err);
+	if (shared->pass->counts)
+		shared->reading->malformed += worker.reader.malformed;
+	resolver_destroy(worker.resolver);
+	block_reader_deinit(&worker.reader);
+	return ok;
+}
+
+/* Scanning is for one thread, so a second one reads the kernel's symbols meanwhile. */
+static bool index_or_load_kernel(void *context, unsigned index, struct error *err)
+{
+	struct shared *shared = context;
+
+	if (index == 0)
+		return recording_index(shared->reading->recording, shared->keep_last, err);
+	symbolizer_kernel(shared->reading->symbolizer);
+	return true;
+}
+
+bool recording_reading_index(struct recording_reading *reading, uint64_t keep_last,
+			     unsigned workers, struct error *err)
+{
+	const struct header *header = recording_header(reading->recording);
+	struct shared shared = { reading, .keep_last = keep_last };
+	bool loads_kernel =
+		workers > 1 && header->counts.saw_kernel_sample && !header->facts.by_simpleperf;
+
+	if (reading->symbolizer->options->stitches)
+		shared.keep_last = UINT64_MAX;
+	return workers_run(loads_kernel ? 2 : 1, index_or_load_kernel, &shared, err);
+}
+
+bool recording_reading_run(struct recording_reading *reading, struct pass *pass, struct error *err)
+{
+	struct shared shared = { reading, pass };
+
+	if (pass->counts && reading->symbolizer->options->stitches)
+		pass->order = ORDER_BY_TIME;
+	if (pass->order != ORDER_ANY &&
+	    !recording_reading_index(reading, UINT64_MAX, pass->workers, err))
+		return false;
+	if (pass->counts)
+		reading->malformed = 0;
+
+	shared.blocks = recording_blocks(reading->recording, &shared.block_count);
+	if (shared.blocks) {
+		uint64_t total = 0;
+		for (size_t i = 0; i < shared.block_count; i++)
+			total += shared.blocks[i]->size;
+		progress_restart(reading->progress, total);
+	}
+	return workers_run(pass->order == ORDER_BY_TIME ? 1 : pass->workers, work, &shared, err);
+}

@@ -1,0 +1,120 @@
+/* Anything that samples can be read from: a recording, or a file that already has names. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/progress.h"
+#include "base/time_range.h"
+#include "base/warnings.h"
+#include "ingest/input.h"
+#include "profile/sample.h"
+#include "symbolize/symbolizer.h"
+
+struct source_event {
+	const char *name;
+	const char *family;	/* the same for the copies of one event on a hybrid CPU */
+	const char *unit;	/* "ns", "cycles", "events"... */
+	const char *call_graph; /* "fp", "dwarf", "lbr", "none" or "unknown" */
+	uint64_t frequency;	/* in Hz, or 0 */
+	uint64_t period;	/* if fixed, or 0 */
+	/* Final after a pass. Before, no event ahead of the first one with samples will get any. */
+	uint64_t samples;
+	bool measures_running;
+	bool starts_wait;
+	bool is_wait;	       /* its weight is time spent off the CPU */
+	bool is_derived;       /* from other records, and not recorded as such */
+	bool is_added_counter; /* rides on another event's samples */
+};
+
+/* A line for `info`. */
+struct source_fact {
+	const char *key; /* for JSON */
+	const char *title;
+	const char *value;
+};
+
+enum pass_order { ORDER_ANY, ORDER_BY_TIME, ORDER_NEWEST_FIRST, ORDER_OLDEST_FIRST };
+
+/* One reading of a source. */
+struct pass {
+	/* Only ORDER_BY_TIME is a promise, and takes one worker. The others are hints. */
+	enum pass_order order;
+	unsigned workers;
+	/* Samples outside need not be delivered. A search may narrow these as it goes. */
+	_Atomic uint64_t from;
+	_Atomic uint64_t to;
+	bool counts; /* what it meets goes into the warnings */
+	bool needs_addresses;
+
+	/* Called on a worker's thread, at most once for each; gives the state for the other two. */
+	void *(*begin)(struct pass *pass, unsigned worker);
+	/* Sees the sample without its stack. */
+	bool (*wants)(void *state, const struct sample *sample);
+	/* Follows a `wants` that said yes. */
+	void (*take)(void *state, const struct sample *sample);
+};
+
+static inline struct time_range pass_range(const struct pass *pass)
+{
+	return (struct time_range){ atomic_load_explicit(&pass->from, memory_order_relaxed),
+				    atomic_load_explicit(&pass->to, memory_order_relaxed) };
+}
+
+struct source;
+
+struct source_ops {
+	/*
+	 * Makes `times` final, and any number of passes possible; without it there may be only one.
+	 * Samples more than `keep_last` nanoseconds before the last one may be dropped.
+	 */
+	bool (*index)(struct source *source, uint64_t keep_last, unsigned workers,
+		      struct error *err);
+	bool (*read)(struct source *source, struct pass *pass, struct error *err);
+	/* Adds all that is known to be wanting so far. */
+	void (*warn)(struct source *source, struct warnings *warnings);
+	/* Frees what the kind has added to the struct source that it begins with, but not that. */
+	void (*deinit)(struct source *source);
+};
+
+struct source {
+	const struct source_ops *ops;
+	const char *path;   /* as given */
+	const char *format; /* "perf", "simpleperf"... */
+	struct frame_table *frames;
+	struct symbolizer *symbolizer; /* NULL if the file came with names */
+	ARRAY(struct source_event) events;
+	ARRAY(struct source_fact) facts;
+	struct arena arena; /* for the strings of those two */
+	bool has_times;
+
+	/* Final after indexing or a pass. */
+	struct time_range times;
+	uint64_t sample_records;
+	uint64_t lost;
+};
+
+/* Borrowed, and must outlive the source. */
+struct source_options {
+	const struct symbol_options *symbols;
+	struct frame_table *frames;
+	struct progress *progress; /* or NULL */
+};
+
+/* Tells the format by content. Errors name the path. */
+struct source *source_open(const char *path, const struct source_options *options,
+			   struct error *err);
+void source_close(struct source *source);
+
+/* "standard input" for "-". */
+const char *source_title(const char *path);
+
+/* For the kinds of source. A NULL value adds nothing; the strings are copied. */
+void source_add_fact(struct source *source, const char *key, const char *title, const char *value);
+
+/* What source_open needs of each kind. */
+struct source_kind {
+	bool (*recognizes)(const uint8_t *head, size_t size);
+	/* Takes over the input, which is the file at `file`. The result is one allocation. */
+	struct source *(*open)(struct input *input, const char *file,
+			       const struct source_options *options, struct error *err);
+};

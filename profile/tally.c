@@ -1,0 +1,78 @@
+#include "profile/tally.h"
+
+#include "base/map.h"
+
+void tally_deinit(struct tally *tally)
+{
+	interner_deinit(&tally->keys);
+	array_free(&tally->examples);
+	array_free(&tally->costs);
+	array_free(&tally->row_plus_one);
+}
+
+static uint32_t find_row(struct tally *tally, uint32_t frame_id)
+{
+	const struct frame *frame = frame_table_get(tally->frames, frame_id);
+	uint64_t key[2] = { 0, frame->function_id };
+
+	/* Code with no source stands under its binary by file, and under its function by line. */
+	if ((tally->by == BY_FILE || tally->by == BY_LINE) && frame->key.file) {
+		key[0] = (uintptr_t)frame->key.file;
+		key[1] = map_pair(frame->binary_id, tally->by == BY_LINE ? frame->key.line : 0);
+	} else if ((tally->by == BY_BINARY || tally->by == BY_FILE) &&
+		   !(frame->key.flags & FRAME_MARK)) {
+		key[0] = 1;
+		key[1] = frame->binary_id;
+	}
+
+	uint32_t row = interner_add(&tally->keys, key, sizeof(key));
+	if (row == tally->examples.count) {
+		array_push(&tally->examples, frame_id);
+		array_extend(&tally->costs, tally->examples.count * tally->slots);
+	}
+	array_extend(&tally->row_plus_one, frame_id + 1);
+	tally->row_plus_one.items[frame_id] = row + 1;
+	return row;
+}
+
+static inline struct tally_cost *cost_of(struct tally *tally, uint32_t frame, size_t slot)
+{
+	uint32_t known = frame < tally->row_plus_one.count ? tally->row_plus_one.items[frame] : 0;
+	size_t row = known ? known - 1 : find_row(tally, frame);
+
+	return &tally->costs.items[row * tally->slots + slot];
+}
+
+void tally_add(struct tally *tally, const struct sample *sample)
+{
+	const uint64_t serial = ++tally->samples_seen;
+	const struct cost added = sample->cost;
+	const uint32_t *frames = sample->frames;
+	size_t depth = sample->depth;
+
+	if (tally->by == BY_THREAD || tally->by == BY_PROCESS) {
+		frames = tally->by == BY_THREAD ? &sample->thread : &sample->process;
+		depth = 1;
+	}
+	cost_add(&cost_of(tally, frames[0], sample->slot)->self, added);
+	for (size_t i = 0; i < depth; i++) {
+		struct tally_cost *cost = cost_of(tally, frames[i], sample->slot);
+		/* All ones the first time. A branch here would be a coin toss under recursion. */
+		uint64_t mask = -(uint64_t)(cost->last_sample != serial);
+
+		cost->last_sample = serial;
+		cost_add(&cost->total, (struct cost){ added.samples & mask, added.weight & mask });
+	}
+}
+
+void tally_merge(struct tally *into, const struct tally *from)
+{
+	for (size_t row = 0; row < from->examples.count; row++) {
+		for (size_t slot = 0; slot < from->slots; slot++) {
+			struct tally_cost *sum = cost_of(into, from->examples.items[row], slot);
+
+			cost_add(&sum->self, tally_cost(from, row, slot)->self);
+			cost_add(&sum->total, tally_cost(from, row, slot)->total);
+		}
+	}
+}
