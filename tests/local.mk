@@ -28,3 +28,12 @@ include %D%/runtime/local.mk
 include %D%/format/local.mk
 include %D%/ingest/local.mk
 include %D%/cli/local.mk
+include %D%/ask/local.mk
+include %D%/automate/local.mk
+include %D%/compare/local.mk
+include %D%/export/local.mk
+include %D%/fleet/local.mk
+include %D%/inspect/local.mk
+include %D%/spans/local.mk
+include %D%/sources/local.mk
+include %D%/fuzz/local.mk

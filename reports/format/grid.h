@@ -17,6 +17,8 @@ struct grid {
 	const enum row_style *styles;
 	size_t row_count;
 	const struct grid_cell *cells; /* row by row */
+	bool is_first_part;	       /* of a long table that is written in several */
+	bool is_last_part;
 };
 
 static inline const struct grid_cell *grid_at(const struct grid *grid, size_t row, size_t column)

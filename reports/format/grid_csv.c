@@ -51,7 +51,8 @@ static void write_record(const struct grid *grid, const struct grid_cell *cells)
 
 void grid_write_csv(const struct grid *grid)
 {
-	write_record(grid, NULL);
+	if (grid->is_first_part)
+		write_record(grid, NULL);
 	for (size_t row = 0; row < grid->row_count; row++)
 		write_record(grid, grid_at(grid, row, 0));
 }

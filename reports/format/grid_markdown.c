@@ -45,10 +45,11 @@ void grid_write_markdown(const struct grid *grid)
 {
 	AUTO_BUFFER struct buffer line = { 0 };
 
-	for (size_t i = 0; i < grid->row_count + 2; i++) {
+	for (size_t i = grid->is_first_part ? 0 : 2; i < grid->row_count + 2; i++) {
 		line.size = 0;
 		append_line(&line, grid, i);
 		fputs(buffer_text(&line), grid->view->out);
 	}
-	putc('\n', grid->view->out);
+	if (grid->is_last_part)
+		putc('\n', grid->view->out);
 }

@@ -32,6 +32,7 @@ struct table {
 	ARRAY(struct cell) cells;
 	size_t next_column;
 	struct arena texts;
+	bool has_printed_rows;
 };
 
 static const struct grid_cell blank = { .prefix = "", .text = "" };
@@ -253,7 +254,7 @@ static struct grid_cell *make_grid_cells(const struct table *table, struct arena
 	return cells;
 }
 
-void table_print(const struct table *table)
+static void print_rows(const struct table *table, bool is_last_part)
 {
 	if (!table->columns.count)
 		return;
@@ -265,7 +266,9 @@ void table_print(const struct table *table)
 				   .column_count = table->columns.count,
 				   .styles = table->styles.items,
 				   .row_count = table->styles.count,
-				   .cells = cells };
+				   .cells = cells,
+				   .is_first_part = !table->has_printed_rows,
+				   .is_last_part = is_last_part };
 
 	if (table->view.format == FORMAT_TEXT)
 		grid_write_text(&grid);
@@ -274,4 +277,23 @@ void table_print(const struct table *table)
 	else if (table->view.format == FORMAT_MARKDOWN)
 		grid_write_markdown(&grid);
 	arena_deinit(&texts);
+}
+
+void table_print(const struct table *table)
+{
+	print_rows(table, true);
+}
+
+void table_print_if_long(struct table *table)
+{
+	enum { MANY_ROWS = 256 };
+
+	if (table->styles.count < MANY_ROWS)
+		return;
+	print_rows(table, false);
+	table->has_printed_rows = true;
+	table->styles.count = table->cells.count = 0;
+	for (size_t i = 0; i < table->columns.count; i++)
+		table->columns.items[i].title = table->columns.items[i].key = "";
+	arena_deinit(&table->texts);
 }

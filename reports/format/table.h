@@ -65,6 +65,9 @@ void table_bar(struct table *table, double fraction);
  * number that is not finite is "n/a", or blank in CSV. Under FORMAT_JSON nothing is written.
  */
 void table_print(const struct table *table);
+/* For CSV and Markdown of any length: between rows, writes and forgets those so far if they are
+ * many. */
+void table_print_if_long(struct table *table);
 
 /* Lines of prose around tables. CSV has none. The formatted text is escaped as a whole. */
 void view_heading(const struct view *view, const char *format, ...) PRINTF_LIKE(2, 3);

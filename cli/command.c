@@ -1,0 +1,107 @@
+#include "cli/command.h"
+
+#include "base/str.h"
+#include "base/text/suggest.h"
+#include "cli/console.h"
+
+const struct command *command_find(const char *name, struct error *err)
+{
+	const struct command *found = NULL;
+	string_list names = { 0 };
+
+	for (const struct command_family *const *family = command_families; *family; family++) {
+		for (const struct command *const *command = (*family)->commands; *command;
+		     command++) {
+			found = str_equal((*command)->name, name) ? *command : found;
+			array_push(&names, (*command)->name);
+		}
+	}
+	if (!found) {
+		AUTO_FREE char *suggestion = suggest(name, names.items, names.count);
+		error_format(err, ERROR_USAGE, "unknown command '%s'%s", name,
+			     *suggestion ? suggestion : "; see perfsift --help");
+	}
+	array_free(&names);
+	return found;
+}
+
+void command_options_init(struct command_options *options, const struct command *command)
+{
+	size_t count = 0;
+
+	*options = (struct command_options){ .own = { "Options", command->options } };
+	options->groups[count++] = &options->own;
+	for (size_t i = 0; i < COMMAND_GROUPS_MAX && command->groups[i]; i++)
+		options->groups[count++] = command->groups[i];
+	options->groups[count] = &general_options;
+}
+
+static bool sort_words(struct invocation *invocation, struct error *err)
+{
+	const struct command *command = invocation->command;
+	const struct args *args = &invocation->args;
+	size_t from_standard_input = 0;
+
+	if (command->first_word && !args->words.count)
+		return error_set(err, ERROR_USAGE, "%s needs %s: perfsift %s %s", command->name,
+				 command->first_word, command->name, command->usage);
+	array_for_each (word, &args->words) {
+		if (command->first_word && !invocation->pattern)
+			invocation->pattern = *word;
+		else
+			array_push(&invocation->recordings, *word);
+	}
+	array_for_each (given, &args->options)
+		if (str_equal(given->option->name, "input"))
+			array_push(&invocation->recordings, given->value);
+
+	array_for_each (path, &invocation->recordings)
+		from_standard_input += str_equal(*path, "-");
+	invocation->names_recordings = invocation->recordings.count;
+	if (!invocation->names_recordings)
+		array_push(&invocation->recordings, "perf.data");
+	return from_standard_input < 2 ||
+	       error_set(err, ERROR_USAGE, "standard input can be read only once");
+}
+
+/* Without the group, an option such as --thread is the command's own affair. */
+static bool selects(const struct command *command)
+{
+	for (size_t i = 0; i < COMMAND_GROUPS_MAX; i++)
+		if (command->groups[i] == &selection_options)
+			return true;
+	return false;
+}
+
+bool invocation_init(struct invocation *invocation, const struct command *command,
+		     const char *const *argv, size_t argc, struct error *err)
+{
+	struct settings *settings = &invocation->settings;
+	struct command_options options;
+
+	*invocation = (struct invocation){ command };
+	command_options_init(&options, command);
+	if (!args_parse(&invocation->args, options.groups, argv, argc, err))
+		return false;
+	if (args_flag(&invocation->args, "help"))
+		return true;
+	if (!sort_words(invocation, err) ||
+	    !settings_init(settings, &invocation->args, selects(command), err))
+		return false;
+	if (command->shows_all_rows && !settings->top_was_given)
+		settings->top = SIZE_MAX;
+	return true;
+}
+
+void invocation_deinit(struct invocation *invocation)
+{
+	settings_deinit(&invocation->settings);
+	array_free(&invocation->recordings);
+	args_deinit(&invocation->args);
+}
+
+enum exit_code command_fail(const struct error *err)
+{
+	console_say("%s", err->text);
+	return err->kind == ERROR_NO_MATCH ? EXIT_NO : EXIT_TROUBLE;
+}

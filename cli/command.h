@@ -1,0 +1,76 @@
+/* A command as data: one definition feeds dispatch, option parsing and --help. */
+#pragma once
+
+#include "cli/shared_options.h"
+
+enum exit_code {
+	EXIT_DONE = 0,
+	EXIT_NO = 1, /* a check failed, or a pattern matched nothing */
+	EXIT_TROUBLE = 2,
+	EXIT_CANNOT_TELL = 3,
+};
+
+enum { COMMAND_GROUPS_MAX = 14 };
+
+struct command;
+
+/* A command line that has been understood. */
+struct invocation {
+	const struct command *command;
+	struct args args;
+	struct settings settings;
+	const char *pattern;	/* the first word, for a command that takes one */
+	string_list recordings; /* the other words and each -i; perf.data if there are none */
+	bool names_recordings;
+};
+
+struct command {
+	const char *name;
+	const char *usage;    /* what follows the name */
+	const char *summary;  /* one line */
+	const char *details;  /* wrapped paragraphs; or NULL */
+	const char *examples; /* a line each */
+	const char
+		*first_word; /* what it needs before the recordings, such as "a pattern"; or NULL */
+	const struct option *options; /* its own; or NULL */
+	const struct option_group *groups[COMMAND_GROUPS_MAX];
+	bool shows_all_rows; /* text is not cut to 40 rows */
+
+	/*
+	 * A report that one reading answers has `create`, and can be part of a batch. It may adjust
+	 * the settings and the recordings. Any other command has `run`, which prints its own
+	 * errors.
+	 */
+	struct report *(*create)(struct invocation *invocation, struct error *err);
+	enum exit_code (*run)(struct invocation *invocation);
+};
+
+/* Commands that --help lists together. */
+struct command_family {
+	const char *title;
+	const struct command *const *commands; /* ends with NULL */
+};
+
+/* Ends with NULL. */
+extern const struct command_family *const command_families[];
+
+/* An unknown name is an error with a suggestion. */
+const struct command *command_find(const char *name, struct error *err);
+
+/* Its own options, its groups and the general ones, ending with NULL. */
+struct command_options {
+	struct option_group own;
+	const struct option_group *groups[COMMAND_GROUPS_MAX + 3];
+};
+void command_options_init(struct command_options *options, const struct command *command);
+
+/*
+ * `argv` is without the command's name, and is borrowed. With --help it is not checked further.
+ * Deinit the invocation also after a failure.
+ */
+bool invocation_init(struct invocation *invocation, const struct command *command,
+		     const char *const *argv, size_t argc, struct error *err);
+void invocation_deinit(struct invocation *invocation);
+
+/* Prints the error, and gives the exit code for its kind. */
+enum exit_code command_fail(const struct error *err);

@@ -1,0 +1,5 @@
+libperfsift_a_SOURCES += \
+	%D%/family.c \
+	%D%/family.h \
+	%D%/paths.c \
+	%D%/top.c

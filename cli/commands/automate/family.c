@@ -1,0 +1,9 @@
+#include "cli/commands/automate/family.h"
+
+const struct command_family automate_family = {
+	"Automate",
+	(const struct command *const[]){
+		&callee_split_command,
+		NULL,
+	},
+};

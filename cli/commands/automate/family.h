@@ -1,0 +1,7 @@
+#pragma once
+
+#include "cli/command.h"
+
+extern const struct command_family automate_family;
+
+extern const struct command callee_split_command;

@@ -1,0 +1,8 @@
+#include "cli/commands/compare/family.h"
+
+const struct command_family compare_family = {
+	"Compare",
+	(const struct command *const[]){
+		NULL,
+	},
+};

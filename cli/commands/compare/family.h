@@ -1,0 +1,5 @@
+#pragma once
+
+#include "cli/command.h"
+
+extern const struct command_family compare_family;

@@ -1,0 +1,3 @@
+libperfsift_a_SOURCES += \
+	%D%/family.c \
+	%D%/family.h

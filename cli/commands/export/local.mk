@@ -1,0 +1,5 @@
+libperfsift_a_SOURCES += \
+	%D%/family.c \
+	%D%/family.h \
+	%D%/fold.c \
+	%D%/samples.c

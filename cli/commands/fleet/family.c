@@ -1,0 +1,8 @@
+#include "cli/commands/fleet/family.h"
+
+const struct command_family fleet_family = {
+	"Many machines",
+	(const struct command *const[]){
+		NULL,
+	},
+};

@@ -1,0 +1,4 @@
+libperfsift_a_SOURCES += \
+	%D%/family.c \
+	%D%/family.h \
+	%D%/info.c

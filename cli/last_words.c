@@ -1,0 +1,74 @@
+#include "cli/last_words.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "cli/output.h"
+
+static volatile sig_atomic_t verdict = EXIT_DONE;
+
+void last_words_set_verdict(int exit_code)
+{
+	verdict = exit_code;
+}
+
+static _Noreturn void leave_with(const char *message)
+{
+	static atomic_flag is_leaving = ATOMIC_FLAG_INIT;
+
+	/* Several threads can meet the same trouble; one message will do. */
+	while (atomic_flag_test_and_set(&is_leaving))
+		pause();
+	output_remove_drafts();
+	(void)!write(STDERR_FILENO, message, strlen(message));
+	_exit(EXIT_TROUBLE);
+}
+
+static void on_exhausted_memory(void)
+{
+	leave_with("perfsift: out of memory; try fewer threads (-j), a window or a narrower "
+		   "selection\n");
+}
+
+/* Recordings and binaries are mapped, so a page that is gone arrives as this signal. */
+static void on_bus_error(int signal_number)
+{
+	(void)signal_number;
+	leave_with("perfsift: a recording or binary shrank, or became unreadable, while it was "
+		   "being read\n");
+}
+
+/* The reader has what it wanted, as with `| head`. */
+static void on_closed_pipe(int signal_number)
+{
+	(void)signal_number;
+	output_remove_drafts();
+	_exit(verdict);
+}
+
+static void on_interrupt(int signal_number)
+{
+	output_remove_drafts();
+	signal(signal_number, SIG_DFL);
+	raise(signal_number);
+}
+
+/* What the parent ignores, as nohup does, stays ignored. */
+static void catch_unless_ignored(int signal_number)
+{
+	if (signal(signal_number, on_interrupt) == SIG_IGN)
+		signal(signal_number, SIG_IGN);
+}
+
+void last_words_install(void)
+{
+	mem_set_exhausted_handler(on_exhausted_memory);
+	signal(SIGBUS, on_bus_error);
+	signal(SIGPIPE, on_closed_pipe);
+	/* A write past `ulimit -f` then fails as on a full disk. */
+	signal(SIGXFSZ, SIG_IGN);
+	catch_unless_ignored(SIGINT);
+	catch_unless_ignored(SIGTERM);
+	catch_unless_ignored(SIGHUP);
+}

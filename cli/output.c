@@ -1,0 +1,122 @@
+#include "cli/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/str.h"
+
+/* Global, because a signal handler has to find them. */
+static struct output *_Atomic drafts;
+
+void output_remove_drafts(void)
+{
+	for (struct output *output = drafts; output; output = output->next_draft)
+		unlink(output->draft);
+}
+
+static void forget_draft(struct output *output)
+{
+	struct output *_Atomic *link = &drafts;
+
+	while (*link && *link != output)
+		link = &(*link)->next_draft;
+	if (*link)
+		*link = output->next_draft;
+	free(output->draft);
+	free(output->target);
+	output->draft = output->target = NULL;
+}
+
+static bool open_draft(struct output *output, const struct stat *old)
+{
+	/* Through a symbolic link, it is the file behind it that gets replaced. */
+	char *resolved = old ? realpath(output->path, NULL) : NULL;
+
+	output->target = resolved ? resolved : mem_strdup(output->path);
+	output->draft =
+		mem_printf("%.*s.perfsift-XXXXXX",
+			   (int)(path_basename(output->target) - output->target), output->target);
+	output->next_draft = drafts;
+	drafts = output;
+
+	mode_t mask = umask(0);
+	umask(mask);
+	int fd = mkostemp(output->draft, O_CLOEXEC);
+	if (fd < 0)
+		return false;
+	fchmod(fd, old ? old->st_mode & 0777 : 0666 & ~mask);
+	output->file = fdopen(fd, "w");
+	if (!output->file)
+		mem_exhausted();
+	return true;
+}
+
+bool output_open(struct output *output, const char *path, struct error *err)
+{
+	struct stat old;
+
+	*output = (struct output){ .path = path };
+	if (!path || str_equal(path, "-") || str_equal(path, "/dev/stdout")) {
+		*output = (struct output){ .file = stdout };
+		return true;
+	}
+
+	bool exists = stat(path, &old) == 0;
+	if (exists && !S_ISREG(old.st_mode))
+		output->file = fopen(path, "we");
+	else if (!exists || access(path, W_OK) == 0)
+		open_draft(output, exists ? &old : NULL);
+	if (output->file)
+		return true;
+	error_format_errno(err, "%s: cannot write", path);
+	forget_draft(output);
+	return false;
+}
+
+bool output_commit(struct output *output, struct error *err)
+{
+	/* If an earlier write failed, errno still says why: printing is the last thing done. */
+	bool ok = fflush(output->file) == 0 && !ferror(output->file);
+
+	if (ok && output->file != stdout) {
+		ok = fclose(output->file) == 0;
+		output->file = NULL;
+	}
+	if (ok && output->draft) {
+		ok = rename(output->draft, output->target) == 0;
+		if (ok)
+			forget_draft(output);
+	}
+	if (!ok)
+		error_format_errno(err, "%s: cannot write",
+				   output->path ? output->path : "standard output");
+	output_abandon(output);
+	return ok;
+}
+
+void output_abandon(struct output *output)
+{
+	if (output->file && output->file != stdout)
+		fclose(output->file);
+	output->file = NULL;
+	if (output->draft)
+		unlink(output->draft);
+	forget_draft(output);
+}
+
+bool output_make_folder(const char *path, struct error *err)
+{
+	AUTO_FREE char *prefix = mem_printf("%s/", path);
+
+	for (char *slash = prefix; *path && (slash = strchr(slash + 1, '/'));) {
+		*slash = '\0';
+		if (mkdir(prefix, 0777) != 0 && !file_is_directory(prefix))
+			return error_errno(err, "%s: cannot make the folder", prefix);
+		*slash = '/';
+	}
+	return *path || error_set(err, ERROR_USAGE, "a folder needs a name");
+}

@@ -1,0 +1,28 @@
+/* Where a result goes. A file appears whole or not at all, however the program ends. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/error.h"
+
+/* Must stay in place while it is open. For the main thread only. */
+struct output {
+	FILE *file;
+	const char *path; /* as given; NULL for standard output */
+	char *target;	  /* that the draft will replace; NULL when writing in place */
+	char *draft;
+	struct output *_Atomic next_draft;
+};
+
+/* A NULL path, or "-", is standard output. The path is borrowed. */
+bool output_open(struct output *output, const char *path, struct error *err);
+/* Closes it, and fails if anything could not be written. */
+bool output_commit(struct output *output, struct error *err);
+/* Closes it and leaves an older file as it was. Does nothing to one that is zeroed or closed. */
+void output_abandon(struct output *output);
+
+/* Creates the folder and its parents. */
+bool output_make_folder(const char *path, struct error *err);
+
+/* Safe in a signal handler. */
+void output_remove_drafts(void);

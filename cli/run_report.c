@@ -1,0 +1,92 @@
+#include "cli/run_report.h"
+
+#include <sys/stat.h>
+
+#include "cli/console.h"
+#include "cli/last_words.h"
+#include "cli/output.h"
+
+void report_connect(struct report *report, const struct invocation *invocation,
+		    struct frame_table *frames, FILE *out)
+{
+	const struct settings *settings = &invocation->settings;
+
+	settings_apply(settings, frames, &report->query);
+	report->command = invocation->command->name;
+	report->view = settings_view(settings, out);
+	report->per = settings->per;
+	report->keeps_parameters = settings->names_were_chosen;
+}
+
+bool check_output_is_no_input(const struct invocation *invocation, struct error *err)
+{
+	const char *path = invocation->settings.output_path;
+	struct stat output, input;
+
+	if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+		return true;
+	array_for_each (recording, &invocation->recordings)
+		if (stat(*recording, &input) == 0 && input.st_dev == output.st_dev &&
+		    input.st_ino == output.st_ino)
+			return error_set(err, ERROR_USAGE, "%s: the output would replace an input",
+					 path);
+	return true;
+}
+
+static bool read_recordings(const struct invocation *invocation, struct report *report,
+			    struct error *err)
+{
+	/* A bar would get between the lines of a report that prints as it reads. */
+	bool shares_terminal = report->query.projection->needs_time_order && report->view.width;
+	struct progress_bar *bar =
+		progress_bar_start(!invocation->settings.is_quiet && !shares_terminal);
+	struct engine_options options =
+		settings_engine(&invocation->settings, progress_bar_counter(bar));
+	struct query *query = &report->query;
+	bool ok = engine_run(&options, invocation->recordings.items, invocation->recordings.count,
+			     &query, 1, err);
+
+	progress_bar_stop(bar);
+	return ok;
+}
+
+static bool answer(const struct invocation *invocation, struct report *report,
+		   struct output *output, struct error *err)
+{
+	if (!read_recordings(invocation, report, err))
+		return false;
+
+	bool ok = report_conclude(report, err);
+	if (ok) {
+		last_words_set_verdict(report->says_no ? EXIT_NO : EXIT_DONE);
+		report_print(report);
+		ok = output_commit(output, err);
+	}
+	/* They often explain why nothing matched. Any other error stands alone. */
+	if (!invocation->settings.is_quiet && (ok || err->kind == ERROR_NO_MATCH))
+		console_warn(&report->query.outcome.warnings);
+	return ok;
+}
+
+enum exit_code run_report(struct invocation *invocation)
+{
+	struct error err;
+	struct output output = { 0 };
+	struct report *report = invocation->command->create(invocation, &err);
+	struct frame_table *frames = frame_table_create(&invocation->settings.naming);
+	bool ok = report && check_output_is_no_input(invocation, &err) &&
+		  output_open(&output, invocation->settings.output_path, &err);
+
+	if (ok) {
+		report_connect(report, invocation, frames, output.file);
+		ok = answer(invocation, report, &output, &err);
+	}
+	bool said_no = ok && report->says_no;
+
+	output_abandon(&output);
+	report_destroy(report);
+	frame_table_destroy(frames);
+	if (!ok)
+		return command_fail(&err);
+	return said_no ? EXIT_NO : EXIT_DONE;
+}

@@ -1,0 +1,14 @@
+/* The way of a report from its command line to its output. */
+#pragma once
+
+#include "cli/command.h"
+
+/* Gives a report that the command has created its frames, its query's settings and its view. */
+void report_connect(struct report *report, const struct invocation *invocation,
+		    struct frame_table *frames, FILE *out);
+
+/* Refuses an output that is one of the recordings. */
+bool check_output_is_no_input(const struct invocation *invocation, struct error *err);
+
+/* For a command with `create`. */
+enum exit_code run_report(struct invocation *invocation);

@@ -1,0 +1,66 @@
+/* The options that every report takes, and what they come to. */
+#pragma once
+
+#include "cli/args.h"
+#include "profile/engine.h"
+#include "reports/report.h"
+
+extern const struct option_group input_options, symbol_options, name_options, selection_options,
+	window_options, weight_options, output_options, general_options;
+
+/* For the reports that show whole stacks. Each reads --min-percent itself. */
+extern const struct option_group shape_options;
+
+#define REPORT_OPTIONS                                                                       \
+	&input_options, &symbol_options, &name_options, &selection_options, &window_options, \
+		&weight_options, &output_options
+
+enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
+
+/* Absent options leave their defaults, so it suits a command that takes only some groups. */
+struct settings {
+	struct symbol_options symbols;
+	struct naming naming;
+	bool names_were_chosen;
+	struct selection selection;
+	struct event_request events;
+	struct window_request window;
+	bool weighs_by_samples;
+	double per;
+
+	const char *output_path; /* NULL for standard output */
+	enum format format;
+	size_t top;
+	bool top_was_given;
+	enum color_choice color;
+	bool is_strict;
+	bool is_quiet;
+	unsigned workers;
+
+	/* What the above and the command's own question borrow. */
+	ARRAY(struct pattern *) patterns;
+	struct proguard *proguard;
+	struct arena arena;
+};
+
+/* Borrows the strings of the arguments. Deinit it also after a failure. */
+bool settings_init(struct settings *settings, const struct args *args, bool selects,
+		   struct error *err);
+void settings_deinit(struct settings *settings);
+
+/* The settings own the result. NULL on failure. */
+struct pattern *settings_compile(struct settings *settings, const char *const *texts, size_t count,
+				 enum pattern_use use, struct error *err);
+/* From all values of an option. *pattern is NULL when it is absent. */
+bool settings_pattern_option(struct settings *settings, const struct args *args, const char *name,
+			     enum pattern_use use, struct pattern **pattern, struct error *err);
+/* Leaves *duration alone when the option is absent. */
+bool args_duration(const struct args *args, const char *name, struct duration *duration,
+		   struct error *err);
+
+/* Gives a query its selection, events, window and weights. The frames go by settings->naming. */
+void settings_apply(const struct settings *settings, struct frame_table *frames,
+		    struct query *query);
+struct engine_options settings_engine(const struct settings *settings, struct progress *progress);
+/* Looks at the stream to choose width and colour. */
+struct view settings_view(const struct settings *settings, FILE *out);

@@ -1,0 +1,3 @@
+libperfsift_a_SOURCES += \
+	%D%/callee_split.c \
+	%D%/callee_split.h

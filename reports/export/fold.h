@@ -1,0 +1,13 @@
+/* Folded stacks, for flame graph tools: a sorted line for each distinct stack. */
+#pragma once
+
+#include "reports/report.h"
+
+enum fold_root { ROOT_THREAD, ROOT_PROCESS, ROOT_TID, ROOT_NONE };
+
+struct fold_question {
+	enum fold_root root;
+	bool annotates; /* frames get _[k], _[j] or _[i] */
+};
+
+struct report *fold_create(const struct fold_question *question);

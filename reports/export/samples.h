@@ -1,0 +1,6 @@
+/* Every sample, in order of time. Its text is that of `perf script`, which many viewers read. */
+#pragma once
+
+#include "reports/report.h"
+
+struct report *samples_create(void);

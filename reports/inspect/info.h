@@ -1,0 +1,6 @@
+/* What was recorded, by whom and when, and how far the other reports can be trusted. */
+#pragma once
+
+#include "reports/report.h"
+
+struct report *info_create(void);

@@ -1,0 +1,240 @@
+#include "reports/report.h"
+
+#include "base/str.h"
+
+enum { JSON_SCHEMA = 1 };
+
+void *report_create(size_t size, const struct report_ops *ops, const struct projection *projection)
+{
+	struct report *report = mem_zeroed(1, size);
+
+	report->ops = ops;
+	report->query.projection = projection;
+	return report;
+}
+
+void report_destroy(struct report *report)
+{
+	if (!report)
+		return;
+	if (report->ops->deinit)
+		report->ops->deinit(report);
+	outcome_deinit(&report->query.outcome);
+	free(report);
+}
+
+static bool no_root(const struct query *query, struct error *err)
+{
+	AUTO_FREE char *suggestion = matcher_suggest(query->selection.root, query->frames, false);
+
+	return error_set(err, ERROR_NO_MATCH, "the root %s is in no selected sample%s",
+			 pattern_describe(query->selection.root), suggestion);
+}
+
+bool report_conclude(struct report *report, struct error *err)
+{
+	if (report->query.outcome.failed) {
+		*err = report->query.outcome.error;
+		return false;
+	}
+	if (report->query.selection.root && !report_total(report)->cost.samples)
+		return no_root(&report->query, err);
+	return !report->ops->conclude || report->ops->conclude(report, err);
+}
+
+void report_print(struct report *report)
+{
+	if (report->ops->print)
+		report->ops->print(report);
+}
+
+bool report_no_match(const struct report *report, const struct pattern *pattern, struct error *err)
+{
+	uint64_t selected = report_total(report)->cost.samples;
+	AUTO_FREE char *suggestion = matcher_suggest(pattern, report->query.frames, false);
+
+	return error_set(err, ERROR_NO_MATCH, "%s matches nothing in the %s selected sample%s%s",
+			 pattern_describe(pattern), units_count(selected).text, plural(selected),
+			 suggestion);
+}
+
+double report_shown_cost(const struct report *report, uint64_t weight)
+{
+	return report->per > 0 ? (double)weight / report->per : (double)weight;
+}
+
+struct cost_text report_describe_cost(const struct report *report, struct cost cost)
+{
+	const char *unit = report_total(report)->event.unit;
+	struct number_text weight = units_cost(report_shown_cost(report, cost.weight), unit);
+	struct cost_text described;
+
+	if (str_equal(unit, "samples") && report->per <= 0)
+		snprintf(described.text, sizeof(described.text), "%s", weight.text);
+	else
+		snprintf(described.text, sizeof(described.text), "%s%s in %s sample%s", weight.text,
+			 report->per > 0 ? " per unit" : "", units_count(cost.samples).text,
+			 plural(cost.samples));
+	return described;
+}
+
+const char *report_cost_title(const char *unit)
+{
+	return str_equal(unit, "ns") ? "Time" : "Weight";
+}
+
+static void describe_event(const struct event_slot *event, struct buffer *line)
+{
+	buffer_puts(line, event->name);
+	if (event->has_waits)
+		buffer_puts(line, event->has_running ? " (on and off the CPU)" : " (off the CPU)");
+}
+
+static void describe_window(const struct query *query, struct buffer *line)
+{
+	const struct outcome *outcome = &query->outcome;
+	const struct source_window *first = &outcome->windows.items[0];
+	const struct window_request *request = &query->window;
+	struct number_text length = units_duration(time_range_length(first->times));
+
+	if (outcome->windows.count > 1) {
+		buffer_printf(line, "%s%zu recordings",
+			      window_is_requested(request) ? "a window in each of " : "",
+			      outcome->windows.count);
+	} else if (time_range_is_empty(first->times)) {
+		buffer_puts(line, "whole recording");
+	} else if (!window_is_requested(request)) {
+		buffer_printf(line, "whole recording of %s", length.text);
+	} else {
+		buffer_printf(
+			line, "from %s to %s of %s",
+			units_duration(saturating_sub(first->window.from, first->times.from)).text,
+			units_duration(saturating_sub(first->window.to, first->times.from)).text,
+			length.text);
+	}
+	if (request->after_first)
+		buffer_printf(line, ", after the first %s", pattern_describe(request->after_first));
+	if (request->until_last)
+		buffer_printf(line, ", until the last %s", pattern_describe(request->until_last));
+}
+
+void report_print_heading(const struct report *report, const char *format, ...)
+{
+	AUTO_BUFFER struct buffer scope = { 0 };
+	va_list args;
+
+	va_start(args, format);
+	AUTO_FREE char *title = mem_vprintf(format, args);
+	va_end(args);
+
+	describe_event(&report_total(report)->event, &scope);
+	buffer_puts(&scope, ", ");
+	describe_window(&report->query, &scope);
+	if (report->query.selection.thread)
+		buffer_printf(&scope, ", thread %s",
+			      pattern_describe(report->query.selection.thread));
+	if (report->query.selection.process)
+		buffer_printf(&scope, ", process %s",
+			      pattern_describe(report->query.selection.process));
+	if (report->per > 0)
+		buffer_printf(&scope, ", costs divided by %g", report->per);
+
+	view_heading(&report->view, "%s", title);
+	view_line(&report->view, "%s", buffer_text(&scope));
+	view_line(&report->view, "100%% is %s%s",
+		  report_describe_cost(report, report_total(report)->cost).text,
+		  selection_takes_everything(&report->query.selection) ? "" :
+									 ", all that was selected");
+}
+
+static void write_window(struct json *json, struct time_range window)
+{
+	bool is_unknown = window.from == UINT64_MAX;
+
+	json_unsigned(json, "from", is_unknown ? 0 : window.from);
+	json_unsigned(json, "to", is_unknown ? 0 : window.to);
+}
+
+static void write_windows(struct json *json, const struct outcome *outcome)
+{
+	struct time_range all = TIME_RANGE_EMPTY;
+
+	array_for_each (source, &outcome->windows)
+		time_range_join(&all, source->window);
+	json_begin_object(json, "window");
+	write_window(json, all);
+	json_end_object(json);
+	if (outcome->windows.count == 1)
+		return;
+
+	json_begin_array(json, "windows");
+	array_for_each (source, &outcome->windows) {
+		json_begin_object(json, NULL);
+		json_string(json, "recording", source->path);
+		write_window(json, source->window);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
+struct json report_begin_bare_json(const struct report *report)
+{
+	struct json json = { .out = report->view.out };
+
+	json_begin_object(&json, NULL);
+	json_unsigned(&json, "schema", JSON_SCHEMA);
+	json_string(&json, "command", report->command);
+	if (report->per > 0)
+		json_double(&json, "per", report->per);
+	write_windows(&json, &report->query.outcome);
+	return json;
+}
+
+struct json report_begin_json(const struct report *report)
+{
+	const struct event_total *total = report_total(report);
+	struct json json = report_begin_bare_json(report);
+
+	json_string(&json, "event", total->event.name);
+	json_string(&json, "unit", total->event.unit);
+	report_json_cost(report, &json, "total", total->cost);
+	if (report->has_matched)
+		report_json_cost(report, &json, "matched", report->matched);
+	return json;
+}
+
+void report_json_cost_fields(const struct report *report, struct json *json, struct cost cost)
+{
+	json_unsigned(json, "samples", cost.samples);
+	json_unsigned(json, "weight", cost.weight);
+	if (report->per > 0)
+		json_double(json, "cost", report_shown_cost(report, cost.weight));
+}
+
+void report_json_cost(const struct report *report, struct json *json, const char *key,
+		      struct cost cost)
+{
+	json_begin_object(json, key);
+	report_json_cost_fields(report, json, cost);
+	json_end_object(json);
+}
+
+void report_json_warnings(struct json *json, const struct warnings *warnings)
+{
+	json_begin_array(json, "warnings");
+	array_for_each (warning, &warnings->list) {
+		json_begin_object(json, NULL);
+		json_string(json, "kind", warning->kind);
+		json_string(json, "message", warning->message);
+		if (warning->repeats)
+			json_unsigned(json, "repeats", warning->repeats);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
+void report_end_json(const struct report *report, struct json *json)
+{
+	report_json_warnings(json, &report->query.outcome.warnings);
+	json_end_object(json);
+}
