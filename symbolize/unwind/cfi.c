@@ -212,10 +212,16 @@ static bool read_frame(const struct abi *abi, Dwarf_Frame *frame, struct rule *r
 	return rule->cfa.kind != PLACE_NOWHERE;
 }
 
-bool cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct rule *rule)
+uint64_t cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct rule *rule)
 {
 	AUTO_FREE Dwarf_Frame *frame = NULL;
+	Dwarf_Addr end;
 
-	return cfi && dwarf_cfi_addrframe(cfi->handle, elf_vaddr, &frame) == 0 &&
-	       read_frame(cfi->abi, frame, rule);
+	if (!cfi || dwarf_cfi_addrframe(cfi->handle, elf_vaddr, &frame) != 0 ||
+	    !read_frame(cfi->abi, frame, rule))
+		return 0;
+	/* The row's start is of no use: after DW_CFA_restore_state, libdw gives an earlier row's.
+	 */
+	dwarf_frame_info(frame, NULL, &end, NULL);
+	return end - elf_vaddr;
 }

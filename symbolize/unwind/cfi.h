@@ -12,7 +12,7 @@ struct cfi *cfi_from_debug_frame(const struct elf_file *file);
 void cfi_destroy(struct cfi *cfi);
 
 /*
- * False when nothing usable covers the address, as always for a NULL cfi. The rule's expressions
- * belong to the cfi, and any thread may read them.
+ * Returns how many bytes from the address on the rule holds for: 0 when nothing usable covers it,
+ * as always for a NULL cfi. The rule's expressions belong to the cfi, and any thread may read them.
  */
-bool cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct rule *rule);
+uint64_t cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct rule *rule);

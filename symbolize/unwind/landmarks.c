@@ -119,9 +119,11 @@ static bool returns_to_goexit(const struct code *code, uint64_t return_addr)
 	       bytes[6] == 0x90 && !code_follows_call(code, return_addr);
 }
 
-bool landmark_find_rule(const struct code *code, uint64_t pc, bool was_interrupted,
+bool landmark_find_rule(const struct code *code, uint64_t elf_vaddr, bool was_interrupted,
 			struct rule *rule)
 {
+	uint64_t pc = was_interrupted ? elf_vaddr : elf_vaddr + 1;
+
 	if (!code->abi)
 		return false;
 	if (find_trampoline(code, pc, was_interrupted, rule))

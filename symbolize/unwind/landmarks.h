@@ -5,10 +5,11 @@
 #include "symbolize/unwind/rule.h"
 
 /*
- * `pc` is the ELF address at which the frame goes on: a return address, or an instruction that
- * `was_interrupted`. Finds sigreturn trampolines and the routines that threads begin in.
+ * Finds sigreturn trampolines and the routines that threads begin in. The address is that of an
+ * instruction that `was_interrupted`, or else one less than a return address. Without a find, the
+ * rule is left alone.
  */
-bool landmark_find_rule(const struct code *code, uint64_t pc, bool was_interrupted,
+bool landmark_find_rule(const struct code *code, uint64_t elf_vaddr, bool was_interrupted,
 			struct rule *rule);
 
 /* Whether the address is in the few instructions that a process begins with. */

@@ -1,6 +1,10 @@
 libperfsift_a_SOURCES += \
 	%D%/abi.c \
 	%D%/abi.h \
+	%D%/arm_decode.c \
+	%D%/arm_decode.h \
+	%D%/arm_lookahead.c \
+	%D%/arm_lookahead.h \
 	%D%/cfi.c \
 	%D%/cfi.h \
 	%D%/cfi_image.c \
@@ -9,6 +13,8 @@ libperfsift_a_SOURCES += \
 	%D%/cfi_scan.h \
 	%D%/code.c \
 	%D%/code.h \
+	%D%/exidx.c \
+	%D%/exidx.h \
 	%D%/expression.c \
 	%D%/expression.h \
 	%D%/landmarks.c \
@@ -17,6 +23,8 @@ libperfsift_a_SOURCES += \
 	%D%/plt.h \
 	%D%/rule.c \
 	%D%/rule.h \
+	%D%/rule_store.c \
+	%D%/rule_store.h \
 	%D%/state.c \
 	%D%/state.h \
 	%D%/stitcher.c \

@@ -2,11 +2,11 @@
 
 #include <pthread.h>
 
-#include "base/interner.h"
-#include "base/map.h"
+#include "symbolize/unwind/arm_lookahead.h"
 #include "symbolize/unwind/cfi.h"
 #include "symbolize/unwind/landmarks.h"
 #include "symbolize/unwind/plt.h"
+#include "symbolize/unwind/rule_store.h"
 
 struct lazy_cfi {
 	struct cfi *cfi;
@@ -22,8 +22,7 @@ struct unwind_table {
 	pthread_mutex_t lock; /* guards all below */
 	struct lazy_cfi eh_frame;
 	struct lazy_cfi debug_frame;
-	struct interner rules;
-	struct map known;
+	struct rule_store store;
 };
 
 struct unwind_table *unwind_table_create(const struct elf_file *runtime,
@@ -50,8 +49,7 @@ void unwind_table_destroy(struct unwind_table *table)
 {
 	if (!table)
 		return;
-	map_deinit(&table->known);
-	interner_deinit(&table->rules);
+	rule_store_deinit(&table->store);
 	cfi_destroy(table->debug_frame.cfi);
 	cfi_destroy(table->eh_frame.cfi);
 	pthread_mutex_destroy(&table->lock);
@@ -99,44 +97,65 @@ static bool is_described(struct unwind_table *table, uint64_t elf_vaddr)
 	       cfi_find_rule(debug_frame_of(table), elf_vaddr, &rule);
 }
 
-/* The sources of rules, in order of trust. The first, which nearly always has one, reads no code.
- */
-static bool compile(struct unwind_table *table, uint64_t elf_vaddr, bool was_interrupted,
-		    struct rule *rule)
+static bool find_arm_rule(const struct code *code, uint64_t elf_vaddr, bool was_interrupted,
+			  struct rule *rule)
+{
+	struct exidx_entry entry;
+
+	exidx_find(code, elf_vaddr, &entry);
+	if (was_interrupted && entry.rule.kind != RULE_SIGNAL)
+		return arm_lookahead_find_rule(code, &entry, elf_vaddr, rule);
+	*rule = entry.rule;
+	return rule->kind != RULE_UNKNOWN;
+}
+
+/* For an address that .eh_frame says nothing about. The sources come in order of trust. */
+static bool find_other_rule(struct unwind_table *table, uint64_t elf_vaddr, bool was_interrupted,
+			    struct rule *rule)
 {
 	const struct code *code = &table->code;
-	uint64_t pc = was_interrupted ? elf_vaddr : elf_vaddr + 1;
-	bool found = cfi_find_rule(eh_frame_of(table), elf_vaddr, rule);
 
-	/* Older arm64 kernels describe their trampoline with CFI that skips the interrupted frame.
-	 */
-	if (found && rule->kind != RULE_SIGNAL)
+	if (landmark_find_rule(code, elf_vaddr, was_interrupted, rule) ||
+	    (was_interrupted && plt_find_rule(table->runtime, code, elf_vaddr, rule)) ||
+	    cfi_find_rule(debug_frame_of(table), elf_vaddr, rule))
 		return true;
-	if (landmark_find_rule(code, pc, was_interrupted, rule) || found)
+	if (landmark_is_entry(code, elf_vaddr) && !is_described(table, code->entry)) {
+		*rule = (struct rule){ .kind = RULE_OUTERMOST };
 		return true;
-	if (was_interrupted && plt_find_rule(table->runtime, code, elf_vaddr, rule))
-		return true;
-	if (cfi_find_rule(debug_frame_of(table), elf_vaddr, rule))
-		return true;
-	*rule = (struct rule){ .kind = RULE_OUTERMOST };
-	return landmark_is_entry(code, elf_vaddr) && !is_described(table, code->entry);
+	}
+	return code->abi == abi_of(ARCH_ARM) &&
+	       find_arm_rule(code, elf_vaddr, was_interrupted, rule);
+}
+
+static const struct rule *compile(struct unwind_table *table, uint64_t elf_vaddr,
+				  bool was_interrupted)
+{
+	struct rule rule;
+	uint64_t size = cfi_find_rule(eh_frame_of(table), elf_vaddr, &rule);
+
+	if (size && rule.kind != RULE_SIGNAL)
+		return rule_store_add(&table->store, elf_vaddr, size, FOR_CALLS | FOR_INTERRUPTED,
+				      &rule);
+
+	/* The CFI of older arm64 kernels' trampoline skips the interrupted frame. */
+	if (size)
+		landmark_find_rule(&table->code, elf_vaddr, was_interrupted, &rule);
+	else if (!find_other_rule(table, elf_vaddr, was_interrupted, &rule))
+		rule = (struct rule){ .kind = RULE_UNKNOWN };
+	return rule_store_add(&table->store, elf_vaddr, 1,
+			      was_interrupted ? FOR_INTERRUPTED : FOR_CALLS, &rule);
 }
 
 const struct rule *unwind_table_rule(struct unwind_table *table, uint64_t elf_vaddr,
 				     bool was_interrupted)
 {
-	struct rule rule;
-
 	pthread_mutex_lock(&table->lock);
-	uint64_t *id = map_at(&table->known, elf_vaddr << 1 | was_interrupted);
-	if (!*id) {
-		if (!compile(table, elf_vaddr, was_interrupted, &rule))
-			rule = (struct rule){ .kind = RULE_UNKNOWN };
-		*id = interner_add(&table->rules, &rule, rule_size(&rule)) + 1;
-	}
-	const struct rule *kept = table->rules.entries.items[*id - 1].bytes;
+	const struct rule *rule = rule_store_find(&table->store, elf_vaddr,
+						  was_interrupted ? FOR_INTERRUPTED : FOR_CALLS);
+	if (!rule)
+		rule = compile(table, elf_vaddr, was_interrupted);
 	pthread_mutex_unlock(&table->lock);
-	return kept;
+	return rule;
 }
 
 bool unwind_table_is_return_addr(const struct unwind_table *table, uint64_t elf_vaddr)
@@ -144,5 +163,5 @@ bool unwind_table_is_return_addr(const struct unwind_table *table, uint64_t elf_
 	struct rule rule;
 
 	return !table->runtime || code_follows_call(&table->code, elf_vaddr) ||
-	       landmark_find_rule(&table->code, elf_vaddr, false, &rule);
+	       landmark_find_rule(&table->code, elf_vaddr - 1, false, &rule);
 }

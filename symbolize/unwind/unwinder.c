@@ -3,10 +3,14 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/numbers.h"
 #include "symbolize/unwind/table.h"
 #include "symbolize/unwind/walk.h"
 
-enum { CACHE_BITS = 15 };
+enum { CACHE_BITS = 14 };
+
+/* A copy is cold, and each frame's place depends on the last: fetch well ahead of the walk. */
+enum { CACHE_LINE = 64, PREFETCH_DISTANCE = 1024 };
 
 struct cached_rule {
 	const struct unwind_table *table;
@@ -52,6 +56,15 @@ static inline const struct cached_rule *rule_at(struct unwinder *unwinder,
 	return slot;
 }
 
+static inline void prefetch_to(struct walk *walk, uint64_t offset)
+{
+	size_t next = walk->prefetched, end = MIN(offset, walk->stack.size);
+
+	for (; next < end; next += CACHE_LINE)
+		__builtin_prefetch(walk->stack.bytes + next, 0, 0);
+	walk->prefetched = next;
+}
+
 /* False, and nothing changes, unless there is a table for the address. */
 static bool enter_table(struct walk *walk, uint64_t runtime_addr)
 {
@@ -78,6 +91,7 @@ static const struct rule *take_quick_steps(struct unwinder *unwinder, struct wal
 	const struct cached_rule *cached;
 
 	for (;; was_interrupted = false) {
+		prefetch_to(walk, sp - stack.start + PREFETCH_DISTANCE);
 		cached = rule_at(unwinder, &walk->range, runtime_addr, was_interrupted);
 		struct quick_rule quick = cached->quick;
 		uint64_t cfa =
@@ -144,6 +158,7 @@ static bool begin(struct walk *walk, const struct user_state *state, code_locato
 	walk->locate = locate;
 	walk->context = context;
 	walk->ranges_seen = 0;
+	walk->prefetched = 0;
 	walk->fp = 0;
 	sampled_register(state, abi, abi->fp, &walk->fp);
 	walk->was_interrupted = true;

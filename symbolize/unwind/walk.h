@@ -10,6 +10,7 @@ struct walk {
 	const struct user_state *state;
 	const struct abi *abi;
 	struct stack_copy stack;
+	size_t prefetched;  /* bytes of the copy */
 	uint64_t code_mask; /* takes signatures and the Thumb bit off a return address */
 
 	code_locator *locate;

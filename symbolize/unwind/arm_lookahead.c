@@ -1,0 +1,177 @@
+#include "symbolize/unwind/arm_lookahead.h"
+
+#include "symbolize/unwind/arm_decode.h"
+
+enum { MAX_INSTRUCTIONS = 128, MAX_DISTANCE = 1 << 22, MODE_SAMPLE_WORDS = 7 };
+
+/* A register's value at the interrupted instruction, plus an offset. */
+struct position {
+	unsigned base;
+	int32_t offset;
+};
+
+struct lookahead {
+	const struct exidx_entry *entry;
+	struct position registers[ARM_PC]; /* followed for sp, and for copies of it */
+	uint32_t pushed;		   /* since the interruption, so then still in place */
+	uint32_t popped;		   /* without having been pushed since */
+	struct position popped_at[ARM_PC + 1];
+};
+
+enum outcome { GOES_ON, RETURNED, TABLE_HOLDS };
+
+/* Samples do not record the mode. Nearly all ARM words start with the condition "always". */
+static bool is_thumb(const struct code *code, uint64_t elf_vaddr)
+{
+	struct cursor c = code_instructions_at(code, elf_vaddr - MODE_SAMPLE_WORDS / 2 * 4);
+	int always = 0;
+
+	for (int i = 0; i < MODE_SAMPLE_WORDS; i++)
+		always += cursor_u32(&c) >> 28 == 0xe;
+	return elf_vaddr % 4 || always <= MODE_SAMPLE_WORDS / 2;
+}
+
+static bool has(uint32_t registers, unsigned number)
+{
+	return registers >> number & 1;
+}
+
+static struct position moved(struct position position, int32_t amount)
+{
+	return (struct position){ position.base, position.offset + amount };
+}
+
+static enum outcome pop(struct lookahead *l, uint32_t registers)
+{
+	for (unsigned number = 0; number <= ARM_PC; number++) {
+		if (!has(registers, number))
+			continue;
+		unsigned saved = number == ARM_PC ? ARM_LR : number;
+		if (!has(l->pushed, saved)) {
+			l->popped |= 1U << saved;
+			l->popped_at[saved] = l->registers[ARM_SP];
+		}
+		l->registers[ARM_SP].offset += 4;
+	}
+	return has(registers, ARM_PC) ? RETURNED : GOES_ON;
+}
+
+static enum outcome follow(struct lookahead *l, struct arm_instruction instruction)
+{
+	struct position *sp = &l->registers[ARM_SP], *target = &l->registers[instruction.target];
+
+	if (instruction.amount > MAX_DISTANCE || instruction.amount < -MAX_DISTANCE)
+		return TABLE_HOLDS;
+	switch (instruction.effect) {
+	case ARM_PUSH:
+		l->pushed |= instruction.registers;
+		sp->offset -= 4 * __builtin_popcount(instruction.registers);
+		return GOES_ON;
+	case ARM_POP:
+		return pop(l, instruction.registers);
+	case ARM_ADD_TO_SP:
+		sp->offset += instruction.amount;
+		return GOES_ON;
+	case ARM_COPY_SP:
+		*target = moved(*sp, instruction.amount);
+		return GOES_ON;
+	case ARM_RESTORE_SP:
+		/* From any other register it is alloca or realignment, under a frame pointer. */
+		if (instruction.target != ARM_R7 && instruction.target != ARM_R11)
+			return TABLE_HOLDS;
+		*sp = moved(*target, instruction.amount);
+		return GOES_ON;
+	case ARM_ADD_TO_FP:
+		target->offset += instruction.amount;
+		return GOES_ON;
+	case ARM_RETURN:
+		return RETURNED;
+	case ARM_JUMP: /* a tail call, or a computed goto */
+		return has(l->popped, ARM_LR) ? RETURNED : TABLE_HOLDS;
+	case ARM_OTHER_TRANSFER:
+		return TABLE_HOLDS;
+	default:
+		return GOES_ON;
+	}
+}
+
+static enum outcome run(struct lookahead *l, const struct code *code, uint64_t elf_vaddr)
+{
+	struct arm_instruction (*decode)(struct cursor *) =
+		is_thumb(code, elf_vaddr) ? arm_decode_thumb : arm_decode;
+	int32_t to_skip = 0;
+
+	for (int i = 0; i < MAX_INSTRUCTIONS; i++) {
+		struct cursor c = code_instructions_at(code, elf_vaddr);
+		struct arm_instruction instruction = decode(&c);
+		enum outcome outcome = GOES_ON;
+
+		if (c.failed || elf_vaddr >= l->entry->end)
+			break;
+		if (to_skip)
+			to_skip--;
+		else if (instruction.effect == ARM_SKIP_NEXT)
+			to_skip = instruction.amount;
+		else if (instruction.effect == ARM_BRANCH)
+			elf_vaddr += (uint64_t)instruction.amount - c.pos;
+		else
+			outcome = follow(l, instruction);
+		elf_vaddr += c.pos;
+
+		bool is_tail_call = instruction.effect == ARM_BRANCH &&
+				    (elf_vaddr < l->entry->start || elf_vaddr >= l->entry->end ||
+				     has(l->popped, ARM_LR));
+		if (outcome != GOES_ON || is_tail_call)
+			return is_tail_call ? RETURNED : outcome;
+	}
+	return TABLE_HOLDS;
+}
+
+static bool make_rule_from_return(const struct lookahead *l, struct rule *rule)
+{
+	struct position cfa = l->registers[ARM_SP];
+
+	rule_init(rule, RULE_CALL, place_in_register(cfa.base, cfa.offset),
+		  place_in_register(ARM_LR, 0));
+	for (unsigned number = 0; number < ARM_PC; number++) {
+		if (!has(l->popped, number))
+			continue;
+		if (l->popped_at[number].base != cfa.base)
+			return false;
+		struct place slot = place_in_slot(l->popped_at[number].offset - cfa.offset);
+		if (number == ARM_LR)
+			rule->return_addr = slot;
+		else
+			rule_restore(rule, number, slot);
+	}
+	return true;
+}
+
+static bool make_rule_from_table(const struct lookahead *l, struct rule *rule)
+{
+	const struct rule *table = &l->entry->rule;
+
+	if (table->kind != RULE_CALL)
+		return false;
+	struct position cfa = moved(l->registers[table->cfa.base], table->cfa.offset);
+	rule_init(rule, RULE_CALL, place_in_register(cfa.base, cfa.offset),
+		  has(l->pushed, ARM_LR) ? place_in_register(ARM_LR, 0) : table->return_addr);
+	for (size_t i = 0; i < table->restored_count; i++)
+		if (!has(l->pushed, table->restored[i].target))
+			rule_restore(rule, table->restored[i].target, table->restored[i]);
+	return true;
+}
+
+bool arm_lookahead_find_rule(const struct code *code, const struct exidx_entry *entry,
+			     uint64_t elf_vaddr, struct rule *rule)
+{
+	struct lookahead l = { .entry = entry };
+
+	for (unsigned number = 0; number < ARM_PC; number++)
+		l.registers[number].base = number;
+	if (!(run(&l, code, elf_vaddr) == RETURNED ? make_rule_from_return(&l, rule) :
+						     make_rule_from_table(&l, rule)))
+		return false;
+	rule->is_inferred = true;
+	return true;
+}

@@ -1,0 +1,12 @@
+/*
+ * EXIDX is made for exceptions, so it holds at calls but not in a prologue or an epilogue, where
+ * samples land too. For those the instructions ahead are followed, up to a return, which tells all,
+ * or to a point at which the table holds.
+ */
+#pragma once
+
+#include "symbolize/unwind/exidx.h"
+
+/* The rule at an interrupted instruction inside the entry. False when it stays unknown. */
+bool arm_lookahead_find_rule(const struct code *code, const struct exidx_entry *entry,
+			     uint64_t elf_vaddr, struct rule *rule);

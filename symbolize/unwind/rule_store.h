@@ -1,0 +1,26 @@
+/*
+ * The rules compiled so far for one binary, by address. One rule serves a whole row of CFI, which
+ * spares libdw most questions. A zeroed store is empty. Not thread-safe.
+ */
+#pragma once
+
+#include "base/interner.h"
+#include "base/map.h"
+#include "symbolize/unwind/rule.h"
+
+/* The frames that a rule holds for. */
+enum { FOR_CALLS = 1 << 0, FOR_INTERRUPTED = 1 << 1 };
+
+struct rule_store {
+	struct interner rules;
+	struct map newest_row; /* of each block of addresses, as an index + 1 */
+	ARRAY(struct stored_row) rows;
+};
+
+void rule_store_deinit(struct rule_store *store);
+
+/* The results belong to the store and never move. NULL when there is none. */
+const struct rule *rule_store_find(const struct rule_store *store, uint64_t elf_vaddr,
+				   unsigned frames);
+const struct rule *rule_store_add(struct rule_store *store, uint64_t elf_vaddr, uint64_t size,
+				  unsigned frames, const struct rule *rule) NEVER_NULL;
