@@ -1,8 +1,9 @@
 #include "symbolize/unwind/arm_lookahead.h"
 
+#include "base/numbers.h"
 #include "symbolize/unwind/arm_decode.h"
 
-enum { MAX_INSTRUCTIONS = 128, MAX_DISTANCE = 1 << 22, MODE_SAMPLE_WORDS = 7 };
+enum { MAX_INSTRUCTIONS = 128, MAX_DISTANCE = 1 << 22, MODE_WINDOW = 96 };
 
 /* A register's value at the interrupted instruction, plus an offset. */
 struct position {
@@ -20,15 +21,22 @@ struct lookahead {
 
 enum outcome { GOES_ON, RETURNED, TABLE_HOLDS };
 
-/* Samples do not record the mode. Nearly all ARM words start with the condition "always". */
-static bool is_thumb(const struct code *code, uint64_t elf_vaddr)
+/*
+ * Samples do not record the mode, so the code around tells it. Most ARM words are
+ * unconditional arithmetic, loads, stores and near branches, whose top bits are rare in Thumb code.
+ */
+static bool is_thumb(const struct code *code, const struct exidx_entry *entry, uint64_t elf_vaddr)
 {
-	struct cursor c = code_instructions_at(code, elf_vaddr - MODE_SAMPLE_WORDS / 2 * 4);
-	int always = 0;
+	uint64_t first = MAX(saturating_sub(elf_vaddr, MODE_WINDOW), entry->start) & ~UINT64_C(3);
+	uint64_t end = MIN(elf_vaddr + MODE_WINDOW, entry->end);
+	struct cursor c = code_instructions_at(code, first);
+	unsigned words = 0, like_arm = 0;
 
-	for (int i = 0; i < MODE_SAMPLE_WORDS; i++)
-		always += cursor_u32(&c) >> 28 == 0xe;
-	return elf_vaddr % 4 || always <= MODE_SAMPLE_WORDS / 2;
+	for (; first + c.pos < end && cursor_left(&c) >= 4; words++) {
+		uint32_t top = cursor_u32(&c) >> 16;
+		like_arm += (top >= 0xe000 && top < 0xe600) || top == 0xea00 || top == 0xeaff;
+	}
+	return elf_vaddr % 4 || 4 * like_arm <= words;
 }
 
 static bool has(uint32_t registers, unsigned number)
@@ -98,7 +106,7 @@ static enum outcome follow(struct lookahead *l, struct arm_instruction instructi
 static enum outcome run(struct lookahead *l, const struct code *code, uint64_t elf_vaddr)
 {
 	struct arm_instruction (*decode)(struct cursor *) =
-		is_thumb(code, elf_vaddr) ? arm_decode_thumb : arm_decode;
+		is_thumb(code, l->entry, elf_vaddr) ? arm_decode_thumb : arm_decode;
 	int32_t to_skip = 0;
 
 	for (int i = 0; i < MAX_INSTRUCTIONS; i++) {

@@ -120,6 +120,22 @@ struct cfi *cfi_from_debug_frame(const struct elf_file *file)
 	return section ? open_compressed(file, section) : NULL;
 }
 
+struct cfi *cfi_from_mini_debug_info(const struct elf_file *file)
+{
+	const struct elf_section *section = elf_file_section(file, ".gnu_debugdata");
+	struct error ignored; /* reading the file's symbols reports it */
+
+	if (!section || !section->bytes)
+		return NULL;
+	struct elf_file *mini =
+		elf_file_from_memory(section->name, section->bytes, section->size, &ignored);
+	struct cfi *cfi = mini && elf_file_arch(mini) == elf_file_arch(file) ?
+				  cfi_from_debug_frame(mini) :
+				  NULL;
+	elf_file_close(mini);
+	return cfi;
+}
+
 static bool fits_offset(Dwarf_Word number)
 {
 	return (int64_t)number == (int32_t)number;

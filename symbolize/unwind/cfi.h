@@ -6,9 +6,11 @@
 
 struct cfi;
 
-/* Both yield NULL when the file has none that can be read. `code` finds it without sections. */
+/* NULL when the file has none that can be read. `code` finds .eh_frame without section headers. */
 struct cfi *cfi_from_eh_frame(const struct elf_file *file, const struct code *code);
 struct cfi *cfi_from_debug_frame(const struct elf_file *file);
+/* The .debug_frame inside .gnu_debugdata, where Android keeps it. */
+struct cfi *cfi_from_mini_debug_info(const struct elf_file *file);
 void cfi_destroy(struct cfi *cfi);
 
 /*

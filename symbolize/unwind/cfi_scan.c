@@ -15,12 +15,12 @@ enum {
 
 enum { FORMAT_BITS = 0x0f, PRIMARY_OPCODE_BITS = 0xc0 };
 
-/* r: a register, n: any LEB128 number, b: a block, or a digit: that many bytes. */
+/* LEB128 operands. r: a register, n: any number, b: the size of a block that follows. */
 static const char *const operands_of[DW_CFA_high_user + 1] = {
 	[DW_CFA_nop] = "",
-	[DW_CFA_advance_loc1] = "1",
-	[DW_CFA_advance_loc2] = "2",
-	[DW_CFA_advance_loc4] = "4",
+	[DW_CFA_advance_loc1] = "",
+	[DW_CFA_advance_loc2] = "",
+	[DW_CFA_advance_loc4] = "",
 	[DW_CFA_offset_extended] = "rn",
 	[DW_CFA_restore_extended] = "r",
 	[DW_CFA_undefined] = "r",
@@ -47,10 +47,6 @@ static const char *const operands_of[DW_CFA_high_user + 1] = {
 static bool skip_operands(struct cursor *c, const char *operands)
 {
 	for (; *operands; operands++) {
-		if (*operands <= '9') {
-			cursor_skip(c, (uint64_t)(*operands - '0'));
-			continue;
-		}
 		uint64_t number = cursor_varint(c);
 		if (*operands == 'b')
 			cursor_skip(c, number);
@@ -60,24 +56,50 @@ static bool skip_operands(struct cursor *c, const char *operands)
 	return true;
 }
 
-static bool is_tame(struct cursor program)
+/* By how many units the instruction moves on to another row. Reads that operand. */
+static uint32_t read_advance(struct cursor *program, uint8_t opcode)
 {
+	switch (opcode) {
+	case DW_CFA_advance_loc ... DW_CFA_offset - 1:
+		return opcode - DW_CFA_advance_loc;
+	case DW_CFA_advance_loc1:
+		return cursor_u8(program);
+	case DW_CFA_advance_loc2:
+		return cursor_u16(program);
+	case DW_CFA_advance_loc4:
+		return cursor_u32(program);
+	default:
+		return 0;
+	}
+}
+
+/* Also cuts the program where it leaves its code, because libdw would let a row reach beyond. */
+static bool is_tame(struct cursor *program, uint64_t code_size, uint64_t unit)
+{
+	uint64_t units_left = unit ? (code_size - 1) / unit : 0;
 	int remembered = 0;
 
-	if (cursor_left(&program) > MAX_PROGRAM_SIZE)
+	if (cursor_left(program) > MAX_PROGRAM_SIZE)
 		return false;
-	while (cursor_left(&program)) {
-		uint8_t opcode = cursor_u8(&program);
+	while (cursor_left(program)) {
+		size_t start = program->pos;
+		uint8_t opcode = cursor_u8(program);
+
+		if (__builtin_sub_overflow(units_left, read_advance(program, opcode),
+					   &units_left)) {
+			program->size = start;
+			return true;
+		}
 		if ((opcode & PRIMARY_OPCODE_BITS) == DW_CFA_offset)
-			cursor_varint(&program);
+			cursor_varint(program);
 		if (opcode & PRIMARY_OPCODE_BITS)
 			continue;
 		remembered += (opcode == DW_CFA_remember_state) - (opcode == DW_CFA_restore_state);
 		if (remembered < 0 || remembered > MAX_REMEMBERED_STATES || !operands_of[opcode] ||
-		    !skip_operands(&program, operands_of[opcode]))
+		    !skip_operands(program, operands_of[opcode]))
 			return false;
 	}
-	return !program.failed;
+	return !program->failed;
 }
 
 static uint64_t read_number(const struct cfi_section *section, struct cursor *c, uint8_t encoding)
@@ -138,9 +160,13 @@ static bool read_common(const struct cfi_section *section, const Dwarf_CIE *cie,
 		else if (*letter == 'P')
 			read_number(section, &data, cursor_u8(&data));
 	}
-	return !data.failed && cie->return_address_register <= MAX_REGISTER_NUMBER &&
-	       is_tame(bytes_between(section, cie->initial_instructions,
-				     cie->initial_instructions_end));
+	struct cursor program =
+		bytes_between(section, cie->initial_instructions, cie->initial_instructions_end);
+	if (data.failed || cie->return_address_register > MAX_REGISTER_NUMBER ||
+	    !is_tame(&program, 1, 1))
+		return false;
+	common->cie.initial_instructions_end = program.data + program.size;
+	return true;
 }
 
 static void add_function(struct cfi_listing *listing, const struct cfi_section *section,
@@ -155,7 +181,7 @@ static void add_function(struct cfi_listing *listing, const struct cfi_section *
 				cursor_varint(&c) :
 				common->cie.fde_augmentation_data_size);
 	/* A discarded function is left at address 0, or at the very end. */
-	if (start && start < end && is_tame(c))
+	if (start && start < end && !c.failed)
 		array_push(&listing->functions,
 			   (struct cfi_function){ .start = start,
 						  .end = end,
@@ -211,12 +237,30 @@ static void end_overlaps(struct cfi_listing *listing)
 	listing->functions.count = kept;
 }
 
+static void drop_wild_functions(struct cfi_listing *listing, bool swap)
+{
+	size_t kept = 0;
+
+	array_for_each (function, &listing->functions) {
+		const Dwarf_CIE *cie = &listing->commons.items[function->common].cie;
+		struct cursor program =
+			cursor_over(function->program, function->program_size, swap);
+
+		if (!is_tame(&program, function->end - function->start, cie->code_alignment_factor))
+			continue;
+		function->program_size = (uint32_t)program.size;
+		listing->functions.items[kept++] = *function;
+	}
+	listing->functions.count = kept;
+}
+
 void cfi_listing_init(struct cfi_listing *listing, const struct cfi_section *section)
 {
 	*listing = (struct cfi_listing){ 0 };
 	add_entries(listing, section);
 	array_sort(&listing->functions, compare_functions);
 	end_overlaps(listing);
+	drop_wild_functions(listing, section->bytes.swap);
 }
 
 void cfi_listing_deinit(struct cfi_listing *listing)

@@ -48,6 +48,21 @@ static const struct pattern thread_exits[] = {
 	PATTERN(ARCH_ARM, "\x4f\xf0\x01\x07\0\xdf"),
 };
 
+static const struct frame_edge {
+	struct pattern code;
+	int32_t frame_size;
+} frame_edges[] = {
+	/* ret, then "push fp; mov sp, fp" from each of its instructions and from an endbr. */
+	{ PATTERN(ARCH_X86_64, "\xc3"), 8 },
+	{ PATTERN(ARCH_X86_64, "\xf3\x0f\x1e\xfa\x55\x48\x89\xe5"), 8 },
+	{ PATTERN(ARCH_X86_64, "\x55\x48\x89\xe5"), 8 },
+	{ PATTERN(ARCH_X86_64, "\x48\x89\xe5"), 16 },
+	{ PATTERN(ARCH_I386, "\xc3"), 4 },
+	{ PATTERN(ARCH_I386, "\x55\x89\xe5"), 4 },
+	{ PATTERN(ARCH_I386, "\x89\xe5"), 8 },
+	{ PATTERN(ARCH_ARM64, "\xc0\x03\x5f\xd6"), 0 },
+};
+
 static bool matches(const struct code *code, const struct pattern *pattern, uint64_t elf_vaddr)
 {
 	struct cursor c = code_instructions_at(code, elf_vaddr);
@@ -137,6 +152,32 @@ bool landmark_find_rule(const struct code *code, uint64_t elf_vaddr, bool was_in
 bool landmark_is_entry(const struct code *code, uint64_t elf_vaddr)
 {
 	return code->entry && elf_vaddr - code->entry < MAX_ENTRY_SIZE;
+}
+
+bool landmark_find_frame_edge(const struct code *code, uint64_t elf_vaddr, struct rule *rule)
+{
+	for (size_t i = 0; i < COUNT_OF(frame_edges); i++) {
+		if (matches(code, &frame_edges[i].code, elf_vaddr)) {
+			rule_init_inferred(rule, code->abi, frame_edges[i].frame_size,
+					   code->abi->lr == NO_REGISTER);
+			return true;
+		}
+	}
+	return false;
+}
+
+bool landmark_find_system_call(const struct code *code, uint64_t elf_vaddr, uint64_t *found)
+{
+	static const struct pattern calls[] = { PATTERN(ARCH_X86_64, "\x0f\x05"),
+						PATTERN(ARCH_I386, "\xcd\x80") };
+
+	for (size_t i = 0; i < COUNT_OF(calls); i++) {
+		*found =
+			matches(code, &calls[i], elf_vaddr) ? elf_vaddr : elf_vaddr - calls[i].size;
+		if (matches(code, &calls[i], *found))
+			return true;
+	}
+	return false;
 }
 
 bool landmark_find_signal_frame(struct stack_copy *stack, uint64_t sp, struct rule *rule)

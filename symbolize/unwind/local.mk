@@ -17,6 +17,8 @@ libperfsift_a_SOURCES += \
 	%D%/exidx.h \
 	%D%/expression.c \
 	%D%/expression.h \
+	%D%/frame_record.c \
+	%D%/frame_record.h \
 	%D%/landmarks.c \
 	%D%/landmarks.h \
 	%D%/plt.c \
@@ -27,6 +29,8 @@ libperfsift_a_SOURCES += \
 	%D%/rule_store.h \
 	%D%/state.c \
 	%D%/state.h \
+	%D%/step.c \
+	%D%/step.h \
 	%D%/stitcher.c \
 	%D%/table.c \
 	%D%/table.h \

@@ -56,21 +56,17 @@ bool plt_find_rule(const struct elf_file *file, const struct code *code, uint64_
 		return false;
 	struct cursor header = code_instructions_at(code, plt->elf_vaddr);
 	uint64_t offset = elf_vaddr - plt->elf_vaddr;
-	struct place return_addr = place_in_register(abi->lr, 0);
-	int32_t frame_size = 0;
 
 	if (abi->lr == NO_REGISTER) {
 		int32_t pushed =
 			x86_words_pushed(header, offset, code_instructions_at(code, elf_vaddr));
-		frame_size = (pushed + 1) * abi->word_size;
-		return_addr = place_in_slot(-abi->word_size);
+		rule_init_inferred(rule, abi, (pushed + 1) * abi->word_size, true);
 	} else if (abi->arch == ARCH_ARM64) {
-		frame_size = arm64_bytes_pushed(header, offset);
-	} else if (cursor_u32(&header) == ARM_PUSH_LR && offset && offset < ARM_HEADER_CODE_SIZE) {
-		frame_size = abi->word_size;
-		return_addr = place_in_slot(-abi->word_size);
+		rule_init_inferred(rule, abi, arm64_bytes_pushed(header, offset), false);
+	} else {
+		bool has_pushed_lr = cursor_u32(&header) == ARM_PUSH_LR && offset &&
+				     offset < ARM_HEADER_CODE_SIZE;
+		rule_init_inferred(rule, abi, has_pushed_lr ? abi->word_size : 0, has_pushed_lr);
 	}
-	rule_init(rule, RULE_CALL, place_in_register(abi->sp, frame_size), return_addr);
-	rule->is_inferred = true;
 	return true;
 }

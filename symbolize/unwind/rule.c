@@ -17,6 +17,15 @@ void rule_init(struct rule *rule, enum rule_kind kind, struct place cfa, struct 
 	rule->return_addr = return_addr;
 }
 
+void rule_init_inferred(struct rule *rule, const struct abi *abi, int32_t frame_size,
+			bool return_addr_is_on_stack)
+{
+	rule_init(rule, RULE_CALL, place_in_register(abi->sp, frame_size),
+		  return_addr_is_on_stack ? place_in_slot(-abi->word_size) :
+					    place_in_register(abi->lr, 0));
+	rule->is_inferred = true;
+}
+
 const struct place *rule_place_of(const struct rule *rule, unsigned number)
 {
 	for (size_t i = 0; i < rule->restored_count; i++)

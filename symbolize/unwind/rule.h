@@ -43,6 +43,7 @@ static inline struct place place_in_slot(int32_t cfa_offset)
 enum rule_kind {
 	RULE_UNKNOWN,
 	RULE_OUTERMOST, /* the thread's first frame */
+	RULE_PLANTED,	/* the same, but it made no call: a runtime stored its address */
 	RULE_CALL,
 	RULE_SIGNAL, /* a trampoline: its "caller" was interrupted, and made no call */
 };
@@ -65,6 +66,9 @@ static inline size_t rule_size(const struct rule *rule)
 }
 
 void rule_init(struct rule *rule, enum rule_kind kind, struct place cfa, struct place return_addr);
+/* For a frame that has saved no register. Its return address is in its top word, or else in lr. */
+void rule_init_inferred(struct rule *rule, const struct abi *abi, int32_t frame_size,
+			bool return_addr_is_on_stack);
 /* Replaces what the rule said about that register. */
 void rule_restore(struct rule *rule, unsigned number, struct place place);
 /* NULL when the register keeps its value. */

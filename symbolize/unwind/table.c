@@ -81,11 +81,15 @@ static struct cfi *debug_frame_of(struct unwind_table *table)
 {
 	struct lazy_cfi *lazy = &table->debug_frame;
 
-	if (!lazy->is_loaded && table->runtime)
-		lazy->cfi = cfi_from_debug_frame(table->runtime);
-	if (!lazy->is_loaded && table->debug && !lazy->cfi)
-		lazy->cfi = cfi_from_debug_frame(table->debug);
+	if (lazy->is_loaded)
+		return lazy->cfi;
 	lazy->is_loaded = true;
+	if (table->debug)
+		lazy->cfi = cfi_from_debug_frame(table->debug);
+	if (table->runtime && !lazy->cfi)
+		lazy->cfi = cfi_from_debug_frame(table->runtime);
+	if (table->runtime && !lazy->cfi)
+		lazy->cfi = cfi_from_mini_debug_info(table->runtime);
 	return lazy->cfi;
 }
 
@@ -109,6 +113,29 @@ static bool find_arm_rule(const struct code *code, uint64_t elf_vaddr, bool was_
 	return rule->kind != RULE_UNKNOWN;
 }
 
+/* makecontext has a stack's first function return to the very start of another. */
+static bool find_planted_rule(struct unwind_table *table, uint64_t return_addr, struct rule *rule)
+{
+	if (!table->runtime || code_follows_call(&table->code, return_addr) ||
+	    !cfi_find_rule(eh_frame_of(table), return_addr, rule))
+		return false;
+	if (rule->kind != RULE_SIGNAL)
+		*rule = (struct rule){ .kind = RULE_PLANTED };
+	return true;
+}
+
+/* glibc ends clone's CFI before the system call, since it is wrong for the child. */
+static bool find_parent_rule(struct unwind_table *table, uint64_t elf_vaddr, struct rule *rule)
+{
+	uint64_t system_call;
+
+	if (!landmark_find_system_call(&table->code, elf_vaddr, &system_call) ||
+	    !cfi_find_rule(eh_frame_of(table), system_call - 1, rule))
+		return false;
+	rule->is_inferred = true;
+	return true;
+}
+
 /* For an address that .eh_frame says nothing about. The sources come in order of trust. */
 static bool find_other_rule(struct unwind_table *table, uint64_t elf_vaddr, bool was_interrupted,
 			    struct rule *rule)
@@ -119,12 +146,16 @@ static bool find_other_rule(struct unwind_table *table, uint64_t elf_vaddr, bool
 	    (was_interrupted && plt_find_rule(table->runtime, code, elf_vaddr, rule)) ||
 	    cfi_find_rule(debug_frame_of(table), elf_vaddr, rule))
 		return true;
+	if (code->abi == abi_of(ARCH_ARM) && find_arm_rule(code, elf_vaddr, was_interrupted, rule))
+		return true;
+	if (was_interrupted ? find_parent_rule(table, elf_vaddr, rule) :
+			      find_planted_rule(table, elf_vaddr + 1, rule))
+		return true;
 	if (landmark_is_entry(code, elf_vaddr) && !is_described(table, code->entry)) {
 		*rule = (struct rule){ .kind = RULE_OUTERMOST };
 		return true;
 	}
-	return code->abi == abi_of(ARCH_ARM) &&
-	       find_arm_rule(code, elf_vaddr, was_interrupted, rule);
+	return was_interrupted && landmark_find_frame_edge(code, elf_vaddr, rule);
 }
 
 static const struct rule *compile(struct unwind_table *table, uint64_t elf_vaddr,

@@ -26,7 +26,7 @@ struct unwind_table *unwind_table_create(const struct elf_file *runtime,
 void unwind_table_destroy(struct unwind_table *table);
 
 enum code_kind {
-	CODE_UNMAPPED,
+	CODE_UNMAPPED, /* or mapped, but not executable */
 	CODE_MISSING_BINARY,
 	CODE_GENERATED, /* JIT code, where a frame pointer is the only hope */
 	CODE_IN_TABLE,
@@ -58,7 +58,10 @@ struct user_state {
 };
 
 struct unwound_frame {
-	/* In the instruction: the sampled or interrupted one, or for a caller its call. */
+	/*
+	 * In the instruction: the sampled or interrupted one, or for a caller the last byte of its
+	 * call. A signal trampoline, which made no call, is at its first byte.
+	 */
 	uint64_t runtime_addr;
 	uint64_t stack_pointer;
 };
@@ -75,7 +78,10 @@ struct unwinder;
 struct unwinder *unwinder_create(void);
 void unwinder_destroy(struct unwinder *unwinder);
 
-/* Depth is 0 only when the registers lack the instruction pointer. */
+/*
+ * Depth is 0 only when the registers lack the instruction pointer. That counts as a truncation
+ * unless there are none at all, as in a kernel thread.
+ */
 struct unwound_stack unwinder_walk(struct unwinder *unwinder, const struct user_state *state,
 				   code_locator *locate, void *context);
 

@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "symbolize/unwind/step.h"
 #include "symbolize/unwind/table.h"
-#include "symbolize/unwind/walk.h"
 
 enum { CACHE_BITS = 14 };
 

@@ -37,17 +37,22 @@ struct walk {
 	size_t registers_depth; /* the depth at which they were current; 0 before any use */
 };
 
+static inline uint64_t walk_sp(const struct walk *walk)
+{
+	return walk->frames[walk->depth - 1].stack_pointer;
+}
+
 /* Holds until the next call. A table that cannot serve this process makes a missing binary. */
 const struct code_range *walk_range_at(struct walk *walk, uint64_t runtime_addr);
 
 /* Takes what is no part of the address off a return address. */
 uint64_t walk_strip(struct walk *walk, uint64_t stored);
 
+/* Whether it is in code, and as far as that code is at hand, one that a function could return to.
+ */
+bool walk_is_return_addr(struct walk *walk, uint64_t address);
+
+/* Whether the kernel ended the copy early, as it does at the top of a stack. */
+bool walk_copy_met_absent_page(const struct walk *walk);
 /* Why a rule could not be followed, given walk->stack.missed. */
 enum truncation walk_cause_of_miss(const struct walk *walk);
-
-/*
- * Adds the last frame's caller by its rule, or without one (NULL) by the frame pointer. When there
- * is none to add, sets the truncation and returns false.
- */
-bool walk_step(struct walk *walk, const struct rule *rule);

@@ -1,0 +1,158 @@
+#include "symbolize/unwind/step.h"
+
+#include "symbolize/unwind/frame_record.h"
+#include "symbolize/unwind/landmarks.h"
+#include "symbolize/unwind/table.h"
+
+static bool stop(struct walk *walk, enum truncation truncation)
+{
+	walk->truncation = truncation;
+	return false;
+}
+
+static void catch_up_registers(struct walk *walk)
+{
+	if (!walk->registers_depth) {
+		sampled_registers(walk->state, walk->abi, &walk->registers);
+		walk->registers_depth = 1;
+	}
+	/* The quick loop has followed these rules, so none fails. */
+	for (; walk->registers_depth < walk->depth; walk->registers_depth++)
+		rule_apply(walk->rules[walk->registers_depth - 1], &walk->stack, &walk->registers);
+}
+
+/* Makes a frame of walk->registers, which are now the caller's. */
+static bool add_frame(struct walk *walk, uint64_t pc, bool was_interrupted)
+{
+	uint64_t runtime_addr = was_interrupted ? pc : pc - 1;
+	const struct code_range *range = walk_range_at(walk, runtime_addr);
+
+	if (range->kind == CODE_UNMAPPED || walk->depth == MAX_UNWIND_DEPTH)
+		return stop(walk, TRUNCATION_NO_CFI);
+	walk->range = *range;
+	walk->frames[walk->depth++] = (struct unwound_frame){
+		.runtime_addr = runtime_addr,
+		.stack_pointer = walk->registers.values[walk->abi->sp],
+	};
+	walk->registers_depth = walk->depth;
+	walk->was_interrupted = was_interrupted;
+	if (!registers_get(&walk->registers, walk->abi->fp, &walk->fp))
+		walk->fp = 0;
+	return true;
+}
+
+/* Callers lie up the stack, but a signal handler may run on a stack of its own. */
+static bool makes_progress(const struct walk *walk, const struct rule *rule)
+{
+	uint64_t sp = walk->registers.values[walk->abi->sp];
+
+	if (rule->kind == RULE_SIGNAL && sp < walk->stack.start)
+		return true;
+	return sp > walk_sp(walk) ||
+	       (sp == walk_sp(walk) && rule->return_addr.kind == PLACE_REGISTER);
+}
+
+/* A frame that made no call is at its return address itself. */
+static void undo_step_into_call(struct walk *walk)
+{
+	if (!walk->was_interrupted)
+		walk->frames[walk->depth - 1].runtime_addr++;
+}
+
+static bool step_by_rule(struct walk *walk, const struct rule *rule)
+{
+	bool is_signal = rule->kind == RULE_SIGNAL;
+
+	if (is_signal)
+		undo_step_into_call(walk);
+	if (!rule_apply(rule, &walk->stack, &walk->registers))
+		return stop(walk, walk_cause_of_miss(walk));
+
+	uint64_t pc = walk_strip(walk, walk->registers.values[walk->abi->pc]);
+	if (!pc && !is_signal && !rule->is_inferred)
+		return stop(walk, TRUNCATION_NONE);
+	if (!makes_progress(walk, rule) || (rule->is_inferred && !walk_is_return_addr(walk, pc)))
+		return stop(walk, TRUNCATION_NO_CFI);
+	walk->came_by_frame_pointer = false;
+	return add_frame(walk, pc, is_signal);
+}
+
+static bool move_up_to(struct walk *walk, uint64_t sp)
+{
+	if (sp - walk_sp(walk) >= MAX_GUESSED_FRAME_SIZE)
+		return false;
+	walk->registers.values[walk->abi->sp] = walk->frames[walk->depth - 1].stack_pointer = sp;
+	return true;
+}
+
+/*
+ * On arm64 a frame record may lie anywhere in its frame, so it does not give the caller's stack
+ * pointer. The caller's own record does, since its rule says where in its frame that is.
+ */
+static bool recover_stack_pointer(struct walk *walk, const struct rule *rule)
+{
+	const struct abi *abi = walk->abi;
+	const struct place *fp = rule_place_of(rule, abi->fp);
+
+	if (rule->cfa.kind != PLACE_REGISTER || rule->cfa.base != abi->sp)
+		return true;
+	if (rule->kind == RULE_SIGNAL || !fp || fp->kind != PLACE_SLOT)
+		return false;
+	return move_up_to(walk, walk->fp - (uint64_t)fp->offset - (uint64_t)rule->cfa.offset);
+}
+
+static bool step_by_frame_pointer(struct walk *walk)
+{
+	struct frame_record record;
+	enum truncation cause = frame_record_find(walk, &record);
+
+	if (cause != TRUNCATION_NONE)
+		return stop(walk, cause);
+	walk->registers.known = 0;
+	registers_set(&walk->registers, record.fp, record.saved_fp);
+	registers_set(&walk->registers, walk->abi->sp,
+		      record.runtime_addr + 2 * walk->abi->word_size);
+	walk->came_by_frame_pointer = true;
+	return add_frame(walk, record.return_addr, false);
+}
+
+static bool step_without_rule(struct walk *walk)
+{
+	const struct code_range *range = &walk->range;
+
+	if (range->kind == CODE_UNMAPPED)
+		return stop(walk, TRUNCATION_NO_CFI);
+	if (range->kind == CODE_MISSING_BINARY ||
+	    (range->kind == CODE_IN_TABLE && !unwind_table_has_code(range->table)))
+		return stop(walk, TRUNCATION_MISSING_BINARY);
+	return step_by_frame_pointer(walk);
+}
+
+static bool find_arm64_signal_frame(struct walk *walk, struct rule *rule)
+{
+	uint64_t sp =
+		walk->came_by_frame_pointer ? walk->fp - ARM64_SIGNAL_RECORD_AT : walk_sp(walk);
+
+	return walk->range.kind != CODE_GENERATED &&
+	       landmark_find_signal_frame(&walk->stack, sp, rule) && move_up_to(walk, sp);
+}
+
+bool walk_step(struct walk *walk, const struct rule *rule)
+{
+	enum rule_kind kind = rule ? rule->kind : RULE_UNKNOWN;
+	struct rule signal_rule;
+
+	if (kind == RULE_PLANTED)
+		undo_step_into_call(walk);
+	if (kind == RULE_OUTERMOST || kind == RULE_PLANTED)
+		return stop(walk, TRUNCATION_NONE);
+	catch_up_registers(walk);
+	if (kind != RULE_CALL && find_arm64_signal_frame(walk, &signal_rule))
+		return step_by_rule(walk, &signal_rule);
+	if (kind == RULE_UNKNOWN)
+		return step_without_rule(walk);
+	if (walk->came_by_frame_pointer && walk->abi->arch == ARCH_ARM64 &&
+	    !recover_stack_pointer(walk, rule))
+		return stop(walk, TRUNCATION_NO_CFI);
+	return step_by_rule(walk, rule);
+}
