@@ -101,6 +101,7 @@ need() {
 
 # can_record [PERF-RECORD-OPTION...]: whether perf is installed and allowed to record that way.
 can_record() {
+	rm -rf "$tap_state"/probe.data*
 	perf record -q -N -e cpu-clock "$@" -o "$tap_state/probe.data" -- true >/dev/null 2>&1
 }
 
@@ -169,7 +170,7 @@ expect_json() {
 run_test() {
 	[[ ${1// /_} == *"${ONLY:-}"* ]] || return 0
 	tap_count=$((tap_count + 1))
-	rm -f "$tap_state"/*
+	rm -rf "${tap_state:?}"/*
 	mkdir "$SCRATCH/$tap_count"
 	set +e
 	(
