@@ -13,6 +13,7 @@ enum { MERGE_WIDTH = 16 };
 
 struct address_space {
 	const struct address_space *below;
+	uint32_t id;
 	uint32_t count;
 	uint8_t level;
 	uint8_t run; /* layers of this level, from this one down */
@@ -23,12 +24,13 @@ typedef ARRAY(struct segment) segment_list;
 
 static const struct address_space *add_layer(const struct address_space *below, uint8_t level,
 					     const struct segment *segments, size_t count,
-					     struct arena *arena)
+					     struct address_spaces *all)
 {
 	struct address_space *layer =
-		arena_alloc(arena, sizeof(*layer) + count * sizeof(*segments));
+		arena_alloc(&all->arena, sizeof(*layer) + count * sizeof(*segments));
 
 	layer->below = below;
+	layer->id = ++all->last_id;
 	layer->count = (uint32_t)count;
 	layer->level = level;
 	layer->run = below && below->level == level ? below->run + 1 : 1;
@@ -67,7 +69,7 @@ static void overlay(const segment_list *upper, const struct address_space *lower
 }
 
 static const struct address_space *merge_top_level(const struct address_space *space,
-						   struct arena *arena)
+						   struct address_spaces *all)
 {
 	segment_list merged = { 0 };
 	segment_list spare = { 0 };
@@ -79,24 +81,30 @@ static const struct address_space *merge_top_level(const struct address_space *s
 		merged = spare;
 		spare = upper;
 	}
-	space = add_layer(space, level + 1, merged.items, merged.count, arena);
+	space = add_layer(space, level + 1, merged.items, merged.count, all);
 	array_free(&merged);
 	array_free(&spare);
 	return space;
 }
 
 const struct address_space *address_space_add(const struct address_space *space,
-					      const struct mapping *mapping, struct arena *arena)
+					      const struct mapping *mapping,
+					      struct address_spaces *all)
 {
 	if (mapping->start >= mapping->end)
 		return space;
 
 	struct segment whole = { mapping->start, mapping->end,
-				 arena_copy(arena, mapping, sizeof(*mapping)) };
-	space = add_layer(space, 0, &whole, 1, arena);
+				 arena_copy(&all->arena, mapping, sizeof(*mapping)) };
+	space = add_layer(space, 0, &whole, 1, all);
 	while (space->run == MERGE_WIDTH)
-		space = merge_top_level(space, arena);
+		space = merge_top_level(space, all);
 	return space;
+}
+
+uint32_t address_space_id(const struct address_space *space)
+{
+	return space ? space->id : 0;
 }
 
 static size_t count_ending_by(const struct address_space *layer, uint64_t address)

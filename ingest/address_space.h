@@ -25,9 +25,19 @@ struct segment {
 
 struct address_space;
 
-/* The new map hides what it overlaps. Everything lives in the arena. */
+/* Where spaces live. Zeroed is empty. */
+struct address_spaces {
+	struct arena arena;
+	uint32_t last_id;
+};
+
+/* The new map hides what it overlaps. */
 const struct address_space *address_space_add(const struct address_space *space,
-					      const struct mapping *mapping, struct arena *arena);
+					      const struct mapping *mapping,
+					      struct address_spaces *all);
+
+/* Tells it from all others; 0 for the empty space. */
+uint32_t address_space_id(const struct address_space *space);
 
 /* The stretch around the address. */
 struct segment address_space_find(const struct address_space *space, uint64_t runtime_addr);

@@ -40,7 +40,7 @@ struct processes {
 	struct histories processes;
 	uint64_t sealed;
 	uint32_t lives;
-	struct arena arena;
+	struct address_spaces spaces; /* its arena holds the programs too */
 };
 
 struct processes *processes_create(void)
@@ -64,7 +64,7 @@ void processes_destroy(struct processes *processes)
 		return;
 	histories_deinit(&processes->threads);
 	histories_deinit(&processes->processes);
-	arena_deinit(&processes->arena);
+	arena_deinit(&processes->spaces.arena);
 	free(processes);
 }
 
@@ -121,7 +121,7 @@ static struct program program_of(struct state process)
 static void set_process(struct processes *processes, int32_t pid, uint64_t version,
 			const struct address_space *space, struct program program)
 {
-	struct state state = { .process = { space, arena_copy(&processes->arena, &program,
+	struct state state = { .process = { space, arena_copy(&processes->spaces.arena, &program,
 							      sizeof(program)) } };
 	set_state(&processes->processes, pid, version, state);
 }
@@ -137,7 +137,7 @@ static void apply_map(struct processes *processes, uint64_t version, const struc
 	struct state state = latest(&processes->processes, change->pid);
 
 	state.process.space =
-		address_space_add(state.process.space, &change->mapping, &processes->arena);
+		address_space_add(state.process.space, &change->mapping, &processes->spaces);
 	if (is_jitdump(change->mapping.binary)) {
 		struct program program = program_of(state);
 		program.jitdump = change->mapping.binary;
@@ -178,11 +178,11 @@ static void apply_fork(struct processes *processes, uint64_t version, const stru
 	if (change->pid == change->parent.pid || change->pid != change->tid)
 		return;
 
-	const struct address_space *space = NULL;
+	struct state inherited = { 0 };
 	if (change->parent.gives_maps)
-		space = latest(&processes->processes, change->parent.pid).process.space;
-	set_state(&processes->processes, change->pid, version,
-		  (struct state){ .process = { space, NULL } });
+		inherited = latest(&processes->processes, change->parent.pid);
+	set_process(processes, change->pid, version, inherited.process.space,
+		    (struct program){ .jitdump = program_of(inherited).jitdump });
 }
 
 void processes_apply(struct processes *processes, uint64_t version, const struct change *change)

@@ -140,14 +140,23 @@ static uint32_t resolve(struct frame_cache *cache, const struct region *region,
 	return frame_cache_frame_of(cache, &location);
 }
 
-uint32_t frame_cache_miss(struct frame_cache *cache, const struct region *region,
-			  uint64_t runtime_addr)
+void frame_cache_insert(struct frame_cache *cache, const struct region *region,
+			uint64_t runtime_addr, uint32_t resolution)
 {
-	struct cached_address entry = { runtime_addr - region->bias, region->image_tag,
-					resolve(cache, region, runtime_addr) };
-
-	if (++cache->misses > entry_count(cache) / 4 && 64 - cache->shift < MOST_PAIR_BITS)
+	if (++cache->misses > entry_count(cache) / 2 && 64 - cache->shift < MOST_PAIR_BITS)
 		resize(cache, 64 - cache->shift + 2);
-	insert(cache, entry);
-	return entry.resolution;
+	insert(cache, (struct cached_address){ runtime_addr - region->bias, region->image_tag,
+					       resolution });
+}
+
+uint32_t frame_cache_resolve(struct frame_cache *cache, const struct region *region,
+			     uint64_t runtime_addr)
+{
+	uint32_t resolution;
+
+	if (!frame_cache_find(cache, region, runtime_addr, &resolution)) {
+		resolution = resolve(cache, region, runtime_addr);
+		frame_cache_insert(cache, region, runtime_addr, resolution);
+	}
+	return resolution;
 }

@@ -1,6 +1,6 @@
 /*
- * One worker's memory of what addresses have resolved to. It is keyed by image rather than by
- * process, so an address is looked up once however many processes map it.
+ * One worker's memory of single addresses, for those that the page cache cannot hold. It is keyed
+ * by image rather than by process, so an address is looked up once however many processes map it.
  */
 #pragma once
 
@@ -43,21 +43,23 @@ static inline struct cached_address *frame_cache_pair(const struct frame_cache *
 	return &cache->entries[(hash >> cache->shift) * 2];
 }
 
-uint32_t frame_cache_miss(struct frame_cache *cache, const struct region *region,
-			  uint64_t runtime_addr);
-
-/* The region must have an image. */
-static inline uint32_t frame_cache_resolve(struct frame_cache *cache, const struct region *region,
-					   uint64_t runtime_addr)
+/* In all three, the region must have an image. */
+static inline bool frame_cache_find(const struct frame_cache *cache, const struct region *region,
+				    uint64_t runtime_addr, uint32_t *resolution)
 {
 	uint64_t address = runtime_addr - region->bias;
 	const struct cached_address *entry = frame_cache_pair(cache, region->image_tag, address);
 
-	entry += entry->address != address;
-	if (__builtin_expect(entry->address == address && entry->image_tag == region->image_tag, 1))
-		return entry->resolution;
-	return frame_cache_miss(cache, region, runtime_addr);
+	entry += entry->address != address || entry->image_tag != region->image_tag;
+	*resolution = entry->resolution;
+	return entry->address == address && entry->image_tag == region->image_tag;
 }
+
+void frame_cache_insert(struct frame_cache *cache, const struct region *region,
+			uint64_t runtime_addr, uint32_t resolution);
+/* Finds it, or else looks it up and inserts it. */
+uint32_t frame_cache_resolve(struct frame_cache *cache, const struct region *region,
+			     uint64_t runtime_addr);
 
 /* For a location that does not follow from its address alone. */
 uint32_t frame_cache_frame_of(struct frame_cache *cache, const struct location *location);

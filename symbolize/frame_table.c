@@ -9,7 +9,7 @@
 #include "base/str.h"
 #include "symbolize/names/names.h"
 
-enum { CHUNK_FRAMES = 1 << 10, CHUNKS_LIMIT = 1 << 17 };
+enum { CHUNK_FRAMES = 1 << 10, CHUNKS_LIMIT = FRAMES_LIMIT / CHUNK_FRAMES };
 
 struct frame_table {
 	const struct naming *naming;
@@ -160,7 +160,7 @@ static void append(struct frame_table *table, struct frame frame)
 {
 	uint32_t id = table->count;
 
-	if (id == CHUNK_FRAMES * CHUNKS_LIMIT)
+	if (id == FRAMES_LIMIT)
 		mem_exhausted();
 	if (id % CHUNK_FRAMES == 0)
 		table->chunks[id / CHUNK_FRAMES] = mem_alloc(CHUNK_FRAMES * sizeof(frame));

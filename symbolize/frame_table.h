@@ -26,6 +26,8 @@ bool naming_equal(const struct naming *a, const struct naming *b);
 /* What frame_table_add gives for an inlined frame that the table does not keep. */
 #define FRAME_NONE UINT32_MAX
 
+enum { FRAMES_LIMIT = 1 << 26 };
+
 struct frame_table;
 
 struct frame_table *frame_table_create(const struct naming *naming);

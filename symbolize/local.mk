@@ -5,6 +5,8 @@ libperfsift_a_SOURCES += \
 	%D%/chain.h \
 	%D%/diagnosis.c \
 	%D%/diagnosis.h \
+	%D%/extent.c \
+	%D%/extent.h \
 	%D%/frame.h \
 	%D%/frame_cache.c \
 	%D%/frame_cache.h \
@@ -14,6 +16,8 @@ libperfsift_a_SOURCES += \
 	%D%/image.h \
 	%D%/locate.c \
 	%D%/locate.h \
+	%D%/page_cache.c \
+	%D%/page_cache.h \
 	%D%/regions.c \
 	%D%/regions.h \
 	%D%/resolver.c \

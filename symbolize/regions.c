@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-enum { GRANULE_BITS = 17 };
+enum { STRETCH_BITS = 17 };
 
 static void fill(struct regions *regions, struct region *region, const struct address_space *space,
 		 uint64_t runtime_addr)
@@ -21,8 +21,8 @@ static void fill(struct regions *regions, struct region *region, const struct ad
 struct region *regions_find(struct regions *regions, const struct address_space *space,
 			    uint64_t runtime_addr)
 {
-	/* Two ways, since small neighbours such as the vDSO and ld.so share a granule. */
-	size_t index = hash_u64((uintptr_t)space + (runtime_addr >> GRANULE_BITS << 40)) %
+	/* Two ways, since small neighbours such as the vDSO and ld.so share a stretch. */
+	size_t index = hash_u64((uintptr_t)space + (runtime_addr >> STRETCH_BITS << 40)) %
 		       COUNT_OF(regions->cache);
 	struct region *first = &regions->cache[index & ~(size_t)1];
 	struct region *second = first + 1;

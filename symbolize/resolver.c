@@ -5,6 +5,7 @@
 #include "symbolize/android.h"
 #include "symbolize/chain.h"
 #include "symbolize/frame_cache.h"
+#include "symbolize/page_cache.h"
 #include "symbolize/user_stack.h"
 
 enum { THREAD_CACHE_SIZE = 256 };
@@ -24,9 +25,9 @@ struct resolver {
 
 	struct frame_cache frame_cache;
 	struct user_stack user_stack;
-	struct region last_regions[2]; /* likewise */
 	struct sampled_thread threads[THREAD_CACHE_SIZE];
 	struct regions regions;
+	struct page_cache pages;
 };
 
 /* The part of a chain that lies in one address space. */
@@ -59,6 +60,7 @@ struct resolver *resolver_create(struct symbolizer *symbolizer, struct processes
 	for (size_t i = 0; i < THREAD_CACHE_SIZE; i++)
 		resolver->threads[i].task.valid_from = UINT64_MAX;
 	frame_cache_init(&resolver->frame_cache, symbolizer, options.counts);
+	page_cache_init(&resolver->pages);
 	user_stack_init(&resolver->user_stack, &resolver->regions, options.stitches);
 	return resolver;
 }
@@ -67,6 +69,7 @@ void resolver_destroy(struct resolver *resolver)
 {
 	if (!resolver)
 		return;
+	page_cache_deinit(&resolver->pages);
 	user_stack_deinit(&resolver->user_stack);
 	frame_cache_deinit(&resolver->frame_cache);
 	array_free(&resolver->chain.addresses);
@@ -100,10 +103,13 @@ static void look_up_thread(struct resolver *resolver, const struct raw_sample *s
 
 	if (!task.thread_name && resolver->facts->by_simpleperf)
 		task.thread_name = task.process_name;
-	*thread =
-		(struct sampled_thread){ sample->pid, sample->tid,
-					 label_of(resolver, task.thread_name, sample->tid),
-					 label_of(resolver, task.process_name, sample->pid), task };
+	*thread = (struct sampled_thread){ sample->pid,
+					   sample->tid,
+					   label_of(resolver, task.thread_name, sample->tid),
+					   label_of(resolver, task.process_name, sample->pid),
+					   { address_space_id(task.user_space),
+					     address_space_id(task.kernel_space) },
+					   task };
 }
 
 const struct sampled_thread *resolver_thread(struct resolver *resolver,
@@ -116,6 +122,18 @@ const struct sampled_thread *resolver_thread(struct resolver *resolver,
 	    sample->version < thread->task.valid_from || sample->version > thread->task.valid_to)
 		look_up_thread(resolver, sample, thread);
 	return thread;
+}
+
+void resolver_prefetch(const struct resolver *resolver, const struct raw_sample *next)
+{
+	/* Toward the root a stack is like the last one. The first word is a marker. */
+	enum { COLD_WORDS = 5 };
+	uint32_t space_id =
+		resolver->threads[(uint32_t)next->tid % THREAD_CACHE_SIZE].space_ids[false];
+
+	for (size_t i = 1; next->chain.count >= COLD_WORDS && i < COLD_WORDS; i++)
+		page_cache_prefetch(&resolver->pages, space_id,
+				    words_at(next->chain, i, next->swap));
 }
 
 /* FRAME_NONE if no JIT has named the address. */
@@ -166,41 +184,58 @@ static bool needs_slow_path(const struct part *part, const struct region *region
 	       (part->thread->task.jitdump && region->image->binary->kind == BINARY_ANONYMOUS);
 }
 
-/* Leaves a resolution in `out` for each address. Returns their union of bits. */
-static uint32_t resolve_part(struct resolver *resolver, const struct part *part, uint32_t *out)
+/* After a miss in the page cache. */
+__attribute__((noinline)) static uint32_t resolve_address(struct resolver *resolver,
+							  const struct part *part, uint64_t address)
 {
 	const struct task *task = &part->thread->task;
-	const struct address_space *space = part->in_kernel ? task->kernel_space : task->user_space;
+	const struct region *region =
+		regions_find(&resolver->regions,
+			     part->in_kernel ? task->kernel_space : task->user_space, address);
+	uint32_t space_id = part->thread->space_ids[part->in_kernel];
+	uint32_t frame;
+
+	if (needs_slow_path(part, region))
+		return resolve_slowly(resolver, part, region, address);
+	/* Inlined calls and lines change every few bytes. */
+	if (resolver->symbolizer->needs_debug_info ||
+	    !page_cache_translate(&resolver->pages, space_id, region, address))
+		return frame_cache_resolve(&resolver->frame_cache, region, address);
+	if (page_cache_find(&resolver->pages, space_id, address, &frame) ||
+	    frame_cache_find(&resolver->frame_cache, region, address, &frame))
+		return frame;
+
+	struct location location = locate(region->image, region->mapping, address);
+	frame = frame_cache_frame_of(&resolver->frame_cache, &location);
+	page_cache_fill(&resolver->pages, space_id, address,
+			extent_of(&location, region->image, region->mapping, address), frame);
+	if (!page_cache_find(&resolver->pages, space_id, address, &(uint32_t){ 0 }))
+		frame_cache_insert(&resolver->frame_cache, region, address, frame);
+	return frame;
+}
+
+/* Leaves a resolution in `out` for each address. Returns their union of bits. */
+static uint32_t resolve_part(struct resolver *resolver, const struct part *part,
+			     uint32_t *restrict out)
+{
+	const uint32_t space_id = part->thread->space_ids[part->in_kernel];
 	const uint64_t mask = part->has_return_addresses ? resolver->call_address_mask : ~0ULL;
 	const uint64_t step_back = part->has_return_addresses;
-	struct region *last = &resolver->last_regions[part->in_kernel];
-	const struct region *region = last;
-	uint64_t address = part->addresses[0];
+	const uint64_t *addresses = part->addresses;
+	const size_t count = part->count;
+	uint64_t address = addresses[0];
 	uint32_t all_bits = 0;
 
-	if (last->space != space || needs_slow_path(part, last))
-		last->size = 0;
 	for (size_t i = 0;;) {
-		if (__builtin_expect(region_holds(region, address), 1)) {
-			out[i] = frame_cache_resolve(&resolver->frame_cache, region, address);
-		} else {
-			region = regions_find(&resolver->regions, space, address);
-			if (needs_slow_path(part, region)) {
-				out[i] = resolve_slowly(resolver, part, region, address);
-				region = last;
-			} else {
-				out[i] = frame_cache_resolve(&resolver->frame_cache, region,
-							     address);
-			}
+		if (__builtin_expect(!page_cache_find(&resolver->pages, space_id, address, &out[i]),
+				     0)) {
+			out[i] = resolve_address(resolver, part, address);
+			all_bits |= out[i];
 		}
-		all_bits |= out[i];
-		if (++i == part->count)
-			break;
-		address = (part->addresses[i] & mask) - step_back;
+		if (++i == count)
+			return all_bits;
+		address = (addresses[i] & mask) - step_back;
 	}
-	if (region != last)
-		*last = *region;
-	return all_bits;
 }
 
 /* Replaces each list of inlined calls by its frames, from the root end so as to work in place. */

@@ -18,6 +18,7 @@ struct sampled_thread {
 	int32_t tid;
 	uint32_t thread_label; /* frame ids */
 	uint32_t process_label;
+	uint32_t space_ids[2]; /* of its user space, and the kernel's */
 	struct task task;
 };
 
@@ -36,6 +37,9 @@ struct resolver *resolver_create(struct symbolizer *symbolizer, struct processes
 void resolver_destroy(struct resolver *resolver);
 
 bool resolver_stitches(const struct resolver *resolver);
+
+/* Starts to fetch what the next sample will need, so that it arrives during the one before. */
+void resolver_prefetch(const struct resolver *resolver, const struct raw_sample *next);
 
 /* Cheap, so that a sample can be turned down before its stack is looked at. */
 const struct sampled_thread *resolver_thread(struct resolver *resolver,

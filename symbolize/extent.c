@@ -1,0 +1,104 @@
+#include "symbolize/extent.h"
+
+enum { KERNEL_PROBE = 32, EXTENT_PAGE = 4096 };
+
+/* Narrows the extent to the symbol, or the gap, around the address. True for a symbol. */
+static bool narrow(struct extent *extent, const struct symtab *table, uint64_t address)
+{
+	size_t count = 0;
+	const struct symbol *symbols = table ? symtab_symbols(table, &count) : NULL;
+	size_t begun = 0;
+
+	for (size_t high = count; begun < high;) {
+		size_t middle = begun + (high - begun) / 2;
+		if (symbols[middle].start <= address)
+			begun = middle + 1;
+		else
+			high = middle;
+	}
+
+	const struct symbol *last = begun ? &symbols[begun - 1] : NULL;
+	uint64_t offset = last ? address - last->start : address;
+	if (last && offset < last->size) {
+		extent->before = MIN(extent->before, offset);
+		extent->after = MIN(extent->after, last->size - 1 - offset);
+		return *last->name;
+	}
+	extent->before = MIN(extent->before, offset - (last ? last->size : 0));
+	if (begun < count)
+		extent->after = MIN(extent->after, symbols[begun].start - 1 - address);
+	return false;
+}
+
+static struct extent extent_in_tables(struct image *image, uint64_t address)
+{
+	struct extent extent = { UINT64_MAX, UINT64_MAX };
+
+	if (!narrow(&extent, image_embedded_symbols(image), address))
+		narrow(&extent, image_symbols(image), address);
+	return extent;
+}
+
+/* The kernel's functions do not nest, so what two addresses share, all between them share. */
+static struct extent extent_in_kernel(const struct location *location, struct image *image,
+				      const struct mapping *mapping, uint64_t runtime_addr)
+{
+	struct extent probe = { runtime_addr % KERNEL_PROBE,
+				KERNEL_PROBE - 1 - runtime_addr % KERNEL_PROBE };
+
+	if (image->embedded)
+		return symtab_find(image_embedded_symbols(image), runtime_addr) &&
+				       !image->symbolizer->options->vmlinux ?
+			       extent_in_tables(image, runtime_addr) :
+			       (struct extent){ 0 };
+	if (!location->symbol)
+		return kernel_symbols_path(symbolizer_kernel(image->symbolizer)) ?
+			       (struct extent){ 0 } :
+			       probe;
+	if (locate(image, mapping, runtime_addr - probe.before).symbol != location->symbol)
+		probe.before = 0;
+	if (locate(image, mapping, runtime_addr + probe.after).symbol != location->symbol)
+		probe.after = 0;
+	return probe;
+}
+
+/* A segment can end inside a page, and what follows it there has other addresses or none. */
+static struct extent extent_in_file(struct image *image, const struct mapping *mapping,
+				    uint64_t runtime_addr)
+{
+	uint64_t elf_vaddr, edge;
+
+	if (!locate_vaddr(image, mapping, runtime_addr, &elf_vaddr)) {
+		const struct binary_files *files = image_files(image);
+		bool is_missing = !files->runtime && !files->symbols && !files->debug;
+		return is_missing ? (struct extent){ UINT64_MAX, UINT64_MAX } :
+				    (struct extent){ 0 };
+	}
+
+	struct extent extent = extent_in_tables(image, elf_vaddr);
+	extent.before = MIN(extent.before, runtime_addr % EXTENT_PAGE);
+	extent.after = MIN(extent.after, EXTENT_PAGE - 1 - runtime_addr % EXTENT_PAGE);
+	if (!locate_vaddr(image, mapping, runtime_addr - extent.before, &edge) ||
+	    edge != elf_vaddr - extent.before)
+		extent.before = 0;
+	if (!locate_vaddr(image, mapping, runtime_addr + extent.after, &edge) ||
+	    edge != elf_vaddr + extent.after)
+		extent.after = 0;
+	return extent;
+}
+
+struct extent extent_of(const struct location *location, struct image *image,
+			const struct mapping *mapping, uint64_t runtime_addr)
+{
+	switch (image->binary->kind) {
+	case BINARY_FILE:
+		return extent_in_file(image, mapping, runtime_addr);
+	case BINARY_ANONYMOUS:
+		return extent_in_tables(
+			symbolizer_symbol_map(image->symbolizer, image->binary->pid), runtime_addr);
+	case BINARY_KERNEL:
+		return extent_in_kernel(location, image, mapping, runtime_addr);
+	default:
+		return (struct extent){ 0 };
+	}
+}
