@@ -251,13 +251,21 @@ test_absurd_numbers_in_the_header() {
 	local offset
 	three_samples
 	mv perf.data good.data
-	# The attrs' stride, offset and size, and the data's offset.
-	for offset in 16 24 32 40; do
+	# The attrs' stride, offset and size.
+	for offset in 16 24 32; do
 		cp good.data perf.data
 		overwrite perf.data $offset '\xf0\xff\xff\xff\xff\xff\xff\x7f'
 		run perfsift top
 		expect_refusal perf.data
 	done
+}
+
+test_an_absurd_data_offset_leaves_no_samples() {
+	three_samples
+	overwrite perf.data 40 '\xf0\xff\xff\xff\xff\xff\xff\xff'
+	read_info
+	expect_json .samples 0
+	expect_damage
 }
 
 test_an_absurd_data_size_keeps_the_samples() {
