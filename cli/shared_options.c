@@ -1,5 +1,6 @@
 #include "cli/shared_options.h"
 
+#include <ctype.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -171,6 +172,24 @@ static bool read_selection_options(struct settings *settings, const struct args 
 				       err);
 }
 
+bool names_export_format(const struct given_option *given)
+{
+	return str_equal(given->option->name, "to") && str_equal(given->option->value, "FORMAT") &&
+	       isalpha((unsigned char)*given->value);
+}
+
+static bool read_window_end(const struct args *args, struct duration *to, struct error *err)
+{
+	array_for_each (given, &args->options) {
+		if (!str_equal(given->option->name, "to") || names_export_format(given))
+			continue;
+		*to = (struct duration){ 0 };
+		if (!duration_parse(given->value, to, err))
+			return error_wrap(err, "--to");
+	}
+	return true;
+}
+
 static bool read_window_options(struct settings *settings, const struct args *args,
 				struct error *err)
 {
@@ -179,7 +198,7 @@ static bool read_window_options(struct settings *settings, const struct args *ar
 	const struct duration *to = &window->to;
 
 	if (!args_duration(args, "from", &window->from, err) ||
-	    !args_duration(args, "to", &window->to, err))
+	    !read_window_end(args, &window->to, err))
 		return false;
 	if (to->is_given && from->is_percent == to->is_percent &&
 	    (from->is_percent ? from->percent > to->percent : from->nanoseconds > to->nanoseconds))

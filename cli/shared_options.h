@@ -58,6 +58,9 @@ bool settings_pattern_option(struct settings *settings, const struct args *args,
 bool args_duration(const struct args *args, const char *name, struct duration *duration,
 		   struct error *err);
 
+/* A command's own `--to FORMAT` shares its name with the window's end, which is never a word. */
+bool names_export_format(const struct given_option *given);
+
 /* Gives a query its selection, events, window and weights. The frames go by settings->naming. */
 void settings_apply(const struct settings *settings, struct frame_table *frames,
 		    struct query *query);

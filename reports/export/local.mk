@@ -1,4 +1,5 @@
 libperfsift_a_SOURCES += \
+	%D%/flame/graph.h \
 	%D%/fold.c \
 	%D%/fold.h \
 	%D%/folded_lines.c \
