@@ -1,43 +1,50 @@
-#include "reports/ask/top.h"
+#include "reports/ask/top_findings.h"
 
-#include <ctype.h>
-
-#include "base/str.h"
-#include "reports/brief_names.h"
-
-struct row {
-	const char *name;
-	const char *binary; /* or NULL */
-	uint32_t frame;
-	bool is_function;
-	struct cost self;
-	struct cost total;
-	uint64_t rank;
-};
-
-struct top {
-	struct report report;
-	struct top_question question;
-	struct tally tally;
-	struct arena names;
-	ARRAY(struct row) rows;
-	size_t shown_rows;
-	struct cost rest; /* the self cost of the rows past those */
-};
-
-static const char *const subjects[] = {
-	[BY_FUNCTION] = "Function", [BY_BINARY] = "Binary", [BY_THREAD] = "Thread",
-	[BY_PROCESS] = "Process",   [BY_FILE] = "File",	    [BY_LINE] = "Line",
-};
-
-static struct tally empty_tally(const struct top *self)
+static bool find_slot(const struct visit *visit, const char *name, size_t *slot, struct error *err)
 {
-	return (struct tally){ self->report.query.frames, self->question.by, 1 };
+	const struct source *source = visit->source;
+	const struct source_event *named = event_named(source, name);
+
+	/* A switch is counted as the wait that it starts. */
+	array_for_each (event, &source->events) {
+		uint32_t plus_one = visit->events.slot_plus_one.items[event - source->events.items];
+
+		if (plus_one && named &&
+		    (event == named || (named->starts_wait && event->is_wait))) {
+			*slot = plus_one - 1;
+			return true;
+		}
+	}
+	return error_set(err, ERROR_USAGE, "--trace-offcpu leaves out %s, which --ratio needs",
+			 name);
+}
+
+static bool enter(struct query *query, struct visit *visit, struct error *err)
+{
+	struct top *self = REPORT_OF(struct top, query);
+	const struct ratio_question *ratio = &self->question.ratio;
+	size_t slots = visit->events.slots.count;
+
+	if (self->tally.slots && self->tally.slots != slots)
+		return error_set(err, ERROR_USAGE,
+				 "the names mean %zu events here, and %zu in the first recording",
+				 slots, self->tally.slots);
+	self->tally.frames = query->frames;
+	self->tally.slots = slots;
+	if (!ratio->numerator)
+		return true;
+	return find_slot(visit, ratio->numerator, &self->numerator, err) &&
+	       find_slot(visit, ratio->denominator, &self->denominator, err) &&
+	       (self->numerator != self->denominator ||
+		error_set(err, ERROR_USAGE, "--ratio needs two events, but %s and %s are one",
+			  ratio->numerator, ratio->denominator));
 }
 
 static void *begin(struct query *query)
 {
-	struct tally tally = empty_tally(REPORT_OF(struct top, query));
+	const struct tally *sum = &REPORT_OF(struct top, query)->tally;
+	struct tally tally = { sum->frames, sum->by, sum->slots };
+
 	return mem_copy(&tally, sizeof(tally));
 }
 
@@ -48,44 +55,35 @@ static void add(void *part, const struct sample *sample)
 
 static void merge(struct query *query, void *part)
 {
-	struct top *self = REPORT_OF(struct top, query);
-
-	if (!self->tally.frames)
-		self->tally = empty_tally(self);
-	tally_merge(&self->tally, part);
+	tally_merge(&REPORT_OF(struct top, query)->tally, part);
 	tally_deinit(part);
 	free(part);
 }
 
-static void name_row(struct top *self, struct row *row)
+/* Only the denominator needs many samples: no misses in a thousand loads is a finding. */
+static void keep_rows_with_ratios(struct top *self)
 {
-	const struct frame *frame = frame_table_get(self->report.query.frames, row->frame);
-	const struct frame_key *key = &frame->key;
-	enum tally_by by = self->question.by;
+	struct tally_rows *rows = &self->rows;
+	size_t kept = 0;
 
-	row->binary = key->binary;
-	if (by == BY_LINE && key->file) {
-		row->name = arena_printf(&self->names, "%s:%u", key->file, key->line);
-	} else if (by == BY_FILE && key->file) {
-		row->name = key->file;
-	} else if ((by == BY_BINARY || by == BY_FILE) && !(key->flags & FRAME_MARK)) {
-		const char *base = key->binary ? path_basename(key->binary) : "[unknown]";
-		row->name = by == BY_BINARY || base[0] == '[' ?
-				    base :
-				    arena_printf(&self->names, "[%s]", base);
-	} else {
-		row->name = frame->shown;
-		row->is_function = true;
+	array_for_each (row, &rows->list) {
+		struct cost above = tally_rows_measure(rows, row, self->numerator);
+		struct cost below = tally_rows_measure(rows, row, self->denominator);
+
+		if (below.samples >= self->question.ratio.min_samples && below.weight) {
+			row->ratio = (double)above.weight / (double)below.weight;
+			rows->list.items[kept++] = *row;
+		} else if (above.samples || below.samples) {
+			self->thin_rows++;
+		}
 	}
-}
-
-static int compare_rows(const void *left, const void *right)
-{
-	const struct row *a = left;
-	const struct row *b = right;
-	int order = a->rank != b->rank ? COMPARE(b->rank, a->rank) : strcmp(a->name, b->name);
-
-	return order ? order : strcmp(a->binary ? a->binary : "", b->binary ? b->binary : "");
+	rows->list.count = kept;
+	if (!kept && self->thin_rows)
+		warnings_add(&self->report.query.outcome.warnings, "too-few-samples",
+			     "no row has %zu samples of %s; record for longer, or try --by binary, "
+			     "--sort total or a lower --min-samples",
+			     self->question.ratio.min_samples,
+			     top_total(self, self->denominator)->event.name);
 }
 
 static bool conclude(struct report *report, struct error *err)
@@ -93,153 +91,43 @@ static bool conclude(struct report *report, struct error *err)
 	struct top *self = REPORT_OF(struct top, report);
 
 	(void)err;
-	for (size_t i = 0; i < self->tally.examples.count; i++) {
-		const struct tally_cost *cost = tally_cost(&self->tally, i, 0);
-		struct row row = { .frame = self->tally.examples.items[i],
-				   .self = cost->self,
-				   .total = cost->total };
-
-		row.rank = self->question.sorts_by_total ? row.total.weight : row.self.weight;
-		name_row(self, &row);
-		array_push(&self->rows, row);
-	}
-	array_sort(&self->rows, compare_rows);
-	self->shown_rows = MIN(self->rows.count, report->view.top);
-	for (size_t i = self->shown_rows; i < self->rows.count; i++)
-		cost_add(&self->rest, self->rows.items[i].self);
+	tally_rows_init(&self->rows, &self->tally, self->question.sorts_by_total);
+	if (self->question.ratio.numerator)
+		keep_rows_with_ratios(self);
+	tally_rows_sort(&self->rows);
+	self->shown_rows = MIN(self->rows.list.count, report->view.top);
 	return true;
-}
-
-static void print_json(const struct top *self)
-{
-	const struct report *report = &self->report;
-	struct json json = report_begin_json(report);
-
-	json_begin_array(&json, "rows");
-	for (const struct row *row = self->rows.items; row != self->rows.items + self->shown_rows;
-	     row++) {
-		json_begin_object(&json, NULL);
-		json_string(&json, "name", row->name);
-		json_string(&json, "binary", row->binary);
-		report_json_cost(report, &json, "self", row->self);
-		report_json_cost(report, &json, "total", row->total);
-		json_end_object(&json);
-	}
-	json_end_array(&json);
-	if (self->shown_rows < self->rows.count)
-		report_json_cost(report, &json, "rest", self->rest);
-	report_end_json(report, &json);
-}
-
-static bool has_stacks(const struct top *self)
-{
-	return self->question.by != BY_THREAD && self->question.by != BY_PROCESS;
-}
-
-static void add_columns(const struct top *self, struct table *table)
-{
-	const char *cost_title = report_cost_title(report_total(&self->report)->event.unit);
-
-	table_add_column(table, (struct column){ has_stacks(self) ? "Self" : "Share",
-						 "self_percent", COLUMN_NUMBER });
-	table_add_column(table, (struct column){ cost_title, "self_weight", COLUMN_NUMBER });
-	table_add_column(table, (struct column){ "Samples", "self_samples", COLUMN_NUMBER });
-	if (has_stacks(self)) {
-		table_add_column(table, (struct column){ "Total", "total_percent", COLUMN_NUMBER });
-		table_add_column(table,
-				 (struct column){ cost_title, "total_weight", COLUMN_NUMBER });
-	}
-	table_add_column(table, (struct column){ "", "", COLUMN_BAR });
-	table_add_column(table,
-			 (struct column){ subjects[self->question.by], "name", COLUMN_NAME });
-	if (has_stacks(self))
-		table_add_column(
-			table, (struct column){ self->question.by == BY_BINARY ? "Path" : "Binary",
-						"binary", COLUMN_NAME });
-}
-
-static void add_share(const struct report *report, struct table *table, struct cost cost)
-{
-	table_percent(table, percent_of(cost.weight, report_total(report)->cost.weight));
-	table_cost(table, report_shown_cost(report, cost.weight), report_total(report)->event.unit);
-}
-
-static void add_row(const struct top *self, struct table *table, const struct row *row,
-		    const char *name)
-{
-	const struct report *report = &self->report;
-	bool shows_whole_path =
-		report->view.format != FORMAT_TEXT || self->question.by == BY_BINARY;
-	bool is_rest = !row->total.samples;
-
-	table_add_row(table, is_rest ? ROW_DIM : ROW_PLAIN);
-	add_share(report, table, row->self);
-	table_count(table, row->self.samples);
-	if (has_stacks(self) && is_rest) {
-		table_blank(table);
-		table_blank(table);
-	} else if (has_stacks(self)) {
-		add_share(report, table, row->total);
-	}
-	table_bar(table, percent_of(row->rank, self->rows.items[0].rank) / 100);
-	table_text(table, name);
-	if (row->binary)
-		table_text(table, shows_whole_path ? row->binary : path_basename(row->binary));
-}
-
-static void print_table(const struct top *self)
-{
-	const struct row *rows = self->rows.items;
-	struct table *table = table_create(&self->report.view);
-	struct brief_names names = { &self->report };
-
-	add_columns(self, table);
-	for (size_t i = 0; i < self->shown_rows; i++)
-		if (rows[i].is_function)
-			brief_names_add(&names, rows[i].frame);
-	for (size_t i = 0; i < self->shown_rows; i++)
-		add_row(self, table, &rows[i],
-			rows[i].is_function ? brief_names_get(&names, rows[i].frame) :
-					      rows[i].name);
-	if (self->shown_rows < self->rows.count) {
-		AUTO_FREE char *name =
-			mem_printf("<%zu more>", self->rows.count - self->shown_rows);
-		add_row(self, table, &(struct row){ .self = self->rest }, name);
-	}
-	table_print(table);
-	table_destroy(table);
-	brief_names_deinit(&names);
 }
 
 static void print(struct report *report)
 {
-	const struct top *self = REPORT_OF(struct top, report);
-	const char *subject = subjects[self->question.by];
-
-	if (report->view.format == FORMAT_JSON) {
-		print_json(self);
-		return;
-	}
-	report_print_heading(report, "Cost by %c%s", tolower(subject[0]), subject + 1);
-	view_blank_line(&report->view);
-	print_table(self);
+	if (report->view.format == FORMAT_JSON)
+		top_print_json(REPORT_OF(struct top, report));
+	else
+		top_print_table(REPORT_OF(struct top, report));
 }
 
 static void deinit(struct report *report)
 {
 	struct top *self = REPORT_OF(struct top, report);
 
+	tally_rows_deinit(&self->rows);
 	tally_deinit(&self->tally);
-	arena_deinit(&self->names);
-	array_free(&self->rows);
 }
 
 struct report *top_create(const struct top_question *question)
 {
 	static const struct report_ops ops = { conclude, print, deinit };
-	static const struct projection projection = { .begin = begin, .add = add, .merge = merge };
+	static const struct projection projection = {
+		.coverage = COVERS_NAMED_EVENTS,
+		.enter = enter,
+		.begin = begin,
+		.add = add,
+		.merge = merge,
+	};
 	struct top *self = report_create(sizeof(*self), &ops, &projection);
 
 	self->question = *question;
+	self->tally.by = question->by;
 	return &self->report;
 }

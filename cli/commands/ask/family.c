@@ -7,6 +7,8 @@ const struct command_family ask_family = {
 		&owners_command,
 		&callers_command,
 		&top_command,
+		&tree_command,
+		&layers_command,
 		NULL,
 	},
 };

@@ -8,3 +8,5 @@ extern const struct command split_command;
 extern const struct command owners_command;
 extern const struct command callers_command;
 extern const struct command top_command;
+extern const struct command tree_command;
+extern const struct command layers_command;
