@@ -8,8 +8,6 @@
 #include "symbolize/elf/elf_file.h"
 #include "symbolize/elf/paths.h"
 
-enum { MAX_LIST_SIZE = 64 << 20 };
-
 void file_index_deinit(struct file_index *index)
 {
 	array_for_each (files, &index->by_key)
@@ -81,12 +79,12 @@ static void add_listed(struct file_index *index, const char *folder, char *line)
 
 void file_index_add_list(struct file_index *index, const char *folder)
 {
-	AUTO_FREE char *path = path_inside(folder, "build_id_list");
+	AUTO_FREE char *path = path_inside(folder, BUILD_ID_LIST);
 	AUTO_BUFFER struct buffer list = { 0 };
 	struct error ignored;
 	AUTO_CLOSE int fd = file_open_regular(path, &ignored);
 
-	if (fd < 0 || !file_read_rest(fd, MAX_LIST_SIZE, &list, &ignored))
+	if (fd < 0 || !file_read_rest(fd, BUILD_ID_LIST_MAX_SIZE, &list, &ignored))
 		return;
 	AUTO_FREE char *text = buffer_release(&list);
 	for (char *rest = text; rest;)

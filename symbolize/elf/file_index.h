@@ -4,6 +4,9 @@
 #include "base/build_id.h"
 #include "base/interner.h"
 
+#define BUILD_ID_LIST "build_id_list"
+enum { BUILD_ID_LIST_MAX_SIZE = 64 << 20 };
+
 struct indexed_file {
 	const char *path;
 	struct build_id build_id;

@@ -1,8 +1,10 @@
 #include "symbolize/kernel/kallsyms_search.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "symbolize/kernel/running.h"
 
 /* Every kernel that moves itself at boot does so by a multiple of this. */
@@ -135,9 +137,23 @@ static void try_embedded(const struct kernel_request *request, struct chosen_kal
 		reject(request, label, ORIGIN_RECORDING, ATTEMPT_UNREADABLE, err.text);
 }
 
+char *kernel_kallsyms_name(const struct recorded_kernel *recorded)
+{
+	AUTO_FREE char *identity =
+		mem_printf("%s %s %s %" PRIx64, build_id_format(&recorded->build_id).hex,
+			   recorded->release ? recorded->release : "",
+			   recorded->hostname ? recorded->hostname : "", recorded->anchor_address);
+
+	return mem_printf(KALLSYMS_IN_SYMFS "-%016" PRIx64, hash_bytes(identity, strlen(identity)));
+}
+
 static void try_symfs(const struct kernel_request *request, struct chosen_kallsyms *best)
 {
-	AUTO_FREE char *path = finder_find_plain(request->finder, "kallsyms", false);
+	AUTO_FREE char *own_name = kernel_kallsyms_name(request->recorded);
+	AUTO_FREE char *path = finder_find_plain(request->finder, own_name, false);
+
+	if (!path)
+		path = finder_find_plain(request->finder, KALLSYMS_IN_SYMFS, false);
 	try_file(request, best, path, ORIGIN_SYMFS);
 }
 

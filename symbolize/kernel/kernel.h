@@ -54,6 +54,10 @@ bool kernel_address_to_vaddr(const struct kernel *kernel, uint64_t runtime_addr,
 /* Appends kallsyms text, at recorded addresses, that gives the same names on another machine. */
 void kernel_write_kallsyms(const struct kernel *kernel, struct buffer *text);
 
+#define KALLSYMS_IN_SYMFS "kallsyms"
+/* A name for this kernel and boot alone, which is sought before that one. The caller frees it. */
+char *kernel_kallsyms_name(const struct recorded_kernel *recorded);
+
 /* The code of a .ko file, by offset from the start of its map. NULL and the cause if damaged. */
 struct symtab *kernel_module_read_symbols(const struct elf_file *module, struct error *err);
 
