@@ -2,6 +2,15 @@
 
 #include "base/str.h"
 
+static const char *const outcome_keys[] = {
+	[ATTEMPT_USED] = "used",
+	[ATTEMPT_OUTRANKED] = "outranked",
+	[ATTEMPT_ABSENT] = "absent",
+	[ATTEMPT_OTHER_BUILD] = "other-build",
+	[ATTEMPT_UNREADABLE] = "unreadable",
+	[ATTEMPT_REFUSED] = "refused",
+};
+
 static size_t shown_rows(const struct binaries *self)
 {
 	return MIN(self->list.rows.count, self->report.view.top);
@@ -42,7 +51,7 @@ static void write_binary(const struct report *report, struct json *json,
 	array_for_each (place, &binary->tried) {
 		json_begin_object(json, NULL);
 		json_string(json, "path", place->path);
-		json_string(json, "outcome", place->outcome);
+		json_string(json, "outcome", outcome_keys[place->outcome]);
 		json_string(json, "reason", place->reason);
 		json_end_object(json);
 	}
@@ -167,19 +176,27 @@ static void print_identity(const struct view *view, const struct listed_binary *
 		print_fact(view, "Duplicate", "this library also ran from another path or build");
 }
 
-/* Places that hold nothing are of interest only when something is lacking. */
+/* Places that hold nothing are listed only when no file was found at all. */
 static void print_search(const struct view *view, const struct listed_binary *binary)
 {
+	size_t unlisted = 0;
+
 	if (binary->problem) {
 		print_fact(view, "Problem", binary->problem);
 		print_fact(view, "Remedy", binary->remedy);
 	}
 	array_for_each (place, &binary->tried) {
-		if (binary->problem || !binary->symbols_from ||
-		    (!place->is_absent && !str_equal(place->outcome, "used"))) {
+		if (place->outcome == ATTEMPT_ABSENT && binary->symbols_from) {
+			unlisted++;
+		} else if (place->outcome != ATTEMPT_USED) {
 			AUTO_FREE char *story = mem_printf("%s: %s", place->path, place->reason);
 			print_fact(view, "Tried", story);
 		}
+	}
+	if (unlisted && binary->problem) {
+		AUTO_FREE char *rest = mem_printf("%zu empty place%s, which --format json lists",
+						  unlisted, plural(unlisted));
+		print_fact(view, "Tried", rest);
 	}
 }
 

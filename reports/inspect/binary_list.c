@@ -45,26 +45,19 @@ static const char *keep_path(struct binary_list *list, const struct elf_file *fi
 	return file ? keep(list, elf_file_path(file)) : NULL;
 }
 
-static struct place_tried describe_attempt(struct binary_list *list, const struct attempt *attempt)
+static const char *reason_for(struct binary_list *list, const struct attempt *attempt)
 {
-	static const char *const words[][2] = {
-		[ATTEMPT_USED] = { "used", "used" },
-		[ATTEMPT_OUTRANKED] = { "outranked", "it fits, but another file has more" },
-		[ATTEMPT_ABSENT] = { "absent", "no such file" },
-		[ATTEMPT_OTHER_BUILD] = { "other-build" },
-		[ATTEMPT_UNREADABLE] = { "unreadable" },
-		[ATTEMPT_REFUSED] = { "refused" },
-	};
-	struct place_tried place = { keep(list, attempt->path), words[attempt->outcome][0],
-				     words[attempt->outcome][1],
-				     attempt->outcome == ATTEMPT_ABSENT };
-
-	if (attempt->outcome == ATTEMPT_OTHER_BUILD)
-		place.reason = arena_printf(&list->arena, "another build, %s",
-					    build_id_format(&attempt->found).hex);
-	else if (!place.reason)
-		place.reason = keep(list, attempt->reason);
-	return place;
+	switch (attempt->outcome) {
+	case ATTEMPT_OUTRANKED:
+		return "it fits, but adds nothing";
+	case ATTEMPT_ABSENT:
+		return "no such file";
+	case ATTEMPT_OTHER_BUILD:
+		return arena_printf(&list->arena, "another build, %s",
+				    build_id_format(&attempt->found).hex);
+	default:
+		return keep(list, attempt->reason);
+	}
 }
 
 static const char *source_of_names(struct image *image)
@@ -118,7 +111,9 @@ static void describe_files(struct binary_list *list, struct listed_binary *row, 
 			     elf_file_section(files->debug, ".zdebug_info")))
 		row->dwarf_from = keep_path(list, files->debug);
 	array_for_each (attempt, &files->attempts)
-		array_push(&row->tried, describe_attempt(list, attempt));
+		array_push(&row->tried,
+			   (struct place_tried){ keep(list, attempt->path), attempt->outcome,
+						 reason_for(list, attempt) });
 }
 
 void binary_list_describe(struct binary_list *list, struct image *image)

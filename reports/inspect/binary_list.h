@@ -14,9 +14,8 @@ struct binary_cost {
 
 struct place_tried {
 	const char *path;
-	const char *outcome; /* a key for scripts */
-	const char *reason;  /* for people */
-	bool is_absent;
+	enum attempt_outcome outcome;
+	const char *reason; /* NULL for one that was used */
 };
 
 /* One build at one recorded path. Unknown strings are NULL. */

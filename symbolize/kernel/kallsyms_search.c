@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/hash.h"
