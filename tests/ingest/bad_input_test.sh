@@ -20,11 +20,11 @@ expect_all_three() {
 	expect_samples '.event, stack' 'cpu-clock main;'{update,draw,free}
 }
 
-# expect_damage ARGUMENT...: a warning, which --strict turns into a refusal.
+# The last run warned, and --strict turns that into a refusal.
 expect_damage() {
 	expect_match "$stderr" warning
-	run perfsift fold --strict "$@"
-	expect_refusal 'perf\.data|standard input'
+	run perfsift fold --strict
+	expect_refusal perf.data
 }
 
 test_a_missing_file() {
@@ -118,6 +118,23 @@ test_a_killed_simpleperf_leaves_not_even_a_header() {
 	expect_damage
 }
 
+test_a_damaged_file_of_a_directory_costs_only_its_own_rest() {
+	mkrec perf.data threads compress=81 <<-EOF
+		$(game)
+		stream 0
+		sample main update
+		record 81 text:not-zstd-at-all
+		stream 1
+		sample main draw
+		bytes u32:9 u16:2 u16:88 zero:3
+		stream 2
+		sample main free
+	EOF
+	read_samples --symfs binary_cache
+	expect_samples stack 'main;'{update,draw,free}
+	expect_damage
+}
+
 test_a_cut_wrapper_gives_what_it_holds() {
 	local wrapper
 	need zstd
@@ -139,17 +156,22 @@ test_text_after_a_saved_pipe() {
 	expect_damage
 }
 
-test_text_inside_a_saved_pipe() {
+check_text_inside_a_pipe() {
 	mkrec perf.data pipe <<-EOF
 		$(game)
 		sample main update
-		bytes "text:the program says hello\n"
-		sample main draw times=500
+		bytes "text:$1\n"
+		sample main draw
+		sample main free
 	EOF
-	read_samples
-	expect_equal "$(json --slurp '[.[].frames[0].function] | .[0], (.[1:] - ["draw"])')" $'update\n[]'
+	read_samples <(cat perf.data) --symfs binary_cache
+	expect_all_three
 	expect_damage
 }
+
+for text in a hi 'caf\xc3\xa9' 'the program says hello'; do
+	run_test "a line inside a pipe: $text" check_text_inside_a_pipe "$text"
+done
 
 test_a_cut_feature_table() {
 	local offsets extra

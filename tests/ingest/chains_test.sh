@@ -46,6 +46,15 @@ test_simpleperf_has_stepped_back_already() {
 	expect_samples stack 'draw;malloc'
 }
 
+test_perf_shows_the_chain_when_a_precise_address_differs() {
+	mkrec perf.data <<-EOF
+		$(game)
+		sample main draw ip=malloc
+	EOF
+	read_samples
+	expect_samples stack 'main;draw'
+}
+
 test_simpleperf_puts_a_differing_sampled_address_first() {
 	mkrec perf.data simpleperf <<-EOF
 		$(game)

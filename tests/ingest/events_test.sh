@@ -224,6 +224,16 @@ test_one_absurd_period_is_pointed_out() {
 	expect_warning 'one sample'
 }
 
+test_sums_of_weights_do_not_wrap_around() {
+	mkrec perf.data <<-EOF
+		$(game)
+		sample draw period=0x8000000000000000 times=2
+		sample main period=5
+	EOF
+	run perfsift fold
+	expect_stdout <<<$'game;draw 18446744073709551615\ngame;main 5'
+}
+
 test_lost_records_are_counted_once() {
 	mkrec perf.data <<-EOF
 		$(game)

@@ -96,6 +96,35 @@ test_a_thread_may_wake_on_a_cpu_that_comes_earlier_in_the_file() {
 	expect_stdout <<<$'game;main;draw 1000\ngame;main;schedule 7000'
 }
 
+test_a_wait_does_not_pass_to_the_next_owner_of_its_tid() {
+	mkrec perf.data <<-EOF
+		event cpu-clock flags=+context_switch
+		event sched:sched_switch period=1
+		$(game)
+		fork tid=101
+		exit tid=101
+		sample schedule event=sched:sched_switch tid=101
+		fork tid=101 time=900000
+		switch in tid=101
+		sample draw tid=101
+	EOF
+	run perfsift fold
+	expect_stdout <<<'game;draw 1000'
+}
+
+test_a_wait_gets_its_deferred_user_chain() {
+	mkrec perf.data <<-EOF
+		event cpu-clock flags=+context_switch,+defer_callchain
+		event sched:sched_switch period=1 flags=+defer_callchain
+		$(game)
+		sample schedule event=sched:sched_switch deferred=1 time=1000
+		switch in time=8000
+		deferred 1 main update
+	EOF
+	run perfsift fold
+	expect_stdout <<<'game;main;update;schedule 7000'
+}
+
 test_waits_are_never_added_to_cycles() {
 	switches '' | sed s/cpu-clock/cycles/ | mkrec perf.data
 	run perfsift top --format json

@@ -71,6 +71,16 @@ test_exec_renames_and_remaps_from_then_on() {
 	expect_samples '.pid, .thread, stack' '200 shell old' '200 tool new' '100 shell old'
 }
 
+test_a_sample_inside_exec_still_has_the_old_program_under_it() {
+	mkrec perf.data <<-EOF
+		$(game)
+		comm tool exec
+		sample main syscall
+	EOF
+	read_samples
+	expect_samples '.thread, stack' 'tool main;syscall'
+}
+
 test_samples_after_exit_still_resolve() {
 	mkrec perf.data <<-EOF
 		$(game)
@@ -225,6 +235,23 @@ test_a_sample_that_breaks_the_round_rule_is_still_counted() {
 	expect_stdout <<<$'game;draw 1000\ngame;update 1000'
 }
 
+test_late_side_band_gives_the_same_result_for_any_workers() {
+	mkrec perf.data <<-EOF
+		$(rivals)
+		mmap /lib/libold.so time=10
+		sample old times=2000
+		round
+		round
+		round
+		mmap /lib/libnew.so time=500
+		sample old time=9000000
+	EOF
+	run perfsift fold -j 1
+	expect_warning 'later than'
+	expect_contains "$stdout" ';new '
+	PERFSIFT_BLOCK_SIZE=200 perfsift fold -j 7 | cmp - "$stdout_file"
+}
+
 test_synthesized_records_apply_in_file_order() {
 	mkrec perf.data <<-EOF
 		$(rivals)
@@ -239,9 +266,9 @@ test_synthesized_records_apply_in_file_order() {
 	expect_samples '.thread, stack' 'second old'
 }
 
-test_without_times_the_file_is_the_order() {
+check_file_order() {
 	mkrec perf.data <<-EOF
-		event cpu-clock fields=-time
+		event cpu-clock $1
 		$(rivals)
 		mmap /lib/libold.so
 		sample old
@@ -252,18 +279,8 @@ test_without_times_the_file_is_the_order() {
 	expect_samples stack old new
 }
 
-test_side_band_without_times_among_samples_with_them() {
-	mkrec perf.data <<-EOF
-		event cpu-clock flags=-sample_id_all
-		$(rivals)
-		mmap /lib/libold.so
-		sample old
-		mmap /lib/libnew.so
-		sample old
-	EOF
-	read_samples
-	expect_samples stack old new
-}
+run_test 'without times the file is the order' check_file_order fields=-time
+run_test 'the same when only samples have times' check_file_order flags=-sample_id_all
 
 test_simpleperf_goes_by_position_and_not_by_time() {
 	mkrec perf.data simpleperf <<-EOF
@@ -276,6 +293,24 @@ test_simpleperf_goes_by_position_and_not_by_time() {
 	read_samples
 	expect_samples stack old new
 }
+
+# check_kernel_map 'OPTIONS OF THE KERNEL' 'MAP RECORD' [SETTING...]
+check_kernel_map() {
+	mkrec perf.data "${@:3}" <<-EOF
+		binary [kernel.kallsyms] syscall schedule $1
+		$2
+		sample syscall schedule
+	EOF
+	read_samples
+	expect_samples '.frames[0].binary, stack' '[kernel.kallsyms] syscall;schedule'
+}
+
+kernel='mmap [kernel.kallsyms] v1'
+run_test 'kernel samples without a kernel map' check_kernel_map '' ''
+run_test 'a kernel map of all addresses' check_kernel_map '' "$kernel start=0 size=-1"
+run_test 'the same from simpleperf' check_kernel_map '' "$kernel start=0 size=-1" simpleperf
+run_test 'a 32-bit kernel whose map runs to 64 bits' check_kernel_map base=0xc0008000 \
+	"$kernel size=0xffffffff3fff7fff" arch=armv7l
 
 test_modules_and_bpf_programs_are_shared_by_all_processes() {
 	mkrec perf.data <<-EOF
