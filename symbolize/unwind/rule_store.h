@@ -13,8 +13,9 @@ enum { FOR_CALLS = 1 << 0, FOR_INTERRUPTED = 1 << 1 };
 
 struct rule_store {
 	struct interner rules;
-	struct map newest_row; /* of each block of addresses, as an index + 1 */
-	ARRAY(struct stored_row) rows;
+	struct map block_index; /* from an address's block number to an index + 1 */
+	ARRAY(struct row_block) blocks;
+	size_t row_count;
 };
 
 void rule_store_deinit(struct rule_store *store);

@@ -7,7 +7,7 @@
 #include "symbolize/unwind/step.h"
 #include "symbolize/unwind/table.h"
 
-enum { CACHE_BITS = 14 };
+enum { CACHE_BITS = 15 };
 
 /* A copy is cold, and each frame's place depends on the last: fetch well ahead of the walk. */
 enum { CACHE_LINE = 64, PREFETCH_DISTANCE = 1024 };

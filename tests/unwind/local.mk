@@ -17,4 +17,5 @@ tests_libsupport_a_SOURCES += \
 	%D%/toy_binary.h
 endif
 
-EXTRA_DIST += fixtures/unwind
+SCRIPT_TESTS += %D%/unwind_test.sh
+EXTRA_DIST += %D%/live.c fixtures/unwind
