@@ -202,6 +202,20 @@ bool recording_take_block(struct recording *recording, struct block **block, str
 	}
 }
 
+bool recording_scan_ahead(struct recording *recording)
+{
+	LOCK_UNTIL_RETURN(&recording->lock);
+	struct error err;
+
+	if (recording->at_end || recording->is_scanning || recording->store.resident)
+		return false;
+	if (take_turn_at_scanning(recording, &err))
+		return true;
+	/* The scanner will fail again for the next thread that takes a block, and tell it why. */
+	recording->at_end = false;
+	return false;
+}
+
 void recording_give_back(struct recording *recording, struct block *block)
 {
 	block_store_drop(&recording->store, block);

@@ -13,14 +13,18 @@ libperfsift_a_SOURCES += \
 	%D%/matcher.h \
 	%D%/outcome.c \
 	%D%/outcome.h \
-	%D%/path_sort.c \
-	%D%/path_sort.h \
 	%D%/paths.c \
 	%D%/paths.h \
 	%D%/query.h \
 	%D%/sample.h \
 	%D%/selection.c \
 	%D%/selection.h \
+	%D%/stack_prune.c \
+	%D%/stack_prune.h \
+	%D%/stack_set.c \
+	%D%/stack_set.h \
+	%D%/stack_sort.c \
+	%D%/stack_sort.h \
 	%D%/tally.c \
 	%D%/tally.h \
 	%D%/translator.c \

@@ -12,6 +12,7 @@ struct shared {
 	size_t block_count;
 	_Atomic size_t next_block;
 	uint64_t keep_last;
+	bool loads_kernel;
 };
 
 struct worker {
@@ -88,10 +89,24 @@ static bool read_block(struct worker *worker, const struct block *block, struct 
 	return true;
 }
 
+/* Nearly every block needs the kernel's symbols, so no thread could get far without them. */
+static void await_kernel(struct worker *worker)
+{
+	struct recording_reading *reading = worker->shared->reading;
+
+	if (worker->index == 0)
+		symbolizer_kernel(reading->symbolizer);
+	while (!reading->symbolizer->kernel_once.is_done &&
+	       recording_scan_ahead(reading->recording))
+		;
+}
+
 static bool read_streamed_blocks(struct worker *worker, struct error *err)
 {
 	struct recording *recording = worker->shared->reading->recording;
 
+	if (worker->shared->loads_kernel)
+		await_kernel(worker);
 	for (struct block *block; recording_take_block(recording, &block, err);) {
 		if (!block)
 			return true;
@@ -162,6 +177,13 @@ static bool work(void *context, unsigned index, struct error *err)
 	return ok;
 }
 
+/* Whether to load its symbols ahead of need. simpleperf embeds those that were hit. */
+static bool will_need_kernel(struct recording_reading *reading, unsigned workers)
+{
+	const struct header *header = recording_header(reading->recording);
+	return workers > 1 && header->counts.saw_kernel_sample && !header->facts.by_simpleperf;
+}
+
 /* Scanning is for one thread, so a second one reads the kernel's symbols meanwhile. */
 static bool index_or_load_kernel(void *context, unsigned index, struct error *err)
 {
@@ -176,19 +198,18 @@ static bool index_or_load_kernel(void *context, unsigned index, struct error *er
 bool recording_reading_index(struct recording_reading *reading, uint64_t keep_last,
 			     unsigned workers, struct error *err)
 {
-	const struct header *header = recording_header(reading->recording);
 	struct shared shared = { reading, .keep_last = keep_last };
-	bool loads_kernel =
-		workers > 1 && header->counts.saw_kernel_sample && !header->facts.by_simpleperf;
 
 	if (reading->symbolizer->options->stitches)
 		shared.keep_last = UINT64_MAX;
-	return workers_run(loads_kernel ? 2 : 1, index_or_load_kernel, &shared, err);
+	return workers_run(will_need_kernel(reading, workers) ? 2 : 1, index_or_load_kernel,
+			   &shared, err);
 }
 
 bool recording_reading_run(struct recording_reading *reading, struct pass *pass, struct error *err)
 {
-	struct shared shared = { reading, pass };
+	struct shared shared = { reading, pass,
+				 .loads_kernel = will_need_kernel(reading, pass->workers) };
 
 	if (pass->counts && reading->symbolizer->options->stitches)
 		pass->order = ORDER_BY_TIME;

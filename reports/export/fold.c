@@ -1,25 +1,30 @@
 #include "reports/export/fold.h"
 
+#include <math.h>
+
 #include "base/map.h"
+#include "profile/stack_prune.h"
 #include "reports/export/folded_lines.h"
 
 struct fold {
 	struct report report;
 	struct fold_question question;
-	struct paths stacks; /* leaf first */
+	struct stack_set *stacks;
 };
 
 struct part {
 	enum fold_root root;
 	struct frame_table *frames;
 	struct map thread_labels; /* by name and tid, plus one */
-	ARRAY(uint32_t) stack;
-	struct paths stacks;
+	struct stack_feeder *feeder;
 };
 
 static void *begin(struct query *query)
 {
-	struct part part = { REPORT_OF(struct fold, query)->question.root, query->frames };
+	struct fold *self = REPORT_OF(struct fold, query);
+	struct part part = { self->question.root, query->frames,
+			     .feeder = stack_feeder_create(self->stacks) };
+
 	return mem_copy(&part, sizeof(part));
 }
 
@@ -37,38 +42,48 @@ static uint32_t label_with_tid(struct part *part, const struct sample *sample)
 	return (uint32_t)*known - 1;
 }
 
+static uint32_t root_label(struct part *part, const struct sample *sample)
+{
+	switch (part->root) {
+	case ROOT_THREAD:
+		return sample->thread;
+	case ROOT_PROCESS:
+		return sample->process;
+	case ROOT_TID:
+		return label_with_tid(part, sample);
+	default:
+		return FRAME_NONE;
+	}
+}
+
 static void add(void *state, const struct sample *sample)
 {
 	struct part *part = state;
-
-	array_reserve(&part->stack, sample->depth + 1);
-	memcpy(part->stack.items, sample->frames, sample->depth * sizeof(uint32_t));
-	part->stack.items[sample->depth] = part->root == ROOT_TID ? label_with_tid(part, sample) :
-					   part->root == ROOT_PROCESS ? sample->process :
-									sample->thread;
-	paths_add(&part->stacks, part->stack.items, sample->depth + (part->root != ROOT_NONE),
-		  sample->cost);
+	stack_feeder_add(part->feeder, sample->frames, sample->depth, root_label(part, sample),
+			 sample->cost);
 }
 
 static void merge(struct query *query, void *state)
 {
 	struct part *part = state;
 
-	paths_merge(&REPORT_OF(struct fold, query)->stacks, &part->stacks);
+	(void)query;
+	stack_feeder_destroy(part->feeder);
 	map_deinit(&part->thread_labels);
-	array_free(&part->stack);
 	free(part);
 }
 
 static void print_lines(const struct report *report, const struct folded_lines *lines)
 {
-	enum { FLUSH_SIZE = 256 << 10 };
+	enum { FLUSH_SIZE = 256 << 10, PREFETCH_AHEAD = 4 };
 	AUTO_BUFFER struct buffer text = { 0 };
 
 	array_for_each (line, &lines->lines) {
-		uint64_t weight = line->cost.weight;
+		uint64_t weight = (*line)->cost.weight;
 
-		folded_lines_append_stack(lines, line, &text);
+		if (line + PREFETCH_AHEAD <= array_last(&lines->lines))
+			__builtin_prefetch(line[PREFETCH_AHEAD]);
+		folded_lines_append_stack(lines, *line, &text);
 		folded_append_count(&text,
 				    report->per > 0 ?
 					    (uint64_t)(report_shown_cost(report, weight) + 0.5) :
@@ -89,10 +104,10 @@ static void print_json(const struct report *report, const struct folded_lines *l
 	array_for_each (line, &lines->lines) {
 		json_begin_object(&json, NULL);
 		json_begin_array(&json, "path");
-		for (size_t i = 0; i < line->length; i++)
-			json_string(&json, NULL, folded_lines_name(lines, line->ids[i]));
+		for (size_t i = 0; i < (*line)->depth; i++)
+			json_string(&json, NULL, folded_lines_word(lines, *line, i)->name);
 		json_end_array(&json);
-		report_json_cost_fields(report, &json, line->cost);
+		report_json_cost_fields(report, &json, (*line)->cost);
 		json_end_object(&json);
 	}
 	json_end_array(&json);
@@ -113,10 +128,10 @@ static void print_table(const struct report *report, const struct folded_lines *
 	table_add_column(table, (struct column){ "Stack", "stack", COLUMN_NAME });
 	array_for_each (line, &lines->lines) {
 		stack.size = 0;
-		folded_lines_append_stack(lines, line, &stack);
+		folded_lines_append_stack(lines, *line, &stack);
 		table_add_row(table, ROW_PLAIN);
-		table_cost(table, report_shown_cost(report, line->cost.weight), unit);
-		table_count(table, line->cost.samples);
+		table_cost(table, report_shown_cost(report, (*line)->cost.weight), unit);
+		table_count(table, (*line)->cost.samples);
 		table_text(table, buffer_text(&stack));
 		table_print_if_long(table);
 	}
@@ -127,9 +142,13 @@ static void print_table(const struct report *report, const struct folded_lines *
 static void print(struct report *report)
 {
 	struct fold *self = REPORT_OF(struct fold, report);
+	kept_stacks stacks = stack_set_finish(self->stacks);
+	double least = self->question.min_percent / 100 * (double)report_total(report)->cost.weight;
 	struct folded_lines lines;
 
-	folded_lines_init(&lines, &self->stacks, report->query.frames, self->question.annotates);
+	if (least > 0)
+		stack_prune(&stacks, report->query.frames, (uint64_t)fmin(ceil(least), 0x1p63));
+	folded_lines_init(&lines, stacks, report->query.frames, self->question.annotates);
 	if (report->view.format == FORMAT_TEXT)
 		print_lines(report, &lines);
 	else if (report->view.format == FORMAT_JSON)
@@ -141,7 +160,7 @@ static void print(struct report *report)
 
 static void deinit(struct report *report)
 {
-	paths_deinit(&REPORT_OF(struct fold, report)->stacks);
+	stack_set_destroy(REPORT_OF(struct fold, report)->stacks);
 }
 
 struct report *fold_create(const struct fold_question *question)
@@ -153,5 +172,6 @@ struct report *fold_create(const struct fold_question *question)
 	struct fold *self = report_create(sizeof(*self), &ops, &projection);
 
 	self->question = *question;
+	self->stacks = stack_set_create();
 	return &self->report;
 }

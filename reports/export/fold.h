@@ -7,7 +7,8 @@ enum fold_root { ROOT_THREAD, ROOT_PROCESS, ROOT_TID, ROOT_NONE };
 
 struct fold_question {
 	enum fold_root root;
-	bool annotates; /* frames get _[k], _[j] or _[i] */
+	bool annotates;	    /* frames get _[k], _[j] or _[i] */
+	double min_percent; /* lighter calls count with their caller */
 };
 
 struct report *fold_create(const struct fold_question *question);

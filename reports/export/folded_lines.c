@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/text/utf8.h"
-#include "profile/path_sort.h"
 #include "reports/format/digits.h"
 
 void folded_append_name(struct buffer *text, const char *name, bool is_leaf)
@@ -94,50 +93,12 @@ static uint32_t *rank_frames(struct folded_lines *lines, const struct frame_tabl
 	return ranks;
 }
 
-static void rewrite_as_ranks(struct path stack, const uint32_t *ranks)
-{
-	uint32_t *ids = (uint32_t *)stack.ids;
-	uint32_t leaf = ids[0];
-
-	for (size_t low = 0, high = stack.length - 1; low <= high && high != SIZE_MAX;
-	     low++, high--) {
-		uint32_t inner = ids[low];
-		ids[low] = ranks[2 * (size_t)ids[high]];
-		ids[high] = ranks[2 * (size_t)inner];
-	}
-	ids[stack.length - 1] = ranks[2 * (size_t)leaf + 1];
-}
-
-/* Frames that differ in ways that the text does not show have made equal lines. */
-static void add_up_equal_lines(path_list *lines)
-{
-	size_t kept = 0;
-
-	array_for_each (line, lines) {
-		struct path *last = kept ? &lines->items[kept - 1] : NULL;
-
-		if (last && last->length == line->length &&
-		    !memcmp(last->ids, line->ids, line->length * sizeof(uint32_t)))
-			cost_add(&last->cost, line->cost);
-		else
-			lines->items[kept++] = *line;
-	}
-	lines->count = kept;
-}
-
-void folded_lines_init(struct folded_lines *lines, struct paths *stacks,
+void folded_lines_init(struct folded_lines *lines, kept_stacks stacks,
 		       const struct frame_table *frames, bool annotates)
 {
-	*lines = (struct folded_lines){ 0 };
-	AUTO_FREE uint32_t *ranks = rank_frames(lines, frames, annotates);
-
-	array_reserve(&lines->lines, paths_count(stacks));
-	for (size_t i = 0; i < paths_count(stacks); i++) {
-		rewrite_as_ranks(paths_get(stacks, i), ranks);
-		array_push(&lines->lines, paths_get(stacks, i));
-	}
-	path_sort_by_ids(lines->lines.items, lines->lines.count);
-	add_up_equal_lines(&lines->lines);
+	*lines = (struct folded_lines){ .lines = stacks };
+	lines->ranks = rank_frames(lines, frames, annotates);
+	stack_sort(&lines->lines, lines->ranks);
 }
 
 void folded_lines_deinit(struct folded_lines *lines)
@@ -145,13 +106,14 @@ void folded_lines_deinit(struct folded_lines *lines)
 	interner_deinit(&lines->spellings);
 	array_free(&lines->words);
 	array_free(&lines->lines);
+	free(lines->ranks);
 }
 
-void folded_lines_append_stack(const struct folded_lines *lines, const struct path *line,
+void folded_lines_append_stack(const struct folded_lines *lines, const struct kept_stack *line,
 			       struct buffer *text)
 {
-	for (size_t i = 0; i < line->length; i++) {
-		const struct folded_word *word = &lines->words.items[line->ids[i]];
+	for (size_t i = 0; i < line->depth; i++) {
+		const struct folded_word *word = folded_lines_word(lines, line, i);
 		char *end =
 			mempcpy(buffer_reserve(text, word->length + 1), word->name, word->length);
 

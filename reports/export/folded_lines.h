@@ -5,7 +5,9 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "profile/paths.h"
+#include "base/interner.h"
+#include "profile/stack_sort.h"
+#include "symbolize/frame_table.h"
 
 struct folded_word {
 	const char *name; /* made safe for the format */
@@ -16,21 +18,23 @@ struct folded_word {
 struct folded_lines {
 	struct interner spellings;
 	ARRAY(struct folded_word) words; /* by rank */
-	path_list lines;		 /* ranks, root first */
+	uint32_t *ranks;		 /* as stack_sort takes them */
+	kept_stacks lines;
 };
 
-/* `stacks` has frame ids, leaf first. They are overwritten, and it must outlive the lines. */
-void folded_lines_init(struct folded_lines *lines, struct paths *stacks,
+/* Takes over the array of stacks, which have frame ids. */
+void folded_lines_init(struct folded_lines *lines, kept_stacks stacks,
 		       const struct frame_table *frames, bool annotates);
 void folded_lines_deinit(struct folded_lines *lines);
 
-static inline const char *folded_lines_name(const struct folded_lines *lines, uint32_t rank)
+static inline const struct folded_word *
+folded_lines_word(const struct folded_lines *lines, const struct kept_stack *line, size_t from_root)
 {
-	return lines->words.items[rank].name;
+	return &lines->words.items[stack_letter(line, from_root, lines->ranks)];
 }
 
 /* "root;...;leaf" */
-void folded_lines_append_stack(const struct folded_lines *lines, const struct path *line,
+void folded_lines_append_stack(const struct folded_lines *lines, const struct kept_stack *line,
 			       struct buffer *text);
 /* A space and the number. */
 void folded_append_count(struct buffer *text, uint64_t count);

@@ -6,11 +6,13 @@ static struct report *create(struct invocation *invocation, struct error *err)
 {
 	static const char *const roots[] = { "thread", "process", "tid", "none", NULL };
 	int root = ROOT_THREAD;
+	double min_percent = 0;
 
-	if (!args_choice(&invocation->args, "root-by", roots, &root, err))
+	if (!args_choice(&invocation->args, "root-by", roots, &root, err) ||
+	    !args_number(&invocation->args, "min-percent", true, &min_percent, err))
 		return NULL;
-	return fold_create(&(struct fold_question){ (enum fold_root)root,
-						    args_flag(&invocation->args, "annotate") });
+	return fold_create(&(struct fold_question){
+		(enum fold_root)root, args_flag(&invocation->args, "annotate"), min_percent });
 }
 
 const struct command fold_command = {

@@ -1,11 +1,13 @@
-/* Three-way radix quicksort, with the current letter of each path kept beside it. */
-#include "profile/path_sort.h"
+/* Three-way radix quicksort, which reads a long common beginning only once. */
+#include "profile/stack_sort.h"
 
 #include "base/hash.h"
 
+enum { PREFETCH_AHEAD = 8 };
+
 struct entry {
-	uint64_t letters; /* two ids, each plus one; 0 past the end */
-	const struct path *path;
+	uint64_t letters;	  /* the next two, each plus one; 0 past the end */
+	struct kept_stack *stack; /* NULL once it has been added to an equal one */
 };
 
 struct range {
@@ -15,9 +17,21 @@ struct range {
 	bool has_letters;
 };
 
-static uint64_t letter_at(const struct path *path, size_t depth)
+static uint64_t letter_or_end(const struct kept_stack *stack, size_t depth, const uint32_t *ranks)
 {
-	return depth < path->length ? path->ids[depth] + 1 : 0;
+	return depth < stack->depth ? stack_letter(stack, depth, ranks) + 1 : 0;
+}
+
+static void load_letters(struct entry *entries, size_t count, size_t depth, const uint32_t *ranks)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (i + PREFETCH_AHEAD < count) {
+			__builtin_prefetch(entries[i + PREFETCH_AHEAD].stack);
+			__builtin_prefetch((char *)entries[i + PREFETCH_AHEAD].stack + 64);
+		}
+		entries[i].letters = letter_or_end(entries[i].stack, depth, ranks) << 32 |
+				     letter_or_end(entries[i].stack, depth + 1, ranks);
+	}
 }
 
 static void swap(struct entry *a, struct entry *b)
@@ -46,7 +60,15 @@ static void partition(struct entry *entries, size_t count, uint64_t pivot, size_
 	*greater = above;
 }
 
-static void sort_entries(struct entry *all, size_t count)
+static void add_up(struct entry *equals, size_t count)
+{
+	for (size_t i = 1; i < count; i++) {
+		cost_add(&equals[0].stack->cost, equals[i].stack->cost);
+		equals[i].stack = NULL;
+	}
+}
+
+static void sort_entries(struct entry *all, size_t count, const uint32_t *ranks)
 {
 	ARRAY(struct range) pending = { 0 };
 	uint64_t dice = 0;
@@ -59,9 +81,8 @@ static void sort_entries(struct entry *all, size_t count)
 
 		if (range.count < 2)
 			continue;
-		for (size_t i = 0; !range.has_letters && i < range.count; i++)
-			entries[i].letters = letter_at(entries[i].path, range.depth) << 32 |
-					     letter_at(entries[i].path, range.depth + 1);
+		if (!range.has_letters)
+			load_letters(entries, range.count, range.depth, ranks);
 
 		uint64_t pivot = entries[hash_u64(dice++) % range.count].letters;
 		partition(entries, range.count, pivot, &less, &greater);
@@ -71,32 +92,22 @@ static void sort_entries(struct entry *all, size_t count)
 		if ((uint32_t)pivot)
 			array_push(&pending, (struct range){ range.start + less, greater - less,
 							     range.depth + 2, false });
+		else
+			add_up(entries + less, greater - less);
 	}
 	array_free(&pending);
 }
 
-/* Follows each cycle of the permutation, which needs no second array of paths. */
-static void permute(struct path *paths, struct entry *entries, size_t count)
+void stack_sort(kept_stacks *stacks, const uint32_t *ranks)
 {
-	for (size_t start = 0; start < count; start++) {
-		struct path first = paths[start];
-
-		for (size_t hole = start; entries[hole].path;) {
-			size_t from = (size_t)(entries[hole].path - paths);
-
-			entries[hole].path = NULL;
-			paths[hole] = from == start ? first : paths[from];
-			hole = from;
-		}
-	}
-}
-
-void path_sort_by_ids(struct path *paths, size_t count)
-{
+	size_t count = stacks->count;
 	AUTO_FREE struct entry *entries = mem_zeroed(count, sizeof(*entries));
 
 	for (size_t i = 0; i < count; i++)
-		entries[i].path = &paths[i];
-	sort_entries(entries, count);
-	permute(paths, entries, count);
+		entries[i].stack = stacks->items[i];
+	sort_entries(entries, count, ranks);
+	stacks->count = 0;
+	for (size_t i = 0; i < count; i++)
+		if (entries[i].stack)
+			stacks->items[stacks->count++] = entries[i].stack;
 }
