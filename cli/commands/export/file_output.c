@@ -1,0 +1,21 @@
+#include "cli/commands/export/file_output.h"
+
+#include <unistd.h>
+
+#include "base/str.h"
+
+bool check_file_output(const struct invocation *invocation, const char *example, struct error *err)
+{
+	const char *command = invocation->command->name;
+	const char *path = invocation->settings.output_path;
+
+	if (args_flag(&invocation->args, "format") || args_flag(&invocation->args, "top"))
+		return error_set(err, ERROR_USAGE,
+				 "%s writes no table, so it takes neither --format nor --top",
+				 command);
+	if ((!path || str_equal(path, "-") || str_equal(path, "/dev/stdout")) &&
+	    isatty(STDOUT_FILENO))
+		return error_set(err, ERROR_USAGE, "%s does not write to a terminal; add -o %s",
+				 command, example);
+	return true;
+}

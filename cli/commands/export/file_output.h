@@ -1,0 +1,7 @@
+/* For the commands whose result is a file for another program, and not for reading. */
+#pragma once
+
+#include "cli/command.h"
+
+/* Refuses a terminal, and the options that shape a table. `example` is a file name to suggest. */
+bool check_file_output(const struct invocation *invocation, const char *example, struct error *err);

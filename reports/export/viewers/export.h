@@ -1,0 +1,12 @@
+/* A profile in the format of another viewer. */
+#pragma once
+
+#include "reports/report.h"
+
+enum export_format { EXPORT_PPROF, EXPORT_SPEEDSCOPE, EXPORT_FIREFOX };
+
+/* A little under the longest string that browsers can hold. */
+enum { EXPORT_BROWSER_BYTES = 500 * 1000 * 1000 };
+
+/* JSON of more than `browser_bytes` is written with a warning. */
+struct report *export_create(enum export_format format, uint64_t browser_bytes);

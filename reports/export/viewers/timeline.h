@@ -1,0 +1,19 @@
+/* Samples by thread, in order of time. */
+#pragma once
+
+#include "reports/export/stack_log.h"
+
+struct track {
+	ARRAY(struct moment) moments; /* never none */
+	int32_t pid;
+	int32_t tid;
+	const char *name; /* its last */
+	uint64_t weight;
+};
+
+/* The heaviest first. */
+typedef ARRAY(struct track) timeline;
+
+/* Takes the moments out of the report's log. */
+timeline timeline_take(struct stack_report *source);
+void timeline_free(timeline *tracks);
