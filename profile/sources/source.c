@@ -2,10 +2,15 @@
 
 #include "base/file.h"
 #include "base/str.h"
+#include "profile/sources/folded_source.h"
 #include "profile/sources/recording_source.h"
+#include "profile/sources/snapshot/snapshot_source.h"
+#include "profile/sources/trace_source.h"
+#include "symbolize/diagnosis.h"
 
 static const struct source_kind *const kinds[] = {
-	&recording_source_kind,
+	&recording_source_kind, &trace_source_kind, &snapshot_source_kind,
+	&folded_source_kind, /* last, since it takes any text */
 };
 
 const char *source_title(const char *path)
@@ -85,8 +90,40 @@ void source_close(struct source *source)
 	source->ops->deinit(source);
 	array_free(&source->events);
 	array_free(&source->facts);
+	array_free(&source->gaps);
 	arena_deinit(&source->arena);
 	free(source);
+}
+
+void source_find_gaps(struct source *source)
+{
+	if (!source->symbolizer)
+		return;
+
+	size_t count;
+	AUTO_FREE struct image **images = symbolizer_images_hit(source->symbolizer, &count);
+
+	source->gaps.count = 0;
+	for (size_t i = 0; i < count; i++) {
+		if (!images[i]->lacked_name)
+			continue;
+
+		struct diagnosis diagnosis = diagnose_names(images[i]);
+		if (diagnosis.kind)
+			array_push(
+				&source->gaps,
+				(struct source_gap){ images[i]->shown_path,
+						     arena_strdup(&source->arena, diagnosis.cause),
+						     diagnosis.remedy });
+		free(diagnosis.cause);
+	}
+}
+
+bool sample_starts_with_its_thread(const struct sample *sample, const struct frame_table *frames)
+{
+	return sample->tid == -1 &&
+	       frame_table_get(frames, sample->frames[sample->depth - 1])->key.flags &
+		       FRAME_FIRST_WORD;
 }
 
 void source_add_fact(struct source *source, const char *key, const char *title, const char *value)

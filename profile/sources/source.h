@@ -10,6 +10,12 @@
 #include "profile/sample.h"
 #include "symbolize/symbolizer.h"
 
+/* More bits for frame_key.flags, which only folded text sets. Snapshots store them. */
+enum {
+	FRAME_WAS_INLINED = 1 << 8, /* marked _[i]; unlike FRAME_INLINED, it is always shown */
+	FRAME_FIRST_WORD = 1 << 9,
+};
+
 struct source_event {
 	const char *name;
 	const char *family;	/* the same for the copies of one event on a hybrid CPU */
@@ -31,6 +37,13 @@ struct source_fact {
 	const char *key; /* for JSON */
 	const char *title;
 	const char *value;
+};
+
+/* Why a binary gave no names. */
+struct source_gap {
+	const char *binary; /* as its frames have it */
+	const char *cause;
+	const char *remedy;
 };
 
 enum pass_order { ORDER_ANY, ORDER_BY_TIME, ORDER_NEWEST_FIRST, ORDER_OLDEST_FIRST };
@@ -84,8 +97,12 @@ struct source {
 	struct symbolizer *symbolizer; /* NULL if the file came with names */
 	ARRAY(struct source_event) events;
 	ARRAY(struct source_fact) facts;
-	struct arena arena; /* for the strings of those two */
+	ARRAY(struct source_gap) gaps; /* complete after source_find_gaps */
+	struct arena arena;	       /* for the strings of those three */
 	bool has_times;
+	/* Its counts may be samples or periods, so cost.samples says nothing about noise. */
+	bool lacks_sample_counts;
+	uint64_t merged_recordings; /* in a snapshot; else 0 */
 
 	/* Final after indexing or a pass. */
 	struct time_range times;
@@ -107,6 +124,15 @@ void source_close(struct source *source);
 
 /* "standard input" for "-". */
 const char *source_title(const char *path);
+
+/* After the pass that counts. */
+void source_find_gaps(struct source *source);
+
+/*
+ * Folded text does not say whether a line starts with a thread or a function, so that word is
+ * both. A report that puts the thread above each stack must not do so again.
+ */
+bool sample_starts_with_its_thread(const struct sample *sample, const struct frame_table *frames);
 
 /* For the kinds of source. A NULL value adds nothing; the strings are copied. */
 void source_add_fact(struct source *source, const char *key, const char *title, const char *value);

@@ -1,0 +1,3 @@
+libperfsift_a_SOURCES += \
+	%D%/pack.c \
+	%D%/pack.h

@@ -3,6 +3,7 @@
 const struct command_family fleet_family = {
 	"Many machines",
 	(const struct command *const[]){
+		&pack_command,
 		NULL,
 	},
 };

@@ -3,3 +3,5 @@
 #include "cli/command.h"
 
 extern const struct command_family fleet_family;
+
+extern const struct command pack_command;

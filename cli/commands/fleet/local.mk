@@ -1,3 +1,4 @@
 libperfsift_a_SOURCES += \
 	%D%/family.c \
-	%D%/family.h
+	%D%/family.h \
+	%D%/pack.c

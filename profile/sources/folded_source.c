@@ -1,0 +1,268 @@
+#include "profile/sources/folded_source.h"
+
+#include "base/interner.h"
+#include "base/str.h"
+#include "profile/sources/folded_line.h"
+#include "profile/sources/line_stream.h"
+#include "profile/sources/named.h"
+
+/* Lines without a count that may stand above the first stack, as a title and a header do. */
+enum { TITLE_LINES_MAX = 8 };
+
+struct folded_source {
+	struct source source;
+	struct line_stream lines;
+
+	/* From a first reading, which checks every line. */
+	size_t titles;
+	size_t stacks;
+	size_t cut_line; /* the last, if it is not whole; else 0 */
+	uint64_t total;
+	bool has_callers;
+	bool has_fractions;
+	bool has_inlined;
+
+	struct interner words;
+	ARRAY(uint32_t) frame_by_word;
+	ARRAY(uint32_t) stack;
+};
+
+static struct folded_source *from_source(struct source *source)
+{
+	return CONTAINER_OF(source, struct folded_source, source);
+}
+
+/* The inverse of how a frame is written. Edits the word. */
+static struct frame_key key_of_word(char *word)
+{
+	static const struct {
+		const char *text;
+		uint32_t flag;
+	} suffixes[] = { { "_[k]", FRAME_KERNEL },
+			 { "_[j]", FRAME_JIT },
+			 { "_[i]", FRAME_WAS_INLINED } };
+	struct frame_key key = { word };
+
+	for (size_t i = 0; i < COUNT_OF(suffixes) && !key.flags; i++) {
+		if (str_ends_with(word, suffixes[i].text)) {
+			word[strlen(word) - strlen(suffixes[i].text)] = '\0';
+			key.flags = suffixes[i].flag;
+		}
+	}
+	if (str_equal(word, FRAME_TRUNCATED_NAME)) {
+		key.flags |= FRAME_MARK;
+	} else if (!*word || str_equal(word, "[unknown]")) {
+		key.raw = NULL;
+	} else if (word[0] == '[' && word[1] != '[' && str_ends_with(word, "]") &&
+		   strstr(word, ".so") && !strchr(word, '/')) {
+		word[strlen(word) - 1] = '\0';
+		key = (struct frame_key){ .binary = word + 1, .flags = key.flags };
+	}
+	return key;
+}
+
+static uint32_t frame_of_word(struct folded_source *self, const char *word, size_t length)
+{
+	uint32_t id = interner_add(&self->words, word, length);
+
+	if (id == self->frame_by_word.count) {
+		AUTO_FREE char *copy = mem_strndup(word, length);
+		array_push(&self->frame_by_word,
+			   frame_table_add(self->source.frames, key_of_word(copy)));
+	}
+	return self->frame_by_word.items[id];
+}
+
+static void name_stack(struct folded_source *self, const char *text, struct sample *sample)
+{
+	struct frame_table *frames = self->source.frames;
+	const char *end = text + strlen(text);
+
+	self->stack.count = 0;
+	for (const char *semicolon; (semicolon = memrchr(text, ';', (size_t)(end - text)));
+	     end = semicolon)
+		if (end > semicolon + 1)
+			array_push(&self->stack, frame_of_word(self, semicolon + 1,
+							       (size_t)(end - semicolon - 1)));
+
+	AUTO_FREE char *first_word = mem_strndup(text, (size_t)(end - text));
+	sample->thread = sample->process = frame_table_label(frames, first_word);
+
+	struct frame_key root = key_of_word(first_word);
+	root.flags |= FRAME_FIRST_WORD;
+	array_push(&self->stack, frame_table_add(frames, root));
+	sample->frames = self->stack.items;
+	sample->depth = self->stack.count;
+}
+
+static struct cost cost_of(const struct folded_source *self, const struct folded_line *line)
+{
+	uint64_t samples = line->whole + (line->millionths != 0);
+
+	return (struct cost){ samples, self->has_fractions ?
+					       line->whole * FOLDED_MILLION + line->millionths :
+					       samples };
+}
+
+static bool read_folded(struct source *source, struct pass *pass, struct error *err)
+{
+	struct folded_source *self = from_source(source);
+	struct courier courier = { pass };
+	struct folded_line line;
+
+	line_stream_rewind(&self->lines);
+	for (char *text; line_stream_next(&self->lines, &text, err);) {
+		if (!text || self->lines.line_number == self->cut_line)
+			return true;
+		if (folded_line_parse(text, &line) != FOLDED_STACK)
+			continue;
+
+		struct sample sample = { 0, self->lines.line_number, cost_of(self, &line), -1, -1,
+					 -1 };
+		if (!sample.cost.samples)
+			continue;
+		name_stack(self, line.stack, &sample);
+		if (courier_wants(&courier, &sample))
+			courier_deliver(&courier, &sample);
+	}
+	return false;
+}
+
+static void warn_of_folded(struct source *source, struct warnings *warnings)
+{
+	struct folded_source *self = from_source(source);
+	const char *damage = input_damage(self->lines.input);
+
+	if (damage)
+		warnings_add_damage(warnings, "truncated", "%s; the lines before that count",
+				    damage);
+	else if (self->cut_line)
+		warnings_add_damage(warnings, "truncated",
+				    "the text is cut off in line %zu; the lines before it count",
+				    self->cut_line);
+	if (self->titles)
+		warnings_add(
+			warnings, "skipped-lines",
+			"%zu line%s without a count above the first stack, taken for a title; a "
+			"comment starts with #",
+			self->titles, plural(self->titles));
+	if (self->has_fractions)
+		warnings_add(warnings, "fractional-counts",
+			     "some counts have fractions, so all weights are in millionths");
+	named_warn_of_detail(source, (struct named_detail){ self->has_inlined },
+			     "use the recording that the text was made from", warnings);
+}
+
+static void deinit_folded(struct source *source)
+{
+	struct folded_source *self = from_source(source);
+
+	line_stream_deinit(&self->lines);
+	interner_deinit(&self->words);
+	array_free(&self->frame_by_word);
+	array_free(&self->stack);
+}
+
+/* Gives what is wrong with the stack, or NULL. */
+static const char *survey_stack(struct folded_source *self, const struct folded_line *line)
+{
+	size_t callers = 0;
+
+	for (const char *at = line->stack; (at = strchr(at, ';')); at++)
+		callers++;
+	self->stacks++;
+	self->has_callers |= callers > 0;
+	self->has_fractions |= line->millionths != 0;
+	self->has_inlined = self->has_inlined || strstr(line->stack, "_[i]");
+	self->total = saturating_add(self->total, cost_of(self, line).samples);
+	if (self->total >= UINT64_MAX / (self->has_fractions ? FOLDED_MILLION : 1))
+		return "the counts add up to more than 64 bits hold";
+	return callers < NAMED_MAX_DEPTH ? NULL : "the stack has more than a million frames";
+}
+
+/* Likewise, for any line. */
+static const char *survey_line(struct folded_source *self, char *text)
+{
+	bool has_semicolon = strchr(text, ';');
+	struct folded_line line;
+	enum folded_form form = folded_line_parse(text, &line);
+
+	if (self->lines.is_unfinished && self->has_callers &&
+	    (form == FOLDED_NO_COUNT || input_damage(self->lines.input))) {
+		self->cut_line = self->lines.line_number;
+		return NULL;
+	}
+	switch (form) {
+	case FOLDED_STACK:
+		return survey_stack(self, &line);
+	case FOLDED_NO_COUNT:
+		if (!self->stacks && !has_semicolon && ++self->titles <= TITLE_LINES_MAX)
+			return NULL;
+		return "it does not end in a space and a count";
+	case FOLDED_TWO_COUNTS:
+		self->has_callers |= has_semicolon;
+		return "it ends in two numbers, so it is either a differential line or a name that "
+		       "ends in a number; give `diff` a file for each side, or join that number to "
+		       "its name";
+	case FOLDED_BAD_COUNT:
+		self->has_callers |= has_semicolon;
+		return "the count is negative or too large";
+	default:
+		return NULL;
+	}
+}
+
+/* Any text can have a line that ends in a number, so only a call shows that it is meant as stacks.
+ */
+static bool survey(struct folded_source *self, struct error *err)
+{
+	static const char foreign[] = "not a recording, nor folded stacks";
+	const char *fault = NULL;
+	char *text;
+
+	do {
+		if (!line_stream_next(&self->lines, &text, err))
+			return !self->has_callers && error_wrap(err, "%s", foreign);
+	} while (text && !(fault = survey_line(self, text)));
+
+	if (fault) {
+		error_format(err, ERROR_CORRUPT, "line %zu: %s", self->lines.line_number, fault);
+		return !self->has_callers && error_wrap(err, "%s", foreign);
+	}
+	if (self->has_callers || (self->stacks && !self->titles))
+		return true;
+	return error_set(err, ERROR_UNSUPPORTED, "%s: no line is of the form `root;leaf COUNT`",
+			 foreign);
+}
+
+static struct source *open_folded(struct input *input, const char *file,
+				  const struct source_options *options, struct error *err)
+{
+	static const struct source_ops ops = { named_index, read_folded, warn_of_folded,
+					       deinit_folded };
+	struct folded_source *self = mem_zeroed(1, sizeof(*self));
+	struct source *source = &self->source;
+
+	(void)file;
+	*source = (struct source){ &ops, .format = "folded", .frames = options->frames,
+				   .lacks_sample_counts = true, .times = TIME_RANGE_EMPTY };
+	if (!line_stream_init(&self->lines, input, err) || !survey(self, err)) {
+		source_close(source);
+		return NULL;
+	}
+	source->sample_records = self->total;
+	array_push(&source->events,
+		   (struct source_event){ "folded", "folded",
+					  self->has_fractions ? "millionths" : "samples",
+					  self->has_callers ? "unknown" : "none",
+					  .samples = self->total, .measures_running = true });
+	return source;
+}
+
+static bool recognizes(const uint8_t *head, size_t size)
+{
+	bool is_cut_recording = size < strlen("PERFILE2") && memcmp(head, "PERFILE2", size) == 0;
+	return !is_cut_recording && line_stream_recognizes(head, size);
+}
+
+const struct source_kind folded_source_kind = { recognizes, open_folded };

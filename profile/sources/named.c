@@ -1,0 +1,58 @@
+#include "profile/sources/named.h"
+
+#include "base/str.h"
+#include "symbolize/names/names.h"
+
+bool named_index(struct source *source, uint64_t keep_last, unsigned workers, struct error *err)
+{
+	(void)source;
+	(void)keep_last;
+	(void)workers;
+	(void)err;
+	return true;
+}
+
+static bool may_be_java(const struct frame_key *key)
+{
+	static const char *const endings[] = { ".apk", ".dex", ".jar", ".oat", ".odex", ".vdex" };
+
+	for (size_t i = 0; key->binary && i < COUNT_OF(endings); i++)
+		if (str_ends_with(key->binary, endings[i]))
+			return true;
+	return key->flags & FRAME_JAVA;
+}
+
+uint32_t named_add_frame(const struct source_options *options, struct frame_key key)
+{
+	const struct proguard *proguard = options->symbols->proguard;
+
+	if (!proguard || !key.raw || !may_be_java(&key))
+		return frame_table_add(options->frames, key);
+
+	AUTO_FREE char *method = name_qualify(key.raw);
+	AUTO_FREE char *original = proguard_restore(proguard, method);
+	key.raw = original ? original : key.raw;
+	return frame_table_add(options->frames, key);
+}
+
+void named_warn_of_detail(const struct source *source, struct named_detail detail,
+			  const char *remedy, struct warnings *warnings)
+{
+	const struct naming *naming = frame_table_naming(source->frames);
+
+	if (naming->keeps_inlined && !detail.has_inlined)
+		warnings_add(warnings, "no-inline-frames", "it holds no inline frames; %s", remedy);
+	if (naming->keeps_lines && !detail.has_lines)
+		warnings_add(warnings, "no-lines", "it holds no files and lines; %s", remedy);
+}
+
+bool named_warning_applies(const struct source *source, const char *kind)
+{
+	const struct naming *naming = frame_table_naming(source->frames);
+
+	if (str_equal(kind, "no-inline-frames"))
+		return naming->keeps_inlined;
+	if (str_equal(kind, "no-lines"))
+		return naming->keeps_lines;
+	return !str_equal(kind, "no-debug-info") || naming->keeps_inlined || naming->keeps_lines;
+}

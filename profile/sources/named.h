@@ -1,0 +1,47 @@
+/* What the kinds of source share whose files already have names. */
+#pragma once
+
+#include "profile/sources/source.h"
+
+/* Of one stack, in frames. */
+enum { NAMED_MAX_DEPTH = 1 << 20 };
+
+/* One worker's end of a pass. Start with { pass, worker }. */
+struct courier {
+	struct pass *pass;
+	unsigned worker;
+	bool has_begun;
+	void *state;
+};
+
+/* After a yes, give the sample its stack and hand it to courier_deliver. */
+static inline bool courier_wants(struct courier *courier, const struct sample *sample)
+{
+	if (!courier->has_begun)
+		courier->state = courier->pass->begin(courier->pass, courier->worker);
+	courier->has_begun = true;
+	return courier->pass->wants(courier->state, sample);
+}
+
+static inline void courier_deliver(struct courier *courier, const struct sample *sample)
+{
+	courier->pass->take(courier->state, sample);
+}
+
+/* The `index` of a source that has learnt all there is while it was opened. */
+bool named_index(struct source *source, uint64_t keep_last, unsigned workers, struct error *err);
+
+/* Like frame_table_add, but a Java method gets its name from before ProGuard. */
+uint32_t named_add_frame(const struct source_options *options, struct frame_key key);
+
+struct named_detail {
+	bool has_inlined;
+	bool has_lines;
+};
+
+/* Warns if more is asked for than the source has. */
+void named_warn_of_detail(const struct source *source, struct named_detail detail,
+			  const char *remedy, struct warnings *warnings);
+/* False for a kind of warning about inline frames or lines, when the source is not asked for any.
+ */
+bool named_warning_applies(const struct source *source, const char *kind);

@@ -1,0 +1,71 @@
+#include "profile/sources/snapshot/chunk.h"
+
+/* Small steps in either direction become small numbers. */
+static uint64_t zigzag(uint64_t step)
+{
+	return step << 1 ^ -(step >> 63);
+}
+
+static uint64_t unzigzag(uint64_t value)
+{
+	return value >> 1 ^ -(value & 1);
+}
+
+void chunk_builder_deinit(struct chunk_builder *builder)
+{
+	for (size_t i = 0; i < FIELD_COUNT; i++)
+		buffer_deinit(&builder->columns[i]);
+	*builder = (struct chunk_builder){ 0 };
+}
+
+void chunk_builder_add(struct chunk_builder *builder, const struct packed_sample *sample)
+{
+	struct packed_sample stored = *sample;
+
+	stored.fields[FIELD_TIME] -= builder->last.fields[FIELD_TIME];
+	stored.fields[FIELD_ORDINAL] =
+		zigzag(sample->fields[FIELD_ORDINAL] - builder->last.fields[FIELD_ORDINAL]);
+	for (size_t i = 0; i < FIELD_COUNT; i++)
+		buffer_put_varint(&builder->columns[i], stored.fields[i]);
+
+	if (!builder->count++)
+		builder->times.from = sample->fields[FIELD_TIME];
+	builder->times.to = sample->fields[FIELD_TIME];
+	builder->last = *sample;
+}
+
+void chunk_builder_finish(struct chunk_builder *builder, struct buffer *contents)
+{
+	for (size_t i = 0; i < FIELD_COUNT; i++) {
+		buffer_put_varint(contents, builder->columns[i].size);
+		buffer_append(contents, builder->columns[i].data, builder->columns[i].size);
+	}
+	chunk_builder_deinit(builder);
+}
+
+void chunk_reader_init(struct chunk_reader *reader, const struct buffer *contents)
+{
+	struct cursor all = cursor_little_endian(contents->data, contents->size);
+
+	*reader = (struct chunk_reader){ 0 };
+	for (size_t i = 0; i < FIELD_COUNT; i++)
+		reader->columns[i] = cursor_take(&all, cursor_varint(&all));
+	reader->failed = all.failed;
+}
+
+bool chunk_reader_next(struct chunk_reader *reader)
+{
+	uint64_t *fields = reader->sample.fields;
+	uint64_t time = fields[FIELD_TIME];
+	uint64_t ordinal = fields[FIELD_ORDINAL];
+
+	if (reader->failed || !cursor_left(&reader->columns[FIELD_TIME]))
+		return false;
+	for (size_t i = 0; i < FIELD_COUNT; i++) {
+		fields[i] = cursor_varint(&reader->columns[i]);
+		reader->failed |= reader->columns[i].failed;
+	}
+	fields[FIELD_ORDINAL] = ordinal + unzigzag(fields[FIELD_ORDINAL]);
+	reader->failed |= __builtin_add_overflow(time, fields[FIELD_TIME], &fields[FIELD_TIME]);
+	return !reader->failed;
+}

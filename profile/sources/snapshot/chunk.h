@@ -1,0 +1,48 @@
+/* The contents of a samples section: a run of samples in time order, a column for each field. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/cursor.h"
+#include "base/time_range.h"
+
+enum chunk_field {
+	FIELD_TIME,
+	FIELD_ORDINAL,
+	FIELD_SAMPLES,
+	FIELD_WEIGHT,
+	FIELD_THREAD,
+	FIELD_CPU_PLUS_ONE,
+	FIELD_EVENT,
+	FIELD_TRUNCATION,
+	FIELD_STACK,
+	FIELD_COUNT,
+};
+
+struct packed_sample {
+	uint64_t fields[FIELD_COUNT];
+};
+
+/* A zeroed one is empty. */
+struct chunk_builder {
+	struct buffer columns[FIELD_COUNT];
+	struct packed_sample last;
+	size_t count;
+	struct time_range times; /* once there is a sample */
+};
+
+void chunk_builder_deinit(struct chunk_builder *builder);
+/* No sooner than the last one. */
+void chunk_builder_add(struct chunk_builder *builder, const struct packed_sample *sample);
+/* Appends the chunk, and leaves the builder empty. */
+void chunk_builder_finish(struct chunk_builder *builder, struct buffer *contents);
+
+struct chunk_reader {
+	struct cursor columns[FIELD_COUNT];
+	struct packed_sample sample;
+	bool failed;
+};
+
+/* Borrows the contents. */
+void chunk_reader_init(struct chunk_reader *reader, const struct buffer *contents);
+/* Moves `sample` on. False at the end, and on damage, which sets `failed`. */
+bool chunk_reader_next(struct chunk_reader *reader);

@@ -1,0 +1,66 @@
+/*
+ * The contents of names sections: the texts, frames, threads and stacks that samples refer to.
+ * Each section adds to those before it. Ids go by first use, so they are the same on every run.
+ */
+#pragma once
+
+#include "base/cursor.h"
+#include "base/interner.h"
+#include "profile/sources/source.h"
+#include "profile/trie.h"
+
+enum names_column {
+	NAMES_TEXTS,
+	NAMES_FRAMES,
+	NAMES_THREADS,
+	NAMES_PARENTS,
+	NAMES_CALLEES,
+	NAMES_COLUMN_COUNT
+};
+
+struct names_builder {
+	const struct frame_table *frames;
+	struct interner texts;
+	ARRAY(uint32_t) id_plus_one_by_frame;
+	uint32_t frame_count;
+	struct interner threads;
+	struct trie stacks;
+	ARRAY(uint32_t) path;
+	struct buffer columns[NAMES_COLUMN_COUNT]; /* what is new since the last section */
+};
+
+void names_builder_init(struct names_builder *builder, const struct frame_table *frames);
+void names_builder_deinit(struct names_builder *builder);
+uint32_t names_builder_thread(struct names_builder *builder, const struct sample *sample);
+uint32_t names_builder_stack(struct names_builder *builder, const struct sample *sample);
+/* About how many bytes the next section would have; 0 when there is nothing new. */
+size_t names_builder_pending(const struct names_builder *builder);
+void names_builder_finish(struct names_builder *builder, struct buffer *contents);
+
+struct named_thread {
+	int32_t pid;
+	int32_t tid;
+	uint32_t name; /* label frames */
+	uint32_t process;
+};
+
+/* A stack is its leaf's node. Node 0 is the root, which stands for no frame. */
+struct named_node {
+	uint32_t parent;
+	uint32_t frame; /* in the source's table; FRAME_NONE if that does not keep it */
+	uint32_t depth;
+};
+
+/* A zeroed one is empty. */
+struct names {
+	string_list texts;
+	ARRAY(uint32_t) frames;
+	ARRAY(struct named_thread) threads;
+	ARRAY(struct named_node) nodes;
+	struct arena arena;
+};
+
+void names_deinit(struct names *names);
+/* False if the contents are malformed. What came before the fault stays valid. */
+bool names_decode(struct names *names, struct cursor contents,
+		  const struct source_options *options);

@@ -1,0 +1,172 @@
+#include "profile/sources/snapshot/summary.h"
+
+/* Lists that are searched from end to end. */
+enum { EVENTS_MAX = 1 << 14, FACTS_MAX = 1 << 10, WARNINGS_MAX = 1 << 10 };
+
+enum { HAS_TIMES = 1, LACKS_SAMPLE_COUNTS = 2, HAS_INLINED = 4, HAS_LINES = 8 };
+enum { MEASURES_RUNNING = 1, STARTS_WAIT = 2, IS_WAIT = 4, IS_DERIVED = 8, IS_ADDED_COUNTER = 16 };
+
+void summary_deinit(struct summary *summary)
+{
+	array_free(&summary->events);
+	array_free(&summary->facts);
+	array_free(&summary->gaps);
+	warnings_deinit(&summary->warnings);
+	arena_deinit(&summary->arena);
+}
+
+struct source_event summary_keep_event(struct arena *arena, struct source_event event)
+{
+	event.name = arena_strdup(arena, event.name);
+	event.family = arena_strdup(arena, event.family);
+	event.unit = arena_strdup(arena, event.unit);
+	event.call_graph = arena_strdup(arena, event.call_graph);
+	return event;
+}
+
+static void put_text(struct buffer *into, const char *text)
+{
+	buffer_append(into, text, strlen(text) + 1);
+}
+
+static void put_event(struct buffer *into, const struct source_event *event)
+{
+	put_text(into, event->name);
+	put_text(into, event->family);
+	put_text(into, event->unit);
+	put_text(into, event->call_graph);
+	buffer_put_varint(into, event->frequency);
+	buffer_put_varint(into, event->period);
+	buffer_put_varint(into, event->samples);
+	buffer_put_varint(into, event->measures_running * MEASURES_RUNNING |
+					event->starts_wait * STARTS_WAIT |
+					event->is_wait * IS_WAIT | event->is_derived * IS_DERIVED |
+					event->is_added_counter * IS_ADDED_COUNTER);
+}
+
+static void put_three_texts(struct buffer *into, const char *first, const char *second,
+			    const char *third)
+{
+	put_text(into, first);
+	put_text(into, second);
+	put_text(into, third);
+}
+
+void summary_encode(const struct summary *summary, struct buffer *contents)
+{
+	buffer_put_varint(contents, summary->has_times * HAS_TIMES |
+					    summary->lacks_sample_counts * LACKS_SAMPLE_COUNTS |
+					    summary->detail.has_inlined * HAS_INLINED |
+					    summary->detail.has_lines * HAS_LINES);
+	buffer_put_varint(contents, summary->recordings);
+	buffer_put_varint(contents, summary->times.from);
+	buffer_put_varint(contents, summary->times.to);
+	buffer_put_varint(contents, summary->sample_records);
+	buffer_put_varint(contents, summary->lost);
+
+	buffer_put_varint(contents, summary->events.count);
+	array_for_each (event, &summary->events)
+		put_event(contents, event);
+	buffer_put_varint(contents, summary->facts.count);
+	array_for_each (fact, &summary->facts)
+		put_three_texts(contents, fact->key, fact->title, fact->value);
+	buffer_put_varint(contents, summary->gaps.count);
+	array_for_each (gap, &summary->gaps)
+		put_three_texts(contents, gap->binary, gap->cause, gap->remedy);
+	buffer_put_varint(contents, summary->warnings.list.count);
+	array_for_each (warning, &summary->warnings.list) {
+		put_text(contents, warning->kind);
+		put_text(contents, warning->message);
+		buffer_put_varint(contents, warning->is_damage);
+		buffer_put_varint(contents, warning->repeats);
+	}
+}
+
+struct decoder {
+	struct summary *summary;
+	struct cursor bytes;
+};
+
+static const char *take_text(struct decoder *decoder)
+{
+	return arena_strdup(&decoder->summary->arena, cursor_string(&decoder->bytes));
+}
+
+static void take_event(struct decoder *decoder)
+{
+	struct source_event event = { take_text(decoder) };
+
+	event.family = take_text(decoder);
+	event.unit = take_text(decoder);
+	event.call_graph = take_text(decoder);
+	event.frequency = cursor_varint(&decoder->bytes);
+	event.period = cursor_varint(&decoder->bytes);
+	event.samples = cursor_varint(&decoder->bytes);
+
+	uint64_t flags = cursor_varint(&decoder->bytes);
+	event.measures_running = flags & MEASURES_RUNNING;
+	event.starts_wait = flags & STARTS_WAIT;
+	event.is_wait = flags & IS_WAIT;
+	event.is_derived = flags & IS_DERIVED;
+	event.is_added_counter = flags & IS_ADDED_COUNTER;
+	array_push(&decoder->summary->events, event);
+}
+
+static void take_fact(struct decoder *decoder)
+{
+	struct source_fact fact = { take_text(decoder) };
+
+	fact.title = take_text(decoder);
+	fact.value = take_text(decoder);
+	array_push(&decoder->summary->facts, fact);
+}
+
+static void take_gap(struct decoder *decoder)
+{
+	struct source_gap gap = { take_text(decoder) };
+
+	gap.cause = take_text(decoder);
+	gap.remedy = take_text(decoder);
+	array_push(&decoder->summary->gaps, gap);
+}
+
+static void take_warning(struct decoder *decoder)
+{
+	struct warning warning = { take_text(decoder) };
+
+	warning.message = (char *)cursor_string(&decoder->bytes);
+	warning.is_damage = cursor_varint(&decoder->bytes);
+	warning.repeats = cursor_varint(&decoder->bytes);
+	warnings_merge(&decoder->summary->warnings, &(struct warnings){ { &warning, 1 } }, NULL);
+}
+
+static void take_list(struct decoder *decoder, size_t limit, void (*take)(struct decoder *decoder))
+{
+	uint64_t count = cursor_varint(&decoder->bytes);
+
+	decoder->bytes.failed |= count > limit;
+	for (; count && !decoder->bytes.failed; count--)
+		take(decoder);
+}
+
+bool summary_decode(struct summary *summary, struct cursor contents)
+{
+	uint64_t flags = cursor_varint(&contents);
+
+	summary->has_times = flags & HAS_TIMES;
+	summary->lacks_sample_counts = flags & LACKS_SAMPLE_COUNTS;
+	summary->detail = (struct named_detail){ flags & HAS_INLINED, flags & HAS_LINES };
+	summary->recordings = cursor_varint(&contents);
+	summary->times.from = cursor_varint(&contents);
+	summary->times.to = cursor_varint(&contents);
+	summary->sample_records = cursor_varint(&contents);
+	summary->lost = cursor_varint(&contents);
+
+	struct decoder decoder = { summary, contents };
+	take_list(&decoder, EVENTS_MAX, take_event);
+	take_list(&decoder, FACTS_MAX, take_fact);
+	take_list(&decoder, contents.size, take_gap);
+	take_list(&decoder, WARNINGS_MAX, take_warning);
+	return !decoder.bytes.failed && summary->events.count &&
+	       (summary->times.to < TIME_MADE_UP || time_range_is_empty(summary->times));
+}

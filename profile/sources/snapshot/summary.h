@@ -1,0 +1,31 @@
+/* The contents of a summary section: all that a snapshot says of its recordings but their samples.
+ */
+#pragma once
+
+#include "base/cursor.h"
+#include "profile/sources/named.h"
+
+/* Start with { .times = TIME_RANGE_EMPTY }. It owns its strings. */
+struct summary {
+	uint64_t recordings;
+	bool has_times;
+	bool lacks_sample_counts;
+	struct named_detail detail;
+	struct time_range times;
+	uint64_t sample_records;
+	uint64_t lost;
+	ARRAY(struct source_event) events;
+	ARRAY(struct source_fact) facts;
+	ARRAY(struct source_gap) gaps;
+	struct warnings warnings;
+	struct arena arena;
+};
+
+void summary_deinit(struct summary *summary);
+
+void summary_encode(const struct summary *summary, struct buffer *contents);
+/* Into an empty summary. False if the contents are malformed. */
+bool summary_decode(struct summary *summary, struct cursor contents);
+
+/* A copy of the event, with its strings in the arena. */
+struct source_event summary_keep_event(struct arena *arena, struct source_event event);

@@ -1,0 +1,284 @@
+#include "profile/sources/trace_source.h"
+
+#include <inttypes.h>
+
+#include "base/str.h"
+#include "profile/sources/named.h"
+#include "profile/sources/trace_file.h"
+
+struct trace_source {
+	struct source source;
+	struct trace trace; /* its entries are samples and waits, by time */
+	ARRAY(uint32_t) frame_by_location;
+	struct map labels_by_tid; /* of the thread and of its process, plus one */
+};
+
+static struct trace_source *from_source(struct source *source)
+{
+	return CONTAINER_OF(source, struct trace_source, source);
+}
+
+static const char *name_of_thread(const struct trace *trace, int32_t tid)
+{
+	const struct trace_thread *thread = trace_find_thread(trace, tid);
+	return thread ? thread->name : NULL;
+}
+
+static uint32_t label_of(struct trace_source *self, int32_t tid)
+{
+	const char *name = name_of_thread(&self->trace, tid);
+	AUTO_FREE char *numbered = mem_printf(":%d", tid);
+
+	return frame_table_label(self->source.frames, name ? name : numbered);
+}
+
+static void name_thread(struct trace_source *self, struct sample *sample)
+{
+	const struct trace_thread *thread = trace_find_thread(&self->trace, sample->tid);
+	uint64_t *labels = map_at(&self->labels_by_tid, (uint32_t)sample->tid);
+
+	sample->pid = thread ? thread->pid : -1;
+	if (!*labels)
+		*labels = map_pair(label_of(self, sample->tid),
+				   label_of(self, thread ? thread->pid : sample->tid)) +
+			  1;
+	sample->thread = (uint32_t)((*labels - 1) >> 32);
+	sample->process = (uint32_t)(*labels - 1);
+}
+
+static bool read_trace(struct source *source, struct pass *pass, struct error *err)
+{
+	struct trace_source *self = from_source(source);
+	size_t count = self->trace.entries.count;
+	struct courier courier = { pass };
+	ARRAY(uint32_t) frames = { 0 };
+
+	(void)err;
+	for (size_t turn = 0; turn < count; turn++) {
+		const struct trace_entry *entry =
+			&self->trace.entries
+				 .items[pass->order == ORDER_NEWEST_FIRST ? count - 1 - turn :
+									    turn];
+		const struct interned *stack = &self->trace.stacks.entries.items[entry->stack];
+		const uint32_t *locations = stack->bytes;
+		struct sample sample = { entry->time,	    entry->ordinal, { 1, entry->weight },
+					 .tid = entry->tid, .cpu = -1,	    .event = entry->event };
+
+		name_thread(self, &sample);
+		if (!courier_wants(&courier, &sample))
+			continue;
+		frames.count = 0;
+		for (size_t i = 0; i < stack->size / sizeof(*locations); i++)
+			array_push(&frames, self->frame_by_location.items[locations[i]]);
+		if (!frames.count)
+			array_push(&frames,
+				   frame_table_add(source->frames, (struct frame_key){ 0 }));
+		sample.frames = frames.items;
+		sample.depth = frames.count;
+		courier_deliver(&courier, &sample);
+	}
+	array_free(&frames);
+	return true;
+}
+
+static void warn_of_trace(struct source *source, struct warnings *warnings)
+{
+	const struct trace *trace = &from_source(source)->trace;
+
+	if (trace->is_cut)
+		warnings_add_damage(warnings, "truncated",
+				    "the trace is cut off after byte %" PRIu64
+				    "; the samples before that count, but names stand last in a "
+				    "trace, and some or all are missing",
+				    trace->whole_bytes);
+	if (trace->malformed)
+		warnings_add_damage(warnings, "malformed-records",
+				    "%" PRIu64 " record%s could not be decoded; the rest count",
+				    trace->malformed, plural(trace->malformed));
+	if (source->lost)
+		warnings_add(warnings, "lost-samples",
+			     "the recorder lost %" PRIu64 " sample%s (%.1f%%); record with a lower "
+			     "frequency or a larger buffer (-m)",
+			     source->lost, plural(source->lost),
+			     percent_of(source->lost,
+					saturating_add(source->lost, source->sample_records)));
+	named_warn_of_detail(source, (struct named_detail){ 0 },
+			     "use the perf.data that the trace was made from", warnings);
+}
+
+static void deinit_trace(struct source *source)
+{
+	struct trace_source *self = from_source(source);
+
+	trace_deinit(&self->trace);
+	array_free(&self->frame_by_location);
+	map_deinit(&self->labels_by_tid);
+}
+
+static uint32_t flags_of(const char *path, uint32_t execution)
+{
+	if (execution == TRACE_JIT || str_starts_with(path, "[JIT "))
+		return FRAME_JAVA | FRAME_JIT;
+	if (execution == TRACE_INTERPRETED)
+		return FRAME_JAVA;
+	if (execution == TRACE_ART)
+		return FRAME_ART;
+	return str_starts_with(path, "[kernel.kallsyms]") || str_ends_with(path, ".ko") ?
+		       FRAME_KERNEL :
+		       0;
+}
+
+static void name_locations(struct trace_source *self, const struct source_options *options)
+{
+	array_for_each (entry, &self->trace.locations.entries) {
+		const struct trace_location *location = entry->bytes;
+		const struct trace_binary *binary =
+			trace_find_binary(&self->trace, location->binary_id);
+		struct frame_key key = { 0 };
+
+		if (binary && location->symbol < binary->symbols.count)
+			key.raw = binary->symbols.items[location->symbol];
+		if (binary && binary->path && !str_equal(binary->path, "unknown")) {
+			key.binary = binary->path;
+			key.flags = flags_of(binary->path, location->execution);
+		}
+		array_push(&self->frame_by_location, named_add_frame(options, key));
+	}
+}
+
+/* A trace has only the event's name to go by. */
+static const char *unit_of(const char *name)
+{
+	static const char *const units[][2] = { { "cpu-clock", "ns" },
+						{ "task-clock", "ns" },
+						{ "cpu-cycles", "cycles" },
+						{ "instructions", "instructions" } };
+
+	for (size_t i = 0; i < COUNT_OF(units); i++)
+		if (str_starts_with(name, units[i][0]) && strchr(":", name[strlen(units[i][0])]))
+			return units[i][1];
+	return "events";
+}
+
+static void describe_events(struct source *source, struct trace *trace)
+{
+	bool has_callers = false;
+
+	array_for_each (stack, &trace->stacks.entries)
+		has_callers |= stack->size > sizeof(uint32_t);
+	array_extend(&trace->events, 1);
+	array_for_each (entry, &trace->entries)
+		if (entry->event != TRACE_SWITCH_IN)
+			array_extend(&trace->events, entry->event + 1);
+
+	for (size_t i = 0; i < trace->events.count; i++) {
+		const char *name = trace->events.items[i] ?
+					   trace->events.items[i] :
+					   arena_printf(&source->arena, "event-%zu", i);
+		bool starts_wait =
+			trace->traces_off_cpu && str_starts_with(name, "sched:sched_switch");
+
+		array_push(&source->events, (struct source_event){ name, name, unit_of(name),
+								   has_callers ? "unknown" : "none",
+								   .measures_running = !starts_wait,
+								   .starts_wait = starts_wait });
+	}
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+	const struct trace_entry *a = left;
+	const struct trace_entry *b = right;
+
+	if (a->time != b->time)
+		return COMPARE(a->time, b->time);
+	return a->ordinal != b->ordinal ? COMPARE(a->ordinal, b->ordinal) :
+					  COMPARE(a->event, b->event);
+}
+
+/* A wait lasts until its thread's next switch-in or sample. One that never ends is dropped. */
+static void derive_waits(struct source *source, struct trace *trace)
+{
+	struct source_event waits = { .unit = "ns", .is_wait = true, .is_derived = true };
+	struct map start_by_tid = { 0 }; /* index plus one */
+
+	for (size_t i = 0, count = trace->entries.count; i < count; i++) {
+		struct trace_entry entry = trace->entries.items[i];
+		uint64_t *start = map_at(&start_by_tid, (uint32_t)entry.tid);
+
+		if (*start) {
+			struct trace_entry wait = trace->entries.items[*start - 1];
+			wait.weight = MAX(entry.time - wait.time, 1u);
+			wait.event = (uint32_t)source->events.count;
+			array_push(&trace->entries, wait);
+		}
+		*start = entry.event != TRACE_SWITCH_IN &&
+					 source->events.items[entry.event].starts_wait ?
+				 i + 1 :
+				 0;
+	}
+	map_deinit(&start_by_tid);
+
+	array_for_each (event, &source->events) {
+		if (event->starts_wait) {
+			waits.name = waits.family = event->name;
+			waits.call_graph = event->call_graph;
+		}
+	}
+	if (waits.name)
+		array_push(&source->events, waits);
+}
+
+static void settle_samples(struct source *source, struct trace *trace)
+{
+	size_t kept = 0;
+
+	array_sort(&trace->entries, compare_entries);
+	derive_waits(source, trace);
+	array_for_each (entry, &trace->entries) {
+		if (entry->event == TRACE_SWITCH_IN)
+			continue;
+		source->events.items[entry->event].samples++;
+		source->sample_records += !source->events.items[entry->event].is_derived;
+		time_range_include(&source->times, entry->time);
+		trace->entries.items[kept++] = *entry;
+	}
+	trace->entries.count = kept;
+	array_sort(&trace->entries, compare_entries);
+}
+
+static struct source *open_trace(struct input *input, const char *file,
+				 const struct source_options *options, struct error *err)
+{
+	static const struct source_ops ops = { named_index, read_trace, warn_of_trace,
+					       deinit_trace };
+	struct trace_source *self = mem_zeroed(1, sizeof(*self));
+	struct source *source = &self->source;
+	bool ok = trace_read(&self->trace, input, err);
+
+	(void)file;
+	input_close(input);
+	*source = (struct source){ &ops,
+				   .format = "simpleperf-trace",
+				   .frames = options->frames,
+				   .has_times = true,
+				   .times = TIME_RANGE_EMPTY,
+				   .lost = self->trace.lost };
+	if (!ok) {
+		source_close(source);
+		return NULL;
+	}
+	source_add_fact(source, "app", "App", self->trace.app);
+	source_add_fact(source, "android_sdk", "Android SDK", self->trace.sdk);
+	describe_events(source, &self->trace);
+	settle_samples(source, &self->trace);
+	name_locations(self, options);
+	return source;
+}
+
+static bool recognizes(const uint8_t *head, size_t size)
+{
+	return size >= strlen(TRACE_MAGIC) && memcmp(head, TRACE_MAGIC, strlen(TRACE_MAGIC)) == 0;
+}
+
+const struct source_kind trace_source_kind = { recognizes, open_trace };
