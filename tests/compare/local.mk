@@ -1,0 +1,1 @@
+EXTRA_DIST += bench/gate bench/gate_workload.c

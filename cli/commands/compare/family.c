@@ -3,6 +3,8 @@
 const struct command_family compare_family = {
 	"Compare",
 	(const struct command *const[]){
+		&diff_command,
+		&gate_command,
 		NULL,
 	},
 };
