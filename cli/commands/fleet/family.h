@@ -5,3 +5,4 @@
 extern const struct command_family fleet_family;
 
 extern const struct command pack_command;
+extern const struct command outliers_command;
