@@ -20,5 +20,6 @@ include symbolize/local.mk
 include profile/local.mk
 include reports/local.mk
 include cli/local.mk
+include bench/local.mk
 include fixtures/local.mk
 include tests/local.mk

@@ -219,9 +219,11 @@ struct trailer events_read_trailer(const struct events *events, const struct rec
 
 	if (start && fields & PERF_SAMPLE_TID)
 		trailer.tid = load_u32(start + sizeof(uint32_t), record->swap);
-	if (start && fields & PERF_SAMPLE_TIME)
-		trailer.time =
-			load_u64(start + size_of_fields(fields, PERF_SAMPLE_TID), record->swap);
+	if (start && fields & PERF_SAMPLE_TIME) {
+		trailer.time_offset =
+			(size_t)(start - record->bytes) + size_of_fields(fields, PERF_SAMPLE_TID);
+		trailer.time = load_u64(record->bytes + trailer.time_offset, record->swap);
+	}
 	return trailer;
 }
 

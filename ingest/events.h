@@ -85,6 +85,7 @@ static inline const struct event *events_of_sample(const struct events *events,
 struct trailer {
 	uint32_t tid;
 	uint64_t time;
+	size_t time_offset; /* from the start of the record */
 };
 
 struct trailer events_read_trailer(const struct events *events, const struct record *record);

@@ -1,0 +1,13 @@
+check_PROGRAMS += %D%/lengthen
+bench_lengthen_LDADD = libperfsift.a $(DEPS_LIBS)
+EXTRA_DIST += %D%/record %D%/scale %D%/speed %D%/timing.sh
+
+# Several gigabytes of recordings are made there, once.
+BENCH_DIR = bench/recordings
+
+.PHONY: bench
+bench: perfsift %D%/lengthen
+	$(srcdir)/bench/record $(BENCH_DIR)
+	export PERFSIFT=$(abs_builddir)/perfsift; status=0; \
+	$(srcdir)/bench/speed $(BENCH_DIR) || status=$$?; \
+	$(srcdir)/bench/scale $(BENCH_DIR)/wide.data && exit $$status
