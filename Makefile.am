@@ -8,7 +8,7 @@ UNIT_TESTS =
 SCRIPT_TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE
+EXTRA_DIST = .clang-format .clang-tidy bootstrap
 
 ARFLAGS = cr
 AM_CPPFLAGS = -include config.h -I$(srcdir) $(DEPS_CFLAGS) $(DEBUGINFOD_CFLAGS) $(CMOCKA_CFLAGS)
@@ -21,5 +21,7 @@ include profile/local.mk
 include reports/local.mk
 include cli/local.mk
 include bench/local.mk
+include completion/local.mk
+include docs/local.mk
 include fixtures/local.mk
 include tests/local.mk

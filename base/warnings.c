@@ -4,8 +4,10 @@
 
 void warnings_deinit(struct warnings *warnings)
 {
-	array_for_each (warning, &warnings->list)
+	array_for_each (warning, &warnings->list) {
+		free((char *)warning->kind);
 		free(warning->message);
+	}
 	array_free(&warnings->list);
 }
 
@@ -19,6 +21,7 @@ static void keep_first_of_kind(struct warnings *warnings, struct warning added)
 		free(added.message);
 		return;
 	}
+	added.kind = mem_strdup(added.kind);
 	array_push(&warnings->list, added);
 }
 

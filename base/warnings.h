@@ -7,7 +7,7 @@
 #include "base/array.h"
 
 struct warning {
-	const char *kind; /* a stable key for scripts, such as "missing-binary"; a string literal */
+	const char *kind; /* a stable key for scripts, such as "missing-binary" */
 	char *message;	  /* the fact, then its remedy */
 	bool is_damage;	  /* the input itself is broken, which --strict refuses */
 	size_t repeats;	  /* further warnings of this kind, worded unlike the first */

@@ -33,6 +33,20 @@ const struct option *option_find(const struct option_group *const *groups, const
 	return NULL;
 }
 
+char *option_spelling(const struct option *option)
+{
+	struct buffer text = { 0 };
+
+	if (option->letter)
+		buffer_printf(&text, "-%c, ", option->letter);
+	buffer_printf(&text, "--%s", option->name);
+	if (option->value && option->value[0] == '[')
+		buffer_printf(&text, "[=%s", option->value + 1);
+	else if (option->value)
+		buffer_printf(&text, " %s", option->value);
+	return buffer_release(&text);
+}
+
 static bool unknown_option(const struct option_group *const *groups, const char *word,
 			   struct error *err)
 {

@@ -39,6 +39,9 @@ void args_deinit(struct args *args);
 /* Of "--name", "--name=value", "-l" or "-lvalue"; NULL if no group has it. */
 const struct option *option_find(const struct option_group *const *groups, const char *word);
 
+/* "-o, --output FILE". The caller frees it. */
+char *option_spelling(const struct option *option);
+
 /* The last time that it was given, or NULL. */
 const struct given_option *args_find(const struct args *args, const char *name);
 bool args_flag(const struct args *args, const char *name);

@@ -56,15 +56,9 @@ static void print_wrapped(FILE *out, const char *text)
 
 static void print_option(FILE *out, const struct option *option)
 {
-	int width = fprintf(out, "  ");
+	AUTO_FREE char *spelling = option_spelling(option);
+	int width = fprintf(out, "  %s", spelling);
 
-	if (option->letter)
-		width += fprintf(out, "-%c, ", option->letter);
-	width += fprintf(out, "--%s", option->name);
-	if (option->value && option->value[0] == '[')
-		width += fprintf(out, "[=%s", option->value + 1);
-	else if (option->value)
-		width += fprintf(out, " %s", option->value);
 	if (width >= HELP_COLUMN)
 		width = fprintf(out, "\n") - 1;
 	fprintf(out, "%*s", HELP_COLUMN - width, "");

@@ -42,7 +42,7 @@ static struct code_range make_code_range(const struct region *region, uint64_t r
 	struct image *image = region->image;
 	uint64_t elf_vaddr;
 
-	if (!image)
+	if (!image || region->mapping->is_data)
 		return code;
 	code.table = image_unwind_table(image);
 	if (!code.table) {
@@ -64,7 +64,7 @@ const struct code_range *regions_find_code(struct regions *regions,
 
 	if (!region->has_code_range) {
 		region->code = make_code_range(region, runtime_addr);
-		region->has_code_range = region->code.kind != CODE_UNMAPPED || !region->image;
+		region->has_code_range = region->code.start == region->start && region->code.end == region->start + region->size;
 	}
 	return &region->code;
 }

@@ -127,10 +127,15 @@ const struct sampled_thread *resolver_thread(struct resolver *resolver,
 void resolver_prefetch(const struct resolver *resolver, const struct raw_sample *next)
 {
 	/* Toward the root a stack is like the last one. The first word is a marker. */
-	enum { COLD_WORDS = 5 };
+	enum { COLD_WORDS = 5, STACK_BYTES = 1024, LINE = 64 };
 	uint32_t space_id =
 		resolver->threads[(uint32_t)next->tid % THREAD_CACHE_SIZE].space_ids[false];
 
+	/* The stack's first lines hold the frames that are unwound first. */
+	for (size_t at = 0; at < MIN(next->stack_size, (size_t)STACK_BYTES); at += LINE)
+		__builtin_prefetch(next->stack + at);
+	for (size_t at = 0; at < next->registers.count * sizeof(uint64_t); at += LINE)
+		__builtin_prefetch(next->registers.bytes + at);
 	for (size_t i = 1; next->chain.count >= COLD_WORDS && i < COLD_WORDS; i++)
 		page_cache_prefetch(&resolver->pages, space_id,
 				    words_at(next->chain, i, next->swap));

@@ -44,7 +44,7 @@ static enum truncation unwind(struct user_stack *stack, struct chain *chain,
 	struct unwound_stack unwound = unwinder_walk(stack->unwinder, state, locate_code, stack);
 
 	if (!unwound.depth)
-		return TRUNCATION_NONE;
+		return unwound.truncation;
 	if (stack->stitcher)
 		stitcher_complete(stack->stitcher, thread_key, &unwound);
 

@@ -37,3 +37,4 @@ include %D%/inspect/local.mk
 include %D%/spans/local.mk
 include %D%/sources/local.mk
 include %D%/fuzz/local.mk
+include %D%/docs/local.mk

@@ -44,6 +44,8 @@ static uint32_t label_with_tid(struct part *part, const struct sample *sample)
 
 static uint32_t root_label(struct part *part, const struct sample *sample)
 {
+	if (sample_starts_with_its_thread(sample, part->frames))
+		return FRAME_NONE;
 	switch (part->root) {
 	case ROOT_THREAD:
 		return sample->thread;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text/utf8.h"
+#include "profile/sources/source.h"
 #include "reports/format/digits.h"
 
 void folded_append_name(struct buffer *text, const char *name, bool is_leaf)
@@ -32,7 +33,7 @@ void folded_append_count(struct buffer *text, uint64_t count)
 
 static const char *annotation_of(uint32_t flags)
 {
-	if (flags & FRAME_INLINED)
+	if (flags & (FRAME_INLINED | FRAME_WAS_INLINED))
 		return "_[i]";
 	if (flags & FRAME_KERNEL)
 		return "_[k]";

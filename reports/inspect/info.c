@@ -2,7 +2,6 @@
 
 #include "base/str.h"
 #include "reports/inspect/info_findings.h"
-#include "symbolize/diagnosis.h"
 
 static struct event_finding *find_event(struct info *self, const struct source_event *event)
 {
@@ -89,26 +88,18 @@ static struct unresolved_finding *finding_for(struct info *self, const struct fr
 static void leave(struct query *query, struct visit *visit)
 {
 	struct info *self = REPORT_OF(struct info, query);
-	size_t count = 0;
-	AUTO_FREE struct image **images =
-		visit->source->symbolizer ?
-			symbolizer_images_hit(visit->source->symbolizer, &count) :
-			NULL;
 
-	for (size_t i = 0; i < count; i++) {
-		if (!images[i]->lacked_name)
-			continue;
-		struct diagnosis diagnosis = diagnose_names(images[i]);
-		uint32_t frame = frame_table_add(
-			query->frames, (struct frame_key){ .binary = images[i]->shown_path });
+	source_find_gaps(visit->source);
+	array_for_each (gap, &visit->source->gaps) {
+		uint32_t frame =
+			frame_table_add(query->frames, (struct frame_key){ .binary = gap->binary });
 		struct unresolved_finding *finding =
 			finding_for(self, frame_table_get(query->frames, frame));
 
-		if (!finding->cause && diagnosis.kind) {
-			finding->cause = arena_strdup(&self->arena, diagnosis.cause);
-			finding->remedy = diagnosis.remedy;
+		if (!finding->cause) {
+			finding->cause = arena_strdup(&self->arena, gap->cause);
+			finding->remedy = arena_strdup(&self->arena, gap->remedy);
 		}
-		free(diagnosis.cause);
 	}
 }
 

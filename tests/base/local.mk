@@ -3,3 +3,4 @@ UNIT_TESTS += \
 	%D%/file_test \
 	%D%/messages_test \
 	%D%/reading_test
+UNIT_TESTS += %D%/heap_test %D%/workers_test

@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# Sizes far above real use. Anything quadratic here would run for hours rather than seconds.
+# shellcheck source=tests/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
+
+test_a_hundred_thousand_processes() {
+	awk 'BEGIN {
+		print "binary /bin/app main work\nmmap /bin/app"
+		for (pid = 101; pid <= 100100; pid++) {
+			print "fork pid=" pid, "ppid=" pid - 1, "ptid=" pid - 1
+			print "mmap /lib/own.so start=" pid % 4096 * 4096, "size=4096 pid=" pid
+			print "sample main work pid=" pid
+		}
+	}' | mkrec many.data
+	run perfsift split main many.data --format json
+	expect_json '.rows[] | [.path[0], .samples]' '["work",100000]'
+	run perfsift info many.data --format json
+	expect_json '.threads | length' 100000
+}
+
+test_a_million_maps_in_one_process() {
+	awk 'BEGIN {
+		for (i = 0; i < 1000000; i++) {
+			start = sprintf("%.0f", 1048576 + i * 7919 % 1000000 * 4096)
+			print "mmap /lib/" i % 2 ".so start=" start, "size=8192"
+			if (i % 10 == 0)
+				print "sample " start
+			if (i % 1000 == 0)
+				print "round"
+		}
+	}' | mkrec maps.data
+	run perfsift top maps.data --format json
+	expect_json '.rows[] | [.name, .self.samples]' '["[0.so]",100000]'
+}
+
+# A record has room for 8,000 addresses; deeper stacks come from unwinding, inlining and text.
+deep_stacks() {
+	awk 'BEGIN { for (n = 0; n < 200; n++) { for (i = 0; i < 10000; i++) printf "f%d;", i; print "leaf" n, 1 } }'
+}
+
+test_stacks_ten_thousand_deep() {
+	deep_stacks >deep.folded
+	run perfsift split =f0 deep.folded --depth 10000 --format json
+	expect_json '[(.rows | length), (.rows[0].path | length)]' '[200,10000]'
+	run perfsift top deep.folded --format json
+	expect_json '.rows | length' 10200
+	perfsift fold deep.folded --fold-recursion | cmp - <(LC_ALL=C sort deep.folded)
+}
+
+test_the_longest_chain_that_a_record_holds() {
+	{
+		printf 'binary /bin/app f\nmmap /bin/app\nsample'
+		printf ' f%.0s' $(seq 8100)
+		echo ' times=200'
+	} | mkrec deep.data
+	run perfsift callers f deep.data --depth 9000 --format json
+	expect_json '.rows[] | [(.path | length), .samples]' '[8100,200]'
+}
+
+test_more_functions_than_sixteen_bits_count() {
+	seq -f 'main;f%06.0f 1' 70000 >wide.folded
+	perfsift fold wide.folded | cmp - wide.folded
+}
+
+run_tests
