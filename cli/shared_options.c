@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/str.h"
 #include "base/workers.h"
+#include "cli/commands/spans/range_options.h"
 #include "cli/console.h"
 
 enum { TEXT_ROWS = 40 };
@@ -259,6 +260,7 @@ bool settings_init(struct settings *settings, const struct args *args, bool sele
 	return read_output_options(settings, args, err) && read_name_options(settings, args, err) &&
 	       (!selects || read_selection_options(settings, args, err)) &&
 	       read_window_options(settings, args, err) &&
+	       range_options_read(settings, args, err) &&
 	       read_weight_options(settings, args, err) && read_symbol_options(settings, args, err);
 }
 
@@ -273,6 +275,7 @@ void settings_deinit(struct settings *settings)
 	array_free(&settings->selection.tids);
 	array_free(&settings->selection.cpus);
 	array_free(&settings->events.names);
+	range_file_deinit(&settings->range_file);
 	proguard_destroy(settings->proguard);
 	arena_deinit(&settings->arena);
 }
@@ -284,6 +287,7 @@ void settings_apply(const struct settings *settings, struct frame_table *frames,
 	query->selection = settings->selection;
 	query->events = settings->events;
 	query->window = settings->window;
+	query->ranges = settings->ranges;
 	query->weighs_by_samples = settings->weighs_by_samples;
 }
 

@@ -6,14 +6,14 @@
 #include "reports/report.h"
 
 extern const struct option_group input_options, symbol_options, name_options, selection_options,
-	window_options, weight_options, output_options, general_options;
+	window_options, range_options, weight_options, output_options, general_options;
 
 /* For the reports that show whole stacks. Each reads --min-percent itself. */
 extern const struct option_group shape_options;
 
 #define REPORT_OPTIONS                                                                       \
 	&input_options, &symbol_options, &name_options, &selection_options, &window_options, \
-		&weight_options, &output_options
+		&range_options, &weight_options, &output_options
 
 enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
@@ -25,6 +25,7 @@ struct settings {
 	struct selection selection;
 	struct event_request events;
 	struct window_request window;
+	struct range_request ranges;
 	bool weighs_by_samples;
 	double per;
 
@@ -40,6 +41,7 @@ struct settings {
 	/* What the above and the command's own question borrow. */
 	ARRAY(struct pattern *) patterns;
 	struct proguard *proguard;
+	struct range_file range_file;
 	struct arena arena;
 };
 

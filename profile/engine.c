@@ -2,6 +2,8 @@
 
 #include "profile/lanes.h"
 #include "profile/outcome.h"
+#include "profile/ranges/markers.h"
+#include "profile/ranges/within.h"
 
 struct run {
 	const struct engine_options *options;
@@ -19,12 +21,13 @@ static bool index_if_needed(const struct run *run, struct source *source, struct
 
 	for (size_t i = 0; i < run->query_count; i++) {
 		const struct query *query = run->queries[i];
+		bool needs_all =
+			query->projection->needs_index || ranges_are_requested(&query->ranges);
 
-		is_needed |= window_is_requested(&query->window) ||
-			     query->projection->needs_index || query->projection->needs_time_order;
-		keep_last = MAX(keep_last, query->projection->needs_index ?
-						   UINT64_MAX :
-						   window_reach_back(&query->window));
+		is_needed |= window_is_requested(&query->window) || needs_all ||
+			     query->projection->needs_time_order;
+		keep_last =
+			MAX(keep_last, needs_all ? UINT64_MAX : window_reach_back(&query->window));
 	}
 	return !is_needed || source->ops->index(source, keep_last, run->options->workers, err);
 }
@@ -51,28 +54,35 @@ static bool refuse_known_damage(const struct run *run, struct source *source, st
 	return ok;
 }
 
-/* Later sources must show the event that the first one did. */
+/* Later sources must show the event that the first one did. A marker is never the default. */
 static bool choose_events(struct query *query, struct visit *visit, struct error *err)
 {
 	const struct outcome *outcome = &query->outcome;
 	enum event_coverage coverage = query->projection->coverage;
 	struct event_request request = query->events;
-	const char *earlier;
+	const char *implied = outcome->sample_records ? outcome_total(outcome)->event.name :
+							markers_other_event(visit);
 
-	if (!request.names.count && outcome->sample_records && coverage < COVERS_RECORDED_EVENTS) {
-		earlier = outcome_total(outcome)->event.name;
-		request.names = (string_list){ &earlier, 1 };
-	}
+	if (!request.names.count && implied && coverage < COVERS_RECORDED_EVENTS)
+		request.names = (string_list){ &implied, 1 };
 	return event_choice_make(&visit->events, visit->source, &request, coverage, err);
 }
 
 static bool enter(struct query *query, struct visit *visit, struct error *err)
 {
-	return choose_events(query, visit, err) && outcome_enter(query, visit, err) &&
+	return markers_find_event(query, visit, err) && choose_events(query, visit, err) &&
+	       outcome_enter(query, visit, err) &&
 	       (!window_is_requested(&query->window) ||
 		window_resolve(&query->window, query->frames, visit->anchors, &visit->window,
 			       err)) &&
+	       (!ranges_are_requested(&query->ranges) || within_enter(query, visit, err)) &&
 	       (!query->projection->enter || query->projection->enter(query, visit, err));
+}
+
+static void visit_deinit(struct visit *visit)
+{
+	event_choice_deinit(&visit->events);
+	range_set_destroy(visit->ranges);
 }
 
 static void enter_all(const struct run *run, struct anchors *anchors, visitor_list *visitors)
@@ -90,7 +100,7 @@ static void enter_all(const struct run *run, struct anchors *anchors, visitor_li
 		}
 		outcome->failed = true;
 		error_add_context(&outcome->error, "%s", source_title(anchors->source->path));
-		event_choice_deinit(&visitor.visit.events);
+		visit_deinit(&visitor.visit);
 	}
 }
 
@@ -129,7 +139,7 @@ static bool read_source(const struct run *run, struct source *source, struct err
 		leave_all(run, &warnings, &visitors);
 
 	array_for_each (visitor, &visitors)
-		event_choice_deinit(&visitor->visit.events);
+		visit_deinit(&visitor->visit);
 	array_free(&visitors);
 	array_free(&anchors.known);
 	warnings_deinit(&warnings);

@@ -1,10 +1,12 @@
 #include "profile/lanes.h"
 
+#include "profile/ranges/within.h"
 #include "profile/translator.h"
 
 struct lane {
 	struct query *query;
 	struct time_range window;
+	const struct range_set *ranges; /* or NULL */
 	const uint32_t *slot_plus_one;
 	bool translates;
 	bool wants_this_one;
@@ -15,6 +17,8 @@ struct lane {
 	struct cost *totals; /* by slot */
 	uint64_t truncated[TRUNCATION_COUNT];
 	uint64_t heaviest_sample;
+	uint64_t inside_ranges;
+	uint64_t outside_ranges;
 };
 
 struct worker_lanes {
@@ -45,6 +49,7 @@ static void *begin(struct pass *pass, unsigned worker)
 		own->lanes[i] = (struct lane){
 			.query = query,
 			.window = visit->window,
+			.ranges = visit->ranges,
 			.slot_plus_one = visit->events.slot_plus_one.items,
 			.translates = query->frames != counting->source->frames,
 			.translator = { counting->source->frames, query->frames },
@@ -74,13 +79,23 @@ static bool lane_wants(struct lane *lane, const struct sample *sample)
 	return selector_wants_thread(&lane->selector, &named);
 }
 
+static bool is_in_ranges(struct lane *lane, const struct sample *sample)
+{
+	size_t segments[SCOPE_COUNT];
+	bool is_inside = timeline_find(&lane->ranges->timeline, sample, segments);
+
+	*(is_inside ? &lane->inside_ranges : &lane->outside_ranges) += sample->cost.samples;
+	return is_inside;
+}
+
 static bool wants(void *state, const struct sample *sample)
 {
 	struct worker_lanes *own = state;
 	bool by_any = false;
 
 	for (struct lane *lane = own->lanes; lane < own->lanes + own->count; lane++) {
-		lane->wants_this_one = lane_wants(lane, sample);
+		lane->wants_this_one =
+			lane_wants(lane, sample) && (!lane->ranges || is_in_ranges(lane, sample));
 		by_any |= lane->wants_this_one;
 	}
 	return by_any;
@@ -127,6 +142,10 @@ static void merge_lane(struct lane *lane, size_t slots)
 	for (size_t i = 0; i < TRUNCATION_COUNT; i++)
 		outcome->truncated[i] += lane->truncated[i];
 	outcome->heaviest_sample = MAX(outcome->heaviest_sample, lane->heaviest_sample);
+	if (lane->ranges) {
+		outcome->ranges->inside += lane->inside_ranges;
+		outcome->ranges->outside += lane->outside_ranges;
+	}
 	if (lane->query->projection->merge)
 		lane->query->projection->merge(lane->query, lane->part);
 	translator_deinit(&lane->translator);

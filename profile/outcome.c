@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/str.h"
+#include "profile/ranges/within.h"
 
 /* A sample dominates when it is most of the total, and this many times the others' mean. */
 enum { DOMINANCE_FACTOR = 50 };
@@ -13,6 +14,7 @@ void outcome_deinit(struct outcome *outcome)
 	array_free(&outcome->totals);
 	array_free(&outcome->windows);
 	array_free(&outcome->other_events);
+	range_outcome_destroy(outcome->ranges);
 	warnings_deinit(&outcome->warnings);
 	arena_deinit(&outcome->arena);
 }
@@ -66,6 +68,7 @@ static void note_other_events(struct outcome *outcome, const struct visit *visit
 	for (size_t i = 0; i < visit->source->events.count; i++) {
 		const struct source_event *event = &visit->source->events.items[i];
 		bool is_known = !event->samples || event->starts_wait ||
+				event == visit->marker_event ||
 				visit->events.slot_plus_one.items[i];
 
 		array_for_each (name, &outcome->other_events)
@@ -176,12 +179,14 @@ void outcome_conclude(struct query *query)
 {
 	struct outcome *outcome = &query->outcome;
 	const struct selection *selection = &query->selection;
-	const struct pattern *patterns[] = { selection->thread,	       selection->process,
-					     selection->focus,	       selection->ignore,
-					     selection->hide,	       query->window.until_last,
-					     query->window.after_first };
+	const struct pattern *patterns[] = {
+		selection->thread,	   selection->process,	 selection->focus,
+		selection->ignore,	   selection->hide,	 query->window.until_last,
+		query->window.after_first, query->ranges.marker, query->ranges.marker_thread,
+		query->ranges.names
+	};
 
-	if (!selected_samples(outcome))
+	if (!selected_samples(outcome) && !within_warn_of_emptiness(query))
 		warn_of_emptiness(query);
 	if (query->projection->needs_callers &&
 	    str_equal(outcome_total(outcome)->event.call_graph, "none"))

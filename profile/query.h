@@ -5,6 +5,7 @@
 #pragma once
 
 #include "profile/event_choice.h"
+#include "profile/ranges/range.h"
 #include "profile/selection.h"
 #include "profile/window.h"
 
@@ -15,7 +16,9 @@ struct visit {
 	struct source *source;
 	struct anchors *anchors;
 	struct event_choice events;
-	struct time_range window; /* TIME_RANGE_ALL when none was asked for */
+	struct time_range window;		 /* TIME_RANGE_ALL when none was asked for */
+	struct range_set *ranges;		 /* NULL when none were */
+	const struct source_event *marker_event; /* or NULL */
 };
 
 /* The result must not depend on how samples are shared out among parts, nor on frame ids. */
@@ -26,6 +29,7 @@ struct projection {
 	bool needs_time_order; /* there is then one part, and one thread */
 	bool needs_index; /* `enter` then knows the source's times, and may make passes of its own
 			   */
+	bool compares_ranges; /* it gets those that are not slow as well */
 
 	/* Optional. Before each source is read; may narrow the window. */
 	bool (*enter)(struct query *query, struct visit *visit, struct error *err);
@@ -62,17 +66,19 @@ struct outcome {
 	uint64_t lost;
 	uint64_t truncated[TRUNCATION_COUNT]; /* selected samples, by cause */
 	uint64_t heaviest_sample;
+	struct range_outcome *ranges; /* NULL when none were asked for */
 	struct warnings warnings;
 	struct arena arena;
 };
 
 struct query {
 	const struct projection *projection;
-	/* Borrowed, as is all that the next three point to. Its ids are those of the samples. */
+	/* Borrowed, as is all that the next four point to. Its ids are those of the samples. */
 	struct frame_table *frames;
 	struct selection selection;
 	struct event_request events;
 	struct window_request window;
+	struct range_request ranges;
 	bool weighs_by_samples; /* each weight is then a count, in the unit "samples" */
 
 	struct outcome outcome;

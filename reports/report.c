@@ -1,6 +1,7 @@
 #include "reports/report.h"
 
 #include "base/str.h"
+#include "reports/spans/range_scope.h"
 
 enum { JSON_SCHEMA = 1 };
 
@@ -46,6 +47,7 @@ void report_print(struct report *report)
 {
 	if (report->ops->print)
 		report->ops->print(report);
+	range_scope_warn_if_unstated(report);
 }
 
 bool report_no_match(const struct report *report, const struct pattern *pattern, struct error *err)
@@ -141,6 +143,7 @@ void report_print_heading(const struct report *report, const char *format, ...)
 
 	view_heading(&report->view, "%s", title);
 	view_line(&report->view, "%s", buffer_text(&scope));
+	range_scope_print(report);
 	view_line(&report->view, "100%% is %s%s",
 		  report_describe_cost(report, report_total(report)->cost).text,
 		  selection_takes_everything(&report->query.selection) ? "" :
@@ -187,6 +190,7 @@ struct json report_begin_bare_json(const struct report *report)
 	if (report->per > 0)
 		json_double(&json, "per", report->per);
 	write_windows(&json, &report->query.outcome);
+	range_scope_write_json(report, &json);
 	return json;
 }
 

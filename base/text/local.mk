@@ -1,4 +1,6 @@
 libperfsift_a_SOURCES += \
+	%D%/csv.c \
+	%D%/csv.h \
 	%D%/suggest.c \
 	%D%/suggest.h \
 	%D%/text_file.c \

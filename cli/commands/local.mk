@@ -7,3 +7,4 @@ include %D%/compare/local.mk
 include %D%/export/local.mk
 include %D%/fleet/local.mk
 include %D%/inspect/local.mk
+include %D%/spans/local.mk

@@ -1,0 +1,7 @@
+/* Reads range_options, which every report takes. */
+#pragma once
+
+#include "cli/shared_options.h"
+
+/* Fills settings->ranges. The output options must have been read. */
+bool range_options_read(struct settings *settings, const struct args *args, struct error *err);

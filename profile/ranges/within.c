@@ -1,0 +1,197 @@
+#include "profile/ranges/within.h"
+
+#include <inttypes.h>
+
+#include "base/text/suggest.h"
+#include "profile/ranges/markers.h"
+
+enum { NANOSECONDS_PER_SECOND = 1000000000 };
+
+void range_set_destroy(struct range_set *set)
+{
+	if (!set)
+		return;
+	array_free(&set->list);
+	timeline_deinit(&set->timeline);
+	free(set);
+}
+
+void range_outcome_destroy(struct range_outcome *outcome)
+{
+	if (outcome)
+		interner_deinit(&outcome->names);
+	free(outcome);
+}
+
+/* Two 64-bit signed numbers never add up to more than it holds. */
+static struct time_range shifted(const struct range_row *row, int64_t offset)
+{
+	__int128 from = (__int128)row->start + offset;
+	__int128 to = (__int128)row->end + offset;
+
+	return to < 0 ? TIME_RANGE_EMPTY :
+			(struct time_range){ (uint64_t)MAX(from, 0), (uint64_t)to };
+}
+
+static void take_file(struct query *query, const struct source *source, range_list *ranges)
+{
+	const struct range_file *file = query->ranges.file;
+	struct range_outcome *outcome = query->outcome.ranges;
+	int64_t first = INT64_MAX;
+
+	/* In this order, each name keeps its id. */
+	for (uint32_t i = 0; i < interner_count(&file->names); i++)
+		interner_add_string(&outcome->names, interner_string(&file->names, i));
+	array_for_each (row, &file->rows) {
+		enum range_scope scope = row->tid < 0 ? SCOPE_ALL : SCOPE_THREAD;
+
+		array_push(ranges, (struct range){ shifted(row, query->ranges.offset),
+						   (uint64_t)row->end - (uint64_t)row->start,
+						   range_owner(scope, -1, row->tid), row->name });
+		first = MIN(first, row->start);
+	}
+	if (!query->outcome.windows.count)
+		outcome->lining_up = (__int128)source->times.from - first;
+}
+
+static bool no_such_name(const struct pattern *pattern, const struct interner *names,
+			 struct error *err)
+{
+	string_list known = { 0 };
+	const char *quoted = pattern_describe(pattern);
+	AUTO_FREE char *word = mem_strndup(quoted + 1, strcspn(quoted + 1, "'"));
+
+	for (uint32_t i = 0; i < interner_count(names); i++)
+		array_push(&known, interner_string(names, i));
+
+	AUTO_FREE char *suggestion = suggest(word, known.items, known.count);
+	array_free(&known);
+	return error_set(err, ERROR_NO_MATCH, "no range is named %s%s", quoted, suggestion);
+}
+
+static bool keep_named(const struct pattern *pattern, const struct interner *names,
+		       range_list *ranges, struct error *err)
+{
+	AUTO_FREE bool *is_wanted = mem_zeroed(interner_count(names), sizeof(bool));
+	size_t kept = 0;
+
+	for (uint32_t i = 0; i < interner_count(names); i++)
+		is_wanted[i] = pattern_matches_text(pattern, interner_string(names, i));
+	array_for_each (range, ranges)
+		if (is_wanted[range->name])
+			ranges->items[kept++] = *range;
+	ranges->count = kept;
+	return kept || no_such_name(pattern, names, err);
+}
+
+static void keep_in_window(const struct query *query, const struct visit *visit, range_list *ranges)
+{
+	const struct range_request *request = &query->ranges;
+	struct range_outcome *outcome = query->outcome.ranges;
+	bool needs_slow = request->has_threshold && !query->projection->compares_ranges;
+	size_t kept = 0;
+
+	array_for_each (range, ranges) {
+		bool is_recorded = time_ranges_meet(range->time, visit->source->times);
+
+		outcome->meets_recording |= is_recorded;
+		if (!is_recorded || !time_ranges_meet(range->time, visit->window)) {
+			outcome->left_out++;
+			continue;
+		}
+		outcome->longest = MAX(outcome->longest, range->duration);
+		outcome->names_threads |=
+			request->file && owner_scope(range->owner) == SCOPE_THREAD;
+		if (needs_slow && range->duration <= request->slower_than)
+			outcome->not_slow++;
+		else
+			ranges->items[kept++] = *range;
+	}
+	ranges->count = kept;
+	outcome->count += kept;
+}
+
+/*
+ * A slow frame is set against other frames, and not against the draw calls inside them. Where no
+ * other range has the name of a slow one, as with "frame 1" and "frame 2", all the others count.
+ */
+static void assign_paces(range_list *ranges, size_t name_count, uint64_t slower_than)
+{
+	AUTO_FREE bool *has_slow = mem_zeroed(name_count, sizeof(bool));
+	bool has_peers = false;
+
+	array_for_each (range, ranges)
+		has_slow[range->name] |= range->duration > slower_than;
+	array_for_each (range, ranges)
+		has_peers |= range->duration <= slower_than && has_slow[range->name];
+	array_for_each (range, ranges) {
+		if (range->duration > slower_than)
+			range->pace = PACE_SLOW;
+		else if (has_slow[range->name] || !has_peers)
+			range->pace = PACE_USUAL;
+	}
+}
+
+bool within_enter(struct query *query, struct visit *visit, struct error *err)
+{
+	const struct range_request *request = &query->ranges;
+
+	if (!visit->source->has_times)
+		return error_set(err, ERROR_USAGE,
+				 "it has no time stamps, so no range can be laid over it");
+	if (!query->outcome.ranges)
+		query->outcome.ranges = mem_zeroed(1, sizeof(struct range_outcome));
+
+	struct interner *names = &query->outcome.ranges->names;
+	struct range_set *set = visit->ranges = mem_zeroed(1, sizeof(*set));
+	if (request->file)
+		take_file(query, visit->source, &set->list);
+	else if (!markers_make_ranges(query, visit, &set->list, names, err))
+		return false;
+	if (request->names && !keep_named(request->names, names, &set->list, err))
+		return false;
+	keep_in_window(query, visit, &set->list);
+	if (request->has_threshold)
+		assign_paces(&set->list, interner_count(names), request->slower_than);
+	timeline_init(&set->timeline, &set->list);
+	return true;
+}
+
+static void advise(const struct range_outcome *ranges, bool has_file, struct buffer *text)
+{
+	bool is_negative = ranges->lining_up < 0;
+	unsigned __int128 size =
+		(unsigned __int128)(is_negative ? -ranges->lining_up : ranges->lining_up);
+
+	if (!ranges->count && ranges->not_slow) {
+		buffer_printf(text, "; no range is that slow, and the longest lasts %.3f ms",
+			      (double)ranges->longest / 1e6);
+		return;
+	}
+	if (!ranges->count && ranges->meets_recording) {
+		buffer_puts(text, "; they all lie outside the window");
+		return;
+	}
+	if (ranges->names_threads)
+		buffer_puts(text, "; a range with a tid holds only that thread's samples");
+	if (has_file)
+		buffer_printf(text,
+			      "; if the file has another clock, --span-offset=%s%" PRIu64
+			      ".%09" PRIu64 "s starts its first range at the first sample",
+			      is_negative ? "-" : "", (uint64_t)(size / NANOSECONDS_PER_SECOND),
+			      (uint64_t)(size % NANOSECONDS_PER_SECOND));
+}
+
+bool within_warn_of_emptiness(struct query *query)
+{
+	const struct range_outcome *ranges = query->outcome.ranges;
+	AUTO_BUFFER struct buffer advice = { 0 };
+
+	if (!ranges || ranges->inside || !ranges->outside)
+		return false;
+	advise(ranges, query->ranges.file != NULL, &advice);
+	warnings_add(&query->outcome.warnings, "empty-ranges",
+		     "none of the %" PRIu64 " samples is inside the ranges%s", ranges->outside,
+		     buffer_text(&advice));
+	return true;
+}

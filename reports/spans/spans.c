@@ -1,0 +1,216 @@
+#include "reports/spans/spans.h"
+
+#include <inttypes.h>
+
+#include "base/str.h"
+#include "profile/ranges/within.h"
+#include "reports/spans/findings.h"
+
+/* One for all workers, which seldom meet in a segment. Sums may wrap; their differences are right.
+ */
+struct shared_cost {
+	_Atomic uint64_t samples;
+	_Atomic uint64_t weight;
+};
+
+struct spans_report {
+	struct spans_findings findings;
+	const struct timeline *timeline; /* of the source that is being read */
+	struct shared_cost *by_segment;
+	uint64_t cut_by_window;
+};
+
+struct part {
+	const struct spans_report *report;
+	struct tally tally;
+};
+
+static struct tally empty_tally(const struct query *query)
+{
+	return (struct tally){ query->frames, BY_FUNCTION, SIDE_COUNT };
+}
+
+static bool enter(struct query *query, struct visit *visit, struct error *err)
+{
+	struct spans_report *self = REPORT_OF(struct spans_report, query);
+
+	(void)err;
+	if (!self->timeline)
+		self->findings.contrast.tally = empty_tally(query);
+	self->timeline = &visit->ranges->timeline;
+	free(self->by_segment);
+	self->by_segment =
+		mem_zeroed(self->timeline->segments.count + 1, sizeof(struct shared_cost));
+	return true;
+}
+
+static void *begin(struct query *query)
+{
+	struct part part = { REPORT_OF(struct spans_report, query), empty_tally(query) };
+	return mem_copy(&part, sizeof(part));
+}
+
+static uint64_t times(uint64_t value, uint32_t factor)
+{
+	return __builtin_mul_overflow(value, factor, &value) ? UINT64_MAX : value;
+}
+
+static void add_to_side(struct part *part, struct sample sample, uint32_t side, uint32_t ranges)
+{
+	sample.slot = side;
+	sample.cost = (struct cost){ times(sample.cost.samples, ranges),
+				     times(sample.cost.weight, ranges) };
+	if (ranges)
+		tally_add(&part->tally, &sample);
+}
+
+static void add(void *state, const struct sample *sample)
+{
+	struct part *part = state;
+	const struct timeline *timeline = part->report->timeline;
+	size_t segments[SCOPE_COUNT];
+	size_t count = timeline_find(timeline, sample, segments);
+
+	for (size_t i = 0; i < count; i++) {
+		struct shared_cost *sum = &part->report->by_segment[segments[i]];
+		const uint32_t *ranges = timeline->segments.items[segments[i]].ranges;
+
+		atomic_fetch_add_explicit(&sum->samples, sample->cost.samples,
+					  memory_order_relaxed);
+		atomic_fetch_add_explicit(&sum->weight, sample->cost.weight, memory_order_relaxed);
+		add_to_side(part, *sample, SIDE_SLOW, ranges[PACE_SLOW]);
+		add_to_side(part, *sample, SIDE_USUAL, ranges[PACE_USUAL]);
+	}
+}
+
+static void merge(struct query *query, void *state)
+{
+	struct part *part = state;
+
+	tally_merge(&REPORT_OF(struct spans_findings, query)->contrast.tally, &part->tally);
+	tally_deinit(&part->tally);
+	free(part);
+}
+
+/* Makes each entry the cost of its segment and all later ones. */
+static void accumulate(struct shared_cost *costs, size_t count)
+{
+	for (size_t i = count; i-- > 0;) {
+		costs[i].samples += costs[i + 1].samples;
+		costs[i].weight += costs[i + 1].weight;
+	}
+}
+
+static struct cost cost_of(const struct spans_report *self, const struct range *range)
+{
+	struct segment_run run = timeline_run_of(self->timeline, range);
+	const struct shared_cost *first = &self->by_segment[run.first];
+	const struct shared_cost *end = &self->by_segment[run.end];
+
+	return (struct cost){ first->samples - end->samples, first->weight - end->weight };
+}
+
+static void leave(struct query *query, struct visit *visit)
+{
+	struct spans_report *self = REPORT_OF(struct spans_report, query);
+	struct contrast *contrast = &self->findings.contrast;
+
+	accumulate(self->by_segment, self->timeline->segments.count);
+	array_for_each (range, &visit->ranges->list) {
+		size_t side = range->pace == PACE_SLOW ? SIDE_SLOW : SIDE_USUAL;
+		struct span span = {
+			.name = interner_string(&query->outcome.ranges->names, range->name),
+			.name_id = range->name,
+			.source = (uint32_t)query->outcome.windows.count - 1,
+			.owner = range->owner,
+			.time = range->time,
+			.duration = range->duration,
+			.cost = cost_of(self, range),
+		};
+
+		array_push(&self->findings.spans, span);
+		self->cut_by_window +=
+			range->time.from < visit->window.from || range->time.to > visit->window.to;
+		if (range->pace != PACE_UNCOMPARED) {
+			contrast->counts[side]++;
+			cost_add(&contrast->costs[side], span.cost);
+		}
+	}
+}
+
+static void warn(struct spans_report *self)
+{
+	struct query *query = &self->findings.report.query;
+	const uint64_t *counts = self->findings.contrast.counts;
+
+	if (self->cut_by_window)
+		warnings_add(&query->outcome.warnings, "cut-ranges",
+			     "the window cuts through %" PRIu64
+			     " range%s, whose duration counts whole and whose cost only in part",
+			     self->cut_by_window, plural(self->cut_by_window));
+	if (query->ranges.has_threshold && !(counts[SIDE_SLOW] && counts[SIDE_USUAL]))
+		warnings_add(
+			&query->outcome.warnings, "nothing-to-compare",
+			"%s range is slower than %s, so there is nothing to compare; they last "
+			"from %s to %s",
+			counts[SIDE_SLOW] ? "every" : "no",
+			units_duration(query->ranges.slower_than).text,
+			units_duration(array_last(&self->findings.spans)->duration).text,
+			units_duration(self->findings.spans.items[0].duration).text);
+}
+
+static bool conclude(struct report *report, struct error *err)
+{
+	struct spans_findings *findings = REPORT_OF(struct spans_findings, report);
+	const struct spans_question *question = &findings->question;
+
+	if (!findings->spans.count)
+		return error_set(err, ERROR_NO_MATCH, "no range of %s meets the %s",
+				 report->query.ranges.title,
+				 report->query.outcome.ranges->meets_recording ? "window" :
+										 "recording");
+	findings->groups = spans_summarize(&findings->spans);
+	findings->shown_spans =
+		MIN(findings->spans.count, question->lists ? report->view.top : question->slowest);
+	findings->shown_groups = MIN(findings->groups.count, report->view.top);
+	for (size_t i = findings->shown_groups; i < findings->groups.count; i++) {
+		findings->rest.count += findings->groups.items[i].count;
+		cost_add(&findings->rest.cost, findings->groups.items[i].cost);
+	}
+	contrast_rank(&findings->contrast);
+	warn(REPORT_OF(struct spans_report, report));
+	return true;
+}
+
+static void print(struct report *report)
+{
+	if (report->view.format == FORMAT_JSON)
+		spans_print_json(REPORT_OF(struct spans_findings, report));
+	else
+		spans_print_tables(REPORT_OF(struct spans_findings, report));
+}
+
+static void deinit(struct report *report)
+{
+	struct spans_report *self = REPORT_OF(struct spans_report, report);
+
+	free(self->by_segment);
+	array_free(&self->findings.spans);
+	array_free(&self->findings.groups);
+	contrast_deinit(&self->findings.contrast);
+}
+
+struct report *spans_create(const struct spans_question *question)
+{
+	static const struct report_ops ops = { conclude, print, deinit };
+	static const struct projection projection = { .compares_ranges = true,
+						      .enter = enter,
+						      .begin = begin,
+						      .add = add,
+						      .merge = merge,
+						      .leave = leave };
+	struct spans_report *self = report_create(sizeof(*self), &ops, &projection);
+
+	self->findings.question = *question;
+	return &self->findings.report;
+}

@@ -1,0 +1,100 @@
+#include "reports/spans/findings.h"
+
+static void write_quantiles(struct json *json, const char *key, const uint64_t *values)
+{
+	json_begin_object(json, key);
+	for (size_t i = 0; i < QUANTILE_COUNT; i++)
+		json_unsigned(json, span_quantiles[i].key, values[i]);
+	json_end_object(json);
+}
+
+static void write_groups(const struct spans_findings *findings, struct json *json)
+{
+	json_begin_array(json, "rows");
+	for (size_t i = 0; i < findings->shown_groups; i++) {
+		const struct span_group *group = &findings->groups.items[i];
+
+		json_begin_object(json, NULL);
+		json_string(json, "name", group->name);
+		json_unsigned(json, "count", group->count);
+		report_json_cost_fields(&findings->report, json, group->cost);
+		write_quantiles(json, "duration", group->durations);
+		write_quantiles(json, "range_weight", group->weights);
+		json_end_object(json);
+	}
+	json_end_array(json);
+	if (!findings->rest.count)
+		return;
+	json_begin_object(json, "rest");
+	json_unsigned(json, "count", findings->rest.count);
+	report_json_cost_fields(&findings->report, json, findings->rest.cost);
+	json_end_object(json);
+}
+
+static void write_span(const struct spans_findings *findings, struct json *json,
+		       const struct span *span)
+{
+	enum range_scope scope = owner_scope(span->owner);
+
+	json_begin_object(json, NULL);
+	json_string(json, "name", span->name);
+	json_string(json, "recording",
+		    findings->report.query.outcome.windows.items[span->source].path);
+	if (scope != SCOPE_ALL)
+		json_signed(json, scope == SCOPE_THREAD ? "tid" : "pid", owner_id(span->owner));
+	json_unsigned(json, "start", span->time.from);
+	json_unsigned(json, "end", span->time.to);
+	json_unsigned(json, "from", span_window(findings, span).from);
+	json_unsigned(json, "to", span_window(findings, span).to);
+	json_unsigned(json, "duration", span->duration);
+	json_unsigned(json, "samples", span->cost.samples);
+	json_unsigned(json, "weight", span->cost.weight);
+	json_end_object(json);
+}
+
+static void write_side(const struct contrast *contrast, struct json *json, const char *key,
+		       size_t side)
+{
+	json_begin_object(json, key);
+	json_unsigned(json, "count", contrast->counts[side]);
+	json_unsigned(json, "samples", contrast->costs[side].samples);
+	json_unsigned(json, "weight", contrast->costs[side].weight);
+	json_end_object(json);
+}
+
+static void write_contrast(const struct spans_findings *findings, struct json *json)
+{
+	const struct contrast *contrast = &findings->contrast;
+
+	write_side(contrast, json, "slow", SIDE_SLOW);
+	write_side(contrast, json, "others", SIDE_USUAL);
+	json_begin_array(json, "functions");
+	for (size_t i = 0; i < MIN(contrast->rows.count, findings->report.view.top); i++) {
+		const struct contrast_row *row = &contrast->rows.items[i];
+
+		json_begin_object(json, NULL);
+		json_string(json, "name", row->function->name);
+		json_string(json, "binary", row->function->binary);
+		json_double(json, "extra", row->extra);
+		json_double(json, "extra_self", row->extra_self);
+		json_double(json, "slow", row->slow);
+		json_double(json, "others", row->usual);
+		json_unsigned(json, "samples", row->function->costs[SIDE_SLOW].total.samples);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
+void spans_print_json(const struct spans_findings *findings)
+{
+	struct json json = report_begin_json(&findings->report);
+
+	write_groups(findings, &json);
+	json_begin_array(&json, "slowest");
+	for (size_t i = 0; i < findings->shown_spans; i++)
+		write_span(findings, &json, &findings->spans.items[i]);
+	json_end_array(&json);
+	if (findings->report.query.ranges.has_threshold)
+		write_contrast(findings, &json);
+	report_end_json(&findings->report, &json);
+}

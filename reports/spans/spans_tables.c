@@ -1,0 +1,245 @@
+#include <inttypes.h>
+
+#include "base/str.h"
+#include "reports/spans/findings.h"
+
+enum group_columns { SHOWS_DURATIONS = 1, SHOWS_COSTS = 2 };
+
+static const char *unit_of(const struct spans_findings *findings)
+{
+	return report_total(&findings->report)->event.unit;
+}
+
+static void add_number_column(struct table *table, const char *title, const char *key)
+{
+	table_add_column(table, (struct column){ title, key, COLUMN_NUMBER });
+}
+
+static void add_quantile_columns(struct table *table, const char *measure)
+{
+	for (size_t i = 0; i < QUANTILE_COUNT; i++) {
+		AUTO_FREE char *key = mem_printf("%s_%s", measure, span_quantiles[i].key);
+		add_number_column(table, span_quantiles[i].key, key);
+	}
+}
+
+/* The row for the rest has none. */
+static void add_quantiles(struct table *table, const uint64_t *values, const char *unit)
+{
+	for (size_t i = 0; i < QUANTILE_COUNT; i++) {
+		if (values)
+			table_cost(table, (double)values[i], unit);
+		else
+			table_blank(table);
+	}
+}
+
+static void add_group(const struct spans_findings *findings, struct table *table, unsigned shows,
+		      const struct span_group *group, const char *name)
+{
+	bool is_rest = group == &findings->rest;
+
+	table_add_row(table, is_rest ? ROW_DIM : ROW_PLAIN);
+	if (shows & SHOWS_DURATIONS) {
+		table_count(table, group->count);
+		add_quantiles(table, is_rest ? NULL : group->durations, "ns");
+	}
+	if (shows & SHOWS_COSTS) {
+		table_cost(table, report_shown_cost(&findings->report, group->cost.weight),
+			   unit_of(findings));
+		table_count(table, group->cost.samples);
+		add_quantiles(table, is_rest ? NULL : group->weights, unit_of(findings));
+	}
+	table_text(table, name);
+}
+
+static void print_groups(const struct spans_findings *findings, unsigned shows)
+{
+	struct table *table = table_create(&findings->report.view);
+	const struct span_group *groups = findings->groups.items;
+	AUTO_FREE char *rest =
+		mem_printf("<%zu more>", findings->groups.count - findings->shown_groups);
+
+	if (shows & SHOWS_DURATIONS) {
+		add_number_column(table, "Count", "count");
+		add_quantile_columns(table, "duration");
+	}
+	if (shows & SHOWS_COSTS) {
+		add_number_column(table, "In all", "weight");
+		add_number_column(table, "Samples", "samples");
+		add_quantile_columns(table, "weight");
+	}
+	table_add_column(table, (struct column){ "Range", "name", COLUMN_NAME });
+	for (size_t i = 0; i < findings->shown_groups; i++)
+		add_group(findings, table, shows, &groups[i], groups[i].name);
+	if (findings->rest.count)
+		add_group(findings, table, shows, &findings->rest, rest);
+	table_print(table);
+	table_destroy(table);
+}
+
+static bool any_has_thread(const struct spans_findings *findings)
+{
+	for (size_t i = 0; i < findings->shown_spans; i++)
+		if (owner_scope(findings->spans.items[i].owner) == SCOPE_THREAD)
+			return true;
+	return false;
+}
+
+static void print_spans(const struct spans_findings *findings)
+{
+	const struct outcome *outcome = &findings->report.query.outcome;
+	struct table *table = table_create(&findings->report.view);
+	bool shows_tids = any_has_thread(findings);
+
+	add_number_column(table, "Duration", "duration");
+	add_number_column(table, "Cost", "weight");
+	add_number_column(table, "Samples", "samples");
+	add_number_column(table, "From", "from");
+	add_number_column(table, "To", "to");
+	if (shows_tids)
+		add_number_column(table, "Thread", "tid");
+	table_add_column(table, (struct column){ "Range", "name", COLUMN_NAME });
+	if (outcome->windows.count > 1)
+		table_add_column(table, (struct column){ "Recording", "recording", COLUMN_NAME });
+
+	for (size_t i = 0; i < findings->shown_spans; i++) {
+		const struct span *span = &findings->spans.items[i];
+
+		table_print_if_long(table);
+		table_add_row(table, ROW_PLAIN);
+		table_cost(table, (double)span->duration, "ns");
+		table_cost(table, (double)span->cost.weight, unit_of(findings));
+		table_count(table, span->cost.samples);
+		table_cost(table, (double)span_window(findings, span).from, "ns");
+		table_cost(table, (double)span_window(findings, span).to, "ns");
+		if (owner_scope(span->owner) == SCOPE_THREAD)
+			table_integer(table, owner_id(span->owner));
+		else if (shows_tids)
+			table_blank(table);
+		table_text(table, span->name);
+		if (outcome->windows.count > 1)
+			table_text(table, outcome->windows.items[span->source].path);
+	}
+	table_print(table);
+	table_destroy(table);
+}
+
+static void print_functions(const struct spans_findings *findings)
+{
+	const struct contrast *contrast = &findings->contrast;
+	size_t shown = MIN(contrast->rows.count, findings->report.view.top);
+	struct table *table = table_create(&findings->report.view);
+	struct brief_names names = { &findings->report };
+
+	add_number_column(table, "Extra", "extra");
+	add_number_column(table, "New", "percent_new");
+	add_number_column(table, "Extra self", "extra_self");
+	add_number_column(table, "Slow", "slow");
+	add_number_column(table, "Others", "others");
+	add_number_column(table, "Samples", "samples");
+	table_add_column(table, (struct column){ "", "", COLUMN_BAR });
+	table_add_column(table, (struct column){ "Function", "name", COLUMN_NAME });
+	for (size_t i = 0; i < shown; i++)
+		brief_names_add(&names, contrast->rows.items[i].function->frame);
+	for (size_t i = 0; i < shown; i++) {
+		const struct contrast_row *row = &contrast->rows.items[i];
+
+		table_add_row(table, ROW_PLAIN);
+		table_cost_change(table, row->extra, unit_of(findings));
+		table_percent(table, 100 * contrast_novelty(row));
+		table_cost_change(table, row->extra_self, unit_of(findings));
+		table_cost(table, row->slow, unit_of(findings));
+		table_cost(table, row->usual, unit_of(findings));
+		table_count(table, row->function->costs[SIDE_SLOW].total.samples);
+		table_bar(table, contrast_score(row) / contrast_score(contrast->rows.items));
+		table_text(table, brief_names_get(&names, row->function->frame));
+	}
+	table_print(table);
+	table_destroy(table);
+	brief_names_deinit(&names);
+	if (shown < contrast->rows.count)
+		view_line(&findings->report.view, "and %zu more", contrast->rows.count - shown);
+}
+
+static void begin_section(const struct view *view, const char *title)
+{
+	view_blank_line(view);
+	view_heading(view, "%s", title);
+}
+
+static void print_slowest(const struct spans_findings *findings)
+{
+	const struct view *view = &findings->report.view;
+	struct time_range slowest = span_window(findings, findings->spans.items);
+
+	begin_section(view, "Slowest ranges");
+	view_line(view, "Any report shows the first with --from %" PRIu64 "ns --to %" PRIu64 "ns",
+		  slowest.from, slowest.to);
+	print_spans(findings);
+}
+
+static struct number_text mean_cost(const struct spans_findings *findings, size_t side)
+{
+	const struct contrast *contrast = &findings->contrast;
+	return units_cost(contrast_per_range(contrast, side, contrast->costs[side]),
+			  unit_of(findings));
+}
+
+static void print_contrast(const struct spans_findings *findings)
+{
+	const struct view *view = &findings->report.view;
+	const uint64_t *counts = findings->contrast.counts;
+	struct number_text limit = units_duration(findings->report.query.ranges.slower_than);
+
+	begin_section(view, "What slow ranges spend more on");
+	if (!counts[SIDE_SLOW] || !counts[SIDE_USUAL]) {
+		view_line(view, "%s range is slower than %s", counts[SIDE_SLOW] ? "Every" : "No",
+			  limit.text);
+		return;
+	}
+	view_line(view, "%s slower than %s, at a cost of %s each, against %s other%s at %s",
+		  units_count(counts[SIDE_SLOW]).text, limit.text,
+		  mean_cost(findings, SIDE_SLOW).text, units_count(counts[SIDE_USUAL]).text,
+		  plural(counts[SIDE_USUAL]), mean_cost(findings, SIDE_USUAL).text);
+	if (!findings->contrast.rows.count) {
+		view_line(view, "No function costs more in them: they may wait off the CPU");
+		return;
+	}
+	view_line(view,
+		  "Per range, with callees; ranked by Extra times New, the share of Slow that "
+		  "is extra");
+	print_functions(findings);
+}
+
+/* CSV has room for one table. */
+static void print_csv(const struct spans_findings *findings)
+{
+	if (findings->question.lists)
+		print_spans(findings);
+	else if (findings->report.query.ranges.has_threshold)
+		print_functions(findings);
+	else
+		print_groups(findings, SHOWS_DURATIONS | SHOWS_COSTS);
+}
+
+void spans_print_tables(const struct spans_findings *findings)
+{
+	const struct view *view = &findings->report.view;
+
+	if (view->format == FORMAT_CSV) {
+		print_csv(findings);
+		return;
+	}
+	report_print_heading(&findings->report, "Spans of %s", findings->report.query.ranges.title);
+	if (!findings->question.lists) {
+		begin_section(view, "Duration of a range");
+		print_groups(findings, SHOWS_DURATIONS);
+		begin_section(view, "Cost of a range");
+		print_groups(findings, SHOWS_COSTS);
+	}
+	if (findings->shown_spans)
+		print_slowest(findings);
+	if (findings->report.query.ranges.has_threshold && !findings->question.lists)
+		print_contrast(findings);
+}
