@@ -36,6 +36,14 @@ void command_options_init(struct command_options *options, const struct command 
 	options->groups[count] = &general_options;
 }
 
+static bool has_group(const struct command *command, const struct option_group *group)
+{
+	for (size_t i = 0; i < COMMAND_GROUPS_MAX; i++)
+		if (command->groups[i] == group)
+			return true;
+	return false;
+}
+
 static bool sort_words(struct invocation *invocation, struct error *err)
 {
 	const struct command *command = invocation->command;
@@ -60,23 +68,16 @@ static bool sort_words(struct invocation *invocation, struct error *err)
 	invocation->names_recordings = invocation->recordings.count;
 	if (!invocation->names_recordings)
 		array_push(&invocation->recordings, "perf.data");
-	return from_standard_input < 2 ||
+	return from_standard_input < 2 || !has_group(command, &input_options) ||
 	       error_set(err, ERROR_USAGE, "standard input can be read only once");
-}
-
-/* Without the group, an option such as --thread is the command's own affair. */
-static bool selects(const struct command *command)
-{
-	for (size_t i = 0; i < COMMAND_GROUPS_MAX; i++)
-		if (command->groups[i] == &selection_options)
-			return true;
-	return false;
 }
 
 bool invocation_init(struct invocation *invocation, const struct command *command,
 		     const char *const *argv, size_t argc, struct error *err)
 {
 	struct settings *settings = &invocation->settings;
+	/* Without the group, an option such as --thread is the command's own affair. */
+	bool selects = has_group(command, &selection_options);
 	struct command_options options;
 
 	*invocation = (struct invocation){ command };
@@ -86,7 +87,7 @@ bool invocation_init(struct invocation *invocation, const struct command *comman
 	if (args_flag(&invocation->args, "help"))
 		return true;
 	if (!sort_words(invocation, err) ||
-	    !settings_init(settings, &invocation->args, selects(command), err))
+	    !settings_init(settings, &invocation->args, selects, err))
 		return false;
 	if (command->shows_all_rows && !settings->top_was_given)
 		settings->top = SIZE_MAX;

@@ -57,10 +57,13 @@ static const struct markup roff = {
 	.start = ".\\\" Made by `make update-docs` from the tables in cli/.\n"
 		 ".TH PERFSIFT 1 \"\" \"" PACKAGE_STRING "\"\n.ad l\n.nh\n"
 		 ".SH NAME\nperfsift \\- answer questions about perf and simpleperf recordings\n"
-		 ".SH SYNOPSIS\n.B perfsift\n.I command\n.RI [ pattern ]\n.RI [ recording ...]\n.RI [ options ]\n"
-		 ".SH DESCRIPTION\nA recording defaults to perf.data, and \\- is standard input. Several are summed.\n"
+		 ".SH SYNOPSIS\n.B perfsift\n.I command\n.RI [ pattern ]\n.RI [ recording "
+		 "...]\n.RI [ options ]\n"
+		 ".SH DESCRIPTION\nA recording defaults to perf.data, and \\- is standard input. "
+		 "Several are summed.\n"
 		 "Snapshots, folded text and simpleperf's protobuf traces are read as well.\n"
-		 ".PP\nA pattern is text that a function's qualified name contains, =name, re:REGEX, bin:text,\n"
+		 ".PP\nA pattern is text that a function's qualified name contains, =name, "
+		 "re:REGEX, bin:text,\n"
 		 "or one of @alloc, @libc, @stl, @atomics, @locks, @plt and @kernel.\n",
 	.section = ".SH ",
 	.subsection = ".SS ",
@@ -71,22 +74,26 @@ static const struct markup roff = {
 	.definition = "\\fR\n",
 	.term_end = "\n",
 	.paragraph = ".PP\n",
-	.end = ".SH \"EXIT STATUS\"\n.TP\n0\nDone. A damaged recording gives what could be read, with a warning.\n"
+	.end = ".SH \"EXIT STATUS\"\n.TP\n0\nDone. A damaged recording gives what could be read, "
+	       "with a warning.\n"
 	       ".TP\n1\nA check failed, or a pattern or anchor matched nothing.\n"
 	       ".TP\n2\nBad usage or unreadable input; with \\-\\-strict, damaged input too.\n"
 	       ".TP\n3\nThe gate cannot tell.\n"
-	       ".SH ENVIRONMENT\n.TP\nDEBUGINFOD_URLS\nServers to ask for symbols. Without it the network is never used.\n"
+	       ".SH ENVIRONMENT\n.TP\nDEBUGINFOD_URLS\nServers to ask for symbols. Without it the "
+	       "network is never used.\n"
 	       ".TP\nPERF_BUILDID_DIR\nperf's build\\-id cache, instead of ~/.debug.\n"
 	       ".TP\nTMPDIR\nWhere piped input waits, instead of /var/tmp.\n"
 	       ".TP\nNO_COLOR, COLUMNS\nTurn colour off; set the width of the terminal.\n"
-	       ".SH \"SEE ALSO\"\n.BR perf\\-record (1),\nand the pages in perfsift's documentation folder.\n",
+	       ".SH \"SEE ALSO\"\n.BR perf\\-record (1),\nand the pages in perfsift's "
+	       "documentation folder.\n",
 	.put = put_roff,
 	.put_code = put_roff,
 };
 
 static const struct markup markdown = {
 	.start = "<!-- Made by `make update-docs` from the tables in cli/. -->\n# Commands\n\n"
-		 "This is `perfsift COMMAND --help` for every command. [reports.md](reports.md) says what the\n"
+		 "This is `perfsift COMMAND --help` for every command. [reports.md](reports.md) "
+		 "says what the\n"
 		 "shared options mean in detail.\n",
 	.section = "\n## ",
 	.subsection = "\n### ",
@@ -140,7 +147,8 @@ static void remember(group_list *groups, const struct option_group *group)
 	array_push(groups, group);
 }
 
-static void put_command(const struct markup *markup, const struct command *command, group_list *groups)
+static void put_command(const struct markup *markup, const struct command *command,
+			group_list *groups)
 {
 	AUTO_FREE char *usage = mem_printf("perfsift %s %s", command->name, command->usage);
 	AUTO_FREE char *details = mem_strdup(command->details ? command->details : "");
@@ -164,7 +172,8 @@ static void put_command(const struct markup *markup, const struct command *comma
 		const char *title = command->groups[i]->title;
 		const char *aside = strstr(title, " (");
 
-		buffer_printf(&shared, "%s%.*s", i ? ", " : "Shared options: ", (int)(aside ? aside - title : (long)strlen(title)), title);
+		buffer_printf(&shared, "%s%.*s", i ? ", " : "Shared options: ",
+			      (int)(aside ? aside - title : (long)strlen(title)), title);
 		remember(groups, command->groups[i]);
 	}
 	if (shared.size)
@@ -179,7 +188,8 @@ int main(int argc, char **argv)
 	fputs(markup->start, stdout);
 	for (const struct command_family *const *family = command_families; *family; family++) {
 		put_line(markup, markup->section, (*family)->title);
-		for (const struct command *const *command = (*family)->commands; *command; command++)
+		for (const struct command *const *command = (*family)->commands; *command;
+		     command++)
 			put_command(markup, *command, &groups);
 	}
 	put_line(markup, markup->section, "Shared options");

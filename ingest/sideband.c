@@ -85,11 +85,13 @@ static void decode_map(struct header *header, const struct record *record, struc
 	mapping->end = saturating_add(mapping->start, cursor_u64(c));
 	mapping->file_offset = cursor_u64(c);
 	/* simpleperf does not always know a map's protection. */
-	mapping->is_data = record->misc & PERF_RECORD_MISC_MMAP_DATA && !header->facts.by_simpleperf;
+	mapping->is_data =
+		record->misc & PERF_RECORD_MISC_MMAP_DATA && !header->facts.by_simpleperf;
 	mapping->is_jit_symfile = false;
 	if (record->type == PERF_RECORD_MMAP2) {
 		decode_file_identity(record, c, &binary);
-		mapping->is_jit_symfile = (cursor_u32(c) & PROT_JIT_SYMFILE) && header->facts.by_simpleperf;
+		mapping->is_jit_symfile =
+			(cursor_u32(c) & PROT_JIT_SYMFILE) && header->facts.by_simpleperf;
 		cursor_u32(c);
 	}
 	binary.path = take_text(header, c);

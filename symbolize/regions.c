@@ -64,7 +64,8 @@ const struct code_range *regions_find_code(struct regions *regions,
 
 	if (!region->has_code_range) {
 		region->code = make_code_range(region, runtime_addr);
-		region->has_code_range = region->code.start == region->start && region->code.end == region->start + region->size;
+		region->has_code_range = region->code.start == region->start &&
+					 region->code.end == region->start + region->size;
 	}
 	return &region->code;
 }
