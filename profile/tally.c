@@ -43,10 +43,32 @@ static inline struct tally_cost *cost_of(struct tally *tally, uint32_t frame, si
 	return &tally->costs.items[row * tally->slots + slot];
 }
 
+/* Returns how many of the frames it has counted: it stops at one that has no row yet. */
+static inline size_t count_known_frames(struct tally *tally, const uint32_t *frames, size_t depth,
+					const struct sample *sample)
+{
+	const uint32_t *row_plus_one = tally->row_plus_one.items;
+	const size_t known_frames = tally->row_plus_one.count;
+	struct tally_cost *costs = tally->costs.items + sample->slot;
+	const size_t slots = tally->slots;
+	const uint64_t serial = tally->samples_seen;
+	const struct cost added = sample->cost;
+	size_t i = 0;
+
+	for (; i < depth && frames[i] < known_frames && row_plus_one[frames[i]]; i++) {
+		struct tally_cost *cost = &costs[(row_plus_one[frames[i]] - 1) * slots];
+		/* All ones the first time. A branch here would be a coin toss under recursion. */
+		uint64_t mask = -(uint64_t)(cost->last_sample != serial);
+
+		cost->last_sample = serial;
+		cost->total.samples += added.samples & mask;
+		cost->total.weight += added.weight & mask;
+	}
+	return i;
+}
+
 void tally_add(struct tally *tally, const struct sample *sample)
 {
-	const uint64_t serial = ++tally->samples_seen;
-	const struct cost added = sample->cost;
 	const uint32_t *frames = sample->frames;
 	size_t depth = sample->depth;
 
@@ -54,19 +76,26 @@ void tally_add(struct tally *tally, const struct sample *sample)
 		frames = tally->by == BY_THREAD ? &sample->thread : &sample->process;
 		depth = 1;
 	}
-	cost_add(&cost_of(tally, frames[0], sample->slot)->self, added);
-	for (size_t i = 0; i < depth; i++) {
-		struct tally_cost *cost = cost_of(tally, frames[i], sample->slot);
-		/* All ones the first time. A branch here would be a coin toss under recursion. */
-		uint64_t mask = -(uint64_t)(cost->last_sample != serial);
+	tally->samples_seen++;
+	cost_add(&tally->sum, sample->cost);
+	cost_add(&cost_of(tally, frames[0], sample->slot)->self, sample->cost);
 
-		cost->last_sample = serial;
-		cost_add(&cost->total, (struct cost){ added.samples & mask, added.weight & mask });
+	/* No row holds more than the sum, so until that is full none can overflow. */
+	bool may_overflow = tally->sum.samples == UINT64_MAX || tally->sum.weight == UINT64_MAX;
+	size_t counted = may_overflow ? 0 : count_known_frames(tally, frames, depth, sample);
+
+	for (size_t i = counted; i < depth; i++) {
+		struct tally_cost *cost = cost_of(tally, frames[i], sample->slot);
+
+		if (cost->last_sample != tally->samples_seen)
+			cost_add(&cost->total, sample->cost);
+		cost->last_sample = tally->samples_seen;
 	}
 }
 
 void tally_merge(struct tally *into, const struct tally *from)
 {
+	cost_add(&into->sum, from->sum);
 	for (size_t row = 0; row < from->examples.count; row++) {
 		for (size_t slot = 0; slot < from->slots; slot++) {
 			struct tally_cost *sum = cost_of(into, from->examples.items[row], slot);

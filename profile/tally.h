@@ -24,6 +24,7 @@ struct tally {
 	ARRAY(struct tally_cost) costs; /* by row, then slot */
 	ARRAY(uint32_t) row_plus_one;	/* by frame id */
 	uint64_t samples_seen;
+	struct cost sum; /* of all slots */
 };
 
 void tally_deinit(struct tally *tally);

@@ -41,7 +41,7 @@ static const char *extension_for(const struct invocation *invocation)
 	if (str_equal(command, "export"))
 		return export_extension(&invocation->args);
 	if (str_equal(command, "flame"))
-		return ".html";
+		return args_flag(&invocation->args, "svg") ? ".svg" : ".html";
 	if (str_equal(command, "pack"))
 		return ".sift";
 	return str_equal(command, "fold") && format == FORMAT_TEXT ? ".folded" : of_format[format];
