@@ -53,10 +53,16 @@ static inline size_t count_known_frames(struct tally *tally, const uint32_t *fra
 	const size_t slots = tally->slots;
 	const uint64_t serial = tally->samples_seen;
 	const struct cost added = sample->cost;
+	uint32_t previous = 0;
 	size_t i = 0;
 
 	for (; i < depth && frames[i] < known_frames && row_plus_one[frames[i]]; i++) {
-		struct tally_cost *cost = &costs[(row_plus_one[frames[i]] - 1) * slots];
+		/* By binary, most frames are in the row of the one before. */
+		if (row_plus_one[frames[i]] == previous)
+			continue;
+		previous = row_plus_one[frames[i]];
+
+		struct tally_cost *cost = &costs[(previous - 1) * slots];
 		/* All ones the first time. A branch here would be a coin toss under recursion. */
 		uint64_t mask = -(uint64_t)(cost->last_sample != serial);
 

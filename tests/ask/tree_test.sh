@@ -89,11 +89,7 @@ test_an_empty_selection_has_no_rows() {
 }
 
 test_a_very_deep_stack_takes_little_C_stack_and_linear_output() {
-	mkrec perf.data simpleperf <<-EOF
-		binary /bin/game main visit
-		mmap /bin/game
-		sample main $(printf 'visit %.0s' {1..9999}) split=60000
-	EOF
+	echo "main$(printf ';visit%.0s' {1..9999}) 1" >perf.data
 	ulimit -s 256
 	run perfsift tree --format json
 	expect_json '.rows[-1] | [.depth, .self.samples]' '[9999,1]'

@@ -42,6 +42,22 @@ test_each_report_is_what_its_command_gives_alone() {
 	expect_as_alone about.txt info
 }
 
+test_results_that_are_no_tables_get_their_own_extensions() {
+	run_batch --to 500ms <<-EOF
+		page: flame
+		still: flame -o picture.svg
+		go: export --to pprof
+		scope: export --to speedscope
+		fox: export --to firefox
+		kept: pack
+	EOF
+	expect_status 0
+	expect_reports page.html picture.svg go.pb.gz scope.speedscope.json fox.json kept.sift
+	expect_as_alone picture.svg flame --svg --to 500ms
+	expect_as_alone scope.speedscope.json export --to speedscope --to 500ms
+	expect_equal "$(perfsift fold out/kept.sift)" "$(perfsift fold "$GAME" --to 500ms)"
+}
+
 test_one_reading_of_a_pipe_serves_all() {
 	printf '%s\n' 'all: top' 'end: top --tail 100ms' 'each: samples' >jobs
 	gzip <"$GAME" | perfsift batch jobs - --output-dir out --symfs "$FIXTURES/binary_cache"
