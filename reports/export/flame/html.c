@@ -5,13 +5,13 @@
 #include <string.h>
 
 #include "reports/export/flame/assets.h"
-#include "reports/export/flame/tree.h"
+#include "reports/export/flame/poll.h"
 #include "reports/format/xml.h"
 #include "reports/report.h"
 
 enum {
-	PAGE_ROOM = 4400 * 1000,
-	GROUPS_ROOM = PAGE_ROOM * 2 / 5,
+	PAGE_ROOM = 4600 * 1000,
+	GROUPS_ROOM = PAGE_ROOM / 3,
 	GROUPS_MAX = 200,
 };
 
@@ -73,24 +73,28 @@ static void write_weights(struct page *page, struct flame_size size)
 		json_unsigned(&page->json, NULL, size.before);
 }
 
-/* They let a search count what was pruned. Returns the bytes used. */
-static size_t write_totals(struct page *page, const struct flame_view *view, size_t room)
+static share_list total_by_name(const struct flame_view *view)
 {
-	struct flame_size unlisted = { 0 };
 	share_list totals = { 0 };
-	size_t bytes = 0;
 
-	array_extend(&totals, page->names.by_rank.count);
+	array_extend(&totals, view->names->by_rank.count);
 	for (size_t i = 0; i < view->stack_count; i++) {
 		const struct flame_stack *stack = view->stacks[i];
 
 		for (size_t level = 0; level < flame_view_depth(view, stack); level++)
 			count_once(&totals.items[flame_view_name(view, stack, level)], stack);
 	}
-	rank_shares(page->graph, &totals);
+	rank_shares(view->graph, &totals);
+	return totals;
+}
+
+static size_t write_totals(struct page *page, const share_list *totals, size_t room)
+{
+	struct flame_size unlisted = { 0 };
+	size_t bytes = 0;
 
 	json_begin_array(&page->json, "totals");
-	array_for_each (total, &totals) {
+	array_for_each (total, totals) {
 		if (bytes >= room) {
 			flame_size_add(&unlisted, total->size);
 			continue;
@@ -107,19 +111,35 @@ static size_t write_totals(struct page *page, const struct flame_view *view, siz
 	json_begin_array(&page->json, "unlisted");
 	write_weights(page, unlisted);
 	json_end_array(&page->json);
+	return bytes;
+}
+
+/* What lets a search count the frames that were pruned. */
+static size_t write_census(struct page *page, const struct flame_view *view, uint64_t whole,
+			   size_t room)
+{
+	share_list totals = total_by_name(view);
+	double mean_names = 0;
+
+	array_for_each (total, &totals)
+		mean_names += percent_of(total->size.cost.weight, whole) / 100;
+
+	json_begin_object(&page->json, "census");
+	size_t bytes = write_totals(page, &totals, room * 2 / 3);
+	bytes += flame_poll_write(view, mean_names, saturating_sub(room, bytes), &page->json);
+	json_end_object(&page->json);
 	array_free(&totals);
 	return bytes;
 }
 
-static size_t write_tree(struct page *page, const struct flame_view *view, size_t room)
+static void write_tree(struct page *page, const char *key, const struct flame_tree *tree)
 {
-	struct flame_tree tree = flame_tree_grow(view, page->graph->min_percent, room);
 	struct json *json = &page->json;
 
-	json_begin_object(json, view->is_inverted ? "inverted" : "upright");
-	json_double(json, "widestPruned", tree.widest_pruned);
+	json_begin_object(json, key);
+	json_double(json, "widestPruned", tree->widest_pruned);
 	json_begin_array(json, "boxes");
-	array_for_each (box, &tree.boxes) {
+	array_for_each (box, &tree->boxes) {
 		json_signed(json, NULL,
 			    box->depth ? (int64_t)flame_names_place(&page->names, box->name) : -1);
 		json_unsigned(json, NULL, box->depth);
@@ -129,8 +149,6 @@ static size_t write_tree(struct page *page, const struct flame_view *view, size_
 	}
 	json_end_array(json);
 	json_end_object(json);
-	array_free(&tree.boxes);
-	return tree.bytes;
 }
 
 /* `group` is FLAME_ROOT for the view of everything. Returns the bytes used. */
@@ -144,10 +162,24 @@ static size_t write_view(struct page *page, uint32_t group, const stack_list *st
 	json_begin_object(&page->json, NULL);
 	if (!is_whole)
 		json_unsigned(&page->json, "group", flame_names_place(&page->names, group));
-	bytes += write_totals(page, &view, saturating_sub(room, bytes) / 3);
-	bytes += write_tree(page, &view, saturating_sub(room, bytes) * 3 / 5);
+
+	double min_percent = page->graph->min_percent;
+	struct flame_tree upright =
+		flame_tree_grow(&view, min_percent, saturating_sub(room, bytes) / 3);
+	bytes += upright.bytes;
+	write_tree(page, "upright", &upright);
+	if (upright.widest_pruned > 0)
+		bytes += write_census(page, &view, upright.boxes.items[0].size.cost.weight,
+				      saturating_sub(room, bytes) * 2 / 3);
+
 	view.is_inverted = true;
-	bytes += write_tree(page, &view, saturating_sub(room, bytes));
+	struct flame_tree inverted =
+		flame_tree_grow(&view, min_percent, saturating_sub(room, bytes));
+	bytes += inverted.bytes;
+	write_tree(page, "inverted", &inverted);
+
+	array_free(&upright.boxes);
+	array_free(&inverted.boxes);
 	json_end_object(&page->json);
 	return bytes;
 }
@@ -197,8 +229,8 @@ static void write_views(struct page *page)
 		array_push(&all, &page->graph->stacks[i]);
 	json_unsigned(&page->json, "groupCount", groups.count);
 	json_begin_array(&page->json, "views");
-	write_view(page, FLAME_ROOT, &all,
-		   saturating_sub(PAGE_ROOM, write_group_views(page, &groups)));
+	size_t bytes = write_group_views(page, &groups);
+	write_view(page, FLAME_ROOT, &all, saturating_sub(PAGE_ROOM, bytes));
 	json_end_array(&page->json);
 
 	array_for_each (group, &groups)

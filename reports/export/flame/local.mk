@@ -4,6 +4,8 @@ libperfsift_a_SOURCES += \
 	%D%/html.c \
 	%D%/names.c \
 	%D%/names.h \
+	%D%/poll.c \
+	%D%/poll.h \
 	%D%/svg.c \
 	%D%/tree.c \
 	%D%/tree.h

@@ -11,8 +11,12 @@
  * @property {number} [group] The name of its thread or process. The last view has none, and is of all.
  * @property {PackedTree} upright
  * @property {PackedTree} inverted
+ * @property {Census} [census] Only if the upright tree is pruned.
+ *
+ * @typedef {object} Census
  * @property {number[]} totals A name, then the weights of all stacks that hold it, pruned or not.
  * @property {number[]} unlisted The summed totals of the names that there was no room for.
+ * @property {number[][]} poll Randomly chosen stacks: the weight that each stands for, then its names.
  *
  * @typedef {object} Data
  * @property {string} heading
@@ -44,6 +48,7 @@
 const ROW_HEIGHT = 20;
 const PADDING = 4;
 const THINNEST_BOX = 0.2;
+const CLOSE_BOUNDS = 0.02; // of the whole: an estimate would be no better
 const NOW = 0;
 const BEFORE = 1;
 const HUES = { slower: 4, faster: 214, match: 325 };
@@ -231,26 +236,46 @@ function boundsFromTree(searched) {
 	return { least: found, most: found + unseen };
 }
 
-/** Several names can share a sample, so their totals only bound the answer. */
-function boundsFromTotals() {
-	const bounds = { least: 0, most: view.unlisted[side] };
+/** Several names can share a sample, so their totals only bound the answer. @param {Census} census */
+function boundsFromTotals({ totals, unlisted }) {
+	const bounds = { least: 0, most: unlisted[side] };
 
-	for (let at = 0; at < view.totals.length; at += 1 + sides) {
-		const weight = matches?.[view.totals[at]] ? view.totals[at + 1 + side] : 0;
+	for (let at = 0; at < totals.length; at += 1 + sides) {
+		const weight = matches?.[totals[at]] ? totals[at + 1 + side] : 0;
 		bounds.least = Math.max(bounds.least, weight);
 		bounds.most += weight;
 	}
 	return bounds;
 }
 
+/** The matched fraction, or NaN without a poll. */
+function estimateFromPoll() {
+	let matched = 0;
+	let whole = 0;
+
+	for (const [weight, ...names] of (side === NOW && view.census?.poll) || []) {
+		if (names.some((name) => matches?.[name])) matched += weight;
+		whole += weight;
+	}
+	return matched / whole;
+}
+
 function describeMatches() {
-	const bounds = [boundsFromTree(treeOf(view.upright)), boundsFromTree(treeOf(view.inverted)), boundsFromTotals()];
+	const bounds = [boundsFromTree(treeOf(view.upright))];
+	if (view.census) bounds.push(boundsFromTree(treeOf(view.inverted)), boundsFromTotals(view.census));
+	const least = Math.max(...bounds.map((bound) => bound.least));
 	const most = Math.min(...bounds.map((bound) => bound.most));
-	const [cost, share] = costAndShare(Math.max(...bounds.map((bound) => bound.least)));
+	const [cost, share] = costAndShare(least);
 	const [, largestShare] = costAndShare(most);
 
 	if (!most) return "No match";
-	return share === largestShare ? `Matched ${share} (${cost})` : `Matched ${share} to ${largestShare}`;
+	if (share === largestShare) return `Matched ${share} (${cost})`;
+
+	const whole = tree.root.weight[side];
+	const estimate = Math.min(Math.max(estimateFromPoll() * whole, least), most);
+	const range = `${share} to ${largestShare}`;
+	if (Number.isNaN(estimate) || most - least < CLOSE_BOUNDS * whole) return `Matched ${range}`;
+	return `Matched about ${formatNumber((100 * estimate) / whole, 0)}% (surely ${range})`;
 }
 
 function runSearch() {
@@ -271,7 +296,7 @@ function runSearch() {
 /** @param {number} hue @param {number} saturation @param {number} strength From 0, pale, to 1. */
 function shade(hue, saturation, strength) {
 	return darkScheme.matches
-		? `hsl(${hue} ${0.75 * saturation}% ${22 + 18 * strength}%)`
+		? `hsl(${hue} ${0.85 * saturation}% ${20 + 22 * strength}%)`
 		: `hsl(${hue} ${saturation}% ${92 - 28 * strength}%)`;
 }
 
@@ -331,7 +356,7 @@ function fitName(name, columns) {
 	return brief.length > columns ? `${brief.slice(0, columns - 1)}…` : brief;
 }
 
-function draw() {
+function paint() {
 	const context = canvas.getContext("2d");
 	if (!context) return;
 	const { clientWidth, clientHeight, scrollTop } = scroller;
@@ -363,6 +388,13 @@ function draw() {
 		if (columns >= 3) context.fillText(fitName(nameOf(box), columns), left + PADDING, y + 14, width - PADDING);
 		if (box === current) context.strokeRect(left + 0.5, y + 0.5, drawnWidth - 1, ROW_HEIGHT - 2);
 	}
+}
+
+let pendingPaint = 0;
+
+function draw() {
+	cancelAnimationFrame(pendingPaint);
+	pendingPaint = requestAnimationFrame(paint);
 }
 
 function drawLegend() {
@@ -510,7 +542,7 @@ function onKey(event) {
 			runSearch();
 			goToNextMatch();
 		}
-	} else if (key in keys && !isForControl) {
+	} else if (Object.hasOwn(keys, key) && !isForControl) {
 		event.preventDefault();
 		keys[key](current ?? zoomed);
 	}

@@ -1,0 +1,115 @@
+#!/usr/bin/env bash
+# Flame graphs, as far as no browser is needed.
+source "$(dirname "$0")/common.sh"
+
+# The tooltips of an SVG, sorted.
+titles() {
+	sed -n 's|.*<title>\(.*\)</title>.*|\1|p' "$1" | sort
+}
+
+page_data() {
+	sed -n 's|^<script id="data" type="application/json">||p' "$1"
+}
+
+test_the_picture_has_every_frame() {
+	make_game
+	perfsift flame --root-by tid -o FLAME.SVG
+	run titles FLAME.SVG
+	expect_stdout <<-EOF
+		all (100.00 ms, 100.00%)
+		draw (30.00 ms, 30.00%)
+		fault (25.00 ms, 25.00%)
+		game-100/100 (60.00 ms, 60.00%)
+		main (60.00 ms, 60.00%)
+		malloc (10.00 ms, 10.00%)
+		malloc (25.00 ms, 25.00%)
+		malloc (30.00 ms, 30.00%)
+		update (30.00 ms, 30.00%)
+		update (30.00 ms, 30.00%)
+		work (40.00 ms, 40.00%)
+		worker-100/101 (40.00 ms, 40.00%)
+	EOF
+}
+
+test_shape_options() {
+	make_game
+	perfsift flame --svg --root main --root-by none --fold-recursion --min-percent 20% >flame.svg
+	run titles flame.svg
+	expect_stdout <<-EOF
+		all (60.00 ms, 100.00%)
+		draw (30.00 ms, 50.00%)
+		main (60.00 ms, 100.00%)
+		malloc (30.00 ms, 50.00%)
+		update (30.00 ms, 50.00%)
+	EOF
+	expect_contains "$(<flame.svg)" 'Frames of up to 10.00 ms are left out'
+}
+
+test_flamegraph_pl_draws_the_same_frames_from_fold() {
+	local flamegraph
+	flamegraph=$(PATH=$PATH:/usr/share/perl5/Devel/NYTProf && command -v flamegraph.pl) ||
+		skip "needs flamegraph.pl"
+	set -- "$FIXTURES/fp.data" --weight samples --names short --hide @kernel
+	perfsift fold "$@" | perl "$flamegraph" >theirs.svg
+	perfsift flame "$@" -o ours.svg
+	expect_equal "$(titles ours.svg | sed 's/, [0-9.]*%)$//')" \
+		"$(titles theirs.svg | sed 's/, [0-9.]*%)$//')"
+	expect_contains "$(titles theirs.svg | tr -d ,)" "all ($(total "$@" | cut -d' ' -f1) samples"
+}
+
+test_names_stay_text_in_the_picture() {
+	need xmllint
+	make_hostile
+	perfsift flame -o flame.svg
+	run xmllint --xpath 'string((//*[local-name()="title"])[3])' flame.svg
+	expect_contains "$stdout" "$HOSTILE_NAME ("
+	expect_lacks "$(<flame.svg)" $'\e'
+}
+
+test_a_huge_tree_makes_a_small_page_with_exact_widths() {
+	awk 'BEGIN {
+		printf "binary /bin/game"
+		for (i = 0; i < 300; i++) printf " f%d", i
+		print "\ncomm game\nmmap /bin/game"
+		for (n = 0; n < 6000; n++) {
+			printf "comm t%d tid=%d\nsample tid=%d", n % 250, 200 + n % 250, 200 + n % 250
+			for (i = 0; i < 60; i++) printf " f%d", int(rand() * 300)
+			print ""
+		}
+	}' | mkrec perf.data
+	perfsift flame -j 1 -o flame.html
+	perfsift flame -j 7 | cmp - flame.html
+	expect_between "$(wc -c <flame.html)" 2000000 5000000
+
+	local self
+	self=$(perfsift top --format json | jq '.rows[] | select(.name == "f7").self.weight')
+	run page_data flame.html
+	expect_json '.groupCount, (.views | length), .views[-1].upright.widestPruned > 0' 250 201 true
+	# shellcheck disable=SC2016 # jq's variable
+	expect_json '(.names | map(.[0]) | index("f7")) as $name | .views[-1].inverted.boxes |
+		range(0; length; 5) as $at | .[$at:$at + 5] | select(.[0:2] == [$name, 1])[3]' "$self"
+}
+
+test_nothing_selected_is_still_a_graph() {
+	make_game
+	perfsift flame --tid 5 -o flame.html
+	run page_data flame.html
+	expect_json '.views[].upright.boxes' '[-1,0,0,0,0]'
+	perfsift flame --tid 5 -o flame.svg
+	expect_contains "$(<flame.svg)" '100% is 0.00 ms'
+}
+
+test_no_table_options_and_no_terminal() {
+	make_game
+	run perfsift flame --format json
+	expect_status 2
+	need script
+	local command
+	for command in flame 'export --to pprof' 'export --to pprof -o -'; do
+		run script -qec "'$PERFSIFT' $command" /dev/null
+		expect_status 2
+		expect_contains "$stdout" 'does not write to a terminal'
+	done
+}
+
+run_tests
