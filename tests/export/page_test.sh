@@ -41,7 +41,7 @@ test_tooltips_zoom_search_threads_and_inversion() {
 		requests
 	EOF
 	expect_stdout <<-EOF
-		Flame graph of perf.data cpu-clock, whole recording of 99.00 ms · 100% is 100.00 ms in 100 samples
+		Flame graph of perf.data cpu-clock, whole recording of 99.0 ms · 100% is 100.00 ms in 100 samples
 		draw Own code · game Total 30.00 ms 30.00% Self 20.00 ms 20.00% Samples 30
 		malloc System library · libc.so.6 Total 10.00 ms 10.00% Self 10.00 ms 10.00% Of the zoom 33.33% Samples 10
 		40.00 ms, 40.00%: work

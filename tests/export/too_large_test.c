@@ -49,7 +49,8 @@ static void json_warns_from_one_byte_over_the_limit(void **state)
 
 int main(void)
 {
-	const struct CMUnitTest tests[] = { cmocka_unit_test(json_warns_from_one_byte_over_the_limit) };
+	const struct CMUnitTest tests[] = { cmocka_unit_test(
+		json_warns_from_one_byte_over_the_limit) };
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,15 +4,12 @@
 
 static struct report *create(struct invocation *invocation, struct error *err)
 {
-	static const char *const roots[] = { "thread", "process", "tid", "none", NULL };
-	int root = ROOT_THREAD;
-	double min_percent = 0;
+	struct fold_question question = { .annotates = args_flag(&invocation->args, "annotate") };
 
-	if (!args_choice(&invocation->args, "root-by", roots, &root, err) ||
-	    !args_number(&invocation->args, "min-percent", true, &min_percent, err))
+	if (!read_root_by(&invocation->args, &question.root, err) ||
+	    !args_number(&invocation->args, "min-percent", true, &question.min_percent, err))
 		return NULL;
-	return fold_create(&(struct fold_question){
-		(enum fold_root)root, args_flag(&invocation->args, "annotate"), min_percent });
+	return fold_create(&question);
 }
 
 const struct command fold_command = {

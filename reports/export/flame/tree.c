@@ -4,6 +4,8 @@
 
 #include "base/heap.h"
 
+enum { LOOK_AHEAD = 24 };
+
 struct node {
 	struct flame_box box;
 	size_t first_stack; /* those that pass through it stand together */
@@ -47,11 +49,19 @@ static int compare_ranks(const void *a, const void *b)
 /* Returns how many of the node's stacks go on beyond it. */
 static size_t tally_children(struct growth *growth, const struct node *node)
 {
+	const struct flame_stack **stacks = growth->stacks + node->first_stack;
 	size_t count = 0;
 
 	growth->met.count = 0;
 	for (size_t i = 0; i < node->stack_count; i++) {
-		const struct flame_stack *stack = growth->stacks[node->first_stack + i];
+		const struct flame_stack *stack = stacks[i];
+
+		/* Nearly all the time would go into waiting for memory. */
+		if (i + LOOK_AHEAD < node->stack_count) {
+			__builtin_prefetch(stacks[i + LOOK_AHEAD]);
+			__builtin_prefetch(flame_view_at(growth->view, stacks[i + LOOK_AHEAD / 2],
+							 node->box.depth));
+		}
 		if (flame_view_depth(growth->view, stack) == node->box.depth)
 			continue;
 

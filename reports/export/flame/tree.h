@@ -63,11 +63,18 @@ static inline size_t flame_view_depth(const struct flame_view *view,
 	return stack->depth + view->draws_groups;
 }
 
-/* The rank of the name that is `level` rows from the view's root. */
-static inline uint32_t flame_view_name(const struct flame_view *view,
-				       const struct flame_stack *stack, size_t level)
+/* Where the name is that stands `level` rows from the view's root. */
+static inline const uint32_t *flame_view_at(const struct flame_view *view,
+					    const struct flame_stack *stack, size_t level)
 {
 	size_t at = view->is_inverted ? level : flame_view_depth(view, stack) - 1 - level;
 
-	return view->names->rank_of[at < stack->depth ? stack->names[at] : stack->group];
+	return at < stack->depth ? &stack->names[at] : &stack->group;
+}
+
+/* Its rank. */
+static inline uint32_t flame_view_name(const struct flame_view *view,
+				       const struct flame_stack *stack, size_t level)
+{
+	return view->names->rank_of[*flame_view_at(view, stack, level)];
 }

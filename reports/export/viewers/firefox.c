@@ -50,9 +50,18 @@ static void choose_intervals(struct writer *writer)
 		writer->interval = writer->wait_interval;
 }
 
+/* In milliseconds. Appending the decimals is exact, and many times faster than a double. */
 static void write_time(struct json *json, const char *key, uint64_t nanoseconds)
 {
-	json_double(json, key, (double)nanoseconds / NANOSECONDS_PER_MILLISECOND);
+	uint64_t fraction = nanoseconds % NANOSECONDS_PER_MILLISECOND;
+
+	json_unsigned(json, key, nanoseconds / NANOSECONDS_PER_MILLISECOND);
+	if (fraction)
+		putc_unlocked('.', json->out);
+	for (; fraction; fraction %= NANOSECONDS_PER_MILLISECOND) {
+		fraction *= 10;
+		putc_unlocked('0' + (int)(fraction / NANOSECONDS_PER_MILLISECOND), json->out);
+	}
 }
 
 static void write_sample(struct json *json, uint32_t stack, uint64_t time)

@@ -16,7 +16,8 @@ if (!validate(readJson(path))) throw new Error(JSON.stringify(validate.errors));
 await withPage(`${app}/index.html`, {}, async (page) => {
 	await page.setInputFiles("#file", path);
 	await page.getByText("Sandwich").click();
-	await page.locator("tbody tr").first().waitFor();
+	const rows = page.locator("tbody tr:visible");
+	await rows.first().waitFor();
 	console.log(await page.title());
-	for (const row of await page.locator("tbody tr").allInnerTexts()) console.log(row.replace(/\s+/g, " ").trim());
+	for (const row of await rows.allInnerTexts()) console.log(row.replace(/\s+/g, " ").trim());
 });
