@@ -1,0 +1,7 @@
+UNIT_TESTS += \
+	%D%/range_file_test \
+	%D%/timeline_test
+
+SCRIPT_TESTS += \
+	%D%/markers_test.sh \
+	%D%/spans_test.sh
