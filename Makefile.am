@@ -23,5 +23,6 @@ include cli/local.mk
 include bench/local.mk
 include completion/local.mk
 include docs/local.mk
+include scripts/local.mk
 include fixtures/local.mk
 include tests/local.mk

@@ -1,0 +1,108 @@
+/* Contents that pass their checksums and are still wrong. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "profile/sources/snapshot/writer.h"
+
+static const struct naming naming = { 0 };
+static const struct symbol_options symbols = { 0 };
+
+static bool decodes_names(const void *bytes, size_t size)
+{
+	struct source_options options = { &symbols, frame_table_create(&naming) };
+	struct names names = { 0 };
+	bool ok = names_decode(&names, cursor_little_endian(bytes, size), &options);
+
+	names_deinit(&names);
+	frame_table_destroy(options.frames);
+	return ok;
+}
+
+static void names_refer_only_to_what_exists(void **state)
+{
+	enum { TEXT_END = 2, FRAME_TEXT = 4, THREAD_NAME = 13, DISTANCE = 16, CALLEE = 18 };
+	static const uint8_t sound[] = {
+		2, 'f', 0, 6, 1, 0, 0, 0, 0, 0, 4, 7, 7, 1, 1, 1, 1, 1, 0
+	};
+	static const uint8_t faults[][2] = { { TEXT_END, 'x' },	 { FRAME_TEXT, 2 },
+					     { THREAD_NAME, 0 }, { DISTANCE, 0 },
+					     { DISTANCE, 2 },	 { CALLEE, 1 } };
+
+	(void)state;
+	assert_true(decodes_names(sound, sizeof(sound)));
+	for (size_t size = 0; size < sizeof(sound); size++)
+		assert_false(decodes_names(sound, size));
+	for (size_t i = 0; i < COUNT_OF(faults); i++) {
+		AUTO_FREE uint8_t *bytes = mem_copy(sound, sizeof(sound));
+
+		bytes[faults[i][0]] = faults[i][1];
+		assert_false(decodes_names(bytes, sizeof(sound)));
+	}
+}
+
+static void a_cut_summary_is_malformed(void **state)
+{
+	struct source_event event = { "cycles", "cycles", "cycles", "fp" };
+	struct summary written = { .events = { &event, 1 } };
+	AUTO_BUFFER struct buffer bytes = { 0 };
+
+	(void)state;
+	summary_encode(&written, &bytes);
+	for (size_t size = 0; size <= bytes.size; size++) {
+		struct summary read = { 0 };
+
+		assert_int_equal(summary_decode(&read, cursor_little_endian(bytes.data, size)),
+				 size == bytes.size);
+		summary_deinit(&read);
+	}
+}
+
+static void time_in_a_chunk_does_not_wrap(void **state)
+{
+	struct chunk_builder builder = { 0 };
+	AUTO_BUFFER struct buffer bytes = { 0 };
+	struct chunk_reader reader;
+
+	(void)state;
+	chunk_builder_add(&builder, &(struct packed_sample){ { 9 } });
+	chunk_builder_add(&builder, &(struct packed_sample){ { 8 } });
+	chunk_builder_finish(&builder, &bytes);
+	chunk_reader_init(&reader, &bytes);
+	assert_true(chunk_reader_next(&reader));
+	assert_false(chunk_reader_next(&reader));
+	assert_true(reader.failed);
+}
+
+static void contents_that_compress_too_well_are_padded(void **state)
+{
+	enum { SIZE = 1 << 20 };
+	AUTO_BUFFER struct buffer zeros = { mem_zeroed(SIZE, 1), SIZE, SIZE };
+	AUTO_BUFFER struct buffer read = { 0 };
+	FILE *file = tmpfile();
+	struct section section;
+	struct error err;
+
+	(void)state;
+	assert_true(section_write(file, SECTION_NAMES, TIME_RANGE_ALL, &zeros));
+	fflush(file);
+	assert_true(section_read_header(fileno(file), 0, (uint64_t)ftell(file), &section, &err));
+	assert_in_range(section.stored_size, SIZE / 256, SIZE / 255);
+	assert_true(section_read(fileno(file), &section, &read, &err));
+	assert_int_equal(read.size, SIZE);
+	fclose(file);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(names_refer_only_to_what_exists),
+		cmocka_unit_test(a_cut_summary_is_malformed),
+		cmocka_unit_test(time_in_a_chunk_does_not_wrap),
+		cmocka_unit_test(contents_that_compress_too_well_are_padded),
+	};
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
