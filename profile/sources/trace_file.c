@@ -1,7 +1,7 @@
 #include "profile/sources/trace_file.h"
 
-#include "base/numbers.h"
 #include "base/protobuf.h"
+#include "base/time_range.h"
 #include "profile/sources/named.h"
 
 enum { TRACE_VERSION = 1, READ_STEP = 256 << 10, RECORD_MAX = 256 << 20, EVENTS_MAX = 1024 };
@@ -78,7 +78,8 @@ static bool add_sample(struct reader *reader, struct cursor message, const struc
 		array_push(&reader->stack,
 			   interner_add(&trace->locations, &location, sizeof(location)));
 	}
-	if (fields->at[SAMPLE_EVENT].value >= EVENTS_MAX)
+	if (fields->at[SAMPLE_EVENT].value >= EVENTS_MAX ||
+	    fields->at[SAMPLE_TIME].value >= TIME_MADE_UP)
 		return false;
 	array_reserve(&reader->stack, 1);
 	array_push(&trace->entries,

@@ -100,6 +100,16 @@ test_a_cut_trace_gives_what_is_whole() {
 	done
 }
 
+test_a_sample_at_the_end_of_time_is_malformed() {
+	{
+		printf 'SIMPLEPERF\1\0'
+		sample 0 0 1 0:0 && sample -1 0 1 0:0
+		printf '\0\0\0\0'
+	} >trace
+	run perfsift info trace --format json
+	expect_json '.samples, .warnings[].kind' 1 malformed-records
+}
+
 test_another_version_is_refused() {
 	printf 'SIMPLEPERF\2\0\0\0\0\0' >trace
 	run perfsift top trace
