@@ -2,6 +2,7 @@
 
 #include <elf.h>
 
+#include "base/map.h"
 #include "base/str.h"
 
 enum { NAMED_IN_A_WARNING = 3 };
@@ -61,6 +62,28 @@ static struct diagnosis diagnose_generated(struct image *image)
 		"have the runtime write a perf map (node --perf-basic-prof, jcmd PID "
 		"Compiler.perfmap) "
 		"and keep it in /tmp or the --symfs",
+	};
+}
+
+static struct diagnosis diagnose_jitdump(const struct image *dump)
+{
+	static const char keep_it[] = "keep the jitdump at its path, or put it in the --symfs";
+	const char *path = dump->binary->path;
+
+	if (dump->symbol_problem)
+		return (struct diagnosis){ "damaged-binary",
+					   mem_printf("%s: %s", path, dump->symbol_problem),
+					   keep_it };
+	if (!dump->jitdump)
+		return (struct diagnosis){ "missing-jitdump", mem_printf("%s was not found", path),
+					   keep_it };
+	if (!dump->lacked_clock)
+		return (struct diagnosis){ 0 };
+	return (struct diagnosis){
+		"jitdump-clock",
+		mem_printf("%s is on another clock, so addresses that it reuses have no names",
+			   path),
+		"record with -k mono"
 	};
 }
 
@@ -201,6 +224,50 @@ static void warn(const struct complaint *complaint, struct warnings *warnings)
 	warnings_add(warnings, complaint->kind, "%s; %s", buffer_text(&text), complaint->remedy);
 }
 
+static uint64_t pid_of_jitdump(const struct image *dump)
+{
+	const char *name = path_basename(dump->binary->path);
+	return strtoull(name + strcspn(name, "0123456789"), NULL, 10);
+}
+
+/* A jitdump that gave no name counts as no hit. Notes the processes whose gaps this explains. */
+static void complain_of_jitdumps(struct symbolizer *symbolizer, const struct map *unnamed_pids,
+				 complaint_list *complaints, struct map *explained_pids)
+{
+	ARRAY(struct image *) dumps = { 0 };
+
+	array_for_each (image, &symbolizer->images)
+		if (*image && (*image)->jitdump_once.is_done &&
+		    map_get(unnamed_pids, pid_of_jitdump(*image)))
+			array_push(&dumps, *image);
+	array_sort(&dumps, compare_images);
+	array_for_each (dump, &dumps) {
+		struct diagnosis diagnosis = diagnose_jitdump(*dump);
+
+		*map_at(explained_pids, pid_of_jitdump(*dump)) |= diagnosis.kind != NULL;
+		complain(complaints, diagnosis);
+	}
+	array_free(&dumps);
+}
+
+static void complain_of_missing_names(struct symbolizer *symbolizer, struct image *const *images,
+				      size_t count, complaint_list *complaints)
+{
+	struct map unnamed_pids = { 0 };
+	struct map explained_pids = { 0 };
+
+	for (size_t i = 0; i < count; i++)
+		if (images[i]->binary->kind == BINARY_ANONYMOUS && images[i]->lacked_name)
+			*map_at(&unnamed_pids, (uint64_t)images[i]->binary->pid) = true;
+	complain_of_jitdumps(symbolizer, &unnamed_pids, complaints, &explained_pids);
+	for (size_t i = 0; i < count; i++)
+		if (images[i]->binary->kind != BINARY_ANONYMOUS ||
+		    !map_get(&explained_pids, (uint64_t)images[i]->binary->pid))
+			complain(complaints, diagnose_missing_names(images[i]));
+	map_deinit(&unnamed_pids);
+	map_deinit(&explained_pids);
+}
+
 void symbolizer_warn(struct symbolizer *symbolizer, struct warnings *warnings)
 {
 	size_t count;
@@ -208,11 +275,11 @@ void symbolizer_warn(struct symbolizer *symbolizer, struct warnings *warnings)
 	complaint_list complaints = { 0 };
 	bool hit_kernel = false;
 
+	complain_of_missing_names(symbolizer, images, count, &complaints);
 	for (size_t i = 0; i < count; i++) {
 		/* Embedded symbols may have named all that was hit. */
 		hit_kernel |= images[i]->frame_flags & FRAME_KERNEL &&
 			      (images[i]->lacked_name || !images[i]->embedded);
-		complain(&complaints, diagnose_missing_names(images[i]));
 		complain(&complaints, diagnose_trust(images[i]));
 		complain(&complaints, diagnose_debug_info(images[i]));
 	}

@@ -4,6 +4,8 @@
 
 #include "base/str.h"
 #include "symbolize/android.h"
+#include "symbolize/elf/vdso.h"
+#include "symbolize/kernel/running.h"
 
 static uint32_t flags_of_kind(const struct recorded_binary *binary)
 {
@@ -87,7 +89,10 @@ static bool is_system_path(const char *path)
 	return false;
 }
 
-/* A killed recorder does not get to say where it ran, but its maps still have inode numbers. */
+/*
+ * A killed recorder does not get to say where it ran, but its maps still have inode numbers. The
+ * vDSO has none, and goes with the kernel.
+ */
 static bool is_known_to_be_from_here(const struct image *image)
 {
 	const struct recorded_binary *binary = image->binary;
@@ -95,15 +100,20 @@ static bool is_known_to_be_from_here(const struct image *image)
 
 	if (image->symbolizer->recorded_here)
 		return true;
-	return !image->symbolizer->header->facts.hostname && binary->inode &&
-	       stat(binary->path, &status) == 0 && status.st_ino == binary->inode;
+	if (image->symbolizer->header->facts.hostname)
+		return false;
+	if (str_equal(binary->path, VDSO_PATH))
+		return kernel_seems_to_be_running(symbolizer_kernel(image->symbolizer));
+	return binary->inode && stat(binary->path, &status) == 0 && status.st_ino == binary->inode;
 }
 
 /* The two vDSOs of a 64-bit kernel have one name; the catalog keeps them apart. */
-static enum arch wanted_arch(const struct image *image)
+static enum arch wanted_arch(const struct image *image, bool from_here)
 {
 	enum arch machine = image->symbolizer->header->facts.arch;
 
+	if (machine == ARCH_UNKNOWN && from_here)
+		machine = running_kernel_arch();
 	if (!image->binary->is_32_bit_vdso)
 		return machine;
 	return machine == ARCH_X86_64 ? ARCH_I386 : machine == ARCH_ARM64 ? ARCH_ARM : machine;
@@ -121,7 +131,7 @@ static void find_files(struct image *image)
 	struct wanted_binary wanted = {
 		.path = binary->path,
 		.build_id = image->build_id,
-		.arch = wanted_arch(image),
+		.arch = wanted_arch(image, from_here),
 		.recorded_here = from_here || !is_system_path(binary->path),
 		.needs_debug_info = image->symbolizer->needs_debug_info,
 		.inode = from_here ? binary->inode : 0,

@@ -36,6 +36,7 @@ struct image {
 
 	struct once jitdump_once;
 	struct jitdump *jitdump;
+	atomic_bool lacked_clock; /* to tell which of its names held at a sample's time */
 
 	struct once debug_once;
 	struct debug_info *debug_info;

@@ -163,6 +163,8 @@ struct location locate_in_jitdump(struct image *dump, uint64_t runtime_addr, uin
 	struct jit_code last = jitdump_find(code, runtime_addr, UINT64_MAX - 1);
 	if (last.name && (!last.from || !jitdump_find(code, runtime_addr, last.from - 1).name))
 		location.symbol = last.name;
+	else if (last.name)
+		dump->lacked_clock = true;
 	return location;
 }
 

@@ -170,17 +170,20 @@ static char *library_name(const struct listed_binary *row)
 }
 
 struct library {
-	struct listed_binary *first;
+	const char *path;     /* of its first copy */
+	const char *build_id; /* the first that is known */
+	bool has_unlike_copies;
 	struct buffer copies;
 };
 
-static void add_copy(struct library *library, struct listed_binary *row)
+/* perf leaves out the ids of binaries that were only callers, so a missing one is no other build. */
+static void add_copy(struct library *library, const struct listed_binary *row)
 {
-	if (library->first)
-		library->first->shares_soname = row->shares_soname = true;
-	else
-		library->first = row;
-	buffer_printf(&library->copies, "%s%s", row->shares_soname ? " and " : "", row->path);
+	library->path = library->path ? library->path : row->path;
+	library->build_id = library->build_id ? library->build_id : row->build_id;
+	library->has_unlike_copies |= !str_equal(library->path, row->path) ||
+				      (row->build_id && !str_equal(library->build_id, row->build_id));
+	buffer_printf(&library->copies, "%s%s", library->copies.size ? " and " : "", row->path);
 	if (row->build_id)
 		buffer_printf(&library->copies, " (%s)", row->build_id);
 }
@@ -198,10 +201,16 @@ static void flag_shared_sonames(struct binary_list *list, struct warnings *warni
 		array_extend(&libraries, (size_t)id + 1);
 		add_copy(&libraries.items[id], row);
 	}
+	array_for_each (row, &list->rows) {
+		AUTO_FREE char *name = library_name(row);
+		uint32_t id = name ? interner_find_string(&names, name) : INTERNER_ABSENT;
+
+		row->shares_soname = id < libraries.count && libraries.items[id].has_unlike_copies;
+	}
 	for (uint32_t id = 0; id < libraries.count; id++) {
 		struct library *library = &libraries.items[id];
 
-		if (library->first->shares_soname)
+		if (library->has_unlike_copies)
 			warnings_add(
 				warnings, "duplicate-soname",
 				"%s ran as %s; if only one was meant to, check LD_LIBRARY_PATH "

@@ -174,8 +174,7 @@ static void look_in_perf_cache(struct finder *finder, struct search *search, con
 
 static void try_own_vdso(struct search *search)
 {
-	static const char doubt[] = "nothing shows that this machine's vDSO is the one that ran; "
-				    "put a copy of that one in the --symfs";
+	static const char doubt[] = "nothing shows that this machine's vDSO is the one that ran";
 	const struct wanted_binary *wanted = search->wanted;
 
 	if (search->files->runtime || !search_claim(search, VDSO_PATH))

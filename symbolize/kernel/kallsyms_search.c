@@ -19,6 +19,7 @@ enum origin {
 	ORIGIN_SYMFS,
 	ORIGIN_SAME_KERNEL,  /* but perhaps of another boot */
 	ORIGIN_SAME_RELEASE, /* on another host, where only an equal anchor shows the same kernel */
+	ORIGIN_ANY_KERNEL,   /* for a recording that does not say which its kernel was */
 };
 
 /*
@@ -32,6 +33,13 @@ static bool has_other_size(const struct kallsyms_marks *marks, uint64_t map_end)
 	       map_end != marks->data_end;
 }
 
+static bool lies_as_recorded(const struct kallsyms_marks *marks,
+			     const struct recorded_kernel *recorded)
+{
+	return marks->anchor == recorded->anchor_address && recorded->map_end &&
+	       (recorded->map_end == marks->text_end || recorded->map_end == marks->data_end);
+}
+
 /* Works out the shift. Returns why the table cannot be used, or NULL. */
 static const char *place(struct chosen_kallsyms *found, const struct recorded_kernel *recorded,
 			 enum origin origin)
@@ -40,6 +48,12 @@ static const char *place(struct chosen_kallsyms *found, const struct recorded_ke
 
 	if (origin == ORIGIN_RECORDING)
 		return NULL;
+	if (origin == ORIGIN_ANY_KERNEL) {
+		found->is_known_by_extent = true;
+		return lies_as_recorded(marks, recorded) ? NULL :
+							   "the recording does not name its "
+							   "kernel, and this one lies elsewhere";
+	}
 	if (!has_anchor(recorded)) {
 		found->is_unanchored = origin == ORIGIN_SAME_KERNEL;
 		return NULL;
@@ -170,6 +184,8 @@ static void try_running(const struct kernel_request *request, struct chosen_kall
 		try_file(request, best, path, ORIGIN_SAME_KERNEL);
 	} else if (like.same_release && has_anchor(request->recorded)) {
 		try_file(request, best, path, ORIGIN_SAME_RELEASE);
+	} else if (!request->recorded->release && has_anchor(request->recorded)) {
+		try_file(request, best, path, ORIGIN_ANY_KERNEL);
 	} else {
 		binary_files_note(request->files, path, ATTEMPT_REFUSED,
 				  "nothing shows that this machine runs the recorded kernel");

@@ -11,7 +11,8 @@ struct chosen_kallsyms {
 	size_t attempt;
 	uint64_t shift; /* from its addresses to the recorded ones; not 0 for another boot */
 	bool was_given;
-	bool is_unanchored; /* it may be of another boot, and nothing can show it */
+	bool is_known_by_extent; /* the running kernel's, which starts and ends as recorded */
+	bool is_unanchored;	 /* it may be of another boot, and nothing can show it */
 };
 
 struct chosen_kallsyms kallsyms_search(const struct kernel_request *request);

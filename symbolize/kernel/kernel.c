@@ -55,6 +55,12 @@ static void warn_of_gaps(const struct kernel *kernel, struct warnings *warnings)
 			"are wrong if it lay elsewhere; record as root, or with "
 			"kernel.kptr_restrict set to 0",
 			kernel_symbols_path(kernel));
+	else if (!names_come_from_vmlinux(kernel) && kernel->kallsyms.is_known_by_extent)
+		warnings_add(warnings, "kernel-unverified",
+			     "the recording does not name its kernel, so names come from the "
+			     "running one, "
+			     "whose code starts and ends at the recorded addresses; if it was made "
+			     "elsewhere, pass --kallsyms");
 }
 
 struct kernel *kernel_load(struct finder *finder, const struct kernel_options *options,
@@ -110,6 +116,11 @@ const char *kernel_symbols_path(const struct kernel *kernel)
 {
 	return names_come_from_vmlinux(kernel) ? elf_file_path(kernel->files.symbols) :
 						 kernel->kallsyms.path;
+}
+
+bool kernel_seems_to_be_running(const struct kernel *kernel)
+{
+	return kernel->kallsyms.is_known_by_extent;
 }
 
 const struct binary_files *kernel_files(const struct kernel *kernel)

@@ -30,7 +30,8 @@ struct kernel;
  * Never NULL. A source from another kernel is refused with a warning, and one from another boot
  * of the same kernel is relocated. Read-only afterwards, so threads may share it. The kinds of
  * warning: "kernel-source" (one that was given or found is refused), "kernel-symbols" (there are no
- * names at all) and "kernel-unanchored" (names that a reboot would have made wrong).
+ * names at all), "kernel-unanchored" (names that a reboot would have made wrong) and
+ * "kernel-unverified" (the running kernel is taken for one that has no name).
  */
 struct kernel *kernel_load(struct finder *finder, const struct kernel_options *options,
 			   const struct recorded_kernel *recorded, struct warnings *warnings);
@@ -46,6 +47,8 @@ const char *kernel_function_at(const struct kernel *kernel, uint64_t runtime_add
 
 /* The file that supplied the names, such as "/proc/kallsyms"; NULL if none did. */
 const char *kernel_symbols_path(const struct kernel *kernel);
+/* For a recording that does not name its kernel: whether the running one lies exactly as it did. */
+bool kernel_seems_to_be_running(const struct kernel *kernel);
 /* Every place that was tried, and the vmlinux if one is in use. */
 const struct binary_files *kernel_files(const struct kernel *kernel);
 /* False when no vmlinux is in use. */

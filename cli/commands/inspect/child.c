@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -95,19 +94,17 @@ static uint64_t now(void)
 }
 
 struct timer {
-	const char *output;
+	const char *start_mark;
 	uint64_t limit;
-	uint64_t deadline; /* 0 until the output has begun */
+	uint64_t deadline; /* 0 until the mark is there */
 };
 
 /* Nanoseconds until it needs another look; 0 when the time is up. */
 static uint64_t timer_left(struct timer *timer)
 {
-	struct stat status;
-
 	if (!timer->limit)
 		return UINT64_MAX;
-	if (!timer->deadline && stat(timer->output, &status) == 0 && status.st_size)
+	if (!timer->deadline && file_is_regular(timer->start_mark))
 		timer->deadline = saturating_add(now(), timer->limit);
 	return timer->deadline ? saturating_sub(timer->deadline, now()) : POLL_INTERVAL;
 }
@@ -143,7 +140,7 @@ static struct child_result watch(pid_t pid, const sigset_t *signals, struct time
 								 WEXITSTATUS(status) };
 }
 
-bool child_supervise(const char *const *argv, const char *output, uint64_t limit,
+bool child_supervise(const char *const *argv, const char *start_mark, uint64_t limit,
 		     struct child_result *result, struct error *err)
 {
 	struct sigaction on_hangup;
@@ -161,7 +158,7 @@ bool child_supervise(const char *const *argv, const char *output, uint64_t limit
 	if (pid < 0)
 		error_format_errno(err, "cannot run %s", argv[0]);
 	else
-		*result = watch(pid, &signals, &(struct timer){ output, limit });
+		*result = watch(pid, &signals, &(struct timer){ start_mark, limit });
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return pid > 0;
 }

@@ -20,7 +20,7 @@ struct child_result {
 
 /*
  * Runs it on this process's streams. It is sent SIGINT when this process is interrupted or told to
- * end, and `limit` nanoseconds (0 for never) after it has begun to write the file `output`.
+ * end, and `limit` nanoseconds (0 for never) after the file `start_mark` has appeared.
  */
-bool child_supervise(const char *const *argv, const char *output, uint64_t limit,
+bool child_supervise(const char *const *argv, const char *start_mark, uint64_t limit,
 		     struct child_result *result, struct error *err);

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
 #include <sys/stat.h>
@@ -13,7 +14,7 @@
 #include "cli/console.h"
 #include "cli/output.h"
 
-enum { MANIFEST_SCHEMA = 1, MAX_FREQUENCY = 1000000 };
+enum { MANIFEST_SCHEMA = 1, MAX_FREQUENCY = 1000000, SECOND = 1000000000, SPARE_SECONDS = 5 };
 
 struct session {
 	const struct args *args; /* whose words are the command to record */
@@ -24,6 +25,8 @@ struct session {
 	struct tm started;
 	char *folder;
 	char *recording;
+	char *start_mark;
+	char sleep_seconds[24];
 	string_list perf_command;
 	struct child_result result;
 };
@@ -93,7 +96,44 @@ static bool make_folder(struct session *session, struct error *err)
 		session->folder = mem_printf("%s-%u", base, number);
 	}
 	session->recording = mem_printf("%s/perf.data", session->folder);
+	session->start_mark = mem_printf("%s/started", session->folder);
 	return true;
+}
+
+/*
+ * perf needs an unknown time to get ready, and starts its command only then. So a duration counts
+ * from a mark that the command leaves. The caller frees the array.
+ */
+static string_list workload_of(struct session *session)
+{
+	const char *marker[] = { "sh", "-c", ": >\"$0\" && exec \"$@\"", session->start_mark };
+	const string_list *command = &session->args->words;
+	string_list words = { 0 };
+
+	for (size_t i = 0; session->duration.is_given && i < COUNT_OF(marker); i++)
+		array_push(&words, marker[i]);
+	array_for_each (word, command)
+		array_push(&words, *word);
+	if (session->duration.is_given && !command->count) {
+		snprintf(session->sleep_seconds, sizeof(session->sleep_seconds), "%" PRIu64,
+			 session->duration.nanoseconds / SECOND + SPARE_SECONDS);
+		array_push(&words, "sleep");
+		array_push(&words, session->sleep_seconds);
+	}
+	return words;
+}
+
+static bool supervise_perf(struct session *session, struct error *err)
+{
+	string_list workload = workload_of(session);
+
+	session->perf_command = perf_plan_command(&session->plan, session->recording, &workload);
+	array_free(&workload);
+
+	bool ok = child_supervise(session->perf_command.items, session->start_mark,
+				  session->duration.nanoseconds, &session->result, err);
+	unlink(session->start_mark);
+	return ok;
 }
 
 static bool run_perf(struct session *session, struct error *err)
@@ -108,10 +148,7 @@ static bool run_perf(struct session *session, struct error *err)
 	if (!session->is_quiet && !session->args->words.count)
 		console_say("recording process %s; Ctrl-C stops", session->plan.pid);
 
-	session->perf_command =
-		perf_plan_command(&session->plan, session->recording, &session->args->words);
-	if (!child_supervise(session->perf_command.items, session->recording,
-			     session->duration.nanoseconds, &session->result, err))
+	if (!supervise_perf(session, err))
 		return false;
 	if (stat(session->recording, &status) == 0 && status.st_size)
 		return true;
@@ -207,6 +244,7 @@ static enum exit_code run(struct invocation *invocation)
 	free(session.perf_version);
 	free(session.folder);
 	free(session.recording);
+	free(session.start_mark);
 	array_free(&session.perf_command);
 	if (!ok)
 		return command_fail(&err);

@@ -1,0 +1,55 @@
+// Functions whose names have parentheses and brackets of their own.
+#include <functional>
+
+#include "spin.h"
+
+namespace
+{
+KEPT void hidden(int times)
+{
+	spin(times);
+}
+} // namespace
+
+struct Task {
+	long cost;
+
+	KEPT void operator()(int &done) const
+	{
+		spin(cost + done++);
+	}
+
+	KEPT bool operator<(const Task &other) const
+	{
+		spin(cost);
+		return cost < other.cost;
+	}
+};
+
+KEPT void overloaded(int cost)
+{
+	spin(cost);
+}
+
+KEPT void overloaded(const Task &task)
+{
+	spin(task.cost);
+}
+
+KEPT void apply(const std::function<void(int &)> &callback)
+{
+	int done = 0;
+	callback(done);
+}
+
+int main()
+{
+	const Task task{ 20 };
+
+	hidden(20);
+	overloaded(20);
+	overloaded(task);
+	apply(task);
+	apply([](int &done) { spin(20 + done); });
+	return task < Task{ 0 };
+}
