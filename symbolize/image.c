@@ -5,7 +5,15 @@
 #include "base/str.h"
 #include "symbolize/android.h"
 #include "symbolize/elf/vdso.h"
-#include "symbolize/kernel/running.h"
+
+/* Only a 64-bit program can be sure of it. */
+#if defined(__x86_64__)
+#define THIS_KERNELS_ARCH ARCH_X86_64
+#elif defined(__aarch64__)
+#define THIS_KERNELS_ARCH ARCH_ARM64
+#else
+#define THIS_KERNELS_ARCH ARCH_UNKNOWN
+#endif
 
 static uint32_t flags_of_kind(const struct recorded_binary *binary)
 {
@@ -113,7 +121,7 @@ static enum arch wanted_arch(const struct image *image, bool from_here)
 	enum arch machine = image->symbolizer->header->facts.arch;
 
 	if (machine == ARCH_UNKNOWN && from_here)
-		machine = running_kernel_arch();
+		machine = THIS_KERNELS_ARCH;
 	if (!image->binary->is_32_bit_vdso)
 		return machine;
 	return machine == ARCH_X86_64 ? ARCH_I386 : machine == ARCH_ARM64 ? ARCH_ARM : machine;

@@ -176,13 +176,15 @@ struct library {
 	struct buffer copies;
 };
 
-/* perf leaves out the ids of binaries that were only callers, so a missing one is no other build. */
+/* perf leaves out the ids of binaries that were only callers, so a missing one is no other build.
+ */
 static void add_copy(struct library *library, const struct listed_binary *row)
 {
 	library->path = library->path ? library->path : row->path;
 	library->build_id = library->build_id ? library->build_id : row->build_id;
-	library->has_unlike_copies |= !str_equal(library->path, row->path) ||
-				      (row->build_id && !str_equal(library->build_id, row->build_id));
+	library->has_unlike_copies |=
+		!str_equal(library->path, row->path) ||
+		(row->build_id && !str_equal(library->build_id, row->build_id));
 	buffer_printf(&library->copies, "%s%s", library->copies.size ? " and " : "", row->path);
 	if (row->build_id)
 		buffer_printf(&library->copies, " (%s)", row->build_id);

@@ -37,14 +37,6 @@ struct build_id running_kernel_build_id(void)
 	return (struct build_id){ 0 };
 }
 
-enum arch running_kernel_arch(void)
-{
-	struct utsname host = { 0 };
-
-	uname(&host);
-	return arch_from_machine(host.machine);
-}
-
 struct likeness running_kernel_likeness(const struct recorded_kernel *recorded)
 {
 	struct build_id id =

@@ -13,5 +13,4 @@ struct likeness {
 
 /* Of size 0 if the kernel does not tell. */
 struct build_id running_kernel_build_id(void);
-enum arch running_kernel_arch(void);
 struct likeness running_kernel_likeness(const struct recorded_kernel *recorded);

@@ -100,7 +100,7 @@ test_dex_methods_come_from_the_apk_or_the_cache() {
 	smallest_dex >classes.dex
 	mkdir -p root/data/app
 	zip -q root/data/app/base.apk classes.dex
-	mkrec perf.data simpleperf <<-EOF
+	mkrec perf.data simpleperf file=1 <<-EOF
 		binary /data/app/base.apk!/classes.dex kind=dex base=0x70000000 offset=0
 		comm app
 		mmap /data/app/base.apk!/classes.dex

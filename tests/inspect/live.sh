@@ -106,7 +106,7 @@ elsewhere() {
 	unshare --mount --uts bash -ec '
 		hostname elsewhere
 		mount --bind /dev/null /proc/kallsyms
-		mount --bind /dev/null /sys/kernel/notes
+		[[ ! -e /sys/kernel/notes ]] || mount --bind /dev/null /sys/kernel/notes
 		[[ ! -d /usr/lib/debug ]] || mount -t tmpfs none /usr/lib/debug
 		exec "$@"' bash "$@"
 }
