@@ -23,6 +23,7 @@ test_one_run_writes_every_file() {
 		'["\"c\"</b>","ms",5000]' '["(share)","%",82]' '["close","ms",1100]'
 	expect_equal "$(head -1 summary.md)" 'from an earlier command'
 	expect_contains "$(<summary.md)" '### Gate: fail'
+	# shellcheck disable=SC2016 # a code span
 	expect_contains "$(<summary.md)" '`=<b>a\|b & "c"</b>`'
 	expect_lacks "$(grep '^###' summary.md)" '=<b>'
 }

@@ -53,16 +53,14 @@ static bool read_base_settings(struct sides *sides, struct error *err)
 
 	command_options_init(&options, invocation->command);
 	array_for_each (given, &invocation->args.options) {
-		const char *name = given->option->name;
-		AUTO_FREE char *own_name = mem_printf(BASE_PREFIX "%s", name);
-		struct given_option copy = *given;
+		if (!str_starts_with(given->option->name, BASE_PREFIX))
+			continue;
 
-		if (str_starts_with(name, BASE_PREFIX)) {
-			AUTO_FREE char *word = mem_printf("--%s", name + strlen(BASE_PREFIX));
-			copy.option = option_find(options.groups, word);
-		}
-		if (!args_flag(&invocation->args, own_name))
-			array_push(&sides->base_args.options, copy);
+		AUTO_FREE char *word =
+			mem_printf("--%s", given->option->name + strlen(BASE_PREFIX));
+		array_push(
+			&sides->base_args.options,
+			(struct given_option){ option_find(options.groups, word), given->value });
 	}
 	if (args_flag(&invocation->args, "base-per") && !args_flag(&invocation->args, "per"))
 		return error_set(err, ERROR_USAGE, "--base-per needs a --per for the other side");
@@ -95,21 +93,34 @@ void sides_deinit(struct sides *sides)
 	array_free(&sides->paths[SIDE_HEAD]);
 }
 
-static bool read_side(struct sides *sides, enum side_name name, struct progress *progress,
-		      struct error *err)
+/* The command's, but for what the base has of its own. Borrows from both. */
+static struct settings settings_of_base(const struct sides *sides)
 {
-	const struct settings *head = &sides->invocation->settings;
-	const struct settings *own = name == SIDE_BASE ? &sides->base_settings : head;
-	struct comparison *comparison = &sides->comparison;
-	struct engine_options options = settings_engine(own, progress);
+	const struct settings *own = &sides->base_settings;
+	struct settings settings = sides->invocation->settings;
+	struct symbol_options *symbols = &settings.symbols;
 
-	options.is_strict = head->is_strict;
-	comparison->sides[name].per = own->per;
+	settings.per = own->per > 0 ? own->per : settings.per;
+	symbols->symfs = own->symbols.symfs ? own->symbols.symfs : symbols->symfs;
+	symbols->symdirs = own->symbols.symdirs.count ? own->symbols.symdirs : symbols->symdirs;
+	symbols->kallsyms = own->symbols.kallsyms ? own->symbols.kallsyms : symbols->kallsyms;
+	symbols->vmlinux = own->symbols.vmlinux ? own->symbols.vmlinux : symbols->vmlinux;
+	symbols->proguard = own->symbols.proguard ? own->symbols.proguard : symbols->proguard;
+	return settings;
+}
+
+static bool read_side(struct sides *sides, enum side_name name, const struct settings *settings,
+		      struct progress *progress, struct error *err)
+{
+	struct comparison *comparison = &sides->comparison;
+	struct engine_options options = settings_engine(settings, progress);
+
+	comparison->sides[name].per = settings->per;
 	comparison_add_runs(comparison, name, &sides->paths[name]);
 	array_for_each (run, &comparison->sides[name].runs) {
 		struct query *query = &(*run)->query;
 
-		settings_apply(own, comparison->frames, query);
+		settings_apply(settings, comparison->frames, query);
 		if (!engine_run(&options, &(*run)->path, 1, &query, 1, err))
 			return false;
 	}
@@ -119,13 +130,15 @@ static bool read_side(struct sides *sides, enum side_name name, struct progress 
 bool sides_measure(struct sides *sides, const struct probe *probes, size_t probe_count,
 		   struct error *err)
 {
-	struct progress_bar *bar = progress_bar_start(!sides->invocation->settings.is_quiet);
+	const struct settings *head = &sides->invocation->settings;
+	struct settings base = settings_of_base(sides);
+	struct progress_bar *bar = progress_bar_start(!head->is_quiet);
 
 	sides->comparison.probes = probes;
 	sides->comparison.probe_count = probe_count;
 
-	bool ok = read_side(sides, SIDE_BASE, progress_bar_counter(bar), err) &&
-		  read_side(sides, SIDE_HEAD, progress_bar_counter(bar), err);
+	bool ok = read_side(sides, SIDE_BASE, &base, progress_bar_counter(bar), err) &&
+		  read_side(sides, SIDE_HEAD, head, progress_bar_counter(bar), err);
 	progress_bar_stop(bar);
 	return ok && comparison_conclude(&sides->comparison, err);
 }

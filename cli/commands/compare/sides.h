@@ -9,7 +9,7 @@ extern const struct option_group side_options;
 struct sides {
 	const struct invocation *invocation;
 	string_list paths[SIDE_COUNT];
-	struct args base_args; /* the command's, with each --base-X in the place of --X */
+	struct args base_args; /* each --base-X, as --X */
 	struct settings base_settings;
 	struct comparison comparison;
 };
