@@ -46,6 +46,8 @@ static void describe_scope(const struct comparison *comparison, struct buffer *l
 		buffer_puts(line, event->has_running ? " (on and off the CPU)" : " (off the CPU)");
 	buffer_puts(line, window_is_requested(&query->window) ? ", a window in each recording" :
 								", whole recordings");
+	if (ranges_are_requested(&query->ranges))
+		buffer_printf(line, ", only within the ranges of %s", query->ranges.title);
 	if (query->selection.thread)
 		buffer_printf(line, ", thread %s", pattern_describe(query->selection.thread));
 	if (query->selection.process)
