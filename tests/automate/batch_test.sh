@@ -6,8 +6,8 @@ GAME=$FIXTURES/fp.data
 
 # run_batch [OPTION...] <<-EOF
 run_batch() {
-	cat >jobs
-	run perfsift batch jobs "$GAME" --output-dir out "$@"
+	cat >plan
+	run perfsift batch plan "$GAME" --output-dir out "$@"
 }
 
 # expect_as_alone FILE COMMAND...
@@ -59,8 +59,8 @@ test_results_that_are_no_tables_get_their_own_extensions() {
 }
 
 test_one_reading_of_a_pipe_serves_all() {
-	printf '%s\n' 'all: top' 'end: top --tail 100ms' 'each: samples' >jobs
-	gzip <"$GAME" | perfsift batch jobs - --output-dir out --symfs "$FIXTURES/binary_cache"
+	printf '%s\n' 'all: top' 'end: top --tail 100ms' 'each: samples' >plan
+	gzip <"$GAME" | perfsift batch plan - --output-dir out --symfs "$FIXTURES/binary_cache"
 	expect_as_alone all.txt top
 	expect_as_alone end.txt top --tail 100ms
 	expect_as_alone each.txt samples
@@ -102,7 +102,7 @@ test_lines_are_read_as_people_write_them() {
 	EOF
 	run_batch < <(printf '\xff\xfe' && sed 's/$/\r/' typed | iconv -t UTF-16LE)
 	expect_status 0
-	expect_contains "$stderr" "jobs:1: 'Nightly reports' names no command"
+	expect_contains "$stderr" "plan:1: 'Nightly reports' names no command"
 	for name in a b c d-e f-g h top i; do
 		expect_as_alone $name.txt split Renderer::drawFrame
 	done
@@ -115,7 +115,7 @@ test_a_faulty_line_is_named_and_loses_no_other() {
 		rm -rf out
 		run_batch <<<"$line"$'\ngood: top'
 		expect_status 2
-		expect_contains "$stderr" "jobs:1: $message"
+		expect_contains "$stderr" "plan:1: $message"
 		expect_reports good.txt
 	done <<-EOF
 		x: splt main|unknown command 'splt'; did you mean 'split'?
@@ -125,7 +125,7 @@ test_a_faulty_line_is_named_and_loses_no_other() {
 		x: top --help|--help makes no report
 		x: top --symdir .|--symdir holds for all reports
 		x: split operator new|'new' would be a recording
-		x: batch jobs|batch is no report
+		x: batch plan|batch is no report
 		x: top --event cycles|$GAME: it has no event
 		x: layers --rules nowhere.ini|nowhere.ini
 		x: perfsift|no command follows
@@ -160,8 +160,8 @@ test_files_stay_in_the_folder_and_never_clash() {
 		chosen: fold -o stacks.out
 	EOF
 	expect_status 2
-	expect_contains "$stderr" 'jobs:3: line 2 already writes hot.txt'
-	expect_contains "$stderr" 'jobs:4: line 2 already writes HOT.txt'
+	expect_contains "$stderr" 'plan:3: line 2 already writes hot.txt'
+	expect_contains "$stderr" 'plan:4: line 2 already writes HOT.txt'
 	expect_reports up-there.txt Hot.txt stacks.out
 	expect_as_alone Hot.txt top
 }
@@ -179,7 +179,7 @@ test_no_input_is_replaced() {
 test_the_manifest_has_the_command_the_version_the_inputs_and_their_build_ids() {
 	run_batch "$FIXTURES/dwarf.data" --focus 'a b' <<<'hot: top'
 	manifest=$(<out/manifest.txt)
-	expect_match "$manifest" "Command: perfsift batch jobs .*dwarf.data'? --output-dir out --focus 'a b'"
+	expect_match "$manifest" "Command: perfsift batch plan .*dwarf.data'? --output-dir out --focus 'a b'"
 	expect_contains "$manifest" "$(perfsift --version)"
 	expect_contains "$manifest" "Input: $GAME"
 	for folder in "$FIXTURES"/binary_cache/*/; do
@@ -190,7 +190,7 @@ test_the_manifest_has_the_command_the_version_the_inputs_and_their_build_ids() {
 test_unusable_input_writes_no_file() {
 	run_batch <<<'# nothing'
 	expect_status 2
-	expect_contains "$stderr" 'jobs: no reports'
+	expect_contains "$stderr" 'plan: no reports'
 	run_batch < <(printf 'r%d: top\n' {0..1000})
 	expect_contains "$stderr" 'more than 1000 reports'
 	run_batch nowhere.data <<<'hot: top'
