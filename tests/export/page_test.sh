@@ -112,6 +112,23 @@ test_pruning_changes_neither_the_inverted_view_nor_a_search() {
 	EOF
 }
 
+test_a_comparison_is_red_and_blue() {
+	printf 'game;main;a 10\ngame;main;b 60\ngame;main;gone 30\n' >before.folded
+	printf 'game;main;a 60\ngame;main;b 40\n' >after.folded
+	perfsift diff before.folded after.folded --flame flame.html
+	drive <<-EOF
+		hue 30 0
+		hue 80 0
+		hue 50 1
+		point 80 0
+		print #tooltip table
+		toggle #before
+		point 80 0
+		print #status
+	EOF
+	expect_match "$stdout" $'^light red\nlight blue\nlight grey\nBefore 60 .* After 40 .* Change −20 [a-z]+ −33.33%.*\n.*30.00%: gone$'
+}
+
 test_names_stay_text_and_warnings_are_shown() {
 	make_hostile
 	mv perf.data '<i>.data'

@@ -82,8 +82,8 @@ test_speedscope_shows_our_costs() {
 		perf.data (cpu-clock) - speedscope
 		40.00ms (67%) 40.00ms (67%) malloc
 		30.00ms (50%) 20.00ms (33%) draw
-		60.00ms (100%) 0.00ns (<0.01%) main
 		30.00ms (50%) 0.00ns (<0.01%) update
+		60.00ms (100%) 0.00ns (<0.01%) main
 	EOF
 }
 
@@ -146,6 +146,15 @@ test_firefox_bounds_the_samples_of_an_endless_wait() {
 	run perfsift export --to firefox -o /dev/null
 	expect_status 0
 	expect_contains "$stderr" 'waits have a sample only every'
+}
+
+test_folded_text_has_no_times_for_firefox() {
+	printf 'game;main;draw 3\nworker;work 4\n' >stacks.folded
+	run perfsift export --to speedscope stacks.folded
+	expect_json '[.profiles[].endValue] | add' 7
+	run perfsift export --to firefox stacks.folded
+	expect_status 2
+	expect_contains "$stderr" 'it has no times'
 }
 
 test_to_is_both_the_format_and_the_end_of_the_window() {

@@ -49,6 +49,7 @@ const ROW_HEIGHT = 20;
 const PADDING = 4;
 const THINNEST_BOX = 0.2;
 const CLOSE_BOUNDS = 0.02; // of the whole: an estimate would be no better
+const VIVID_CHANGE = 0.2; // of the whole: less never gets the full colour, so noise stays pale
 const NOW = 0;
 const BEFORE = 1;
 const HUES = { slower: 4, faster: 214, match: 325 };
@@ -130,6 +131,7 @@ function unpack({ boxes: numbers, widestPruned }) {
 		latest[depth] = box;
 		largestChange = Math.max(largestChange, Math.abs(changeOf(box)));
 	}
+	largestChange = Math.max(largestChange, VIVID_CHANGE * boxes[0].weight[NOW] * scales[NOW]);
 	return { root: boxes[0], boxes, rows: latest.length, largestChange, widestPruned };
 }
 
@@ -313,7 +315,7 @@ function colorOf(box) {
 	if (isDifferential) {
 		const change = changeOf(box);
 		const strength = change ? Math.sqrt(Math.abs(change) / tree.largestChange) : 0;
-		return shade(change > 0 ? HUES.slower : HUES.faster, change ? 85 : 0, strength);
+		return shade(change > 0 ? HUES.slower : HUES.faster, 85 * Math.sqrt(strength), strength);
 	}
 	if (!box.parent) return shade(0, 0, 0.3);
 	const [text, , kind] = data.names[box.name];

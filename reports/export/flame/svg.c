@@ -27,6 +27,8 @@ enum {
 
 static const double COLUMN_WIDTH = 6.7; /* of the boxes' monospaced font */
 static const double THINNEST_BOX = 0.3;
+/* Of the whole. Less never gets the full colour, so noise stays pale. */
+static const double VIVID_CHANGE = 0.2;
 
 struct picture {
 	const struct flame_graph *graph;
@@ -54,7 +56,7 @@ static struct color color_of_change(double change, double largest)
 {
 	double strength = largest > 0 ? sqrt(fabs(change) / largest) : 0;
 
-	return (struct color){ change > 0 ? HUE_SLOWER : HUE_FASTER, strength > 0 ? 85 : 0,
+	return (struct color){ change > 0 ? HUE_SLOWER : HUE_FASTER, 85 * sqrt(strength),
 			       92 - 28 * strength };
 }
 
@@ -247,6 +249,8 @@ static void lay_out(struct picture *picture)
 		stacks[i] = &graph->stacks[i];
 	picture->tree = flame_tree_grow(
 		&view, MAX(graph->min_percent, 100 * THINNEST_BOX / GRAPH_WIDTH), TREE_ROOM);
+	picture->largest_change =
+		VIVID_CHANGE * flame_breadth(graph, picture->tree.boxes.items[0].size);
 	array_for_each (box, &picture->tree.boxes) {
 		picture->rows = MAX(picture->rows, box->depth + 1);
 		picture->largest_change =

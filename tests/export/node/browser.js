@@ -16,7 +16,7 @@ export async function withPage(path, options, use) {
 	const faults = [];
 
 	try {
-		const page = await browser.newPage({ viewport: { width: 1036, height: 900 }, offline: true, ...options });
+		const page = await browser.newPage({ viewport: { width: 1040, height: 900 }, offline: true, ...options });
 		page.setDefaultTimeout(60_000);
 		page.on("request", (request) => requests.push(request.url()));
 		page.on("pageerror", (error) => faults.push(error.message));

@@ -16,7 +16,7 @@ if (!validate(readJson(path))) throw new Error(JSON.stringify(validate.errors));
 await withPage(`${app}/index.html`, {}, async (page) => {
 	await page.setInputFiles("#file", path);
 	await page.getByText("Sandwich").click();
-	const rows = page.locator("tbody tr:visible");
+	const rows = page.locator("tr:visible", { hasText: "%" });
 	await rows.first().waitFor();
 	console.log(await page.title());
 	for (const row of await rows.allInnerTexts()) console.log(row.replace(/\s+/g, " ").trim());
