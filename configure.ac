@@ -33,13 +33,28 @@ PERFSIFT_ADD_CFLAGS([-Wall -Wextra -Wshadow -Wvla -Wmissing-prototypes -Wstrict-
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings fatal])])
 AS_IF([test "$enable_werror" = yes], [PERFSIFT_ADD_CFLAGS([-Werror])])
 
+AC_ARG_ENABLE([fuzzers],
+              [AS_HELP_STRING([--enable-fuzzers],
+                              [build the libFuzzer targets; needs clang, implies sanitizers])],
+              [], [enable_fuzzers=no])
+AM_CONDITIONAL([FUZZERS], [test "$enable_fuzzers" = yes])
+
 AC_ARG_ENABLE([sanitizers],
               [AS_HELP_STRING([--enable-sanitizers@<:@=LIST@:>@],
                               [build with these sanitizers @<:@address,undefined@:>@])],
-              [], [enable_sanitizers=no])
+              [], [enable_sanitizers=$enable_fuzzers])
 AS_IF([test "$enable_sanitizers" = yes], [enable_sanitizers=address,undefined])
 AS_IF([test "$enable_sanitizers" != no],
       [SANITIZER_FLAGS="-fsanitize=$enable_sanitizers -fno-sanitize-recover=all -fno-omit-frame-pointer"])
+AS_IF([test "$enable_fuzzers" = yes],
+      [AC_MSG_CHECKING([for libFuzzer])
+       saved_cflags=$CFLAGS
+       CFLAGS="$CFLAGS -fsanitize=fuzzer"
+       AC_LINK_IFELSE([AC_LANG_SOURCE([[int LLVMFuzzerTestOneInput(void) { return 0; }]])],
+                      [AC_MSG_RESULT([yes])],
+                      [AC_MSG_ERROR([--enable-fuzzers needs CC=clang (Debian: clang, libclang-rt-dev)])])
+       CFLAGS=$saved_cflags
+       SANITIZER_FLAGS="$SANITIZER_FLAGS -fsanitize=fuzzer-no-link"])
 AC_SUBST([SANITIZER_FLAGS])
 
 AC_CONFIG_FILES([Makefile])
@@ -48,5 +63,6 @@ AC_OUTPUT
 AC_MSG_NOTICE([
   compiler:    $CC $CFLAGS
   sanitizers:  $enable_sanitizers
+  fuzzers:     $enable_fuzzers
   debuginfod:  $with_debuginfod
   unit tests:  $with_cmocka])

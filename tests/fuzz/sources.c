@@ -1,0 +1,66 @@
+/* The files that hold samples, read by the real commands from the options to the output. */
+#include <fcntl.h>
+#include <stdbool.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "tests/fuzz/sandbox.h"
+#include "tests/fuzz/snapshot_mutator.h"
+
+static const struct question {
+	const char *command;
+	bool through_pipe;
+} questions[] = {
+	{ "fold --annotate" },
+	{ "samples --format json --lines" },
+	{ "info" },
+	{ "top --by thread --tail 50%", true },
+	{ "tree --fold-recursion --stitch --inline" },
+	{ "split a --until-last a --format csv" },
+	{ "binaries --format json" },
+	{ "export --to pprof -o /dev/null" },
+	{ "samples --trace-offcpu on-off-cpu", true },
+	{ "pack -o /dev/null" },
+	{ "export --to firefox -o /dev/null" },
+	{ "owners @alloc --after-first m --jobs 2 --format md" },
+	{ "info --format json --strict", true },
+	{ "flame --svg --root-by tid -o /dev/null" },
+	{ "export --to speedscope -o /dev/null" },
+	{ "top --by line --names short --from 10% --to 90%" },
+	{ "spans --marker a --list" },
+	{ "flame -o /dev/null --trace-offcpu off-cpu" },
+};
+
+/* False if the pipe cannot hold it all. */
+static bool ask_through_pipe(const char *command, const void *bytes, size_t size)
+{
+	int ends[2];
+
+	REQUIRE(pipe2(ends, O_CLOEXEC | O_NONBLOCK) == 0);
+	bool fits = write(ends[1], bytes, size) == (ssize_t)size;
+	close(ends[1]);
+	if (fits) {
+		REQUIRE(dup2(ends[0], STDIN_FILENO) == STDIN_FILENO);
+		sandbox_report(command, "-");
+	}
+	close(ends[0]);
+	return fits;
+}
+
+static void ask(const struct fuzz_input *input)
+{
+	const struct question *question = &questions[input->variant];
+
+	if (!question->through_pipe ||
+	    !ask_through_pipe(question->command, input->bytes, input->size))
+		sandbox_report(question->command, sandbox_input(input->bytes, input->size));
+}
+
+/* The content tells the format, so these differ mostly in their seeds. */
+const struct fuzz_target source_targets[] = {
+	{ "recording", ask, COUNT_OF(questions) },
+	{ "trace", ask, COUNT_OF(questions) },
+	{ "folded", ask, COUNT_OF(questions) },
+	{ "snapshot", ask, COUNT_OF(questions), snapshot_mutate },
+	{ 0 },
+};
