@@ -4,7 +4,9 @@
 
 /* LOCK_UNTIL_RETURN(&mutex); holds the mutex for the rest of the enclosing block. */
 #define LOCK_UNTIL_RETURN(mutex) \
-	pthread_mutex_t *held_ __attribute__((cleanup(lock_release), unused)) = lock_acquire(mutex)
+	__attribute__((cleanup(lock_release), unused)) held_lock held_ = lock_acquire(mutex)
+
+typedef pthread_mutex_t *held_lock;
 
 static inline pthread_mutex_t *lock_acquire(pthread_mutex_t *mutex)
 {

@@ -54,20 +54,27 @@ static void on_interrupt(int signal_number)
 	raise(signal_number);
 }
 
+static void catch_signal(int signal_number, void (*handler)(int))
+{
+	sigaction(signal_number, &(struct sigaction){ .sa_handler = handler }, NULL);
+}
+
 /* What the parent ignores, as nohup does, stays ignored. */
 static void catch_unless_ignored(int signal_number)
 {
-	if (signal(signal_number, on_interrupt) == SIG_IGN)
-		signal(signal_number, SIG_IGN);
+	struct sigaction inherited;
+
+	if (sigaction(signal_number, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+		catch_signal(signal_number, on_interrupt);
 }
 
 void last_words_install(void)
 {
 	mem_set_exhausted_handler(on_exhausted_memory);
-	signal(SIGBUS, on_bus_error);
-	signal(SIGPIPE, on_closed_pipe);
+	catch_signal(SIGBUS, on_bus_error);
+	catch_signal(SIGPIPE, on_closed_pipe);
 	/* A write past `ulimit -f` then fails as on a full disk. */
-	signal(SIGXFSZ, SIG_IGN);
+	catch_signal(SIGXFSZ, SIG_IGN);
 	catch_unless_ignored(SIGINT);
 	catch_unless_ignored(SIGTERM);
 	catch_unless_ignored(SIGHUP);

@@ -22,6 +22,7 @@ struct scanner {
 
 	uint64_t *samples_by_event; /* NULL until the events are prepared */
 	size_t first_event;
+	size_t usual_time_offset; /* for samples of an unlisted event */
 	bool expects_unusual;
 	bool at_end;
 	bool failed;
@@ -53,6 +54,7 @@ static bool prepare_events(struct scanner *scanner)
 	header->orders_by_time = orders_by_time(header);
 	header->facts.uses_system_clock = events->list.items[0].uses_system_clock;
 	scanner->samples_by_event = mem_zeroed(events->list.count, sizeof(uint64_t));
+	scanner->usual_time_offset = events->list.items[0].time_offset;
 	scanner->expects_unusual = unusual_samples_expected(events);
 	for (size_t i = events->recorded_count; i--;)
 		if (event_measures_running(&events->list.items[i]))
@@ -65,7 +67,7 @@ static inline void scan_sample(struct scanner *scanner, const struct record *rec
 {
 	struct header *header = scanner->header;
 	const struct event *event = events_of_sample(&header->events, record);
-	size_t time_offset = (event ? event : header->events.list.items)->time_offset;
+	size_t time_offset = event ? event->time_offset : scanner->usual_time_offset;
 	struct sample_stamp stamp = { .ordinal = header->counts.sample_records };
 
 	if (time_offset && time_offset + sizeof(uint64_t) <= record->size) {
