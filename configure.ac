@@ -15,6 +15,17 @@ AC_PROG_RANLIB
 AC_PROG_AWK
 PKG_PROG_PKG_CONFIG
 
+AC_ARG_ENABLE([static-binary],
+              [AS_HELP_STRING([--enable-static-binary], [link perfsift with no shared libraries])],
+              [], [enable_static_binary=no])
+AS_IF([test "$enable_static_binary" = yes],
+      [AS_IF([test "$with_debuginfod" = yes],
+             [AC_MSG_ERROR([a static binary cannot load libdebuginfod])])
+       with_debuginfod=no
+       PKG_CONFIG="$PKG_CONFIG --static"
+       STATIC_LDFLAGS=-static])
+AC_SUBST([STATIC_LDFLAGS])
+
 PKG_CHECK_MODULES([DEPS], [libelf >= 0.186 libdw >= 0.186 zlib libzstd liblzma libpcre2-8
                            minizip inih libxxhash])
 AC_SEARCH_LIBS([pthread_create], [pthread])
@@ -62,6 +73,7 @@ AC_OUTPUT
 
 AC_MSG_NOTICE([
   compiler:    $CC $CFLAGS
+  static:      $enable_static_binary
   sanitizers:  $enable_sanitizers
   fuzzers:     $enable_fuzzers
   debuginfod:  $with_debuginfod

@@ -19,6 +19,7 @@ libperfsift_a_SOURCES += \
 
 bin_PROGRAMS += perfsift
 perfsift_SOURCES = %D%/main.c
+perfsift_LDFLAGS = $(STATIC_LDFLAGS)
 perfsift_LDADD = libperfsift.a $(DEPS_LIBS)
 
 include %D%/commands/local.mk
