@@ -6,7 +6,7 @@
 struct lane {
 	struct query *query;
 	struct time_range window;
-	const struct range_set *ranges; /* or NULL */
+	struct range_set *ranges; /* or NULL */
 	const uint32_t *slot_plus_one;
 	bool translates;
 	bool wants_this_one;
@@ -143,8 +143,8 @@ static void merge_lane(struct lane *lane, size_t slots)
 		outcome->truncated[i] += lane->truncated[i];
 	outcome->heaviest_sample = MAX(outcome->heaviest_sample, lane->heaviest_sample);
 	if (lane->ranges) {
-		outcome->ranges->inside += lane->inside_ranges;
-		outcome->ranges->outside += lane->outside_ranges;
+		lane->ranges->inside += lane->inside_ranges;
+		lane->ranges->outside += lane->outside_ranges;
 	}
 	if (lane->query->projection->merge)
 		lane->query->projection->merge(lane->query, lane->part);

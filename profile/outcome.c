@@ -92,6 +92,8 @@ void outcome_leave(struct query *query, const struct visit *visit)
 	outcome->sample_records += source->sample_records;
 	outcome->lost = saturating_add(outcome->lost, source->lost);
 	note_other_events(outcome, visit);
+	if (visit->ranges)
+		within_leave(query, visit);
 }
 
 static uint64_t selected_samples(const struct outcome *outcome)
@@ -186,7 +188,7 @@ void outcome_conclude(struct query *query)
 		query->ranges.names
 	};
 
-	if (!selected_samples(outcome) && !within_warn_of_emptiness(query))
+	if (!selected_samples(outcome) && !warnings_find(&outcome->warnings, "empty-ranges"))
 		warn_of_emptiness(query);
 	if (query->projection->needs_callers &&
 	    str_equal(outcome_total(outcome)->event.call_graph, "none"))

@@ -47,7 +47,7 @@ void report_print(struct report *report)
 {
 	if (report->ops->print)
 		report->ops->print(report);
-	range_scope_warn_if_unstated(report);
+	range_scope_warn_if_unstated(&report->query);
 }
 
 bool report_no_match(const struct report *report, const struct pattern *pattern, struct error *err)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/buffer.h"
 #include "base/text/suggest.h"
 #include "profile/ranges/markers.h"
 
@@ -33,7 +34,7 @@ static struct time_range shifted(const struct range_row *row, int64_t offset)
 			(struct time_range){ (uint64_t)MAX(from, 0), (uint64_t)to };
 }
 
-static void take_file(struct query *query, const struct source *source, range_list *ranges)
+static void take_file(struct query *query, const struct source *source, struct range_set *set)
 {
 	const struct range_file *file = query->ranges.file;
 	struct range_outcome *outcome = query->outcome.ranges;
@@ -45,13 +46,13 @@ static void take_file(struct query *query, const struct source *source, range_li
 	array_for_each (row, &file->rows) {
 		enum range_scope scope = row->tid < 0 ? SCOPE_ALL : SCOPE_THREAD;
 
-		array_push(ranges, (struct range){ shifted(row, query->ranges.offset),
-						   (uint64_t)row->end - (uint64_t)row->start,
-						   range_owner(scope, -1, row->tid), row->name });
+		array_push(&set->list,
+			   (struct range){ shifted(row, query->ranges.offset),
+					   (uint64_t)row->end - (uint64_t)row->start,
+					   range_owner(scope, -1, row->tid), row->name });
 		first = MIN(first, row->start);
 	}
-	if (!query->outcome.windows.count)
-		outcome->lining_up = (__int128)source->times.from - first;
+	set->lining_up = (__int128)source->times.from - first;
 }
 
 static bool no_such_name(const struct pattern *pattern, const struct interner *names,
@@ -84,30 +85,29 @@ static bool keep_named(const struct pattern *pattern, const struct interner *nam
 	return kept || no_such_name(pattern, names, err);
 }
 
-static void keep_in_window(const struct query *query, const struct visit *visit, range_list *ranges)
+static void keep_in_window(const struct query *query, const struct visit *visit,
+			   struct range_set *set)
 {
 	const struct range_request *request = &query->ranges;
 	struct range_outcome *outcome = query->outcome.ranges;
 	bool needs_slow = request->has_threshold && !query->projection->compares_ranges;
 	size_t kept = 0;
 
-	array_for_each (range, ranges) {
+	array_for_each (range, &set->list) {
 		bool is_recorded = time_ranges_meet(range->time, visit->source->times);
 
-		outcome->meets_recording |= is_recorded;
+		set->meets_recording |= is_recorded;
 		if (!is_recorded || !time_ranges_meet(range->time, visit->window)) {
 			outcome->left_out++;
 			continue;
 		}
-		outcome->longest = MAX(outcome->longest, range->duration);
-		outcome->names_threads |=
-			request->file && owner_scope(range->owner) == SCOPE_THREAD;
-		if (needs_slow && range->duration <= request->slower_than)
-			outcome->not_slow++;
-		else
-			ranges->items[kept++] = *range;
+		set->meets_window = true;
+		set->longest = MAX(set->longest, range->duration);
+		set->names_threads |= request->file && owner_scope(range->owner) == SCOPE_THREAD;
+		if (!needs_slow || range->duration > request->slower_than)
+			set->list.items[kept++] = *range;
 	}
-	ranges->count = kept;
+	set->list.count = kept;
 	outcome->count += kept;
 }
 
@@ -145,53 +145,54 @@ bool within_enter(struct query *query, struct visit *visit, struct error *err)
 	struct interner *names = &query->outcome.ranges->names;
 	struct range_set *set = visit->ranges = mem_zeroed(1, sizeof(*set));
 	if (request->file)
-		take_file(query, visit->source, &set->list);
+		take_file(query, visit->source, set);
 	else if (!markers_make_ranges(query, visit, &set->list, names, err))
 		return false;
 	if (request->names && !keep_named(request->names, names, &set->list, err))
 		return false;
-	keep_in_window(query, visit, &set->list);
+	keep_in_window(query, visit, set);
 	if (request->has_threshold)
 		assign_paces(&set->list, interner_count(names), request->slower_than);
 	timeline_init(&set->timeline, &set->list);
 	return true;
 }
 
-static void advise(const struct range_outcome *ranges, bool has_file, struct buffer *text)
+static void advise_offset(__int128 offset, struct buffer *text)
 {
-	bool is_negative = ranges->lining_up < 0;
-	unsigned __int128 size =
-		(unsigned __int128)(is_negative ? -ranges->lining_up : ranges->lining_up);
+	__int128 size = offset < 0 ? -offset : offset;
 
-	if (!ranges->count && ranges->not_slow) {
-		buffer_printf(text, "; no range is that slow, and the longest lasts %.3f ms",
-			      (double)ranges->longest / 1e6);
-		return;
-	}
-	if (!ranges->count && ranges->meets_recording) {
-		buffer_puts(text, "; they all lie outside the window");
-		return;
-	}
-	if (ranges->names_threads)
-		buffer_puts(text, "; a range with a tid holds only that thread's samples");
-	if (has_file)
-		buffer_printf(text,
-			      "; if the file has another clock, --span-offset=%s%" PRIu64
-			      ".%09" PRIu64 "s starts its first range at the first sample",
-			      is_negative ? "-" : "", (uint64_t)(size / NANOSECONDS_PER_SECOND),
-			      (uint64_t)(size % NANOSECONDS_PER_SECOND));
+	buffer_printf(text,
+		      "; if the file has another clock, --span-offset=%s%" PRIu64 ".%09" PRIu64
+		      "s starts its first range at the first sample",
+		      offset < 0 ? "-" : "", (uint64_t)(size / NANOSECONDS_PER_SECOND),
+		      (uint64_t)(size % NANOSECONDS_PER_SECOND));
 }
 
-bool within_warn_of_emptiness(struct query *query)
+static void advise(const struct range_set *set, bool has_file, struct buffer *text)
 {
-	const struct range_outcome *ranges = query->outcome.ranges;
+	if (set->meets_recording && !set->meets_window) {
+		buffer_puts(text, "; they all lie outside the window");
+	} else if (set->meets_window && !set->list.count) {
+		buffer_printf(text, "; no range is that slow, and the longest lasts %.3f ms",
+			      (double)set->longest / 1e6);
+	} else if (has_file) {
+		if (set->names_threads)
+			buffer_puts(text, "; a range with a tid holds only that thread's samples");
+		advise_offset(set->lining_up, text);
+	}
+}
+
+void within_leave(struct query *query, const struct visit *visit)
+{
+	const struct range_set *set = visit->ranges;
 	AUTO_BUFFER struct buffer advice = { 0 };
 
-	if (!ranges || ranges->inside || !ranges->outside)
-		return false;
-	advise(ranges, query->ranges.file != NULL, &advice);
+	query->outcome.ranges->inside += set->inside;
+	query->outcome.ranges->outside += set->outside;
+	if (set->inside || !set->outside)
+		return;
+	advise(set, query->ranges.file != NULL, &advice);
 	warnings_add(&query->outcome.warnings, "empty-ranges",
-		     "none of the %" PRIu64 " samples is inside the ranges%s", ranges->outside,
-		     buffer_text(&advice));
-	return true;
+		     "none of the %" PRIu64 " samples of %s is inside the ranges%s", set->outside,
+		     source_title(visit->source->path), buffer_text(&advice));
 }

@@ -1,7 +1,6 @@
 /* Confines a query to ranges: what the engine calls, and what it has to say afterwards. */
 #pragma once
 
-#include "base/buffer.h"
 #include "profile/query.h"
 #include "profile/ranges/timeline.h"
 
@@ -9,6 +8,16 @@
 struct range_set {
 	range_list list;
 	struct timeline timeline;
+	/* Samples of the query's events, window and threads. */
+	uint64_t inside;
+	uint64_t outside;
+
+	/* For advice, should no sample be inside. */
+	bool meets_recording;
+	bool meets_window;
+	bool names_threads;
+	uint64_t longest;
+	__int128 lining_up; /* the offset that starts the first range at the first sample */
 };
 
 /* Over all sources. */
@@ -16,25 +25,16 @@ struct range_outcome {
 	struct interner names;
 	uint64_t count;
 	uint64_t left_out; /* for lying outside the recording or the window */
-	uint64_t not_slow; /* and left out for that */
-	uint64_t longest;
-	/* Samples of the query's events, window and threads. */
 	uint64_t inside;
 	uint64_t outside;
-
-	/* For advice, should no sample be inside. */
-	bool meets_recording;
-	bool names_threads;
-	__int128 lining_up; /* the offset that starts the first range at the first sample */
-
 	bool is_stated; /* the report has said how many samples are inside */
 };
 
 /* Sets visit->ranges. The source must be indexed, and the window resolved. */
 bool within_enter(struct query *query, struct visit *visit, struct error *err);
+/* Warns if the source had samples, but none inside. */
+void within_leave(struct query *query, const struct visit *visit);
+
 /* Both accept NULL. */
 void range_set_destroy(struct range_set *set);
 void range_outcome_destroy(struct range_outcome *outcome);
-
-/* Warns, and returns true, if there were samples but none inside. */
-bool within_warn_of_emptiness(struct query *query);

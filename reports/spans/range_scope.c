@@ -54,13 +54,13 @@ void range_scope_write_json(const struct report *report, struct json *json)
 	ranges->is_stated = true;
 }
 
-void range_scope_warn_if_unstated(struct report *report)
+void range_scope_warn_if_unstated(struct query *query)
 {
-	const struct range_outcome *ranges = report->query.outcome.ranges;
+	const struct range_outcome *ranges = query->outcome.ranges;
 
 	if (!ranges || ranges->is_stated || !ranges->inside)
 		return;
 
-	AUTO_FREE char *line = describe(&report->query);
-	warnings_add(&report->query.outcome.warnings, "within", "this covers only the %s", line);
+	AUTO_FREE char *line = describe(query);
+	warnings_add(&query->outcome.warnings, "within", "this covers only the %s", line);
 }

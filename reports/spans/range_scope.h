@@ -6,4 +6,4 @@
 void range_scope_print(const struct report *report);
 void range_scope_write_json(const struct report *report, struct json *json);
 /* After printing. Output with no room for it, such as CSV, gets it as a warning. */
-void range_scope_warn_if_unstated(struct report *report);
+void range_scope_warn_if_unstated(struct query *query);

@@ -167,8 +167,8 @@ static bool conclude(struct report *report, struct error *err)
 	if (!findings->spans.count)
 		return error_set(err, ERROR_NO_MATCH, "no range of %s meets the %s",
 				 report->query.ranges.title,
-				 report->query.outcome.ranges->meets_recording ? "window" :
-										 "recording");
+				 window_is_requested(&report->query.window) ? "window" :
+									      "recording");
 	findings->groups = spans_summarize(&findings->spans);
 	findings->shown_spans =
 		MIN(findings->spans.count, question->lists ? report->view.top : question->slowest);

@@ -60,7 +60,7 @@ test_the_suggested_offset_lines_the_ranges_up() {
 		ranges "a,$start,$((start + 2))"
 		run perfsift spans --within ranges.csv
 		expect_status 1
-		expect_match "$stderr" 'none of the 10 samples is inside.* (--span-offset=[-0-9.]+s) '
+		expect_match "$stderr" 'none of the 10 samples of perf.data is inside.* (--span-offset=[-0-9.]+s) '
 		run perfsift spans --within ranges.csv "${BASH_REMATCH[1]}" --format json
 		expect_json '.slowest[] | .start, .samples' 10000 3
 	done
@@ -138,6 +138,22 @@ test_recordings_are_summed() {
 	ranges a,10,12 b,10,10
 	run perfsift spans perf.data perf.data --within ranges.csv --top 1 --format json
 	expect_json '(.rows[] | .count, .samples), .rest.count' 2 6 2
+}
+
+test_a_recording_with_no_sample_inside_is_named() {
+	record
+	ranges a,10,12
+	run perfsift top perf.data "$FIXTURES/fp.data" --within ranges.csv
+	expect_status 0
+	expect_contains "$stderr" 'fp.data is inside the ranges; if the file has another clock'
+}
+
+test_a_batch_keeps_the_ranges_of_its_reports_apart() {
+	record
+	ranges a,10,12 b,16,19
+	printf '%s\n' 'a: spans --within ranges.csv --span a' 'b: top --within ranges.csv --span b' 'all: top' >batch
+	perfsift batch batch --output-dir out --format json
+	expect_lines "$(jq .total.samples out/{a,b,all}.json)" 3 4 10
 }
 
 test_many_nested_ranges_are_counted_and_listed() {
