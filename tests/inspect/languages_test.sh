@@ -1,6 +1,10 @@
 #!/usr/bin/env bash
 # Names from compilers and runtimes other than C's.
-export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup} # before the tests get a home of their own
+
+# Taken before the tests get a home of their own. Without its cache, Go rebuilds its runtime.
+GOCACHE=$(go env GOCACHE 2>/dev/null)
+export GOCACHE RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
+
 # shellcheck source=tests/inspect/live.sh
 source "$(dirname "$0")/live.sh"
 

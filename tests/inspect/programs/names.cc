@@ -12,17 +12,17 @@ KEPT void hidden(int times)
 } // namespace
 
 struct Task {
-	long cost;
+	static constexpr long cost = 20;
 
 	KEPT void operator()(int &done) const
 	{
 		spin(cost + done++);
 	}
 
-	KEPT bool operator<(const Task &other) const
+	KEPT bool operator<(const Task & /*other*/) const
 	{
 		spin(cost);
-		return cost < other.cost;
+		return false;
 	}
 };
 
@@ -31,9 +31,9 @@ KEPT void overloaded(int cost)
 	spin(cost);
 }
 
-KEPT void overloaded(const Task &task)
+KEPT void overloaded(const Task & /*task*/)
 {
-	spin(task.cost);
+	spin(Task::cost);
 }
 
 KEPT void apply(const std::function<void(int &)> &callback)
@@ -44,12 +44,12 @@ KEPT void apply(const std::function<void(int &)> &callback)
 
 int main()
 {
-	const Task task{ 20 };
+	const Task task{};
 
 	hidden(20);
 	overloaded(20);
 	overloaded(task);
 	apply(task);
 	apply([](int &done) { spin(20 + done); });
-	return task < Task{ 0 };
+	return task < Task{};
 }
