@@ -23,4 +23,4 @@ tests_fuzz_fuzzer_LDADD = libperfsift.a $(DEPS_LIBS)
 endif
 
 SCRIPT_TESTS += %D%/replay_test.sh
-EXTRA_DIST += %D%/inputs %D%/run %D%/seeds
+EXTRA_DIST += %D%/edges.dict %D%/inputs %D%/run %D%/seeds

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "profile/sources/snapshot/chunk.h"
 #include "profile/sources/snapshot/section.h"
 #include "tests/fuzz/sandbox.h"
 
@@ -52,6 +53,31 @@ static void write_section(FILE *out, const struct open_section *section)
 	section_write(out, section->header.kind, section->header.times, &section->contents);
 }
 
+/* Changes the decoded samples, since a longer number would shift every column after it. */
+static void change_samples(struct buffer *contents, fuzz_mutator *plain)
+{
+	ARRAY(struct packed_sample) samples = { 0 };
+	struct chunk_builder builder = { 0 };
+	struct chunk_reader reader;
+
+	for (chunk_reader_init(&reader, contents); chunk_reader_next(&reader);)
+		array_push(&samples, reader.sample);
+	if (samples.count)
+		plain((uint8_t *)samples.items, samples.count * sizeof(*samples.items),
+		      samples.count * sizeof(*samples.items));
+	array_for_each (sample, &samples)
+		chunk_builder_add(&builder, sample);
+	contents->size = 0;
+	chunk_builder_finish(&builder, contents);
+	array_free(&samples);
+}
+
+static void change_contents(struct buffer *contents, fuzz_mutator *plain)
+{
+	buffer_reserve(contents, GROWTH);
+	contents->size = plain((uint8_t *)contents->data, contents->size, contents->size + GROWTH);
+}
+
 static void write_changed(FILE *out, struct open_section *section, enum change change,
 			  fuzz_mutator *plain)
 {
@@ -71,9 +97,10 @@ static void write_changed(FILE *out, struct open_section *section, enum change c
 		header->kind = header->checksum % (SECTION_END + 2);
 		break;
 	default:
-		buffer_reserve(contents, GROWTH);
-		contents->size =
-			plain((uint8_t *)contents->data, contents->size, contents->size + GROWTH);
+		if (header->kind == SECTION_SAMPLES && change % 4)
+			change_samples(contents, plain);
+		else
+			change_contents(contents, plain);
 	}
 	write_section(out, section);
 }
