@@ -1,6 +1,7 @@
 check_PROGRAMS += %D%/lengthen
 bench_lengthen_LDADD = libperfsift.a $(DEPS_LIBS)
-EXTRA_DIST += %D%/record %D%/scale %D%/speed %D%/timing.sh
+EXTRA_DIST += %D%/agreement %D%/gate %D%/gate_workload.c %D%/outliers %D%/record %D%/scale \
+	%D%/speed %D%/timing.sh
 
 # Several gigabytes of recordings are made there, once.
 BENCH_DIR = bench/recordings

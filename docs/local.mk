@@ -5,12 +5,22 @@ dist_manual_DATA = \
 	%D%/allocations.md \
 	%D%/android.md \
 	%D%/architecture.md \
+	%D%/batch.md \
 	%D%/building.md \
+	%D%/ci-gate.md \
+	%D%/cluster.md \
 	%D%/commands.md \
+	%D%/comparing.md \
+	%D%/exports.md \
+	%D%/flame.png \
 	%D%/inputs.md \
 	%D%/migrating.md \
 	%D%/patterns.md \
+	%D%/performance.md \
 	%D%/reports.md \
+	%D%/rules.md \
+	%D%/snapshots.md \
+	%D%/spans.md \
 	%D%/symbols.md \
 	%D%/unwinding.md
 

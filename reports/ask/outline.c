@@ -10,16 +10,16 @@
 
 /* A stack on its way down the trie. */
 struct walker {
-	const uint32_t *next;
-	struct cost cost;
-	uint32_t frames_left;
+	const struct kept_stack *stack;
 	uint32_t node;
 };
+
+enum { PREFETCH_AHEAD = 8 };
 
 struct growth {
 	const struct frame_table *frames;
 	struct outline_limits limits;
-	ptrdiff_t step;	 /* from one of a stack's frames to the next */
+	bool from_leaf;
 	uint32_t *first; /* by frame id: the first frame that is shown alike */
 	ARRAY(struct walker) walkers;
 	struct trie trie;
@@ -41,18 +41,13 @@ static uint32_t *first_frames_by_name(const struct frame_table *frames)
 	return first;
 }
 
-static void start_walkers(struct growth *growth, const struct paths *stacks)
+static void start_walkers(struct growth *growth, const kept_stacks *stacks)
 {
 	array_extend(&growth->totals, TRIE_ROOT + 1);
-	array_extend(&growth->walkers, paths_count(stacks));
-	for (size_t i = 0; i < growth->walkers.count; i++) {
-		struct path stack = paths_get(stacks, i);
-
-		growth->walkers.items[i] =
-			(struct walker){ growth->step > 0 ? stack.ids :
-							    stack.ids + stack.length - 1,
-					 stack.cost, (uint32_t)stack.length, TRIE_ROOT };
-		cost_add(&growth->totals.items[TRIE_ROOT], stack.cost);
+	array_reserve(&growth->walkers, stacks->count);
+	array_for_each (stack, stacks) {
+		array_push(&growth->walkers, (struct walker){ *stack, TRIE_ROOT });
+		cost_add(&growth->totals.items[TRIE_ROOT], (*stack)->cost);
 	}
 }
 
@@ -61,25 +56,31 @@ static bool is_heavy(const struct growth *growth, uint32_t node)
 	return growth->totals.items[node].weight >= growth->limits.min_weight;
 }
 
-static void grow_level(struct growth *growth)
+static void grow_level(struct growth *growth, size_t level)
 {
 	size_t kept = 0;
 
 	array_for_each (at, &growth->walkers) {
 		struct walker walker = *at;
+		const struct kept_stack *stack = walker.stack;
 
+		if (array_last(&growth->walkers) - at >= PREFETCH_AHEAD) {
+			__builtin_prefetch(at[PREFETCH_AHEAD].stack);
+			__builtin_prefetch((const char *)at[PREFETCH_AHEAD].stack + 64);
+		}
 		if (!is_heavy(growth, walker.node))
 			continue;
-		walker.node = trie_child(&growth->trie, walker.node, growth->first[*walker.next]);
+
+		uint32_t frame =
+			kept_stack_id(stack, growth->from_leaf ? stack->depth - 1 - level : level);
+		walker.node = trie_child(&growth->trie, walker.node, growth->first[frame]);
 		if (walker.node == growth->totals.count)
 			array_push(&growth->totals, (struct cost){ 0 });
-		cost_add(&growth->totals.items[walker.node], walker.cost);
-		if (--walker.frames_left) {
-			walker.next += growth->step;
+		cost_add(&growth->totals.items[walker.node], stack->cost);
+		if (level + 1 < stack->depth)
 			growth->walkers.items[kept++] = walker;
-		} else {
-			cost_add(&growth->trie.nodes.items[walker.node].self, walker.cost);
-		}
+		else
+			cost_add(&growth->trie.nodes.items[walker.node].self, stack->cost);
 	}
 	growth->walkers.count = kept;
 }
@@ -219,15 +220,15 @@ static void find_rests(outline *rows)
 	}
 }
 
-outline outline_make(const struct paths *stacks, const struct frame_table *frames, bool from_leaf,
+outline outline_make(const kept_stacks *stacks, const struct frame_table *frames, bool from_leaf,
 		     struct outline_limits limits)
 {
-	struct growth growth = { frames, limits, from_leaf ? 1 : -1, first_frames_by_name(frames) };
+	struct growth growth = { frames, limits, from_leaf, first_frames_by_name(frames) };
 
 	trie_init(&growth.trie);
 	start_walkers(&growth, stacks);
 	for (size_t level = 0; level < limits.depth && growth.walkers.count; level++)
-		grow_level(&growth);
+		grow_level(&growth, level);
 	array_free(&growth.walkers);
 	free(growth.first);
 	/* The largest part of the trie, and of no use once it has grown. */

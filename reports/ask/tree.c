@@ -12,18 +12,19 @@ enum { LEVELS_INDENTED = 40 };
 struct tree {
 	struct report report;
 	struct tree_question question;
-	struct paths stacks;
+	struct stack_set *stacks; /* until the rows are made */
 	outline rows;
 };
 
 struct tree_part {
 	struct tree_question question;
-	struct paths stacks;
+	struct stack_feeder *feeder;
 };
 
 static void *begin(struct query *query)
 {
-	struct tree_part part = { REPORT_OF(struct tree, query)->question };
+	struct tree *self = REPORT_OF(struct tree, query);
+	struct tree_part part = { self->question, stack_feeder_create(self->stacks) };
 
 	return mem_copy(&part, sizeof(part));
 }
@@ -35,14 +36,15 @@ static void add(void *state, const struct sample *sample)
 	size_t kept = MIN(sample->depth - 1, part->question.depth) + 1;
 	size_t first = part->question.is_bottom_up ? 0 : sample->depth - kept;
 
-	paths_add(&part->stacks, sample->frames + first, kept, sample->cost);
+	stack_feeder_add(part->feeder, sample->frames + first, kept, FRAME_NONE, sample->cost);
 }
 
 static void merge(struct query *query, void *state)
 {
 	struct tree_part *part = state;
 
-	paths_merge(&REPORT_OF(struct tree, query)->stacks, &part->stacks);
+	(void)query;
+	stack_feeder_destroy(part->feeder);
 	free(part);
 }
 
@@ -62,12 +64,14 @@ static bool conclude(struct report *report, struct error *err)
 		self->question.depth,
 		report->view.top,
 	};
+	kept_stacks stacks = stack_set_finish(self->stacks);
 
 	(void)err;
-	self->rows = outline_make(&self->stacks, report->query.frames, self->question.is_bottom_up,
-				  limits);
-	paths_deinit(&self->stacks);
-	self->stacks = (struct paths){ 0 };
+	self->rows =
+		outline_make(&stacks, report->query.frames, self->question.is_bottom_up, limits);
+	array_free(&stacks);
+	stack_set_destroy(self->stacks);
+	self->stacks = NULL;
 	return true;
 }
 
@@ -273,7 +277,7 @@ static void deinit(struct report *report)
 {
 	struct tree *self = REPORT_OF(struct tree, report);
 
-	paths_deinit(&self->stacks);
+	stack_set_destroy(self->stacks);
 	array_free(&self->rows);
 }
 
@@ -286,5 +290,6 @@ struct report *tree_create(const struct tree_question *question)
 	struct tree *self = report_create(sizeof(*self), &ops, &projection);
 
 	self->question = *question;
+	self->stacks = stack_set_create();
 	return &self->report;
 }

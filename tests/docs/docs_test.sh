@@ -67,7 +67,7 @@ test_bash_completes_commands_options_and_values() {
 
 zsh_completed() {
 	# shellcheck disable=SC2016 # for zsh to expand
-	zsh -fc '_describe() { print -l ${(P)2} }; words=("$@"); CURRENT=$#; PREFIX=$words[-1]
+	zsh -fc '_describe() { print -l -- ${(P)2} }; words=("$@"); CURRENT=$#; PREFIX=$words[-1]
 		source $SOURCE_DIR/completion/_perfsift' zsh "$PERFSIFT" "$@"
 }
 
