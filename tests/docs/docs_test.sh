@@ -29,7 +29,7 @@ test_links_lead_somewhere_and_the_readme_lists_every_page() {
 	for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
 		while read -r target; do
 			ls "$(dirname "$page")/$target" >/dev/null
-		done < <(grep -oE '\]\([a-zA-Z./_-]+[#)]' "$page" | sed 's/^](//; s/.$//')
+		done < <(grep -oE '\]\([a-zA-Z./_-]+[#)]' "$page" | sed 's/^](//; s/.$//' || true)
 		[[ $page == */README.md ]] || expect_contains "$(<"$SOURCE_DIR/README.md")" "(docs/${page##*/})"
 	done
 }
