@@ -17,6 +17,8 @@ libperfsift_a_SOURCES += \
 	%D%/exidx.h \
 	%D%/expression.c \
 	%D%/expression.h \
+	%D%/forks.c \
+	%D%/forks.h \
 	%D%/frame_record.c \
 	%D%/frame_record.h \
 	%D%/landmarks.c \

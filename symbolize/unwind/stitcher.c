@@ -1,12 +1,10 @@
 /*
- * Two things are kept. For each thread, the frames it is believed to be in: those last seen, less
- * those that a later sample showed to be gone. And for all threads, which frames have been seen
- * under more than one caller. A cut stack borrows from the first, up to one of the second.
+ * Each thread has frames that it is believed to be in: those last seen, less those that a later
+ * sample showed to be gone. A cut stack borrows from them, up to the first fork.
  */
 #include "base/array.h"
-#include "base/hash.h"
 #include "base/map.h"
-#include "symbolize/unwind/unwind.h"
+#include "symbolize/unwind/forks.h"
 
 enum {
 	MIN_OVERLAP = 3,
@@ -15,8 +13,6 @@ enum {
 	MAX_KEPT_FRAMES = 1 << 20,
 	/* No stack is lengthened beyond this. */
 	MAX_STITCHED_DEPTH = 1 << 16,
-	SIGHTING_BITS = 20,
-	FORK_BITS = 24,
 };
 
 struct belief {
@@ -24,25 +20,20 @@ struct belief {
 	enum truncation truncation;
 };
 
-/* The caller under which a frame was last seen. A newer one may take its slot. */
-struct sighting {
-	uint32_t frame;
-	uint32_t caller;
-};
-
 struct stitcher {
 	struct map thread_index; /* to an index + 1 */
 	ARRAY(struct belief) beliefs;
 	size_t kept_frames;
 	ARRAY(struct unwound_frame) result;
-	struct sighting sightings[1 << SIGHTING_BITS];
-	/* A bit by each frame's hash, never cleared: a collision only refuses a stitch. */
-	uint8_t forks[(1 << FORK_BITS) / 8];
+	struct forks *forks;
 };
 
 struct stitcher *stitcher_create(void)
 {
-	return mem_zeroed(1, sizeof(struct stitcher));
+	struct stitcher *stitcher = mem_zeroed(1, sizeof(*stitcher));
+
+	stitcher->forks = forks_create();
+	return stitcher;
 }
 
 static void drop_beliefs(struct stitcher *stitcher)
@@ -60,39 +51,8 @@ void stitcher_destroy(struct stitcher *stitcher)
 		return;
 	drop_beliefs(stitcher);
 	array_free(&stitcher->result);
+	forks_destroy(stitcher->forks);
 	free(stitcher);
-}
-
-static uint64_t hash_frame(uint64_t thread, const struct unwound_frame *frame)
-{
-	return hash_u64(hash_u64(hash_u64(thread) ^ frame->runtime_addr) ^ frame->stack_pointer);
-}
-
-static size_t fork_bit(uint64_t frame_hash)
-{
-	return frame_hash % (1 << FORK_BITS);
-}
-
-static bool is_fork(const struct stitcher *stitcher, uint64_t frame_hash)
-{
-	return stitcher->forks[fork_bit(frame_hash) / 8] >> fork_bit(frame_hash) % 8 & 1;
-}
-
-static void note_callers(struct stitcher *stitcher, uint64_t thread,
-			 const struct unwound_stack *stack)
-{
-	uint64_t frame = hash_frame(thread, &stack->frames[0]);
-
-	for (size_t i = 1; i < stack->depth; i++) {
-		uint64_t caller = hash_frame(thread, &stack->frames[i]);
-		struct sighting *last = &stitcher->sightings[frame % (1 << SIGHTING_BITS)];
-		struct sighting now = { .frame = frame >> 32, .caller = caller >> 32 };
-
-		if (last->frame == now.frame && last->caller != now.caller)
-			stitcher->forks[fork_bit(frame) / 8] |= 1 << fork_bit(frame) % 8;
-		*last = now;
-		frame = caller;
-	}
 }
 
 static struct belief *belief_of(struct stitcher *stitcher, uint64_t thread)
@@ -156,7 +116,7 @@ static void lengthen(struct stitcher *stitcher, uint64_t thread, const struct be
 	const struct unwound_frame *frames = belief->frames.items;
 	size_t count = belief->frames.count, root = count - stack->depth;
 
-	while (root && !is_fork(stitcher, hash_frame(thread, &frames[root])))
+	while (root && !forks_cast_doubt(stitcher->forks, thread, &frames[root], &frames[root - 1]))
 		root--;
 	array_reserve(&stitcher->result, count - root);
 	for (size_t i = 0; i < count - root; i++)
@@ -171,7 +131,7 @@ void stitcher_complete(struct stitcher *stitcher, uint64_t thread, struct unwoun
 {
 	if (!stack->depth)
 		return;
-	note_callers(stitcher, thread, stack);
+	forks_note(stitcher->forks, thread, stack);
 
 	struct belief *belief = belief_of(stitcher, thread);
 	if (stack->truncation != TRUNCATION_COPY_TOO_SMALL) {

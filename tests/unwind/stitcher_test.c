@@ -82,6 +82,35 @@ static void a_frame_seen_under_two_callers_is_not_crossed(void **state)
 	expect(state, "...ghiy", "..fghiy");
 }
 
+/* In the next three, the last sample could have come by a way not yet seen with these frames. */
+static void an_address_seen_under_two_callers_at_any_depth_is_not_crossed(void **state)
+{
+	expect_unchanged(state, "........bfx");
+	expect_unchanged(state, "mafghix");
+	expect(state, "...ghiy", "..fghiy");
+}
+
+static void a_stretch_of_stack_seen_under_two_callers_is_not_crossed(void **state)
+{
+	/* e and f stand for two calls in one function. */
+	expect_unchanged(state, "mbe");
+	expect_unchanged(state, "mafghix");
+	expect(state, "...ghiy", "..fghiy");
+}
+
+static void a_recursion_with_two_ways_round_is_not_crossed(void **state)
+{
+	expect_unchanged(state, "mfafbfghix");
+	expect(state, "......ghiy", ".....fghiy");
+}
+
+static void a_recursion_through_two_functions_is_completed(void **state)
+{
+	expect_unchanged(state, "mababx");
+	expect(state, "..bababy", "mabababy");
+	expect(state, "....bababz", "mababababz");
+}
+
 static void frames_seen_to_be_gone_are_not_lent(void **state)
 {
 	expect_unchanged(state, "mabcdx");
@@ -129,6 +158,10 @@ int main(void)
 		stitcher_test(a_descent_is_completed_step_by_step),
 		stitcher_test(three_frames_must_agree_in_address_and_place),
 		stitcher_test(a_frame_seen_under_two_callers_is_not_crossed),
+		stitcher_test(an_address_seen_under_two_callers_at_any_depth_is_not_crossed),
+		stitcher_test(a_stretch_of_stack_seen_under_two_callers_is_not_crossed),
+		stitcher_test(a_recursion_with_two_ways_round_is_not_crossed),
+		stitcher_test(a_recursion_through_two_functions_is_completed),
 		stitcher_test(frames_seen_to_be_gone_are_not_lent),
 		stitcher_test(the_way_to_the_root_outlasts_a_gap),
 		stitcher_test(a_cut_stack_lengthens_another_without_completing_it),
