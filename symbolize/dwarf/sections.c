@@ -26,6 +26,7 @@ static const char *const names[SECTION_KINDS] = {
 	[SECTION_LINE] = ".debug_line",
 	[SECTION_LINE_STR] = ".debug_line_str",
 	[SECTION_CU_INDEX] = ".debug_cu_index",
+	[SECTION_FRAME] = ".debug_frame",
 };
 
 struct part {
@@ -157,21 +158,39 @@ static bool load(struct sections *sections, const struct elf_file *file, enum se
 	return ok;
 }
 
+/* How much may be unpacked from the file. */
+static uint64_t room_for(const struct elf_file *file)
+{
+	size_t file_size;
+	elf_file_bytes(file, &file_size);
+	return (uint64_t)file_size * MAX_GROWTH + SPARE_GROWTH;
+}
+
 bool sections_init(struct sections *sections, const struct elf_file *file,
 		   enum section_flavor flavor, struct error *err)
 {
 	*sections = (struct sections){ .set.swap = elf_file_is_swapped(file) };
-	size_t file_size;
-	elf_file_bytes(file, &file_size);
-	uint64_t room = (uint64_t)file_size * MAX_GROWTH + SPARE_GROWTH;
+	uint64_t room = room_for(file);
 
 	for (enum section_kind kind = 0; kind < SECTION_KINDS; kind++) {
-		if (!load(sections, file, kind, flavor, &room, err)) {
+		if (kind != SECTION_FRAME && !load(sections, file, kind, flavor, &room, err)) {
 			sections_deinit(sections);
 			return false;
 		}
 	}
 	return true;
+}
+
+bool sections_init_frames(struct sections *sections, const struct elf_file *file, uint64_t limit,
+			  struct error *err)
+{
+	*sections = (struct sections){ .set.swap = elf_file_is_swapped(file) };
+	uint64_t room = MIN(room_for(file), limit);
+
+	if (load(sections, file, SECTION_FRAME, SECTIONS_PLAIN, &room, err))
+		return true;
+	sections_deinit(sections);
+	return false;
 }
 
 void sections_deinit(struct sections *sections)

@@ -2,11 +2,8 @@
 
 #include <elfutils/libdwelf.h>
 #include <pthread.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 
 #include "base/cursor.h"
-#include "base/file.h"
 #include "base/str.h"
 #include "symbolize/elf/load_map.h"
 #include "symbolize/elf/unpack.h"
@@ -15,9 +12,7 @@
 struct elf_file {
 	char *path;
 	struct file_image image;
-	bool is_on_disk;     /* the image is the whole file at the path... */
-	struct stat on_disk; /* ...which was this one */
-	Elf *elf;	     /* used only while opening, but owns some of the strings below */
+	Elf *elf; /* used only while opening, but owns some of the strings below */
 	GElf_Ehdr header;
 	ARRAY(struct elf_section) sections;
 	struct load_map load_map;
@@ -26,7 +21,6 @@ struct elf_file {
 	const char *debug_link;
 	uint32_t debug_link_crc;
 	bool has_code;
-	bool has_compressed_sections;
 };
 
 static void start_libelf(void)
@@ -102,15 +96,12 @@ static bool read_sections(struct elf_file *file, struct error *err)
 	return true;
 }
 
-static void classify_sections(struct elf_file *file)
+static bool holds_code(const struct elf_file *file)
 {
-	file->has_code = !file->sections.count;
-	array_for_each (section, &file->sections) {
+	array_for_each (section, &file->sections)
 		if ((section->flags & SHF_EXECINSTR) && section->type != SHT_NOBITS)
-			file->has_code = true;
-		if ((section->flags & SHF_COMPRESSED) || str_starts_with(section->name, ".zdebug"))
-			file->has_compressed_sections = true;
-	}
+			return true;
+	return !file->sections.count;
 }
 
 static const char *read_soname(const struct elf_file *file)
@@ -161,7 +152,7 @@ static struct elf_file *open_image(const char *path, struct file_image image, st
 	file->path = mem_strdup(path);
 	file->image = image;
 	if (unpack_image(&file->image, err) && read_header(file, err) && read_sections(file, err)) {
-		classify_sections(file);
+		file->has_code = holds_code(file);
 		read_identity(file);
 		if (load_map_init(&file->load_map, file->elf, !file->has_code, err))
 			return file;
@@ -173,17 +164,8 @@ static struct elf_file *open_image(const char *path, struct file_image image, st
 struct elf_file *elf_file_open(const char *path, struct error *err)
 {
 	struct file_image image;
-	struct stat status = { 0 };
-	bool is_plain = stat(path, &status) == 0;
 
-	if (!zip_entry_or_file_open(&image, path, err))
-		return NULL;
-	struct elf_file *file = open_image(path, image, err);
-	if (file) {
-		file->is_on_disk = is_plain && file->image.mapped_size;
-		file->on_disk = status;
-	}
-	return file;
+	return zip_entry_or_file_open(&image, path, err) ? open_image(path, image, err) : NULL;
 }
 
 struct elf_file *elf_file_from_memory(const char *label, const void *bytes, size_t size,
@@ -293,45 +275,9 @@ bool elf_file_offset_to_vaddr(const struct elf_file *file, uint64_t file_offset,
 	return load_map_offset_to_vaddr(&file->load_map, file_offset, elf_vaddr);
 }
 
-static bool is_same_version(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
-	       a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
-}
-
-/* A descriptor with the image's bytes: the file itself if it is still there, else a copy. */
-static int reopen(const struct elf_file *file)
-{
-	struct error ignored;
-	struct stat status;
-	int fd = file->is_on_disk ? file_open_regular(file->path, &ignored) : -1;
-
-	if (fd >= 0 && fstat(fd, &status) == 0 && is_same_version(&status, &file->on_disk))
-		return fd;
-	file_close_at(&fd);
-	fd = memfd_create("elf", MFD_CLOEXEC);
-	if (fd < 0 || file_write(fd, file->image.bytes, file->image.size, &ignored))
-		return fd;
-	file_close_at(&fd);
-	return -1;
-}
-
 Elf *elf_file_new_handle(const struct elf_file *file)
 {
-	if (!file->has_compressed_sections)
-		return elf_memory((char *)file->image.bytes, file->image.size);
-
-	/*
-	 * Unpacking a section rewrites its header, and elf_memory would do that in the shared
-	 * image. A handle that maps the file for itself works on a copy of the headers.
-	 */
-	AUTO_CLOSE int fd = reopen(file);
-	Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	if (elf && elf_cntl(elf, ELF_C_FDREAD) != 0) {
-		elf_end(elf);
-		return NULL;
-	}
-	return elf;
+	return elf_memory((char *)file->image.bytes, file->image.size);
 }
 
 void elf_file_release_pages(const struct elf_file *file)

@@ -61,8 +61,9 @@ bool elf_file_offset_to_vaddr(const struct elf_file *file, uint64_t file_offset,
 			      uint64_t *elf_vaddr);
 
 /*
- * libelf and libdw change a handle as they read, so each user takes its own and releases it with
- * elf_end before the file is closed. NULL on failure.
+ * libelf changes a handle as it reads, so each user takes its own and releases it with elf_end
+ * before the file is closed. NULL on failure. The image is shared and read-only: a handle must not
+ * decompress a section, as libdw would have it do. dwarf/sections.h is for that.
  */
 Elf *elf_file_new_handle(const struct elf_file *file);
 

@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 
+#include "symbolize/dwarf/sections.h"
 #include "symbolize/unwind/cfi_image.h"
 #include "symbolize/unwind/expression.h"
 
@@ -77,47 +78,17 @@ struct cfi *cfi_from_eh_frame(const struct elf_file *file, const struct code *co
 							.is_eh_frame = true });
 }
 
-static bool unpack(Elf_Scn *scn, const struct elf_section *section)
-{
-	GElf_Chdr header;
-
-	if (section->flags & SHF_COMPRESSED)
-		return gelf_getchdr(scn, &header) && header.ch_size <= MAX_SECTION_SIZE &&
-		       elf_compress(scn, 0, 0) > 0;
-
-	/* GNU's older form starts with "ZLIB" and a big-endian size. */
-	struct cursor c = cursor_over(section->bytes, section->size, !HOST_IS_BIG_ENDIAN);
-	cursor_skip(&c, 4);
-	return cursor_u64(&c) <= MAX_SECTION_SIZE && elf_compress_gnu(scn, 0, 0) > 0;
-}
-
-static struct cfi *open_compressed(const struct elf_file *file, const struct elf_section *section)
-{
-	size_t count;
-	Elf *elf = elf_file_new_handle(file);
-	Elf_Scn *scn = elf_getscn(elf, (size_t)(section - elf_file_sections(file, &count)));
-	Elf_Data *data = scn && unpack(scn, section) ? elf_getdata(scn, NULL) : NULL;
-	struct cfi *cfi = NULL;
-
-	if (data)
-		cfi = open_section(
-			file, (struct cfi_section){
-				      .bytes = cursor_over(data->d_buf, data->d_size, false) });
-	elf_end(elf);
-	return cfi;
-}
-
 struct cfi *cfi_from_debug_frame(const struct elf_file *file)
 {
-	const struct elf_section *section = elf_file_section(file, ".debug_frame");
+	struct sections sections;
+	struct error ignored; /* the stacks that need it are counted as having no CFI */
 
-	if (section && !(section->flags & SHF_COMPRESSED))
-		return open_section(
-			file, (struct cfi_section){
-				      .bytes = cursor_over(section->bytes, section->size, false) });
-	if (!section)
-		section = elf_file_section(file, ".zdebug_frame");
-	return section ? open_compressed(file, section) : NULL;
+	if (!sections_init_frames(&sections, file, MAX_SECTION_SIZE, &ignored))
+		return NULL;
+	struct cfi *cfi = open_section(
+		file, (struct cfi_section){ .bytes = section_at(&sections.set, SECTION_FRAME, 0) });
+	sections_deinit(&sections);
+	return cfi;
 }
 
 struct cfi *cfi_from_mini_debug_info(const struct elf_file *file)

@@ -1,4 +1,3 @@
-#include <elfutils/libdw.h>
 #include <sys/stat.h>
 
 #include "base/hash.h"
@@ -127,32 +126,11 @@ static void bad_archives_are_refused(void **state)
 	assert_refused("c.apk!/aligned.so", "cut short");
 }
 
-static void assert_handles_read_dwarf(const struct elf_file *file)
-{
-	for (int i = 0; i < 2; i++) {
-		Elf *elf = elf_file_new_handle(file);
-		Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-		Dwarf_CU *unit = NULL;
-		Dwarf_Die die;
-		assert_int_equal(dwarf_get_units(dwarf, NULL, &unit, NULL, NULL, &die, NULL), 0);
-		assert_string_equal(dwarf_diename(&die), "library.c");
-		dwarf_end(dwarf);
-		elf_end(elf);
-	}
-}
-
-static void handles_unpack_sections_without_harming_each_other(void **state)
+static void compressed_sections_do_not_hinder_the_rest(void **state)
 {
 	(void)state;
-	struct elf_file *file = open_elf(derive("objcopy --compress-debug-sections",
-						build_library("lib.so", ID_A), "small.so"));
-
-	assert_true(elf_file_section(file, ".debug_info")->flags & SHF_COMPRESSED);
-	assert_handles_read_dwarf(file);
-	shell("mv lib.so small.so");
-	elf_file_release_pages(file);
-	assert_handles_read_dwarf(file);
-	elf_file_close(file);
+	assert_is_the_library(derive("objcopy --compress-debug-sections",
+				     build_library("lib.so", ID_A), "small.so"));
 }
 
 static void assert_code_maps(const char *path, const struct elf_file *original)
@@ -299,7 +277,7 @@ int main(void)
 		scratch_test(unpacking_stops_at_the_limit),
 		scratch_test(zip_entries_open_at_any_alignment),
 		scratch_test(bad_archives_are_refused),
-		scratch_test(handles_unpack_sections_without_harming_each_other),
+		scratch_test(compressed_sections_do_not_hinder_the_rest),
 		scratch_test(offsets_map_for_gnu_ld),
 		scratch_test(offsets_map_for_gold),
 		scratch_test(offsets_map_for_lld),

@@ -42,6 +42,17 @@ test_lld_layout_and_short_build_id_give_whole_stacks() {
 	expect_portable work
 }
 
+compressed_debug_frame_unwinds() {
+	need objcopy
+	build work work.c -fomit-frame-pointer -fno-asynchronous-unwind-tables
+	objcopy --compress-debug-sections="$1" work || skip "this objcopy lacks $1"
+	record --call-graph dwarf -- ./work
+	expect_stack 'main;outer;inner' --focus =inner
+}
+for compression in zlib zlib-gnu zstd; do
+	run_test ".debug_frame unwinds from $compression" compressed_debug_frame_unwinds $compression
+done
+
 test_a_small_stack_copy_is_marked_counted_and_explained() {
 	build work work.c
 	record --call-graph dwarf,4096 -- ./work deep
