@@ -58,18 +58,3 @@ uint64_t *map_at(struct map *map, uint64_t key)
 	slot->key = key;
 	return &slot->value;
 }
-
-bool map_next(const struct map *map, size_t *position, uint64_t *key, uint64_t *value)
-{
-	while (*position < map->capacity) {
-		const struct map_slot *slot = &map->slots[(*position)++];
-		if (slot->key) {
-			*key = slot->key;
-			*value = slot->value;
-			return true;
-		}
-	}
-	*key = 0;
-	*value = map->zero_key_value;
-	return (*position)++ == map->capacity && map->has_zero_key;
-}

@@ -27,6 +27,3 @@ static inline uint64_t map_pair(uint32_t high, uint32_t low)
 {
 	return (uint64_t)high << 32 | low;
 }
-
-/* Visits entries in no particular order. Start with *position 0. */
-bool map_next(const struct map *map, size_t *position, uint64_t *key, uint64_t *value);

@@ -75,24 +75,16 @@ static void a_map_takes_any_key(void **state)
 {
 	enum { COUNT = 20000 };
 	struct map map = { 0 };
-	uint64_t key;
-	uint64_t value;
-	uint64_t sum = 0;
-	size_t position = 0;
 
 	(void)state;
 	assert_int_equal(map_get(&map, 0) | map_get(&map, 7), 0);
-	assert_false(map_next(&map, &position, &key, &value));
 	for (uint32_t i = 0; i < 2 * COUNT; i++)
 		*map_at(&map, map_pair(i % COUNT, 0)) += i % COUNT + 1;
 	assert_int_equal(map.count, COUNT);
 	assert_int_equal(map_get(&map, UINT64_MAX), 0);
 
-	for (position = 0; map_next(&map, &position, &key, &value); sum += value) {
-		assert_int_equal(value, 2 * ((key >> 32) + 1));
-		assert_int_equal(map_get(&map, key), value);
-	}
-	assert_int_equal(sum, COUNT * (COUNT + 1));
+	for (uint32_t i = 0; i < COUNT; i++)
+		assert_int_equal(map_get(&map, map_pair(i, 0)), 2 * (i + 1));
 	map_deinit(&map);
 }
 
