@@ -1,8 +1,8 @@
 #include "symbolize/dwarf/debug_info.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 
+#include "base/lock.h"
 #include "symbolize/dwarf/dwz.h"
 #include "symbolize/dwarf/function_names.h"
 #include "symbolize/dwarf/lines.h"
@@ -205,11 +205,10 @@ void debug_info_lookup(struct debug_info *info, uint64_t elf_vaddr, source_frame
 	if (!unit_index_find(&info->index, elf_vaddr, &position))
 		return;
 
-	pthread_mutex_lock(&info->lock);
+	LOCK_UNTIL_RETURN(&info->lock);
 	if (!info->units[position])
 		info->units[position] = unit_create(info, info->index.units.items[position]);
 	describe(info, info->units[position], elf_vaddr, frames);
-	pthread_mutex_unlock(&info->lock);
 }
 
 const char *debug_info_problem(const struct debug_info *info)

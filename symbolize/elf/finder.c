@@ -2,9 +2,9 @@
 #include "symbolize/elf/finder.h"
 
 #include <dirent.h>
-#include <pthread.h>
 
 #include "base/file.h"
+#include "base/once.h"
 #include "base/str.h"
 #include "symbolize/elf/debug_files.h"
 #include "symbolize/elf/debuginfod.h"
@@ -18,8 +18,7 @@ struct finder {
 	struct finder_options options;
 	char *perf_cache;	  /* NULL without a home folder */
 	struct file_index listed; /* by the symfs's build_id_list */
-	pthread_mutex_t symdirs_lock;
-	bool symdirs_are_indexed;
+	struct once symdirs_indexing;
 	struct file_index symdirs;
 };
 
@@ -39,7 +38,6 @@ struct finder *finder_create(const struct finder_options *options)
 
 	finder->options = *options;
 	finder->perf_cache = perf_cache_folder();
-	pthread_mutex_init(&finder->symdirs_lock, NULL);
 	if (options->symfs)
 		file_index_add_list(&finder->listed, options->symfs);
 	return finder;
@@ -51,19 +49,17 @@ void finder_destroy(struct finder *finder)
 		return;
 	file_index_deinit(&finder->symdirs);
 	file_index_deinit(&finder->listed);
-	pthread_mutex_destroy(&finder->symdirs_lock);
 	free(finder->perf_cache);
 	free(finder);
 }
 
 static const struct file_index *indexed_symdirs(struct finder *finder)
 {
-	pthread_mutex_lock(&finder->symdirs_lock);
-	if (!finder->symdirs_are_indexed)
+	if (once_begin(&finder->symdirs_indexing)) {
 		array_for_each (folder, &finder->options.symdirs)
 			file_index_add_tree(&finder->symdirs, *folder);
-	finder->symdirs_are_indexed = true;
-	pthread_mutex_unlock(&finder->symdirs_lock);
+		once_end(&finder->symdirs_indexing);
+	}
 	return &finder->symdirs;
 }
 

@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/heap.h"
+
 enum { DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS };
 
 static size_t digit_of(const struct symbol *symbol, unsigned shift)
@@ -74,48 +76,22 @@ void symbol_list_sort(symbol_list *symbols)
 	merge_tail(items, head, symbols->count - head);
 }
 
-/* Moves up through the addresses, with the symbols that have begun in a max-heap. */
+/* Moves up through the addresses, with the symbols that have begun in a heap, winner first. */
 struct sweep {
 	const struct symbol *symbols;
 	enum overlap_winner winner;
-	ARRAY(size_t) heap;
+	struct heap begun; /* the tie-break is the index */
 	uint64_t position;
 	size_t last_shown; /* the symbol that the last piece came from */
 	symbol_list pieces;
 };
 
-static bool hides(const struct sweep *sweep, size_t a, size_t b)
+static void begin_symbol(struct sweep *sweep, size_t symbol)
 {
-	if (sweep->winner == HIGHER_INDEX_WINS)
-		return a > b;
-	return sweep->symbols[a].rank > sweep->symbols[b].rank;
-}
+	uint64_t strength =
+		sweep->winner == HIGHER_INDEX_WINS ? symbol : sweep->symbols[symbol].rank;
 
-static void heap_push(struct sweep *sweep, size_t symbol)
-{
-	size_t at = sweep->heap.count;
-
-	array_push(&sweep->heap, symbol);
-	size_t *heap = sweep->heap.items;
-	for (; at && hides(sweep, symbol, heap[(at - 1) / 2]); at = (at - 1) / 2)
-		heap[at] = heap[(at - 1) / 2];
-	heap[at] = symbol;
-}
-
-static void heap_pop(struct sweep *sweep)
-{
-	size_t *heap = sweep->heap.items;
-	size_t count = --sweep->heap.count;
-	size_t at = 0;
-
-	for (size_t child = 1; child < count; child = 2 * at + 1) {
-		child += child + 1 < count && hides(sweep, heap[child + 1], heap[child]);
-		if (!hides(sweep, heap[child], heap[count]))
-			break;
-		heap[at] = heap[child];
-		at = child;
-	}
-	heap[at] = heap[count];
+	heap_push(&sweep->begun, (struct heap_entry){ .key = ~strength, .tie_break = symbol });
 }
 
 static void show_until(struct sweep *sweep, size_t symbol, uint64_t end)
@@ -134,13 +110,13 @@ static void show_until(struct sweep *sweep, size_t symbol, uint64_t end)
 
 static void advance_to(struct sweep *sweep, uint64_t address)
 {
-	while (sweep->heap.count && sweep->position < address) {
-		size_t top = sweep->heap.items[0];
-		uint64_t end = symbol_end(&sweep->symbols[top]);
+	while (sweep->begun.entries.count && sweep->position < address) {
+		struct heap_entry top = sweep->begun.entries.items[0];
+		uint64_t end = symbol_end(&sweep->symbols[top.tie_break]);
 		if (end > sweep->position)
-			show_until(sweep, top, MIN(end, address));
+			show_until(sweep, top.tie_break, MIN(end, address));
 		if (end <= address)
-			heap_pop(sweep);
+			heap_pop(&sweep->begun, top.key, &top);
 	}
 	sweep->position = address;
 }
@@ -162,10 +138,10 @@ void symbol_list_flatten(symbol_list *symbols, enum overlap_winner winner)
 	array_reserve(&sweep.pieces, symbols->count);
 	for (size_t i = 0; i < symbols->count; i++) {
 		advance_to(&sweep, symbols->items[i].start);
-		heap_push(&sweep, i);
+		begin_symbol(&sweep, i);
 	}
 	advance_to(&sweep, UINT64_MAX);
-	array_free(&sweep.heap);
+	heap_deinit(&sweep.begun);
 	array_free(symbols);
 	*symbols = sweep.pieces;
 }

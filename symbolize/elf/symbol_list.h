@@ -1,4 +1,4 @@
-/* The two bulk operations behind symtab_freeze. */
+/* The two bulk operations that freeze a symbol table, or a map of DWARF ranges. */
 #pragma once
 
 #include "base/array.h"

@@ -9,6 +9,7 @@
 #include "base/cursor.h"
 #include "base/map.h"
 #include "base/numbers.h"
+#include "base/text/utf8.h"
 #include "symbolize/elf/zip_entry.h"
 #include "symbolize/runtime/runtime.h"
 
@@ -153,9 +154,7 @@ static void append_as_utf8(struct buffer *name, const char *text)
 			continue;
 		unsigned point = 0x10000 + ((at[1] & 0x0fU) << 16 | (at[2] & 0x3fU) << 10 |
 					    (at[4] & 0x0fU) << 6 | (at[5] & 0x3fU));
-		buffer_putc(name, (char)(0xf0 | point >> 18));
-		for (int shift = 12; shift >= 0; shift -= 6)
-			buffer_putc(name, (char)(0x80 | (point >> shift & 0x3f)));
+		utf8_append_code(name, point);
 	}
 	buffer_puts(name, text);
 }

@@ -1,7 +1,6 @@
 #include "symbolize/unwind/table.h"
 
-#include <pthread.h>
-
+#include "base/lock.h"
 #include "symbolize/unwind/arm_lookahead.h"
 #include "symbolize/unwind/cfi.h"
 #include "symbolize/unwind/landmarks.h"
@@ -180,13 +179,10 @@ static const struct rule *compile(struct unwind_table *table, uint64_t elf_vaddr
 const struct rule *unwind_table_rule(struct unwind_table *table, uint64_t elf_vaddr,
 				     bool was_interrupted)
 {
-	pthread_mutex_lock(&table->lock);
+	LOCK_UNTIL_RETURN(&table->lock);
 	const struct rule *rule = rule_store_find(&table->store, elf_vaddr,
 						  was_interrupted ? FOR_INTERRUPTED : FOR_CALLS);
-	if (!rule)
-		rule = compile(table, elf_vaddr, was_interrupted);
-	pthread_mutex_unlock(&table->lock);
-	return rule;
+	return rule ? rule : compile(table, elf_vaddr, was_interrupted);
 }
 
 bool unwind_table_is_return_addr(const struct unwind_table *table, uint64_t elf_vaddr)
