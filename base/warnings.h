@@ -1,5 +1,4 @@
-/* What a result cannot show. Lower layers collect warnings; cli/ and the JSON reports print them.
- */
+/* What a result cannot show. Lower layers collect warnings; cli/ and JSON reports print them. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,5 +1,4 @@
-/* Reading one debugging information entry (DIE). What is absent or unreadable is NULL, 0 or false.
- */
+/* One debugging information entry (DIE). What is absent or unreadable is NULL, 0 or false. */
 #pragma once
 
 #include <dwarf.h>

@@ -1,5 +1,4 @@
-/* dwz moves the DWARF that several binaries have in common into one file, which each of them names.
- */
+/* dwz moves the DWARF that several binaries share into one file, which each of them names. */
 #pragma once
 
 #include "symbolize/dwarf/companion.h"

@@ -13,8 +13,7 @@
 /* References can form cycles. A name that takes more than this is left unqualified. */
 enum { MAX_STEPS = 1024, MAX_LENGTH = 64 << 10 };
 
-/* A generic lambda appears only as instantiated: each `auto` is a template parameter with a type.
- */
+/* A generic lambda appears only as instantiated: each `auto` is a typed template parameter. */
 struct autos {
 	Dwarf_Die call_operator; /* zeroed outside a lambda's parameters */
 	unsigned spelled;
@@ -89,8 +88,7 @@ static const char *type_suffix(int tag, bool is_parameter)
 	}
 }
 
-/* `list` is a function, a function type or a pack. `start` is where its first parameter would go.
- */
+/* `list` is a function, a function type or a pack. `start` is where its first parameter goes. */
 static void spell_parameter_list(struct spelling *spelling, Dwarf_Die list, size_t start)
 {
 	for (Dwarf_Die child = { 0 }; die_next_child(&list, &child);) {

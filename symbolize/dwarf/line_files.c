@@ -45,8 +45,7 @@ static void append_parts(struct buffer *path, const char *parts)
 	}
 }
 
-/* DWARF 5 lists the compilation folder, so libdw has put it in front of the files that lie in it.
- */
+/* DWARF 5 lists the compilation folder, so libdw has put it before the files in it. */
 static bool is_joined(const struct line_header *header, const char *name)
 {
 	const char *folder = header->compilation_folder;

@@ -8,8 +8,7 @@
 
 enum { OLDEST_VERSION = 2, NEWEST_VERSION = 5, LAST_OPCODE = 255 };
 
-/* The state machine of section 6.2 of the DWARF standard, less the registers that are not needed.
- */
+/* The state machine of section 6.2 of the DWARF standard, with only the registers needed. */
 struct line_machine {
 	struct lines *lines;
 	const struct line_header *header;

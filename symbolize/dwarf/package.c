@@ -1,5 +1,4 @@
-/* Section 7.3.5 of DWARF 5, and the GNU format before it. libdw reads neither until version 0.191.
- */
+/* Section 7.3.5 of DWARF 5, and the GNU format before it. libdw reads neither until 0.191. */
 #include "symbolize/dwarf/package.h"
 
 #include "base/numbers.h"

@@ -1,7 +1,6 @@
 #include "symbolize/dwarf/scopes.h"
 
-/* Scopes can share one long range list. Real units have fewer ranges than a tenth of their bytes.
- */
+/* Scopes can share one long range list. Real units have under one range in ten bytes. */
 enum { SPARE_RANGES = 1 << 16 };
 
 struct walk {

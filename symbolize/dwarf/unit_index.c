@@ -97,8 +97,7 @@ bool unit_index_init(struct unit_index *index, Dwarf *dwarf, const struct sectio
 	for (size_t unit = 0; unit < index->units.count; unit++)
 		if (!is_listed[unit] && !add_own_ranges(&builder, unit, err))
 			ok = false;
-	/* The one unit of a file from `perf inject --jit` has lines, but says nothing of its range.
-	 */
+	/* The one unit of a file from `perf inject --jit` has lines, but states no range. */
 	if (index->units.count == 1 && !index->ranges.pieces.count)
 		array_for_each (piece, &code->pieces)
 			add_range(&builder, 0, piece->start, symbol_end(piece));

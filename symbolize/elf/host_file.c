@@ -50,9 +50,8 @@ const char *host_file_replacement(const struct wanted_binary *wanted, const char
 	if (!str_equal(wanted->path, path))
 		return "the file that ran was deleted, and no build id shows that this is the same";
 	if (has_other_inode(wanted, path))
-		return "its inode is not that of the file that ran, and no build id shows that it "
-		       "is "
-		       "the same; put a copy of that file in a --symfs";
+		return "its inode is not that of the file that ran, and no build id shows that "
+		       "it is the same; put a copy of that file in a --symfs";
 	return NULL;
 }
 
@@ -69,7 +68,6 @@ const char *host_file_objection(const struct finder_options *options,
 	const char *replacement = host_file_replacement(wanted, path);
 	if (!replacement && is_newer_than_recording(wanted, path))
 		return "it was written after the recording, which has no build id for it; if it "
-		       "has "
-		       "not changed, pass --symfs /";
+		       "has not changed, pass --symfs /";
 	return replacement;
 }

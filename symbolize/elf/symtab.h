@@ -23,8 +23,7 @@ enum symtab_overlap {
 	SYMTAB_NESTED,
 	/* Only the nearest lower start is tried, as simpleperf does. */
 	SYMTAB_NEAREST,
-	/* What was added later hides what it overlaps, as when a JIT reuses memory. Ranks are lost.
-	 */
+	/* A later symbol hides what it overlaps, as when a JIT reuses memory. Ranks are lost. */
 	SYMTAB_LATER_WINS,
 };
 

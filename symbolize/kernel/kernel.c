@@ -58,9 +58,8 @@ static void warn_of_gaps(const struct kernel *kernel, struct warnings *warnings)
 	else if (!names_come_from_vmlinux(kernel) && kernel->kallsyms.is_known_by_extent)
 		warnings_add(warnings, "kernel-unverified",
 			     "the recording does not name its kernel, so names come from the "
-			     "running one, "
-			     "whose code starts and ends at the recorded addresses; if it was made "
-			     "elsewhere, pass --kallsyms");
+			     "running one, whose code starts and ends at the recorded addresses; "
+			     "if it was made elsewhere, pass --kallsyms");
 }
 
 struct kernel *kernel_load(struct finder *finder, const struct kernel_options *options,

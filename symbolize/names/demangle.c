@@ -86,8 +86,7 @@ static bool demangle_cxx(struct slice symbol, struct buffer *name)
 
 	enum outcome outcome =
 		run(cplus_demangle_v3_callback, mangled, options | DMGL_PARAMS, name);
-	/* Compilers invent manglings for parameters. A whole nested name is still the right name.
-	 */
+	/* Compilers invent manglings for parameters. A whole nested name is still right. */
 	if (outcome == NOT_UNDERSTOOD && str_starts_with(mangled, "_ZN"))
 		outcome = run(cplus_demangle_v3_callback, mangled, options, name);
 	return outcome == DEMANGLED;

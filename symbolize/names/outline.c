@@ -85,8 +85,7 @@ static const char *operator_symbol_end(struct slice text)
 		after.start++;
 		slice_take_prefix(&after, "=");
 	}
-	/* Template arguments follow operator< after a space from libiberty, and at once from LLVM.
-	 */
+	/* Template arguments follow operator< after a space in libiberty, at once in LLVM. */
 	if (comes_next(after, " <"))
 		return after.start + 1;
 	bool starts_argument = is_identifier(peek(after)) || comes_next(after, "(anonymous");
@@ -133,8 +132,7 @@ void outline_take_qualifiers(struct slice *shape)
 		i = slice_take_suffix(shape, qualifiers[i]) ? 0 : i + 1;
 }
 
-/* libiberty writes {lambda(int)#2}, LLVM 'lambda0'(int) and GCC's debug information <lambda(int)>.
- */
+/* libiberty writes {lambda(int)#2}, LLVM 'lambda0'(int) and GCC's DWARF <lambda(int)>. */
 static bool is_lambda(struct slice before, struct slice after)
 {
 	if (peek(after) == '#' || slice_ends_with(before, "<lambda"))

@@ -91,8 +91,7 @@ void code_history_freeze(struct code_history *history)
 	for (size_t node = 1; node <= node_count; node++)
 		starts[node] += starts[node - 1];
 
-	/* Each entry is now the end of its list, and becomes the start as the list fills backwards.
-	 */
+	/* Each entry is now the end of its list, and becomes its start as it fills backwards. */
 	history->node_changes = mem_zeroed(starts[node_count], sizeof(*history->node_changes));
 	for (size_t change = history->changes.count; change-- > 0;)
 		for (size_t i = covering_nodes(history, &history->changes.items[change], nodes);

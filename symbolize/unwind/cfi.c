@@ -133,8 +133,7 @@ static struct place place_of_cfa(Dwarf_Frame *frame)
 	return place_in_register((unsigned)ops->number, (int32_t)ops->number2);
 }
 
-/* libdw spells the plain rules as "regx N" and as "call_frame_cfa [plus_uconst N] [stack_value]".
- */
+/* libdw spells plain rules as "regx N" and "call_frame_cfa [plus_uconst N] [stack_value]". */
 static struct place place_of_plain_rule(const Dwarf_Op *ops, size_t count)
 {
 	Dwarf_Word offset = count > 1 && ops[1].atom == DW_OP_plus_uconst ? ops[1].number : 0;
@@ -207,8 +206,7 @@ uint64_t cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct rule *rule)
 	if (!cfi || dwarf_cfi_addrframe(cfi->handle, elf_vaddr, &frame) != 0 ||
 	    !read_frame(cfi->abi, frame, rule))
 		return 0;
-	/* The row's start is of no use: after DW_CFA_restore_state, libdw gives an earlier row's.
-	 */
+	/* The row's start is useless: after DW_CFA_restore_state, libdw gives an earlier row's. */
 	dwarf_frame_info(frame, NULL, &end, NULL);
 	return end - elf_vaddr;
 }

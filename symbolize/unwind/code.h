@@ -1,5 +1,4 @@
-/* A binary's instructions and unwind segments by ELF address. Read-only, so threads may share it.
- */
+/* A binary's instructions and unwind segments by ELF address. Read-only, so threads share it. */
 #pragma once
 
 #include "base/array.h"

@@ -1,5 +1,4 @@
-/* The rule cache, and the loop that takes a stack's usual frames with a probe and two loads each.
- */
+/* The rule cache, and the loop that takes usual frames with a probe and two loads each. */
 #include <stdlib.h>
 
 #include "base/memory.h"

@@ -48,8 +48,7 @@ const struct code_range *walk_range_at(struct walk *walk, uint64_t runtime_addr)
 /* Takes what is no part of the address off a return address. */
 uint64_t walk_strip(struct walk *walk, uint64_t stored);
 
-/* Whether it is in code, and as far as that code is at hand, one that a function could return to.
- */
+/* Whether it is in code, and as far as that code is at hand, a place to return to. */
 bool walk_is_return_addr(struct walk *walk, uint64_t address);
 
 /* Whether the kernel ended the copy early, as it does at the top of a stack. */
