@@ -4,6 +4,7 @@ SCRIPT_TESTS += \
 	%D%/finding_test.sh \
 	%D%/kernel_test.sh \
 	%D%/languages_test.sh \
+	%D%/outputs_test.sh \
 	%D%/record_test.sh \
 	%D%/stacks_test.sh
 

@@ -61,6 +61,11 @@ test_a_small_stack_copy_is_marked_counted_and_explained() {
 	expect_between "$(share_of '[truncated]')" 60 95
 	run perfsift samples --format json
 	expect_lacks "$stdout" '[truncated]'
+	local cut
+	cut=$(json --slurp 'map(select(.truncated == "copy-too-small")) | length')
+	expect_between "$cut" 1 1000000
+	run perfsift info --format json
+	expect_json '.truncated["copy-too-small"]' "$cut"
 }
 
 test_stitching_completes_cut_stacks_at_their_true_depth() {
