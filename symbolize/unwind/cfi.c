@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 
+#include "symbolize/dwarf/sections.h"
 #include "symbolize/unwind/cfi_image.h"
 #include "symbolize/unwind/expression.h"
 
@@ -77,47 +78,17 @@ struct cfi *cfi_from_eh_frame(const struct elf_file *file, const struct code *co
 							.is_eh_frame = true });
 }
 
-static bool unpack(Elf_Scn *scn, const struct elf_section *section)
-{
-	GElf_Chdr header;
-
-	if (section->flags & SHF_COMPRESSED)
-		return gelf_getchdr(scn, &header) && header.ch_size <= MAX_SECTION_SIZE &&
-		       elf_compress(scn, 0, 0) > 0;
-
-	/* GNU's older form starts with "ZLIB" and a big-endian size. */
-	struct cursor c = cursor_over(section->bytes, section->size, !HOST_IS_BIG_ENDIAN);
-	cursor_skip(&c, 4);
-	return cursor_u64(&c) <= MAX_SECTION_SIZE && elf_compress_gnu(scn, 0, 0) > 0;
-}
-
-static struct cfi *open_compressed(const struct elf_file *file, const struct elf_section *section)
-{
-	size_t count;
-	Elf *elf = elf_file_new_handle(file);
-	Elf_Scn *scn = elf_getscn(elf, (size_t)(section - elf_file_sections(file, &count)));
-	Elf_Data *data = scn && unpack(scn, section) ? elf_getdata(scn, NULL) : NULL;
-	struct cfi *cfi = NULL;
-
-	if (data)
-		cfi = open_section(
-			file, (struct cfi_section){
-				      .bytes = cursor_over(data->d_buf, data->d_size, false) });
-	elf_end(elf);
-	return cfi;
-}
-
 struct cfi *cfi_from_debug_frame(const struct elf_file *file)
 {
-	const struct elf_section *section = elf_file_section(file, ".debug_frame");
+	struct sections sections;
+	struct error ignored; /* the stacks that need it are counted as having no CFI */
 
-	if (section && !(section->flags & SHF_COMPRESSED))
-		return open_section(
-			file, (struct cfi_section){
-				      .bytes = cursor_over(section->bytes, section->size, false) });
-	if (!section)
-		section = elf_file_section(file, ".zdebug_frame");
-	return section ? open_compressed(file, section) : NULL;
+	if (!sections_init_frames(&sections, file, MAX_SECTION_SIZE, &ignored))
+		return NULL;
+	struct cfi *cfi = open_section(
+		file, (struct cfi_section){ .bytes = section_at(&sections.set, SECTION_FRAME, 0) });
+	sections_deinit(&sections);
+	return cfi;
 }
 
 struct cfi *cfi_from_mini_debug_info(const struct elf_file *file)
@@ -162,8 +133,7 @@ static struct place place_of_cfa(Dwarf_Frame *frame)
 	return place_in_register((unsigned)ops->number, (int32_t)ops->number2);
 }
 
-/* libdw spells the plain rules as "regx N" and as "call_frame_cfa [plus_uconst N] [stack_value]".
- */
+/* libdw spells plain rules as "regx N" and "call_frame_cfa [plus_uconst N] [stack_value]". */
 static struct place place_of_plain_rule(const Dwarf_Op *ops, size_t count)
 {
 	Dwarf_Word offset = count > 1 && ops[1].atom == DW_OP_plus_uconst ? ops[1].number : 0;
@@ -236,8 +206,7 @@ uint64_t cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct rule *rule)
 	if (!cfi || dwarf_cfi_addrframe(cfi->handle, elf_vaddr, &frame) != 0 ||
 	    !read_frame(cfi->abi, frame, rule))
 		return 0;
-	/* The row's start is of no use: after DW_CFA_restore_state, libdw gives an earlier row's.
-	 */
+	/* The row's start is useless: after DW_CFA_restore_state, libdw gives an earlier row's. */
 	dwarf_frame_info(frame, NULL, &end, NULL);
 	return end - elf_vaddr;
 }
