@@ -134,6 +134,8 @@ static bool read_source(const struct run *run, struct source *source, struct err
 		  lanes_run(source, visitors.items, visitors.count, anchors.workers, err);
 	if (ok)
 		source->ops->warn(source, &warnings);
+	if (ok && run->options->symbols->proguard)
+		proguard_warn(run->options->symbols->proguard, &warnings);
 	ok = ok && refuse_damage(run, &warnings, err);
 	if (ok)
 		leave_all(run, &warnings, &visitors);

@@ -14,7 +14,7 @@ struct symbol_options {
 	string_list symdirs;
 	const char *kallsyms;
 	const char *vmlinux;
-	const struct proguard *proguard;
+	struct proguard *proguard;
 	bool shows_art_frames;
 	bool stitches;
 };

@@ -24,7 +24,7 @@ static bool may_be_java(const struct frame_key *key)
 
 uint32_t named_add_frame(const struct source_options *options, struct frame_key key)
 {
-	const struct proguard *proguard = options->symbols->proguard;
+	struct proguard *proguard = options->symbols->proguard;
 
 	if (!proguard || !key.raw || !may_be_java(&key))
 		return frame_table_add(options->frames, key);

@@ -8,7 +8,10 @@
  *
  * Samples carry neither signatures nor line numbers, so methods are told apart by name alone and
  * the last line wins, as in simpleperf. Where calls were inlined, that is the outermost method.
+ * Where it is one of several methods, the name is a guess, and gets a warning.
  */
+#include <stdatomic.h>
+
 #include "base/interner.h"
 #include "base/map.h"
 #include "base/str.h"
@@ -21,8 +24,10 @@
 /* Names are ids of the interner, and the maps' values are such ids plus one. */
 struct proguard {
 	struct interner names;
-	struct map classes; /* the original name, by the obfuscated one */
-	struct map methods; /* the same, by original class and obfuscated method */
+	struct map classes;	      /* the original name, by the obfuscated one */
+	struct map methods;	      /* the same, by original class and obfuscated method */
+	struct map is_shared;	      /* by the same keys: several methods have that name */
+	_Atomic uint64_t first_guess; /* the lowest such key that was asked for, or UINT64_MAX */
 };
 
 struct mapping_reader {
@@ -31,6 +36,10 @@ struct mapping_reader {
 	/* A comment can mark the method before it as made up by R8, and so take back its line. */
 	uint64_t last_method;
 	uint64_t displaced; /* the value that the line replaced, or 0 */
+	/* Lines in a row with one range, such as "1:4:", are one method and the calls inlined in
+	 * it. */
+	const char *last_line;
+	uint64_t earlier_method; /* the value before the first of those lines, or 0 */
 };
 
 static bool is_blank(char letter)
@@ -59,6 +68,28 @@ static bool add_class(struct mapping_reader *reader, const char *original, const
 	return true;
 }
 
+static void end_method(struct mapping_reader *reader)
+{
+	struct proguard *proguard = reader->proguard;
+
+	if (reader->earlier_method &&
+	    reader->earlier_method != map_get(&proguard->methods, reader->last_method))
+		*map_at(&proguard->is_shared, reader->last_method) = true;
+}
+
+static void begin_line(struct mapping_reader *reader, uint64_t method, const char *line)
+{
+	size_t range_length = strspn(line, "0123456789:");
+
+	if (!reader->last_line || method != reader->last_method || !range_length ||
+	    strncmp(line, reader->last_line, range_length) != 0) {
+		end_method(reader);
+		reader->earlier_method = map_get(&reader->proguard->methods, method);
+	}
+	reader->last_method = method;
+	reader->last_line = line;
+}
+
 static bool add_member(struct mapping_reader *reader, const char *original, const char *obfuscated)
 {
 	struct proguard *proguard = reader->proguard;
@@ -74,8 +105,10 @@ static bool add_member(struct mapping_reader *reader, const char *original, cons
 		return false;
 
 	uint32_t name_id = interner_add(&proguard->names, name, (size_t)(parameters - name));
-	reader->last_method =
-		map_pair(reader->class_name, interner_add_string(&proguard->names, obfuscated));
+	begin_line(reader,
+		   map_pair(reader->class_name, interner_add_string(&proguard->names, obfuscated)),
+		   original);
+
 	uint64_t *value = map_at(&proguard->methods, reader->last_method);
 	reader->displaced = *value;
 	*value = (uint64_t)name_id + 1;
@@ -116,6 +149,7 @@ static bool read_mapping(struct proguard *proguard, struct text_file *file, stru
 			       "line %zu: not a ProGuard or R8 mapping: expected 'CLASS -> NAME:', "
 			       "or a member below one",
 			       file->line_number);
+	end_method(&reader);
 	text_file_deinit(file);
 	return ok;
 }
@@ -128,9 +162,17 @@ static bool read_path(struct proguard *proguard, const char *path, struct error 
 	return read_mapping(proguard, &file, err) || error_wrap(err, "%s", path);
 }
 
-struct proguard *proguard_read(const char *const *paths, size_t count, struct error *err)
+static struct proguard *create(void)
 {
 	struct proguard *proguard = mem_zeroed(1, sizeof(*proguard));
+
+	proguard->first_guess = UINT64_MAX;
+	return proguard;
+}
+
+struct proguard *proguard_read(const char *const *paths, size_t count, struct error *err)
+{
+	struct proguard *proguard = create();
 	for (size_t i = 0; i < count; i++) {
 		if (!read_path(proguard, paths[i], err)) {
 			proguard_destroy(proguard);
@@ -142,7 +184,7 @@ struct proguard *proguard_read(const char *const *paths, size_t count, struct er
 
 struct proguard *proguard_parse(const void *bytes, size_t size, struct error *err)
 {
-	struct proguard *proguard = mem_zeroed(1, sizeof(*proguard));
+	struct proguard *proguard = create();
 	struct text_file file;
 	if (text_file_from_memory(&file, bytes, size, err) && read_mapping(proguard, &file, err))
 		return proguard;
@@ -157,6 +199,7 @@ void proguard_destroy(struct proguard *proguard)
 	interner_deinit(&proguard->names);
 	map_deinit(&proguard->classes);
 	map_deinit(&proguard->methods);
+	map_deinit(&proguard->is_shared);
 	free(proguard);
 }
 
@@ -172,7 +215,15 @@ static char *without_signature(const char *method)
 	return mem_strndup(name, (size_t)(parameters - name));
 }
 
-char *proguard_restore(const struct proguard *proguard, const char *method)
+static void note_guess(struct proguard *proguard, uint64_t key)
+{
+	uint64_t first = proguard->first_guess;
+
+	while (key < first && !atomic_compare_exchange_weak(&proguard->first_guess, &first, key))
+		;
+}
+
+char *proguard_restore(struct proguard *proguard, const char *method)
 {
 	const struct interner *names = &proguard->names;
 	AUTO_FREE char *qualified = without_signature(method);
@@ -186,11 +237,28 @@ char *proguard_restore(const struct proguard *proguard, const char *method)
 		return NULL;
 
 	uint32_t class_name = (uint32_t)listed_class - 1;
-	uint64_t listed_method = map_get(
-		&proguard->methods, map_pair(class_name, interner_find_string(names, dot + 1)));
+	uint64_t key = map_pair(class_name, interner_find_string(names, dot + 1));
+	uint64_t listed_method = map_get(&proguard->methods, key);
+	if (map_get(&proguard->is_shared, key))
+		note_guess(proguard, key);
+
 	const char *name =
 		listed_method ? interner_string(names, (uint32_t)listed_method - 1) : dot + 1;
 	/* A method that was moved here from another class is listed with that class. */
 	return strchr(name, '.') ? mem_strdup(name) :
 				   mem_printf("%s.%s", interner_string(names, class_name), name);
+}
+
+void proguard_warn(const struct proguard *proguard, struct warnings *warnings)
+{
+	uint64_t key = proguard->first_guess;
+
+	if (key != UINT64_MAX)
+		warnings_add(
+			warnings, "ambiguous-mapping",
+			"some Java names are guesses: the mapping gives several methods one name, "
+			"such as '%s' in %s, and the last one listed stands for all; keep their "
+			"names with -keepclassmembernames",
+			interner_string(&proguard->names, (uint32_t)key),
+			interner_string(&proguard->names, (uint32_t)(key >> 32)));
 }

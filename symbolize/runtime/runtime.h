@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/warnings.h"
 #include "symbolize/elf/symtab.h"
 
 /* Real names are a few hundred bytes long. */
@@ -48,7 +49,7 @@ struct symtab *dex_read_symbols(const char *path, const uint64_t *dex_offsets, s
 struct symtab *dex_parse(const void *bytes, size_t size, const uint64_t *dex_offsets, size_t count,
 			 struct error *err);
 
-/* ProGuard and R8 mapping files. Where two disagree, the later wins. Read-only once loaded. */
+/* ProGuard and R8 mapping files. Where two disagree, the later wins. Threads may share it. */
 struct proguard;
 struct proguard *proguard_read(const char *const *paths, size_t count, struct error *err);
 struct proguard *proguard_parse(const void *bytes, size_t size, struct error *err);
@@ -57,4 +58,6 @@ void proguard_destroy(struct proguard *proguard);
  * The original of "package.Class.method", which the caller frees; NULL for an unlisted class. A
  * return type and parameters are dropped.
  */
-char *proguard_restore(const struct proguard *proguard, const char *method);
+char *proguard_restore(struct proguard *proguard, const char *method);
+/* If any name so far was one of several that the map has for a method. */
+void proguard_warn(const struct proguard *proguard, struct warnings *warnings);

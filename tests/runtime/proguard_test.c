@@ -25,8 +25,7 @@ static const char mapping[] =
 	"\n"
 	"\tvoid has a space() -> a\n";
 
-static void assert_restores(const struct proguard *proguard, const char *method,
-			    const char *original)
+static void assert_restores(struct proguard *proguard, const char *method, const char *original)
 {
 	AUTO_FREE char *restored = proguard_restore(proguard, method);
 	assert_string_equal(restored ? restored : "(unlisted)", original);
@@ -50,6 +49,27 @@ static void restores_classes_and_methods(void **state)
 	assert_restores(proguard, "a.z.a", "(unlisted)");
 	assert_restores(proguard, "com.example.Player.a", "(unlisted)");
 	assert_restores(proguard, "a", "(unlisted)");
+	proguard_destroy(proguard);
+}
+
+static void only_a_name_that_several_methods_share_is_warned_of(void **state)
+{
+	(void)state;
+	struct error err;
+	struct warnings warnings = { 0 };
+	struct proguard *proguard = proguard_parse(mapping, strlen(mapping), &err);
+
+	/* A field, an inlined call and R8's own lambda do not count. */
+	assert_restores(proguard, "a.b.a", "com.example.Player.jump");
+	assert_restores(proguard, "a.b.b", "com.example.Player.update");
+	proguard_warn(proguard, &warnings);
+	assert_int_equal(warnings.list.count, 0);
+
+	assert_restores(proguard, "a.b.e", "com.example.Player.second");
+	proguard_warn(proguard, &warnings);
+	assert_int_equal(warnings.list.count, 1);
+	assert_non_null(strstr(warnings.list.items[0].message, "'e' in com.example.Player"));
+	warnings_deinit(&warnings);
 	proguard_destroy(proguard);
 }
 
@@ -96,6 +116,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(restores_classes_and_methods),
+		cmocka_unit_test(only_a_name_that_several_methods_share_is_warned_of),
 		scratch_test(a_later_file_replaces_a_class_with_its_methods),
 		scratch_test(what_is_no_mapping_is_an_error_with_the_line),
 	};
