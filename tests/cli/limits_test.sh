@@ -62,4 +62,12 @@ test_more_functions_than_sixteen_bits_count() {
 	perfsift fold wide.folded | cmp - wide.folded
 }
 
+test_a_snapshot_that_could_not_be_read_is_not_written() {
+	{ seq -f 'event e%.0f type=4 config=1' 16385 && echo 'sample 4096'; } | mkrec events.data
+	run perfsift pack events.data -o events.sift
+	expect_status 2
+	expect_contains "$stderr" "at most 16384 events"
+	[[ ! -e events.sift ]]
+}
+
 run_tests

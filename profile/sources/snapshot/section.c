@@ -113,7 +113,7 @@ static bool damaged(uint64_t offset, const char *how, struct error *err)
 bool section_read_header(int fd, uint64_t offset, uint64_t file_size, struct section *section,
 			 struct error *err)
 {
-	uint8_t bytes[SECTION_HEADER_SIZE];
+	uint8_t bytes[SECTION_HEADER_SIZE] = { 0 };
 	struct cursor header = cursor_little_endian(bytes, sizeof(bytes));
 
 	if (!read_exactly(fd, bytes, sizeof(bytes), offset, err))

@@ -1,7 +1,7 @@
 #include "profile/sources/snapshot/summary.h"
 
 /* Lists that are searched from end to end. */
-enum { EVENTS_MAX = 1 << 14, FACTS_MAX = 1 << 10, WARNINGS_MAX = 1 << 10 };
+enum { FACTS_MAX = 1 << 10, WARNINGS_MAX = 1 << 10 };
 
 enum { HAS_TIMES = 1, LACKS_SAMPLE_COUNTS = 2, HAS_INLINED = 4, HAS_LINES = 8 };
 enum { MEASURES_RUNNING = 1, STARTS_WAIT = 2, IS_WAIT = 4, IS_DERIVED = 8, IS_ADDED_COUNTER = 16 };
@@ -163,7 +163,7 @@ bool summary_decode(struct summary *summary, struct cursor contents)
 	summary->lost = cursor_varint(&contents);
 
 	struct decoder decoder = { summary, contents };
-	take_list(&decoder, EVENTS_MAX, take_event);
+	take_list(&decoder, SUMMARY_EVENTS_MAX, take_event);
 	take_list(&decoder, FACTS_MAX, take_fact);
 	take_list(&decoder, contents.size, take_gap);
 	take_list(&decoder, WARNINGS_MAX, take_warning);

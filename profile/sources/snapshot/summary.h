@@ -5,6 +5,8 @@
 #include "base/cursor.h"
 #include "profile/sources/named.h"
 
+enum { SUMMARY_EVENTS_MAX = 1 << 14 };
+
 /* Start with { .times = TIME_RANGE_EMPTY }. It owns its strings. */
 struct summary {
 	uint64_t recordings;

@@ -112,6 +112,9 @@ bool snapshot_writer_finish(struct snapshot_writer *writer, const struct summary
 		append(writer, total);
 	flush_chunk(writer);
 	snapshot_writer_summarize(writer, summary);
+	if (summary->events.count > SUMMARY_EVENTS_MAX)
+		return error_set(err, ERROR_UNSUPPORTED, "a snapshot holds at most %d events",
+				 SUMMARY_EVENTS_MAX);
 	if (writer->has_overflowed)
 		return error_set(err, ERROR_UNSUPPORTED,
 				 "the names of one stack are too long for a snapshot");
