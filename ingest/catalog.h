@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <string.h>
 
 #include "base/build_id.h"
 #include "base/interner.h"
@@ -80,6 +81,11 @@ void catalog_deinit(struct catalog *catalog);
 
 /* A lasting copy of the text up to its first NUL, shared with equal ones. */
 const char *catalog_text(struct catalog *catalog, const void *text, size_t size);
+
+static inline const char *catalog_string(struct catalog *catalog, const char *text)
+{
+	return catalog_text(catalog, text, strlen(text));
+}
 
 /* Its strings must come from catalog_text. The index is filled in. */
 const struct recorded_binary *catalog_binary(struct catalog *catalog,

@@ -122,10 +122,7 @@ static bool is_core_pmu(const char *name)
 	static const char *const prefixes[] = { "cpu_core/", "cpu_atom/", "cpu_lowpower/",
 						"armv8_",    "armv9_",	  "apple_" };
 
-	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-		if (str_starts_with(name, prefixes[i]))
-			return true;
-	return false;
+	return str_starts_with_any(name, prefixes, COUNT_OF(prefixes));
 }
 
 const char *event_name_across_cores(const char *name, struct arena *arena)

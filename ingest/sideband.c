@@ -11,11 +11,6 @@ static const char *take_text(struct header *header, struct cursor *c)
 	return catalog_text(&header->catalog, c->data + c->pos, cursor_left(c));
 }
 
-static const char *keep_text(struct header *header, const char *text)
-{
-	return catalog_text(&header->catalog, text, strlen(text));
-}
-
 static bool is_anonymous(const char *path)
 {
 	static const char *const prefixes[] = {
@@ -23,10 +18,7 @@ static bool is_anonymous(const char *path)
 		"[stack", "/SYSV",     "[anon:",	 "/memfd:"
 	};
 
-	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-		if (str_starts_with(path, prefixes[i]))
-			return true;
-	return false;
+	return str_starts_with_any(path, prefixes, COUNT_OF(prefixes));
 }
 
 static void note_kernel_map(struct header *header, const char *name, const struct mapping *mapping,
@@ -54,8 +46,9 @@ static void classify_kernel_map(struct header *header, struct recorded_binary *b
 		note_kernel_map(header, binary->path, mapping, binary->build_id);
 	/* simpleperf's "[bpf]" is a catch-all under the other kernel maps. */
 	if (is_kernel || (header->facts.by_simpleperf && str_equal(binary->path, "[bpf]")))
-		*binary = (struct recorded_binary){ .kind = BINARY_KERNEL,
-						    .path = keep_text(header, KERNEL_PATH) };
+		*binary = (struct recorded_binary){
+			.kind = BINARY_KERNEL, .path = catalog_string(&header->catalog, KERNEL_PATH)
+		};
 }
 
 static void decode_file_identity(const struct record *record, struct cursor *c,
@@ -119,7 +112,7 @@ static bool decode_kernel_symbol(struct header *header, struct cursor *c, struct
 	uint16_t flags = cursor_u16(c);
 	struct recorded_binary binary = {
 		.kind = BINARY_KERNEL_SYMBOL,
-		.path = keep_text(header, type == TYPE_BPF ? "[bpf]" : KERNEL_PATH),
+		.path = catalog_string(&header->catalog, type == TYPE_BPF ? "[bpf]" : KERNEL_PATH),
 		.symbol = take_text(header, c),
 	};
 

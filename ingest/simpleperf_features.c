@@ -4,11 +4,6 @@
 #include "base/str.h"
 #include "ingest/event_names.h"
 
-static const char *keep_text(struct header *header, const char *text)
-{
-	return catalog_text(&header->catalog, text, strlen(text));
-}
-
 static enum embedded_kind to_kind(uint64_t number)
 {
 	return number < EMBEDDED_UNKNOWN ? (enum embedded_kind)number : EMBEDDED_UNKNOWN;
@@ -16,13 +11,13 @@ static enum embedded_kind to_kind(uint64_t number)
 
 static void decode_file(struct header *header, struct cursor *c, struct embedded_file *file)
 {
-	file->path = keep_text(header, cursor_string(c));
+	file->path = catalog_string(&header->catalog, cursor_string(c));
 	file->kind = to_kind(cursor_u32(c));
 	file->min_vaddr = cursor_u64(c);
 	for (uint32_t count = cursor_u32(c); count && !c->failed; count--) {
 		struct embedded_symbol symbol = { .vaddr = cursor_u64(c) };
 		symbol.size = cursor_u32(c);
-		symbol.name = keep_text(header, cursor_string(c));
+		symbol.name = catalog_string(&header->catalog, cursor_string(c));
 		array_push(&file->symbols, symbol);
 	}
 	if (file->kind == EMBEDDED_DEX)
@@ -149,13 +144,13 @@ static void note_meta_info(struct header *header, const char *key, const char *v
 	else if (str_equal(key, "trace_offcpu"))
 		facts->traces_off_cpu = str_equal(value, "true");
 	else if (str_equal(key, "clockid"))
-		facts->clock = keep_text(header, value);
+		facts->clock = catalog_string(&header->catalog, value);
 	else if (str_equal(key, "app_package_name"))
-		facts->app_package = keep_text(header, value);
+		facts->app_package = catalog_string(&header->catalog, value);
 	else if (str_equal(key, "product_props") && value[strspn(value, ":")])
-		facts->device = keep_text(header, value);
+		facts->device = catalog_string(&header->catalog, value);
 	else if (str_equal(key, "simpleperf_version"))
-		facts->recorder_version = keep_text(header, value);
+		facts->recorder_version = catalog_string(&header->catalog, value);
 	else if (str_equal(key, "arm64_pac_mask"))
 		facts->pac_mask = strtoull(value, NULL, 0);
 	else if (str_equal(key, "record_stat"))

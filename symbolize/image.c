@@ -91,10 +91,7 @@ static bool is_system_path(const char *path)
 {
 	static const char *const prefixes[] = { "/usr/", "/lib", "/bin/", "/sbin/", "/opt/", "[" };
 
-	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-		if (str_starts_with(path, prefixes[i]))
-			return true;
-	return false;
+	return str_starts_with_any(path, prefixes, COUNT_OF(prefixes));
 }
 
 /*

@@ -88,7 +88,7 @@ static struct image *image_by_path(struct symbolizer *symbolizer, enum binary_ki
 				   const char *path)
 {
 	struct catalog *catalog = &symbolizer->header->catalog;
-	struct recorded_binary wanted = { kind, .path = catalog_text(catalog, path, strlen(path)) };
+	struct recorded_binary wanted = { kind, .path = catalog_string(catalog, path) };
 
 	return symbolizer_image(symbolizer, catalog_binary(catalog, wanted));
 }

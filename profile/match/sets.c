@@ -58,61 +58,61 @@ void sets_destroy(struct sets *sets)
 	free(sets);
 }
 
-struct query {
+struct lookup {
 	const struct sets *sets;
 	unsigned kinds; /* the bit 1 << kind for each that applies */
 };
 
-static unsigned look_up(struct query query, const char *text, size_t length, bool as_prefix)
+static unsigned look_up(struct lookup lookup, const char *text, size_t length, bool as_prefix)
 {
-	uint32_t id = interner_find(&query.sets->texts, text, length);
+	uint32_t id = interner_find(&lookup.sets->texts, text, length);
 	if (id == INTERNER_ABSENT)
 		return 0;
 
-	const struct listing *listing = &query.sets->listings.items[id];
+	const struct listing *listing = &lookup.sets->listings.items[id];
 	unsigned found = 0;
 	for (unsigned kind = 0; kind < MEMBER_KIND_COUNT; kind++)
-		if (query.kinds & 1U << kind)
+		if (lookup.kinds & 1U << kind)
 			found |= as_prefix ? listing->prefix[kind] : listing->whole[kind];
 	return found;
 }
 
-static unsigned look_up_prefixes(struct query query, const char *text)
+static unsigned look_up_prefixes(struct lookup lookup, const char *text)
 {
 	unsigned found = 0;
 	for (size_t i = 0; text[i] && i < PLAIN_NAME_MAX; i++)
 		if (text[i] == '_' || text[i] == ':' || text[i] == '.' || text[i] == '-')
-			found |= look_up(query, text, i + 1, true);
+			found |= look_up(lookup, text, i + 1, true);
 	return found;
 }
 
-static unsigned look_up_name(struct query query, const char *name)
+static unsigned look_up_name(struct lookup lookup, const char *name)
 {
-	return look_up(query, name, strlen(name), false) | look_up_prefixes(query, name);
+	return look_up(lookup, name, strlen(name), false) | look_up_prefixes(lookup, name);
 }
 
-static unsigned look_up_variant(struct query query, const char *name)
+static unsigned look_up_variant(struct lookup lookup, const char *name)
 {
 	for (const char *at = strchr(name, '_'); at; at = strchr(at + 1, '_'))
 		for (size_t i = 0; i < COUNT_OF(variant_marks); i++)
 			if (str_starts_with(at + 1, variant_marks[i]))
-				return look_up(query, name, (size_t)(at - name), false);
+				return look_up(lookup, name, (size_t)(at - name), false);
 	return 0;
 }
 
 /* Names that start with two underscores are the system's, so they are read more freely. */
-static unsigned look_up_aliases(struct query query, const char *name)
+static unsigned look_up_aliases(struct lookup lookup, const char *name)
 {
 	unsigned found = 0;
 	for (size_t i = 0; i < COUNT_OF(alias_prefixes); i++) {
 		const char *bare = name + strspn(name, "_");
 		if (str_starts_with(bare, alias_prefixes[i])) {
 			name = bare + strlen(alias_prefixes[i]);
-			found |= look_up_name(query, name);
+			found |= look_up_name(lookup, name);
 		}
 	}
 	name += strspn(name, "_");
-	return found | look_up_name(query, name) | look_up_variant(query, name);
+	return found | look_up_name(lookup, name) | look_up_variant(lookup, name);
 }
 
 /* Rust's names can hold parentheses, but only inside angle brackets. */
@@ -129,15 +129,15 @@ static unsigned sets_of_function(const struct sets *sets, const struct frame *fr
 
 	const char *name = plain.text;
 	bool is_cxx = has_parameters(frame);
-	struct query query = { sets, 1U << MEMBER_FUNCTION | in_libc << MEMBER_LIBC_FUNCTION |
-					     !is_cxx << MEMBER_RUST_FUNCTION };
+	struct lookup lookup = { sets, 1U << MEMBER_FUNCTION | in_libc << MEMBER_LIBC_FUNCTION |
+					       !is_cxx << MEMBER_RUST_FUNCTION };
 
 	if (str_starts_with(name, "__"))
-		return look_up_name(query, name) | look_up_aliases(query, name);
+		return look_up_name(lookup, name) | look_up_aliases(lookup, name);
 	/* The C library's read has no parameters in its symbol, so read(Stream&) is the user's. */
 	if (is_cxx && !in_libc && !name[strcspn(name, "_: ABCDEFGHIJKLMNOPQRSTUVWXYZ")])
 		return 0;
-	return look_up_name(query, name);
+	return look_up_name(lookup, name);
 }
 
 unsigned sets_of_frame(const struct sets *sets, const struct frame *frame)
@@ -151,7 +151,7 @@ unsigned sets_of_frame(const struct sets *sets, const struct frame *frame)
 	if (key->flags & (FRAME_MARK | FRAME_JIT))
 		return 0;
 	if (key->binary)
-		found = look_up_name((struct query){ sets, 1U << MEMBER_BINARY },
+		found = look_up_name((struct lookup){ sets, 1U << MEMBER_BINARY },
 				     path_basename(key->binary));
 	if (!key->raw)
 		return found;
