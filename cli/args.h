@@ -10,7 +10,8 @@ struct option {
 	const char *name;  /* without the dashes; NULL ends a table */
 	const char *value; /* what --help calls its value; NULL for a flag */
 	const char *help;
-	char letter; /* or 0 */
+	char letter;   /* or 0 */
+	bool is_input; /* its value is a file that is read, which no output may replace */
 };
 
 struct option_group {

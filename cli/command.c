@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "base/text/suggest.h"
 #include "cli/console.h"
+#include "cli/output.h"
 
 const struct command *command_find(const char *name, struct error *err)
 {
@@ -59,9 +60,12 @@ static bool sort_words(struct invocation *invocation, struct error *err)
 		else
 			array_push(&invocation->recordings, *word);
 	}
-	array_for_each (given, &args->options)
+	array_for_each (given, &args->options) {
 		if (str_equal(given->option->name, "input"))
 			array_push(&invocation->recordings, given->value);
+		else if (given->option->is_input)
+			array_push(&invocation->other_inputs, given->value);
+	}
 
 	array_for_each (path, &invocation->recordings)
 		from_standard_input += str_equal(*path, "-");
@@ -98,7 +102,15 @@ void invocation_deinit(struct invocation *invocation)
 {
 	settings_deinit(&invocation->settings);
 	array_free(&invocation->recordings);
+	array_free(&invocation->other_inputs);
 	args_deinit(&invocation->args);
+}
+
+bool invocation_check_output(const struct invocation *invocation, const char *path,
+			     struct error *err)
+{
+	return output_spares(path, &invocation->recordings, err) &&
+	       output_spares(path, &invocation->other_inputs, err);
 }
 
 enum exit_code command_fail(const struct error *err)

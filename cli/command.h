@@ -22,6 +22,7 @@ struct invocation {
 	const char *pattern;	/* the first word, for a command that takes one */
 	string_list recordings; /* the other words and each -i; perf.data if there are none */
 	bool names_recordings;
+	string_list other_inputs; /* the files that its options read */
 };
 
 struct command {
@@ -71,6 +72,10 @@ void command_options_init(struct command_options *options, const struct command 
 bool invocation_init(struct invocation *invocation, const struct command *command,
 		     const char *const *argv, size_t argc, struct error *err);
 void invocation_deinit(struct invocation *invocation);
+
+/* Refuses to write to a path, which may be NULL, that is one of the invocation's inputs. */
+bool invocation_check_output(const struct invocation *invocation, const char *path,
+			     struct error *err);
 
 /* Prints the error, and gives the exit code for its kind. */
 enum exit_code command_fail(const struct error *err);

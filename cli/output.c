@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -55,12 +56,51 @@ static bool open_draft(struct output *output, const struct stat *old)
 	return true;
 }
 
+bool output_is_standard(const char *path)
+{
+	return !path || str_equal(path, "-") || str_equal(path, "/dev/stdout");
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* `perf record --threads` writes data, data.0, data.1 and so on. */
+static bool is_recording_in(const char *folder, const char *path)
+{
+	AUTO_FREE char *outer = realpath(folder, NULL);
+	AUTO_FREE char *file = realpath(path, NULL);
+
+	return outer && file && str_starts_with(file, outer) &&
+	       fnmatch("/?(perf.data/)@(perf.data|data|data.+([0-9]))", file + strlen(outer),
+		       FNM_EXTMATCH) == 0;
+}
+
+bool output_spares(const char *path, const string_list *inputs, struct error *err)
+{
+	struct stat old, input;
+
+	if (output_is_standard(path) || stat(path, &old) != 0 || !S_ISREG(old.st_mode))
+		return true;
+	array_for_each (name, inputs) {
+		if ((str_equal(*name, "-") ? fstat(STDIN_FILENO, &input) : stat(*name, &input)) !=
+		    0)
+			continue;
+		if (S_ISDIR(input.st_mode) ? is_recording_in(*name, path) :
+					     is_same_file(&input, &old))
+			return error_set(err, ERROR_USAGE, "%s: the output would replace an input",
+					 path);
+	}
+	return true;
+}
+
 bool output_open(struct output *output, const char *path, struct error *err)
 {
 	struct stat old;
 
 	*output = (struct output){ .path = path };
-	if (!path || str_equal(path, "-") || str_equal(path, "/dev/stdout")) {
+	if (output_is_standard(path)) {
 		*output = (struct output){ .file = stdout };
 		return true;
 	}

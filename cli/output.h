@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/array.h"
 #include "base/error.h"
 
 /* Must stay in place while it is open. For the main thread only. */
@@ -14,7 +15,14 @@ struct output {
 	struct output *_Atomic next_draft;
 };
 
-/* A NULL path, or "-", is standard output. The path is borrowed. */
+/* Fails if writing to the path would replace one of the inputs, or the recording in such a folder.
+ */
+bool output_spares(const char *path, const string_list *inputs, struct error *err);
+
+/* NULL, "-" or /dev/stdout. */
+bool output_is_standard(const char *path);
+
+/* The path is borrowed. */
 bool output_open(struct output *output, const char *path, struct error *err);
 /* Closes it, and fails if anything could not be written. */
 bool output_commit(struct output *output, struct error *err);

@@ -1,7 +1,5 @@
 #include "cli/run_report.h"
 
-#include <sys/stat.h>
-
 #include "cli/console.h"
 #include "cli/last_words.h"
 #include "cli/output.h"
@@ -16,21 +14,6 @@ void report_connect(struct report *report, const struct invocation *invocation,
 	report->view = settings_view(settings, out);
 	report->per = settings->per;
 	report->keeps_parameters = settings->names_were_chosen;
-}
-
-bool check_output_is_no_input(const struct invocation *invocation, struct error *err)
-{
-	const char *path = invocation->settings.output_path;
-	struct stat output, input;
-
-	if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
-		return true;
-	array_for_each (recording, &invocation->recordings)
-		if (stat(*recording, &input) == 0 && input.st_dev == output.st_dev &&
-		    input.st_ino == output.st_ino)
-			return error_set(err, ERROR_USAGE, "%s: the output would replace an input",
-					 path);
-	return true;
 }
 
 static bool read_recordings(const struct invocation *invocation, struct report *report,
@@ -74,8 +57,9 @@ enum exit_code run_report(struct invocation *invocation)
 	struct output output = { 0 };
 	struct report *report = invocation->command->create(invocation, &err);
 	struct frame_table *frames = frame_table_create(&invocation->settings.naming);
-	bool ok = report && check_output_is_no_input(invocation, &err) &&
-		  output_open(&output, invocation->settings.output_path, &err);
+	const char *path = invocation->settings.output_path;
+	bool ok = report && invocation_check_output(invocation, path, &err) &&
+		  output_open(&output, path, &err);
 
 	if (ok) {
 		report_connect(report, invocation, frames, output.file);

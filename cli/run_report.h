@@ -7,8 +7,5 @@
 void report_connect(struct report *report, const struct invocation *invocation,
 		    struct frame_table *frames, FILE *out);
 
-/* Refuses an output that is one of the recordings. */
-bool check_output_is_no_input(const struct invocation *invocation, struct error *err);
-
 /* For a command with `create`. */
 enum exit_code run_report(struct invocation *invocation);

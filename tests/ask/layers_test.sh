@@ -161,4 +161,25 @@ test_the_example_rules_tell_a_driver_and_a_system_call_from_their_callers() {
 	expect_json "$ROWS" 'Other system calls 2' 'Network 1'
 }
 
+test_the_report_replaces_no_input() {
+	mkdir -p run/perf.data
+	cp "$FIXTURES/fp.data" run/perf.data/data
+	cp "$FIXTURES/binary_cache/kallsyms" .
+	printf '[All]\nmatch = re:.\n' | tee rules.ini >run/older.txt
+	local file
+	for file in ./rules.ini kallsyms run/perf.data/data; do
+		cp "$file" kept
+		run perfsift layers run --rules rules.ini --kallsyms kallsyms -o "$file"
+		expect_status 2
+		expect_contains "$stderr" "$file: the output would replace an input"
+		cmp "$file" kept
+	done
+	run perfsift layers - --rules rules.ini -o kept <run/perf.data/data
+	expect_status 0
+	run perfsift layers - --rules rules.ini -o run/perf.data/data <./run/perf.data/data
+	expect_status 2
+	perfsift layers run --rules rules.ini -q -o run/older.txt
+	expect_contains "$(<run/older.txt)" 'Cost by layer'
+}
+
 run_tests

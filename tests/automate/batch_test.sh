@@ -198,4 +198,17 @@ test_unusable_input_writes_no_file() {
 	expect_equal "$(ls -A out)" ''
 }
 
+test_no_report_replaces_the_rules_of_another() {
+	mkdir out
+	printf '[All]\nmatch = re:.\n' | tee kept >out/rules.txt
+	run_batch <<-EOF
+		rules: top
+		parts: layers --rules out/rules.txt
+	EOF
+	expect_status 2
+	expect_contains "$stderr" 'plan:1: out/rules.txt: the output would replace an input'
+	cmp kept out/rules.txt
+	expect_reports parts.txt rules.txt
+}
+
 run_tests

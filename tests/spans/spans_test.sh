@@ -188,7 +188,7 @@ test_bad_usage_is_refused() {
 	refused 'ranges come from one' --within ranges.csv --marker draw
 	refused '--span-offset needs --within' --marker draw --span-offset 1s
 	refused '--slower-than takes a time with its unit' --within ranges.csv --slower-than 16.7
-	refused 'would replace the ranges' --within ranges.csv -o ./ranges.csv
+	refused 'would replace an input' --within ranges.csv -o ./ranges.csv
 	ranges a,10,11 b,x,11
 	refused "ranges.csv: line 3: the start 'x' is not a number" --within ranges.csv
 }

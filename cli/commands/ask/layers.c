@@ -35,7 +35,7 @@ const struct command layers_command = {
 		    "perfsift layers --rules linux-server.ini --any-frame",
 	.options =
 		(const struct option[]){
-			{ "rules", "FILE", "the layers and their patterns" },
+			{ "rules", "FILE", "the layers and their patterns", .is_input = true },
 			{ "any-frame", NULL,
 			  "take the first rule, in file order, that matches any frame" },
 			{ 0 },

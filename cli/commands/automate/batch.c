@@ -69,10 +69,11 @@ static void prepare_jobs(struct batch *batch)
 	array_extend(&batch->jobs, batch->file.lines.count);
 	array_extend(&batch->rows, batch->file.lines.count);
 	for (size_t i = 0; i < batch->jobs.count; i++) {
-		struct batch_job *job = &batch->jobs.items[i];
-
-		job->line = &batch->file.lines.items[i];
-		if (batch_job_prepare(job, batch->invocation, &batch->folder))
+		batch->jobs.items[i].line = &batch->file.lines.items[i];
+		batch_job_prepare(&batch->jobs.items[i], batch->invocation, &batch->folder);
+	}
+	array_for_each (job, &batch->jobs) {
+		if (batch_job_open(job, &batch->folder))
 			report_connect(job->report, &job->invocation,
 				       table_for(batch, &job->invocation.settings.naming),
 				       job->output.file);
@@ -187,6 +188,8 @@ static bool run_batch(struct batch *batch, struct error *err)
 	array_push(&batch->folder.inputs, batch->file.path);
 	array_for_each (recording, &invocation->recordings)
 		array_push(&batch->folder.inputs, *recording);
+	array_for_each (input, &invocation->other_inputs)
+		array_push(&batch->folder.inputs, *input);
 
 	prepare_jobs(batch);
 	if (!read_recordings(batch, err))

@@ -6,7 +6,6 @@
 #include "base/str.h"
 #include "base/text/utf8.h"
 #include "cli/commands/automate/batch_file.h"
-#include "cli/run_report.h"
 
 void batch_folder_deinit(struct batch_folder *folder)
 {
@@ -131,7 +130,5 @@ const char *batch_folder_path(struct batch_folder *folder, const char *file_name
 bool batch_folder_open(const struct batch_folder *folder, const char *path, struct output *output,
 		       struct error *err)
 {
-	struct invocation writing = { .recordings = folder->inputs, .settings.output_path = path };
-
-	return check_output_is_no_input(&writing, err) && output_open(output, path, err);
+	return output_spares(path, &folder->inputs, err) && output_open(output, path, err);
 }

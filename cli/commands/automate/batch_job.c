@@ -119,15 +119,23 @@ static bool prepare(struct batch_job *job, const struct invocation *batch,
 	own->settings.output_path = batch_folder_claim(folder, line->name, line->number, own, err);
 	if (!own->settings.output_path)
 		return false;
+	array_for_each (input, &own->other_inputs)
+		array_push(&folder->inputs, *input);
 	job->report = own->command->create(own, err);
-	return job->report && check_same_input(own, batch, err) &&
-	       batch_folder_open(folder, own->settings.output_path, &job->output, err);
+	return job->report && check_same_input(own, batch, err);
 }
 
-bool batch_job_prepare(struct batch_job *job, const struct invocation *batch,
+void batch_job_prepare(struct batch_job *job, const struct invocation *batch,
 		       struct batch_folder *folder)
 {
 	job->failed = !prepare(job, batch, folder, &job->error);
+}
+
+bool batch_job_open(struct batch_job *job, const struct batch_folder *folder)
+{
+	job->failed =
+		job->failed || !batch_folder_open(folder, job->invocation.settings.output_path,
+						  &job->output, &job->error);
 	return !job->failed;
 }
 

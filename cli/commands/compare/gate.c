@@ -85,7 +85,8 @@ static enum exit_code run(struct invocation *invocation)
 	invocation->settings.is_strict = true;
 
 	bool ok = sides_init(&sides, invocation, &err) && load_rules(&rules, &sides, &err) &&
-		  outputs_check_path(invocation, args_string(&invocation->args, "summary"), &err) &&
+		  invocation_check_output(invocation, args_string(&invocation->args, "summary"),
+					  &err) &&
 		  outputs_open(&outputs, invocation, FILE_OPTIONS, &err) &&
 		  sides_measure(&sides, rules.probes.items, rules.probes.count, &err) &&
 		  gate_judge(&gate, &sides.comparison, &rules, &err) &&
@@ -122,7 +123,7 @@ const struct command gate_command = {
 		    "perfsift gate --rules gate.ini base/*.sift --vs head/*.data --junit gate.xml",
 	.options =
 		(const struct option[]){
-			{ "rules", "FILE", "the rules and their limits" },
+			{ "rules", "FILE", "the rules and their limits", .is_input = true },
 			{ "json", "FILE", "also write the verdicts as JSON" },
 			{ "junit", "FILE", "also write them as JUnit XML" },
 			{ "summary", "FILE",

@@ -1,24 +1,11 @@
 #include "cli/commands/compare/outputs.h"
 
 #include "base/str.h"
-#include "cli/run_report.h"
-
-bool outputs_check_path(const struct invocation *invocation, const char *path, struct error *err)
-{
-	const char *rules = args_string(&invocation->args, "rules");
-	struct invocation as_output = { .settings.output_path = path,
-					.recordings = invocation->recordings };
-
-	if (!check_output_is_no_input(&as_output, err))
-		return false;
-	as_output.recordings = (string_list){ &rules, rules != NULL };
-	return check_output_is_no_input(&as_output, err);
-}
 
 static bool open_checked(struct output *output, const struct invocation *invocation,
 			 const char *path, struct error *err)
 {
-	return outputs_check_path(invocation, path, err) && output_open(output, path, err);
+	return invocation_check_output(invocation, path, err) && output_open(output, path, err);
 }
 
 static bool go_to_one_place(const struct output *a, const struct output *b)

@@ -21,5 +21,3 @@ bool outputs_open(struct outputs *outputs, const struct invocation *invocation,
 /* Before the report is printed, so that a closed pipe cannot lose them. */
 bool outputs_commit_extras(struct outputs *outputs, struct error *err);
 void outputs_abandon(struct outputs *outputs);
-/* Refuses a path that is one of the recordings, or the rule file. */
-bool outputs_check_path(const struct invocation *invocation, const char *path, struct error *err);

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "base/str.h"
+#include "cli/output.h"
 
 bool check_file_output(const struct invocation *invocation, const char *example, struct error *err)
 {
@@ -13,8 +13,7 @@ bool check_file_output(const struct invocation *invocation, const char *example,
 		return error_set(err, ERROR_USAGE,
 				 "%s writes no table, so it takes neither --format nor --top",
 				 command);
-	if ((!path || str_equal(path, "-") || str_equal(path, "/dev/stdout")) &&
-	    isatty(STDOUT_FILENO))
+	if (output_is_standard(path) && isatty(STDOUT_FILENO))
 		return error_set(err, ERROR_USAGE, "%s does not write to a terminal; add -o %s",
 				 command, example);
 	return true;

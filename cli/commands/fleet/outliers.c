@@ -62,7 +62,7 @@ static enum exit_code run(struct invocation *invocation)
 	struct output output;
 
 	if (!read_question(invocation, &question, &err) ||
-	    !check_output_is_no_input(invocation, &err) ||
+	    !invocation_check_output(invocation, invocation->settings.output_path, &err) ||
 	    !output_open(&output, invocation->settings.output_path, &err))
 		return command_fail(&err);
 

@@ -1,13 +1,12 @@
 #include "cli/commands/spans/range_options.h"
 
-#include <sys/stat.h>
-
 #include "base/str.h"
 
 const struct option_group range_options = {
 	"Ranges (keep only the samples inside)",
 	(const struct option[]){
-		{ "within", "FILE", "ranges from CSV: name, start, end and perhaps tid" },
+		{ "within", "FILE", "ranges from CSV: name, start, end and perhaps tid",
+		  .is_input = true },
 		{ "span-offset", "TIME", "add this to the file's times; may be negative" },
 		{ "marker", "PATTERN", "ranges from one call of this function to the next" },
 		{ "marker-event", "NAME",
@@ -55,12 +54,6 @@ static bool read_offset(const struct args *args, int64_t *offset, struct error *
 
 static bool read_file(struct settings *settings, const char *path, struct error *err)
 {
-	struct stat input, output;
-
-	if (settings->output_path && stat(settings->output_path, &output) == 0 &&
-	    S_ISREG(output.st_mode) && stat(path, &input) == 0 && input.st_ino == output.st_ino &&
-	    input.st_dev == output.st_dev)
-		return error_set(err, ERROR_USAGE, "%s: the output would replace the ranges", path);
 	settings->ranges.title = path;
 	settings->ranges.file = &settings->range_file;
 	return range_file_load(&settings->range_file, path, err);

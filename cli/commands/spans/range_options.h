@@ -3,5 +3,5 @@
 
 #include "cli/shared_options.h"
 
-/* Fills settings->ranges. The output options must have been read. */
+/* Fills settings->ranges. */
 bool range_options_read(struct settings *settings, const struct args *args, struct error *err);
