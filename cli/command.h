@@ -36,6 +36,9 @@ struct command {
 	const struct option *options; /* its own; or NULL */
 	const struct option_group *groups[COMMAND_GROUPS_MAX];
 	bool shows_all_rows; /* text is not cut to 40 rows */
+	/* For a result that is no table, and takes neither --format nor --top: its file's
+	 * extension. */
+	const char *(*extension)(const struct args *args);
 
 	/*
 	 * A report that one reading answers has `create`, and can be part of a batch. It may adjust

@@ -211,4 +211,16 @@ test_no_report_replaces_the_rules_of_another() {
 	expect_reports parts.txt rules.txt
 }
 
+test_options_for_tables_pass_other_files_by() {
+	run_batch --format json --top 3 <<-EOF
+		hot: top
+		page: flame
+		cpu: export --to pprof
+	EOF
+	expect_status 0
+	expect_as_alone hot.json top --format json --top 3
+	expect_as_alone page.html flame
+	expect_as_alone cpu.pb.gz export --to pprof
+}
+
 run_tests

@@ -14,18 +14,6 @@ void batch_folder_deinit(struct batch_folder *folder)
 	arena_deinit(&folder->arena);
 }
 
-static const char *export_extension(const struct args *args)
-{
-	const char *format = "pprof";
-
-	array_for_each (given, &args->options)
-		if (names_export_format(given))
-			format = given->value;
-	if (str_equal(format, "pprof"))
-		return ".pb.gz";
-	return str_equal(format, "speedscope") ? ".speedscope.json" : ".json";
-}
-
 static const char *extension_for(const struct invocation *invocation)
 {
 	static const char *const of_format[] = {
@@ -34,16 +22,13 @@ static const char *extension_for(const struct invocation *invocation)
 		[FORMAT_CSV] = ".csv",
 		[FORMAT_MARKDOWN] = ".md",
 	};
-	const char *command = invocation->command->name;
+	const struct command *command = invocation->command;
 	enum format format = invocation->settings.format;
 
-	if (str_equal(command, "export"))
-		return export_extension(&invocation->args);
-	if (str_equal(command, "flame"))
-		return args_flag(&invocation->args, "svg") ? ".svg" : ".html";
-	if (str_equal(command, "pack"))
-		return ".sift";
-	return str_equal(command, "fold") && format == FORMAT_TEXT ? ".folded" : of_format[format];
+	if (command->extension)
+		return command->extension(&invocation->args);
+	return str_equal(command->name, "fold") && format == FORMAT_TEXT ? ".folded" :
+									   of_format[format];
 }
 
 /* Each run of characters that a shell or another system would trip over becomes one dash. */

@@ -28,9 +28,12 @@ static bool check_own_options(const struct args *own, struct error *err)
 }
 
 /* A repeated option means "or", so a line's own must replace the batch's rather than follow it. */
-static bool is_inherited(const struct option *option, const struct args *own)
+static bool is_inherited(const struct option *option, const struct command *command,
+			 const struct args *own)
 {
 	if (is_for_the_reading(option) || is_in_group(option, &input_options))
+		return false;
+	if (command->extension && is_in_group(option, &output_options))
 		return false;
 	array_for_each (given, &own->options)
 		if (given->option == option)
@@ -38,15 +41,18 @@ static bool is_inherited(const struct option *option, const struct args *own)
 	return true;
 }
 
-static void add_defaults(struct batch_job *job, const struct args *defaults, const struct args *own,
-			 const struct command_options *options)
+static void add_defaults(struct batch_job *job, const struct args *defaults,
+			 const struct command *command, const struct args *own)
 {
+	struct command_options options;
+
+	command_options_init(&options, command);
 	array_for_each (given, &defaults->options) {
 		const char *word =
 			arena_printf(&job->arena, "--%s%s%s", given->option->name,
 				     given->value ? "=" : "", given->value ? given->value : "");
 
-		if (is_inherited(given->option, own) && option_find(options->groups, word))
+		if (is_inherited(given->option, command, own) && option_find(options.groups, word))
 			array_push(&job->argv, word);
 	}
 }
@@ -69,7 +75,7 @@ static bool understand(struct batch_job *job, const struct invocation *batch, st
 	bool ok = args_parse(&own, options.groups, words->items + 1, words->count - 1, err) &&
 		  check_own_options(&own, err);
 	if (ok)
-		add_defaults(job, &batch->args, &own, &options);
+		add_defaults(job, &batch->args, command, &own);
 	args_deinit(&own);
 	for (size_t i = 1; i < words->count; i++)
 		array_push(&job->argv, words->items[i]);

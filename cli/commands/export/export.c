@@ -22,6 +22,17 @@ static bool read_format(const struct args *args, enum export_format *format, str
 	return ok;
 }
 
+static const char *extension(const struct args *args)
+{
+	static const char *const extensions[] = { [EXPORT_PPROF] = ".pb.gz",
+						  [EXPORT_SPEEDSCOPE] = ".speedscope.json",
+						  [EXPORT_FIREFOX] = ".json" };
+	enum export_format format;
+	struct error ignored;
+
+	return read_format(args, &format, &ignored) ? extensions[format] : "";
+}
+
 static bool check_per(const struct settings *settings, enum export_format format, struct error *err)
 {
 	return format != EXPORT_FIREFOX || settings->per <= 0 ||
@@ -34,8 +45,7 @@ static struct report *create(struct invocation *invocation, struct error *err)
 	enum export_format format;
 
 	if (!read_format(&invocation->args, &format, err) || !check_per(settings, format, err) ||
-	    !check_file_output(invocation,
-			       format == EXPORT_PPROF ? "profile.pb.gz" : "profile.json", err))
+	    !check_file_output(invocation, err))
 		return NULL;
 	/* pprof has its own switches for these, and cannot look them up afterwards. */
 	if (format == EXPORT_PPROF)
@@ -60,5 +70,6 @@ const struct command export_command = {
 			{ 0 },
 		},
 	.groups = { REPORT_OPTIONS },
+	.extension = extension,
 	.create = create,
 };

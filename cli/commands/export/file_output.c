@@ -4,7 +4,7 @@
 
 #include "cli/output.h"
 
-bool check_file_output(const struct invocation *invocation, const char *example, struct error *err)
+bool check_file_output(const struct invocation *invocation, struct error *err)
 {
 	const char *command = invocation->command->name;
 	const char *path = invocation->settings.output_path;
@@ -14,7 +14,8 @@ bool check_file_output(const struct invocation *invocation, const char *example,
 				 "%s writes no table, so it takes neither --format nor --top",
 				 command);
 	if (output_is_standard(path) && isatty(STDOUT_FILENO))
-		return error_set(err, ERROR_USAGE, "%s does not write to a terminal; add -o %s",
-				 command, example);
+		return error_set(err, ERROR_USAGE, "%s does not write to a terminal; add -o %s%s",
+				 command, command,
+				 invocation->command->extension(&invocation->args));
 	return true;
 }

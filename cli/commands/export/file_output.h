@@ -3,5 +3,5 @@
 
 #include "cli/command.h"
 
-/* Refuses a terminal, and the options that shape a table. `example` is a file name to suggest. */
-bool check_file_output(const struct invocation *invocation, const char *example, struct error *err);
+/* Refuses a terminal, and the options that shape a table. The command must have an `extension`. */
+bool check_file_output(const struct invocation *invocation, struct error *err);

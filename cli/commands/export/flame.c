@@ -5,11 +5,16 @@
 #include "cli/commands/export/family.h"
 #include "cli/commands/export/file_output.h"
 
+static const char *extension(const struct args *args)
+{
+	return args_flag(args, "svg") ? ".svg" : ".html";
+}
+
 static bool names_svg(const char *path)
 {
-	const char *extension = path ? strrchr(path, '.') : NULL;
+	const char *dot = path ? strrchr(path, '.') : NULL;
 
-	return extension && strcasecmp(extension, ".svg") == 0;
+	return dot && strcasecmp(dot, ".svg") == 0;
 }
 
 static struct report *create(struct invocation *invocation, struct error *err)
@@ -21,7 +26,7 @@ static struct report *create(struct invocation *invocation, struct error *err)
 
 	if (!read_root_by(&invocation->args, &question.root, err) ||
 	    !args_number(&invocation->args, "min-percent", true, &question.min_percent, err) ||
-	    !check_file_output(invocation, question.is_svg ? "flame.svg" : "flame.html", err))
+	    !check_file_output(invocation, err))
 		return NULL;
 	return flame_create(&question);
 }
@@ -44,5 +49,6 @@ const struct command flame_command = {
 			{ 0 },
 		},
 	.groups = { &shape_options, REPORT_OPTIONS },
+	.extension = extension,
 	.create = create,
 };

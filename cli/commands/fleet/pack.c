@@ -2,6 +2,12 @@
 
 #include "cli/commands/fleet/family.h"
 
+static const char *extension(const struct args *args)
+{
+	(void)args;
+	return ".sift";
+}
+
 static struct report *create(struct invocation *invocation, struct error *err)
 {
 	(void)err;
@@ -27,5 +33,6 @@ const struct command pack_command = {
 			{ 0 },
 		},
 	.groups = { &input_options, &symbol_options, &selection_options, &window_options },
+	.extension = extension,
 	.create = create,
 };
