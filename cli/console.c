@@ -71,15 +71,22 @@ void console_say(const char *format, ...)
 	fprintf(stderr, "perfsift: %s\n", buffer_text(&line));
 }
 
-void console_warn(const struct warnings *warnings)
+void console_warn_from(const struct warnings *warnings, size_t first)
 {
-	array_for_each (warning, &warnings->list) {
+	for (size_t i = first; i < warnings->list.count; i++) {
+		const struct warning *warning = &warnings->list.items[i];
+
 		if (warning->repeats)
 			console_say("warning: %s (and %zu more like it)", warning->message,
 				    warning->repeats);
 		else
 			console_say("warning: %s", warning->message);
 	}
+}
+
+void console_warn(const struct warnings *warnings)
+{
+	console_warn_from(warnings, 0);
 }
 
 static void draw(const struct progress *counter)

@@ -15,6 +15,8 @@ bool console_has_unicode(void);
 /* "perfsift: text" */
 void console_say(const char *format, ...) PRINTF_LIKE(1, 2);
 void console_warn(const struct warnings *warnings);
+/* For a list whose earlier warnings have been printed. */
+void console_warn_from(const struct warnings *warnings, size_t first);
 
 /* Draws on standard error once a second has passed, if that is a terminal. */
 struct progress_bar;

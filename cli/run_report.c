@@ -39,7 +39,14 @@ static bool answer(const struct invocation *invocation, struct report *report,
 	if (!read_recordings(invocation, report, err))
 		return false;
 
+	const struct warnings *warnings = &report->query.outcome.warnings;
 	bool ok = report_conclude(report, err);
+	size_t warned = 0;
+
+	if (ok && report->warns_first && !invocation->settings.is_quiet) {
+		console_warn(warnings);
+		warned = warnings->list.count;
+	}
 	if (ok) {
 		last_words_set_verdict(report->says_no ? EXIT_NO : EXIT_DONE);
 		report_print(report);
@@ -47,7 +54,7 @@ static bool answer(const struct invocation *invocation, struct report *report,
 	}
 	/* They often explain why nothing matched. Any other error stands alone. */
 	if (!invocation->settings.is_quiet && (ok || err->kind == ERROR_NO_MATCH))
-		console_warn(&report->query.outcome.warnings);
+		console_warn_from(warnings, warned);
 	return ok;
 }
 

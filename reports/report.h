@@ -28,7 +28,8 @@ struct report {
 	/* What its pattern or rules matched, for the summary of a batch. */
 	bool has_matched;
 	struct cost matched;
-	bool says_no; /* it is printed, but a check in it has failed */
+	bool warns_first; /* before it is printed, which can take long */
+	bool says_no;	  /* it is printed, but a check in it has failed */
 };
 
 /* The report of a given kind that a query or struct report is the beginning of. */

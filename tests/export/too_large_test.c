@@ -9,7 +9,7 @@
 #include "profile/engine.h"
 #include "reports/export/viewers/export.h"
 
-/* Gives the size of the export, and whether it came with the warning. */
+/* Gives the size of the export, and whether the warning came before it. */
 static size_t export_fixture(enum export_format format, uint64_t limit, bool *warns)
 {
 	AUTO_FREE char *path = mem_printf("%s/fixtures/fp.data", getenv("SOURCE_DIR"));
@@ -25,9 +25,11 @@ static size_t export_fixture(enum export_format format, uint64_t limit, bool *wa
 	query->frames = frames;
 	report->view.out = open_memstream(&text, &size);
 	assert_true(engine_run(&options, (const char *[]){ path }, 1, &query, 1, &err));
+	assert_true(report_conclude(report, &err));
+	*warns = warnings_find(&query->outcome.warnings, "too-large");
+	assert_int_equal(ftell(report->view.out), 0);
 	report_print(report);
 	fclose(report->view.out);
-	*warns = warnings_find(&query->outcome.warnings, "too-large");
 	report_destroy(report);
 	frame_table_destroy(frames);
 	return size;

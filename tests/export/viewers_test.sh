@@ -179,4 +179,13 @@ test_the_number_of_threads_changes_nothing() {
 	done
 }
 
+test_warnings_come_once_and_before_the_export() {
+	cp "$FIXTURES/fp.data" perf.data
+	mkdir empty
+	run sh -c '"$0" export --to speedscope --symfs empty 2>&1' "$PERFSIFT"
+	expect_status 0
+	expect_match "$(head -n 1 "$stdout_file")" '^perfsift: warning: '
+	expect_equal "$(tail -n 1 "$stdout_file" | jq '.profiles | length')" 2
+}
+
 run_tests

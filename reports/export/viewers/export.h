@@ -8,5 +8,5 @@ enum export_format { EXPORT_PPROF, EXPORT_SPEEDSCOPE, EXPORT_FIREFOX };
 /* A little under the longest string that browsers can hold. */
 enum { EXPORT_BROWSER_BYTES = 500 * 1000 * 1000 };
 
-/* JSON of more than `browser_bytes` is written with a warning. */
+/* JSON of more than `browser_bytes` gets a warning before it is written. */
 struct report *export_create(enum export_format format, uint64_t browser_bytes);

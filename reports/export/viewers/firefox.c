@@ -5,14 +5,12 @@
  */
 #include "base/str.h"
 #include "reports/export/viewers/gecko_tables.h"
-#include "reports/export/viewers/timeline.h"
 #include "reports/export/viewers/writers.h"
 
 enum {
 	GECKO_VERSION = 24,
 	MARKER_IS_INTERVAL = 1,
 	NANOSECONDS_PER_MILLISECOND = 1000000,
-	WAIT_SAMPLES_MAX = 10 * 1000 * 1000,
 };
 
 struct writer {
@@ -30,22 +28,23 @@ static bool is_timed_wait(const struct writer *writer, const struct moment *mome
 	       stack_log_get(&writer->source->log, moment->stack).origin.is_wait;
 }
 
-static void choose_intervals(struct writer *writer)
+static void choose_intervals(struct writer *writer, const timeline *tracks)
 {
-	const struct stack_log *log = &writer->source->log;
 	struct cost running = { 0 };
 	uint64_t waiting = 0;
 
-	array_for_each (moment, &log->moments) {
-		if (!is_timed_wait(writer, moment))
-			cost_add(&running, (struct cost){ 1, moment->weight });
-		else if (moment->time < TIME_MADE_UP)
-			waiting = saturating_add(waiting, moment->weight);
+	array_for_each (track, tracks) {
+		array_for_each (moment, &track->moments) {
+			if (!is_timed_wait(writer, moment))
+				cost_add(&running, (struct cost){ 1, moment->weight });
+			else if (moment->time < TIME_MADE_UP)
+				waiting = saturating_add(waiting, moment->weight);
+		}
 	}
 	writer->interval = writer->weights_are_times && running.samples ?
 				   MAX(running.weight / running.samples, 1) :
 				   NANOSECONDS_PER_MILLISECOND;
-	writer->wait_interval = MAX(writer->interval, waiting / WAIT_SAMPLES_MAX);
+	writer->wait_interval = MAX(writer->interval, waiting / FIREFOX_WAIT_SAMPLES_MAX);
 	if (!running.samples)
 		writer->interval = writer->wait_interval;
 }
@@ -195,21 +194,20 @@ static void warn(const struct writer *writer, struct warnings *warnings)
 			units_count(writer->timeless).text, plural(writer->timeless));
 }
 
-void firefox_write(struct stack_report *source, FILE *out)
+void firefox_write(struct stack_report *source, const timeline *tracks, FILE *out)
 {
 	struct writer writer = { source,
 				 { out },
 				 str_equal(report_total(&source->report)->event.unit, "ns") };
 	struct json *json = &writer.json;
 
-	choose_intervals(&writer);
-	timeline tracks = timeline_take(source);
+	choose_intervals(&writer, tracks);
 
 	json_begin_object(json, NULL);
 	write_meta(&writer);
 	write_empty_array(json, "libs");
 	json_begin_array(json, "threads");
-	array_for_each (track, &tracks)
+	array_for_each (track, tracks)
 		write_thread(&writer, track);
 	json_end_array(json);
 	write_empty_array(json, "processes");
@@ -217,5 +215,4 @@ void firefox_write(struct stack_report *source, FILE *out)
 	json_end_object(json);
 
 	warn(&writer, &source->report.query.outcome.warnings);
-	timeline_free(&tracks);
 }

@@ -1,6 +1,5 @@
 /* speedscope's own format: a "sampled" profile for each thread, over one list of frames. */
 #include "base/str.h"
-#include "reports/export/viewers/timeline.h"
 #include "reports/export/viewers/writers.h"
 
 struct writer {
@@ -92,7 +91,7 @@ static void write_frames(struct writer *writer)
 	json_end_object(json);
 }
 
-void speedscope_write(struct stack_report *source, FILE *out)
+void speedscope_write(struct stack_report *source, const timeline *tracks, FILE *out)
 {
 	AUTO_FREE uint32_t *places =
 		mem_zeroed(frame_table_count(source->report.query.frames), sizeof(*places));
@@ -101,20 +100,18 @@ void speedscope_write(struct stack_report *source, FILE *out)
 		mem_printf("%s (%s)", subject, report_total(&source->report)->event.name);
 	struct writer writer = { source, { out }, .place_plus_one = places };
 	struct json *json = &writer.json;
-	timeline tracks = timeline_take(source);
 
 	json_begin_object(json, NULL);
 	json_string(json, "$schema", "https://www.speedscope.app/file-format-schema.json");
 	json_string(json, "exporter", PACKAGE_NAME "@" PACKAGE_VERSION);
 	json_string(json, "name", name);
 	json_begin_array(json, "profiles");
-	array_for_each (track, &tracks)
+	array_for_each (track, tracks)
 		write_profile(&writer, track);
 	json_end_array(json);
 	write_frames(&writer);
 	json_end_object(json);
 
-	timeline_free(&tracks);
 	array_free(&writer.listed);
 	array_free(&writer.weights);
 }
