@@ -2,7 +2,9 @@ libperfsift_a_SOURCES += \
 	%D%/brief_names.c \
 	%D%/brief_names.h \
 	%D%/report.c \
-	%D%/report.h
+	%D%/report.h \
+	%D%/rounding.c \
+	%D%/rounding.h
 
 include %D%/format/local.mk
 include %D%/ask/local.mk

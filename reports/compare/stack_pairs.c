@@ -1,8 +1,7 @@
 #include "reports/compare/stack_pairs.h"
 
-#include <math.h>
-
 #include "reports/export/folded_lines.h"
+#include "reports/rounding.h"
 
 void stack_pairs_init(struct stack_pairs *pairs, struct comparison *comparison, size_t probe)
 {
@@ -64,28 +63,30 @@ static struct stack_set *as_two_weights(const struct stack_pairs *pairs)
 	return stacks;
 }
 
-static uint64_t scaled(uint64_t weight, double scale)
+static void append_cost(struct buffer *text, uint64_t weight, double scale,
+			struct rounding *rounding)
 {
-	long double cost = roundl((long double)weight * scale);
-	return cost < (long double)UINT64_MAX ? (uint64_t)cost : UINT64_MAX;
+	folded_append_count(text, rounding_apply(rounding, (long double)weight * scale));
 }
 
-void stack_pairs_write_folded(const struct stack_pairs *pairs, const struct frame_table *stable,
+void stack_pairs_write_folded(const struct stack_pairs *pairs, struct comparison *comparison,
 			      FILE *out)
 {
 	struct stack_set *stacks = as_two_weights(pairs);
 	struct folded_lines lines;
+	struct rounding rounding = { 0 };
 	AUTO_BUFFER struct buffer text = { 0 };
 
-	folded_lines_init(&lines, stack_set_finish(stacks), stable, false);
+	folded_lines_init(&lines, stack_set_finish(stacks), comparison->stable, false);
 	array_for_each (line, &lines.lines) {
 		text.size = 0;
 		folded_lines_append_stack(&lines, *line, &text);
-		folded_append_count(&text, scaled((*line)->cost.samples, pairs->scales[SIDE_BASE]));
-		folded_append_count(&text, scaled((*line)->cost.weight, pairs->scales[SIDE_HEAD]));
+		append_cost(&text, (*line)->cost.samples, pairs->scales[SIDE_BASE], &rounding);
+		append_cost(&text, (*line)->cost.weight, pairs->scales[SIDE_HEAD], &rounding);
 		buffer_putc(&text, '\n');
 		fwrite(text.data, 1, text.size, out);
 	}
+	rounding_warn(&rounding, &comparison->warnings);
 	folded_lines_deinit(&lines);
 	stack_set_destroy(stacks);
 }

@@ -21,6 +21,6 @@ struct stack_pairs {
 void stack_pairs_init(struct stack_pairs *pairs, struct comparison *comparison, size_t probe);
 void stack_pairs_deinit(struct stack_pairs *pairs);
 
-/* "stack BEFORE AFTER" lines, sorted. */
-void stack_pairs_write_folded(const struct stack_pairs *pairs, const struct frame_table *stable,
+/* "stack BEFORE AFTER" lines, sorted. May add to the comparison's warnings. */
+void stack_pairs_write_folded(const struct stack_pairs *pairs, struct comparison *comparison,
 			      FILE *out);

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "profile/stack_prune.h"
 #include "reports/export/folded_lines.h"
+#include "reports/rounding.h"
 
 struct fold {
 	struct report report;
@@ -75,10 +76,11 @@ static void merge(struct query *query, void *state)
 	free(part);
 }
 
-static void print_lines(const struct report *report, const struct folded_lines *lines)
+static void print_lines(struct report *report, const struct folded_lines *lines)
 {
 	enum { FLUSH_SIZE = 256 << 10, PREFETCH_AHEAD = 4 };
 	AUTO_BUFFER struct buffer text = { 0 };
+	struct rounding rounding = { 0 };
 
 	array_for_each (line, &lines->lines) {
 		uint64_t weight = (*line)->cost.weight;
@@ -86,16 +88,16 @@ static void print_lines(const struct report *report, const struct folded_lines *
 		if (line + PREFETCH_AHEAD <= array_last(&lines->lines))
 			__builtin_prefetch(line[PREFETCH_AHEAD]);
 		folded_lines_append_stack(lines, *line, &text);
-		folded_append_count(&text,
-				    report->per > 0 ?
-					    (uint64_t)(report_shown_cost(report, weight) + 0.5) :
-					    weight);
+		if (report->per > 0)
+			weight = rounding_apply(&rounding, report_shown_cost(report, weight));
+		folded_append_count(&text, weight);
 		buffer_putc(&text, '\n');
 		if (text.size >= FLUSH_SIZE || line == array_last(&lines->lines)) {
 			fwrite(text.data, 1, text.size, report->view.out);
 			text.size = 0;
 		}
 	}
+	rounding_warn(&rounding, &report->query.outcome.warnings);
 }
 
 static void print_json(const struct report *report, const struct folded_lines *lines)

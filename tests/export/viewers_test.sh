@@ -188,4 +188,18 @@ test_warnings_come_once_and_before_the_export() {
 	expect_equal "$(tail -n 1 "$stdout_file" | jq '.profiles | length')" 2
 }
 
+test_rounding_that_misleads_is_warned_of() {
+	printf 'main;a 140\nmain;b 40\nmain;c 20\n' >stacks.txt
+	run perfsift fold stacks.txt --per 100
+	expect_stdout <<<$'main;a 1\nmain;b 0\nmain;c 0'
+	expect_contains "$stderr" 'changed the costs by 50%'
+	run perfsift export --to pprof stacks.txt --per 100 -o cpu.pb.gz
+	expect_contains "$stderr" 'changed the costs by 50%'
+	run perfsift diff stacks.txt stacks.txt --per 100 --folded -
+	expect_contains "$stderr" 'changed the costs by 50%'
+	run perfsift fold stacks.txt --per 20
+	expect_stdout <<<$'main;a 7\nmain;b 2\nmain;c 1'
+	expect_equal "$stderr" ''
+}
+
 run_tests

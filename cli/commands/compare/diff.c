@@ -78,7 +78,7 @@ static bool write_all(const struct diff *diff, const struct settings *settings,
 		      struct outputs *outputs, struct error *err)
 {
 	if (outputs->extras[FOLDED_FILE].file)
-		stack_pairs_write_folded(&diff->stacks, diff->comparison->stable,
+		stack_pairs_write_folded(&diff->stacks, diff->comparison,
 					 outputs->extras[FOLDED_FILE].file);
 	if (outputs->extras[FLAME_FILE].file)
 		diff_write_flame(diff, outputs->extras[FLAME_FILE].file);

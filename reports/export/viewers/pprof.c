@@ -6,6 +6,7 @@
 #include "base/text/utf8.h"
 #include "reports/export/viewers/proto_stream.h"
 #include "reports/export/viewers/writers.h"
+#include "reports/rounding.h"
 
 enum {
 	PROFILE_SAMPLE_TYPE = 1,
@@ -43,6 +44,7 @@ struct writer {
 	struct interner functions;
 	struct interner locations;
 	uint32_t *lone_locations; /* by frame: its location without inlined calls, once known */
+	struct rounding rounding;
 	struct buffer sample;
 	struct buffer field; /* of the sample */
 };
@@ -184,20 +186,19 @@ static void put_labels(struct writer *writer, struct stack_origin origin)
 }
 
 /* pprof's numbers are signed. */
-static uint64_t value_of(const struct report *report, uint64_t weight)
+static uint64_t value_of(const struct report *report, uint64_t weight, struct rounding *rounding)
 {
-	double shown = report_shown_cost(report, weight) + 0.5;
-
-	if (shown >= (double)INT64_MAX)
-		return INT64_MAX;
-	return report->per > 0 ? (uint64_t)shown : weight;
+	if (report->per > 0)
+		weight = rounding_apply(rounding, report_shown_cost(report, weight));
+	return MIN(weight, (uint64_t)INT64_MAX);
 }
 
 static void put_sample(struct writer *writer, struct logged_stack stack)
 {
 	put_locations(writer, stack);
 	buffer_put_varint(&writer->field, MIN(stack.cost.samples, (uint64_t)INT64_MAX));
-	buffer_put_varint(&writer->field, value_of(&writer->source->report, stack.cost.weight));
+	buffer_put_varint(&writer->field,
+			  value_of(&writer->source->report, stack.cost.weight, &writer->rounding));
 	proto_put_bytes(&writer->sample, SAMPLE_VALUES, &writer->field);
 	put_labels(writer, stack.origin);
 	put_entry(writer, PROFILE_SAMPLE, &writer->sample);
@@ -273,7 +274,8 @@ static void put_description(struct writer *writer)
 	proto_put_number(profile, PROFILE_PERIOD, total->cost.weight / MAX(total->cost.samples, 1));
 	array_for_each (source, &outcome->windows)
 		duration = saturating_add(duration, time_range_length(source->window));
-	proto_put_number(profile, PROFILE_DURATION, value_of(&writer->source->report, duration));
+	proto_put_number(profile, PROFILE_DURATION,
+			 value_of(&writer->source->report, duration, &(struct rounding){ 0 }));
 	array_for_each (warning, &outcome->warnings.list)
 		proto_put_number(profile, PROFILE_COMMENT, string_of(writer, warning->message));
 }
@@ -289,6 +291,7 @@ void pprof_write(struct stack_report *source, FILE *out)
 	put_description(&writer);
 	put_samples(&writer);
 	proto_stream_end(&writer.stream);
+	rounding_warn(&writer.rounding, &source->report.query.outcome.warnings);
 
 	interner_deinit(&writer.strings);
 	interner_deinit(&writer.mappings);
