@@ -15,6 +15,7 @@ struct drawing {
 	ARRAY(struct flame_stack) stacks;
 	struct map thread_names; /* by name and tid */
 	struct arena arena;
+	bool lacks_threads; /* some stack does not start with its own */
 };
 
 static uint32_t group_of(struct drawing *drawing, struct stack_origin origin)
@@ -27,9 +28,9 @@ static uint32_t group_of(struct drawing *drawing, struct stack_origin origin)
 	uint64_t *known =
 		map_at(&drawing->thread_names, map_pair(origin.thread, (uint32_t)origin.tid));
 	if (!*known) {
-		char *text = arena_printf(&drawing->arena, "%s-%d/%d",
-					  drawing->names.items[origin.thread].text, origin.pid,
-					  origin.tid);
+		AUTO_FREE char *name = root_name_with_tid(drawing->names.items[origin.thread].text,
+							  origin.pid, origin.tid);
+		const char *text = arena_strdup(&drawing->arena, name);
 
 		*known = drawing->names.count;
 		array_push(&drawing->names, (struct flame_name){ text, NULL, FLAME_OTHER });
@@ -46,7 +47,11 @@ static void gather(struct drawing *drawing)
 		array_push(&drawing->names, flame_name_of(frame_table_get(frames, id)));
 	for (size_t i = 0; i < paths_count(&base->log.stacks); i++) {
 		struct logged_stack stack = stack_log_get(&base->log, i);
+		struct sample sample = { .tid = stack.origin.tid,
+					 .frames = stack.frames,
+					 .depth = stack.depth };
 
+		drawing->lacks_threads |= !sample_starts_with_its_thread(&sample, frames);
 		array_push(&drawing->stacks,
 			   (struct flame_stack){ stack.frames, stack.depth, stack.cost,
 						 .group = group_of(drawing, stack.origin) });
@@ -89,7 +94,7 @@ static void print(struct report *report)
 		.scale = report_shown_cost(report, 1),
 		.min_percent = self->question.min_percent,
 		.group_title = self->question.root == ROOT_PROCESS ? "Process" : "Thread",
-		.draws_groups = self->question.root != ROOT_NONE,
+		.draws_groups = self->question.root != ROOT_NONE && drawing.lacks_threads,
 	};
 	(self->question.is_svg ? flame_write_svg : flame_write_html)(&graph, report->view.out);
 

@@ -29,15 +29,19 @@ static void *begin(struct query *query)
 	return mem_copy(&part, sizeof(part));
 }
 
+char *root_name_with_tid(const char *thread, int32_t pid, int32_t tid)
+{
+	return tid == -1 ? mem_strdup(thread) : mem_printf("%s-%d/%d", thread, pid, tid);
+}
+
 static uint32_t label_with_tid(struct part *part, const struct sample *sample)
 {
 	uint64_t *known =
 		map_at(&part->thread_labels, map_pair(sample->thread, (uint32_t)sample->tid));
 
 	if (!*known) {
-		AUTO_FREE char *label =
-			mem_printf("%s-%d/%d", frame_table_name(part->frames, sample->thread),
-				   sample->pid, sample->tid);
+		AUTO_FREE char *label = root_name_with_tid(
+			frame_table_name(part->frames, sample->thread), sample->pid, sample->tid);
 		*known = frame_table_label(part->frames, label) + 1;
 	}
 	return (uint32_t)*known - 1;

@@ -112,4 +112,15 @@ test_no_table_options_and_no_terminal() {
 	done
 }
 
+test_the_first_word_of_folded_text_is_drawn_once() {
+	printf 'main;draw 30\nmain;update 10\n' >stacks.txt
+	local root
+	for root in thread tid; do
+		run perfsift flame stacks.txt --svg --root-by $root
+		expect_lines "$(grep -o '<title>[^ ]*' "$stdout_file" | cut -d'>' -f2)" all main draw update
+	done
+	run perfsift fold stacks.txt --root draw --root-by tid
+	expect_stdout <<<'main;draw 30'
+}
+
 run_tests
