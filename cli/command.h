@@ -25,6 +25,8 @@ struct invocation {
 	string_list other_inputs; /* the files that its options read */
 };
 
+typedef struct report *report_creator(struct invocation *invocation, struct error *err);
+
 struct command {
 	const char *name;
 	const char *usage;    /* what follows the name */
@@ -45,7 +47,7 @@ struct command {
 	 * the settings and the recordings. Any other command has `run`, which prints its own
 	 * errors.
 	 */
-	struct report *(*create)(struct invocation *invocation, struct error *err);
+	report_creator *create;
 	enum exit_code (*run)(struct invocation *invocation);
 };
 

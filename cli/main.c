@@ -91,7 +91,8 @@ static enum exit_code run_command(const char *name, const string_list *rest)
 		help_print_command(stdout, command);
 		code = finish_printing();
 	} else {
-		code = command->run ? command->run(&invocation) : run_report(&invocation);
+		code = command->run ? command->run(&invocation) :
+				      run_report(&invocation, command->create);
 	}
 	invocation_deinit(&invocation);
 	return code;

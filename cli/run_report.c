@@ -16,18 +16,20 @@ void report_connect(struct report *report, const struct invocation *invocation,
 	report->keeps_parameters = settings->names_were_chosen;
 }
 
-static bool read_recordings(const struct invocation *invocation, struct report *report,
-			    struct error *err)
+bool report_read(struct report *report, const struct invocation *invocation, struct error *err)
 {
+	struct query *query = &report->query;
+	const string_list *paths = &invocation->recordings;
 	/* A bar would get between the lines of a report that prints as it reads. */
-	bool shares_terminal = report->query.projection->needs_time_order && report->view.width;
+	bool shares_terminal =
+		query->projection && query->projection->needs_time_order && report->view.width;
 	struct progress_bar *bar =
 		progress_bar_start(!invocation->settings.is_quiet && !shares_terminal);
 	struct engine_options options =
 		settings_engine(&invocation->settings, progress_bar_counter(bar));
-	struct query *query = &report->query;
-	bool ok = engine_run(&options, invocation->recordings.items, invocation->recordings.count,
-			     &query, 1, err);
+	bool ok = report->ops->read ?
+			  report->ops->read(report, &options, paths, err) :
+			  engine_run(&options, paths->items, paths->count, &query, 1, err);
 
 	progress_bar_stop(bar);
 	return ok;
@@ -36,7 +38,7 @@ static bool read_recordings(const struct invocation *invocation, struct report *
 static bool answer(const struct invocation *invocation, struct report *report,
 		   struct output *output, struct error *err)
 {
-	if (!read_recordings(invocation, report, err))
+	if (!report_read(report, invocation, err))
 		return false;
 
 	const struct warnings *warnings = &report->query.outcome.warnings;
@@ -58,11 +60,11 @@ static bool answer(const struct invocation *invocation, struct report *report,
 	return ok;
 }
 
-enum exit_code run_report(struct invocation *invocation)
+enum exit_code run_report(struct invocation *invocation, report_creator *create)
 {
 	struct error err;
 	struct output output = { 0 };
-	struct report *report = invocation->command->create(invocation, &err);
+	struct report *report = create(invocation, &err);
 	struct frame_table *frames = frame_table_create(&invocation->settings.naming);
 	const char *path = invocation->settings.output_path;
 	bool ok = report && invocation_check_output(invocation, path, &err) &&

@@ -7,5 +7,8 @@
 void report_connect(struct report *report, const struct invocation *invocation,
 		    struct frame_table *frames, FILE *out);
 
-/* For a command with `create`. */
-enum exit_code run_report(struct invocation *invocation);
+/* Puts a connected report's query to the invocation's recordings. */
+bool report_read(struct report *report, const struct invocation *invocation, struct error *err);
+
+/* All the way, errors and warnings included. */
+enum exit_code run_report(struct invocation *invocation, report_creator *create);

@@ -1,6 +1,7 @@
 /* What all reports have in common. Each is a query, and a way to print what came of it. */
 #pragma once
 
+#include "profile/engine.h"
 #include "profile/query.h"
 #include "reports/format/json.h"
 #include "reports/format/table.h"
@@ -15,6 +16,9 @@ struct report_ops {
 	void (*print)(struct report *report);
 	/* Optional. Frees what the kind has added to the struct report that it begins with. */
 	void (*deinit)(struct report *report);
+	/* For a report without a projection, in place of engine_run. A batch cannot hold it. */
+	bool (*read)(struct report *report, const struct engine_options *options,
+		     const string_list *paths, struct error *err);
 };
 
 /* A report's constructor sets ops and the query's projection. Its caller sets the rest. */

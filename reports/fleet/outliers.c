@@ -40,8 +40,8 @@ static bool read_all(struct outliers *self, const struct engine_options *options
 	       (paths->count > 1 && error_wrap(err, "no member can be read"));
 }
 
-bool outliers_read(struct report *report, const struct engine_options *options,
-		   const string_list *paths, struct error *err)
+static bool read_members(struct report *report, const struct engine_options *options,
+			 const string_list *paths, struct error *err)
 {
 	struct outliers *self = REPORT_OF(struct outliers, report);
 	const char *regex = self->question.label_regex;
@@ -227,7 +227,7 @@ static void deinit(struct report *report)
 
 struct report *outliers_create(const struct outliers_question *question)
 {
-	static const struct report_ops ops = { conclude, print, deinit };
+	static const struct report_ops ops = { conclude, print, deinit, read_members };
 	struct outliers *self = report_create(sizeof(*self), &ops, NULL);
 
 	self->question = *question;

@@ -14,8 +14,5 @@ struct outliers_question {
 	bool shows_stats;
 };
 
-/* It has no projection: outliers_read takes the place of engine_run. */
-struct report *outliers_create(const struct outliers_question *question);
 /* A recording that cannot be read is left out, unless the options are strict or none is left. */
-bool outliers_read(struct report *report, const struct engine_options *options,
-		   const string_list *paths, struct error *err);
+struct report *outliers_create(const struct outliers_question *question);

@@ -155,4 +155,10 @@ test_real_runs_are_alike_and_the_number_of_workers_changes_nothing() {
 	expect_equal "$(perfsift "${compare[@]}" -j 7)" "$(perfsift "${compare[@]}" -j 1)"
 }
 
+test_warnings_follow_the_report() {
+	run sh -c '"$0" outliers "$1" "$1" nowhere.data 2>&1' "$PERFSIFT" "$FIXTURES/fp.data"
+	expect_match "$(head -n 1 "$stdout_file")" '^0 outliers among 2 members'
+	expect_match "$(tail -n 1 "$stdout_file")" '^perfsift: warning: nowhere.data'
+}
+
 run_tests

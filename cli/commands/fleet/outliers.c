@@ -1,8 +1,6 @@
 #include "reports/fleet/outliers.h"
 
 #include "cli/commands/fleet/family.h"
-#include "cli/console.h"
-#include "cli/output.h"
 #include "cli/run_report.h"
 
 enum { DEFAULT_MIN_DIFFERENCE = 10 };
@@ -38,43 +36,17 @@ static bool read_question(struct invocation *invocation, struct outliers_questio
 	return true;
 }
 
-static bool answer(const struct invocation *invocation, struct report *report,
-		   struct output *output, struct error *err)
+static struct report *create(struct invocation *invocation, struct error *err)
 {
-	struct progress_bar *bar = progress_bar_start(!invocation->settings.is_quiet);
-	struct engine_options options =
-		settings_engine(&invocation->settings, progress_bar_counter(bar));
-	bool ok = outliers_read(report, &options, &invocation->recordings, err);
+	struct outliers_question question;
 
-	progress_bar_stop(bar);
-	if (!ok || !report_conclude(report, err))
-		return false;
-	report_print(report);
-	if (!invocation->settings.is_quiet)
-		console_warn(&report->query.outcome.warnings);
-	return output_commit(output, err);
+	return read_question(invocation, &question, err) ? outliers_create(&question) : NULL;
 }
 
+/* It reads each recording apart, so a batch cannot hold it. */
 static enum exit_code run(struct invocation *invocation)
 {
-	struct error err;
-	struct outliers_question question;
-	struct output output;
-
-	if (!read_question(invocation, &question, &err) ||
-	    !invocation_check_output(invocation, invocation->settings.output_path, &err) ||
-	    !output_open(&output, invocation->settings.output_path, &err))
-		return command_fail(&err);
-
-	struct frame_table *frames = frame_table_create(&invocation->settings.naming);
-	struct report *report = outliers_create(&question);
-	report_connect(report, invocation, frames, output.file);
-
-	bool ok = answer(invocation, report, &output, &err);
-	output_abandon(&output);
-	report_destroy(report);
-	frame_table_destroy(frames);
-	return ok ? EXIT_DONE : command_fail(&err);
+	return run_report(invocation, create);
 }
 
 const struct command outliers_command = {

@@ -32,13 +32,7 @@ static struct report *create(struct invocation *invocation, struct error *err)
 /* Not a report like others, since its -o is a folder: a batch cannot hold it. */
 static enum exit_code run(struct invocation *invocation)
 {
-	struct command as_report = cache_command;
-
-	as_report.create = create;
-	invocation->command = &as_report;
-	enum exit_code code = run_report(invocation);
-	invocation->command = &cache_command;
-	return code;
+	return run_report(invocation, create);
 }
 
 const struct command cache_command = {
@@ -73,12 +67,10 @@ static bool fill(struct invocation *invocation, uint64_t *samples, struct error 
 		return false;
 
 	struct frame_table *frames = frame_table_create(&invocation->settings.naming);
-	struct engine_options options = settings_engine(&invocation->settings, NULL);
 	struct query *query = &report->query;
 
 	report_connect(report, invocation, frames, stdout);
-	bool ok = engine_run(&options, invocation->recordings.items, 1, &query, 1, err) &&
-		  report_conclude(report, err);
+	bool ok = report_read(report, invocation, err) && report_conclude(report, err);
 	if (ok && !invocation->settings.is_quiet)
 		console_warn(&query->outcome.warnings);
 	*samples = query->outcome.sample_records;
