@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "profile/outcome.h"
 #include "reports/compare/likeness.h"
+#include "reports/spans/range_scope.h"
 
 void comparison_init(struct comparison *comparison, const struct naming *naming)
 {
@@ -56,8 +57,9 @@ static bool conclude_side(struct comparison *comparison, enum side_name name, st
 	bool ok = true;
 
 	array_for_each (each, &comparison->sides[name].runs) {
-		const struct run *run = *each;
+		struct run *run = *each;
 
+		range_scope_warn_if_unstated(&run->query);
 		warnings_merge(warnings, &run->query.outcome.warnings, source_title(run->path));
 		if (run->query.outcome.failed) {
 			*err = run->query.outcome.error;

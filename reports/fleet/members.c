@@ -1,6 +1,7 @@
 #include "reports/fleet/members.h"
 
 #include "profile/paths.h"
+#include "reports/spans/range_scope.h"
 #include "symbolize/names/names.h"
 
 /* A wait is measured, not sampled, so a long one is as good as many samples of this length. */
@@ -258,6 +259,7 @@ bool fleet_read(struct fleet *fleet, const struct engine_options *options, const
 	bool ok = engine_run(options, &path, 1, &own, 1, err) &&
 		  check_outcome(&query->outcome, &own->outcome, path, err);
 	if (ok) {
+		range_scope_warn_if_unstated(own);
 		add_members(fleet, &reading, path);
 		add_outcome(&query->outcome, &own->outcome, path);
 	}

@@ -172,7 +172,8 @@ static void leave(struct query *query, struct visit *visit)
 	struct pack *self = REPORT_OF(struct pack, query);
 	struct summary *summary = &self->summary;
 	bool took_all = selection_takes_everything(&query->selection) &&
-			!window_is_requested(&query->window) && !query->events.names.count &&
+			!window_is_requested(&query->window) &&
+			!ranges_are_requested(&query->ranges) && !query->events.names.count &&
 			query->events.off_cpu == OFF_CPU_UNSAID;
 
 	summary->sample_records =

@@ -193,4 +193,18 @@ test_bad_usage_is_refused() {
 	refused "ranges.csv: line 3: the start 'x' is not a number" --within ranges.csv
 }
 
+test_packing_and_comparing_keep_to_the_ranges_and_say_so() {
+	local game=$FIXTURES/fp.data command
+	printf 'name,start,end\nload,1491499194951,1491599194951\n' >load.csv
+	for command in diff outliers; do
+		run perfsift $command "$game" "$game" --within load.csv
+		expect_status 0
+		expect_contains "$stderr" 'only the 182 of 2,008 samples'
+	done
+	run perfsift pack "$game" --within load.csv -o load.sift
+	expect_contains "$stderr" 'only the 182 of 2,008 samples'
+	run perfsift info load.sift --format json
+	expect_json .samples 182
+}
+
 run_tests

@@ -32,7 +32,8 @@ const struct command pack_command = {
 			{ "lines", NULL, "keep each frame's file and line, from DWARF" },
 			{ 0 },
 		},
-	.groups = { &input_options, &symbol_options, &selection_options, &window_options },
+	.groups = { &input_options, &symbol_options, &selection_options, &window_options,
+		    &range_options },
 	.extension = extension,
 	.create = create,
 };
