@@ -171,7 +171,8 @@ bool args_number(const struct args *args, const char *name, bool is_percent, dou
 	if (end == text || end[is_percent && *end == '%'] || !isfinite(*value) || *value < 0)
 		return error_set(err, ERROR_USAGE,
 				 "--%s takes a number that is not negative, not '%s'", name, text);
-	return true;
+	return !is_percent || *value <= 100 ||
+	       error_set(err, ERROR_USAGE, "--%s takes at most 100, not %s", name, text);
 }
 
 bool args_choice(const struct args *args, const char *name, const char *const *choices, int *value,

@@ -53,7 +53,7 @@ string_list args_all(const struct args *args, const char *name);
 /* These leave *value alone when the option is absent. */
 bool args_count(const struct args *args, const char *name, size_t min, size_t max, size_t *value,
 		struct error *err);
-/* Finite and not negative. A trailing % is allowed where `is_percent`. */
+/* Finite and not negative. Where `is_percent`, at most 100, and a % may follow. */
 bool args_number(const struct args *args, const char *name, bool is_percent, double *value,
 		 struct error *err);
 /* The index among the choices, which end with NULL. */

@@ -125,8 +125,7 @@ void present_change_cells(const struct comparison *comparison, struct table *tab
 	table_cost(table, change->contrast.head.mean, unit);
 	table_cost_change(table, change_amount(change), unit);
 	for (size_t i = 0; i < COUNT_OF(percents); i++) {
-		if (isfinite(percents[i]) &&
-		    (change->samples[SIDE_BASE] || change->samples[SIDE_HEAD]))
+		if (isfinite(percents[i]) && change->samples[SIDE_BASE])
 			table_percent_change(table, percents[i]);
 		else
 			table_blank(table);

@@ -60,6 +60,15 @@ static void write_events(const struct info *info)
 	table_destroy(table);
 }
 
+/* Folded text has none. */
+static void add_id(struct table *table, int32_t id)
+{
+	if (id == -1)
+		table_blank(table);
+	else
+		table_integer(table, id);
+}
+
 static void write_threads(const struct info *info)
 {
 	const struct report *report = &info->report;
@@ -90,8 +99,8 @@ static void write_threads(const struct info *info)
 			table_text(table, name);
 			break;
 		}
-		table_integer(table, thread->pid);
-		table_integer(table, thread->tid);
+		add_id(table, thread->pid);
+		add_id(table, thread->tid);
 		table_text(table, frame_table_name(report->query.frames, thread->name));
 		table_text(table, frame_table_name(report->query.frames, thread->process));
 		rest -= samples;

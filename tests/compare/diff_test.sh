@@ -177,4 +177,11 @@ test_bad_usage_is_refused() {
 	done
 }
 
+test_what_has_appeared_has_no_percentages() {
+	echo 'main;old 30' >before.txt
+	printf 'main;old 30\nmain;new 10\n' >after.txt
+	run perfsift diff before.txt after.txt --format csv
+	expect_contains "$stdout" $'\n0,10,10,,,,"appeared'
+}
+
 run_tests

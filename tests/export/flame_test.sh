@@ -123,4 +123,13 @@ test_the_first_word_of_folded_text_is_drawn_once() {
 	expect_stdout <<<'main;draw 30'
 }
 
+test_a_share_above_the_whole_is_refused() {
+	local command
+	for command in flame fold tree; do
+		run perfsift $command "$FIXTURES/fp.data" --min-percent 101
+		expect_status 2
+		expect_contains "$stderr" '--min-percent takes at most 100'
+	done
+}
+
 run_tests

@@ -19,10 +19,6 @@ static struct report *create(struct invocation *invocation, struct error *err)
 	if (!args_count(args, "depth", 1, SIZE_MAX, &question.depth, err) ||
 	    !args_number(args, "min-percent", true, &question.min_percent, err))
 		return NULL;
-	if (question.min_percent > 100) {
-		error_format(err, ERROR_USAGE, "--min-percent takes at most 100");
-		return NULL;
-	}
 	return tree_create(&question);
 }
 

@@ -19,7 +19,7 @@ static bool read_question(struct invocation *invocation, struct outliers_questio
 	    !settings_pattern_option(&invocation->settings, args, "cull", PATTERN_FOR_FRAMES, &cull,
 				     err))
 		return false;
-	if (difference < 1 || difference > 100)
+	if (difference < 1)
 		return error_set(err, ERROR_USAGE,
 				 "--min-difference takes 1 to 100 percentage points");
 	if (kind == MEMBERS_ARE_RECORDINGS && invocation->recordings.count < 2 &&
