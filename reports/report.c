@@ -3,8 +3,6 @@
 #include "base/str.h"
 #include "reports/spans/range_scope.h"
 
-enum { JSON_SCHEMA = 1 };
-
 void *report_create(size_t size, const struct report_ops *ops, const struct projection *projection)
 {
 	struct report *report = mem_zeroed(1, size);
@@ -85,11 +83,19 @@ const char *report_cost_title(const char *unit)
 	return str_equal(unit, "ns") ? "Time" : "Weight";
 }
 
-static void describe_event(const struct event_slot *event, struct buffer *line)
+const char *report_waits_note(const struct event_slot *event)
 {
-	buffer_puts(line, event->name);
-	if (event->has_waits)
-		buffer_puts(line, event->has_running ? " (on and off the CPU)" : " (off the CPU)");
+	if (!event->has_waits)
+		return "";
+	return event->has_running ? " (on and off the CPU)" : " (off the CPU)";
+}
+
+void report_describe_selection(const struct selection *selection, struct buffer *line)
+{
+	if (selection->thread)
+		buffer_printf(line, ", thread %s", pattern_describe(selection->thread));
+	if (selection->process)
+		buffer_printf(line, ", process %s", pattern_describe(selection->process));
 }
 
 static void describe_window(const struct query *query, struct buffer *line)
@@ -129,15 +135,10 @@ void report_print_heading(const struct report *report, const char *format, ...)
 	AUTO_FREE char *title = mem_vprintf(format, args);
 	va_end(args);
 
-	describe_event(&report_total(report)->event, &scope);
-	buffer_puts(&scope, ", ");
+	const struct event_slot *event = &report_total(report)->event;
+	buffer_printf(&scope, "%s%s, ", event->name, report_waits_note(event));
 	describe_window(&report->query, &scope);
-	if (report->query.selection.thread)
-		buffer_printf(&scope, ", thread %s",
-			      pattern_describe(report->query.selection.thread));
-	if (report->query.selection.process)
-		buffer_printf(&scope, ", process %s",
-			      pattern_describe(report->query.selection.process));
+	report_describe_selection(&report->query.selection, &scope);
 	if (report->per > 0)
 		buffer_printf(&scope, ", costs divided by %g", report->per);
 
@@ -185,7 +186,7 @@ struct json report_begin_bare_json(const struct report *report)
 	struct json json = { .out = report->view.out };
 
 	json_begin_object(&json, NULL);
-	json_unsigned(&json, "schema", JSON_SCHEMA);
+	json_unsigned(&json, "schema", REPORT_JSON_SCHEMA);
 	json_string(&json, "command", report->command);
 	if (report->per > 0)
 		json_double(&json, "per", report->per);

@@ -1,6 +1,7 @@
 /* What all reports have in common. Each is a query, and a way to print what came of it. */
 #pragma once
 
+#include "base/buffer.h"
 #include "profile/engine.h"
 #include "profile/query.h"
 #include "reports/format/json.h"
@@ -64,8 +65,15 @@ struct cost_text report_describe_cost(const struct report *report, struct cost c
 /* "Time" or "Weight" */
 const char *report_cost_title(const char *unit);
 
+/* What follows an event's name: " (off the CPU)", " (on and off the CPU)" or nothing. */
+const char *report_waits_note(const struct event_slot *event);
+/* Appends ", thread X" and the like. */
+void report_describe_selection(const struct selection *selection, struct buffer *line);
+
 /* A title, and a line that states the event, the window and what 100% is. */
 void report_print_heading(const struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
+
+enum { REPORT_JSON_SCHEMA = 1 };
 
 /* Opens the object and writes the keys that every report has. */
 struct json report_begin_json(const struct report *report);

@@ -279,8 +279,7 @@ static void print_other_functions(const struct layers_report *self)
 	struct brief_names names = tally_rows_brief_names(rows, count, report);
 	struct table *table = table_create(&report->view);
 
-	view_blank_line(&report->view);
-	view_heading(&report->view, "The heaviest functions in %s, by self cost", LAYER_OTHER_NAME);
+	view_section(&report->view, "The heaviest functions in %s, by self cost", LAYER_OTHER_NAME);
 	share_add_columns(table, "Share", "", report_total(report));
 	tally_rows_add_name_columns(rows, table);
 	for (size_t i = 0; i < count; i++) {

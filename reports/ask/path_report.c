@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "profile/outcome.h"
+#include "reports/ask/share.h"
 #include "reports/brief_names.h"
 
 enum { MATCHES_NAMED = 5 };
@@ -163,8 +164,9 @@ static void print_matches(const struct path_report *self)
 	brief_names_deinit(&names);
 }
 
+/* All of a row but its name. */
 static void add_row(const struct path_report *self, struct table *table, enum row_style style,
-		    struct cost cost, const char *name)
+		    struct cost cost)
 {
 	const struct report *report = &self->report;
 	double of_match = percent_of(cost.weight, report->matched.weight);
@@ -175,7 +177,6 @@ static void add_row(const struct path_report *self, struct table *table, enum ro
 	table_cost(table, report_shown_cost(report, cost.weight), report_total(report)->event.unit);
 	table_count(table, cost.samples);
 	table_bar(table, of_match / 100);
-	table_text(table, name);
 }
 
 static const char *describe_path(const struct path_report *self, const struct brief_names *names,
@@ -218,13 +219,13 @@ static void print_table(const struct path_report *self)
 	for (size_t i = 0; i < self->shown_rows; i++)
 		for (size_t at = 0; at < rows[i].length; at++)
 			brief_names_add(&names, rows[i].ids[at]);
-	for (size_t i = 0; i < self->shown_rows; i++)
-		add_row(self, table, ROW_PLAIN, rows[i].cost,
-			describe_path(self, &names, &rows[i], &text));
+	for (size_t i = 0; i < self->shown_rows; i++) {
+		add_row(self, table, ROW_PLAIN, rows[i].cost);
+		table_text(table, describe_path(self, &names, &rows[i], &text));
+	}
 	if (self->rest.samples) {
-		AUTO_FREE char *name =
-			mem_printf("<%zu more>", self->ranked_rows.count - self->shown_rows);
-		add_row(self, table, ROW_DIM, self->rest, name);
+		add_row(self, table, ROW_DIM, self->rest);
+		share_add_rest_name(table, "", self->ranked_rows.count - self->shown_rows);
 	}
 	table_print(table);
 	table_destroy(table);

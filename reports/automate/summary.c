@@ -67,10 +67,9 @@ void summary_print(const struct summary_row *rows, size_t count, const struct vi
 	bool has_details = view->format != FORMAT_TEXT;
 	struct table *table = table_create(view);
 
-	for (size_t i = 0; i < COUNT_OF(columns); i++)
-		table_add_column(table, columns[i]);
-	for (size_t i = 0; has_details && i < COUNT_OF(details); i++)
-		table_add_column(table, details[i]);
+	table_add_columns(table, columns, COUNT_OF(columns));
+	if (has_details)
+		table_add_columns(table, details, COUNT_OF(details));
 	for (const struct summary_row *row = rows; row < rows + count; row++) {
 		table_add_row(table, row->report && !row->report->says_no ? ROW_PLAIN : ROW_BAD);
 		table_text(table, row->name);

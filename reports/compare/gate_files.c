@@ -5,6 +5,7 @@
 
 #include "base/str.h"
 #include "reports/compare/present.h"
+#include "reports/format/capture.h"
 #include "reports/format/xml.h"
 
 static const char *const KEYS[SIDE_COUNT] = { "base", "head" };
@@ -79,29 +80,6 @@ void gate_write_json(const struct gate *gate, FILE *out)
 		write_rule(gate, &json, judged);
 	json_end_array(&json);
 	present_end_json(gate->comparison, &json);
-}
-
-/* A view that prints into memory. Must stay in place. */
-struct capture {
-	struct view view;
-	char *text;
-	size_t size;
-};
-
-static void capture_begin(struct capture *capture, enum format format)
-{
-	*capture = (struct capture){ .view = { .format = format, .top = SIZE_MAX } };
-	capture->view.out = open_memstream(&capture->text, &capture->size);
-	if (!capture->view.out)
-		mem_exhausted();
-}
-
-/* The caller frees the text. */
-static char *capture_end(struct capture *capture)
-{
-	if (fclose(capture->view.out) != 0)
-		mem_exhausted();
-	return capture->text;
 }
 
 /* The first that has the rule's own verdict. */

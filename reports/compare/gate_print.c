@@ -109,8 +109,7 @@ static void print_checks(const struct gate *gate, const struct view *view)
 	table_add_column(table, (struct column){ "Verdict", "verdict", COLUMN_TEXT });
 	if (comparison_can_subtract(gate->comparison))
 		table_add_column(table, (struct column){ "Base", "base", COLUMN_NUMBER });
-	for (size_t i = 0; i < COUNT_OF(columns); i++)
-		table_add_column(table, columns[i]);
+	table_add_columns(table, columns, COUNT_OF(columns));
 	for (int verdict = GATE_FAIL; verdict >= GATE_PASS; verdict--)
 		array_for_each (judged, &gate->rules)
 			array_for_each (check, &judged->checks)
@@ -181,8 +180,7 @@ static void print_all_details(const struct gate *gate, enum gate_verdict verdict
 	array_for_each (judged, &gate->rules) {
 		if (judged->verdict != verdict)
 			continue;
-		view_blank_line(view);
-		view_heading(view, "%s: %s", judged->rule->name, gate_verdict_name(verdict));
+		view_section(view, "%s: %s", judged->rule->name, gate_verdict_name(verdict));
 		gate_print_details(gate, judged, view);
 	}
 }

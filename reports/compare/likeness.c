@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/str.h"
+#include "reports/report.h"
 
 /* How far apart two shares may be, in percentage points. */
 enum { LOST_APART = 5, CUT_APART = 10, UNRESOLVED_APART = 20, BINARY_UNRESOLVED_APART = 80 };
@@ -14,25 +15,18 @@ static const char *title_of(const struct run *run)
 	return source_title(run->path);
 }
 
-static const char *waits_of(const struct event_slot *event)
-{
-	if (!event->has_waits)
-		return "";
-	return event->has_running ? " on and off the CPU" : " off the CPU";
-}
-
 static void check_recording(const struct run *a, const struct run *b, struct warnings *doubts)
 {
 	const struct event_slot *of_a = &run_total(a)->event;
 	const struct event_slot *of_b = &run_total(b)->event;
 
 	if (!str_equal(of_a->name, of_b->name) || !str_equal(of_a->unit, of_b->unit) ||
-	    !str_equal(waits_of(of_a), waits_of(of_b)))
+	    !str_equal(report_waits_note(of_a), report_waits_note(of_b)))
 		warnings_add(doubts, "unlike-events",
 			     "%s has %s%s and %s has %s%s; record the same event, or choose it "
 			     "with --event",
-			     title_of(a), of_a->name, waits_of(of_a), title_of(b), of_b->name,
-			     waits_of(of_b));
+			     title_of(a), of_a->name, report_waits_note(of_a), title_of(b),
+			     of_b->name, report_waits_note(of_b));
 	if (!str_equal(of_a->call_graph, of_b->call_graph) &&
 	    !str_equal(of_a->call_graph, "unknown") && !str_equal(of_b->call_graph, "unknown"))
 		warnings_add(doubts, "unlike-unwinding",

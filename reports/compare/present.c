@@ -41,17 +41,12 @@ static void describe_scope(const struct comparison *comparison, struct buffer *l
 	const struct query *query = &comparison->sides[SIDE_HEAD].runs.items[0]->query;
 	const struct event_slot *event = comparison_event(comparison);
 
-	buffer_puts(line, event->name);
-	if (event->has_waits)
-		buffer_puts(line, event->has_running ? " (on and off the CPU)" : " (off the CPU)");
+	buffer_printf(line, "%s%s", event->name, report_waits_note(event));
 	buffer_puts(line, window_is_requested(&query->window) ? ", a window in each recording" :
 								", whole recordings");
 	if (ranges_are_requested(&query->ranges))
 		buffer_printf(line, ", only within the ranges of %s", query->ranges.title);
-	if (query->selection.thread)
-		buffer_printf(line, ", thread %s", pattern_describe(query->selection.thread));
-	if (query->selection.process)
-		buffer_printf(line, ", process %s", pattern_describe(query->selection.process));
+	report_describe_selection(&query->selection, line);
 	buffer_printf(line, ", %g%% confidence", 100 * (1 - comparison->alpha));
 }
 
@@ -180,7 +175,7 @@ struct json present_begin_json(const struct comparison *comparison, FILE *out, c
 	struct json json = { .out = out };
 
 	json_begin_object(&json, NULL);
-	json_unsigned(&json, "schema", 1);
+	json_unsigned(&json, "schema", REPORT_JSON_SCHEMA);
 	json_string(&json, "command", command);
 	json_string(&json, "event", comparison_event(comparison)->name);
 	json_string(&json, "unit", comparison_event(comparison)->unit);

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "reports/export/flame/graph.h"
 #include "reports/export/stack_log.h"
+#include "reports/format/capture.h"
 
 struct flame {
 	struct stack_report base;
@@ -63,16 +64,12 @@ static char *heading_of(const struct stack_report *base)
 {
 	AUTO_FREE char *subject = stack_report_subject(base);
 	struct report as_text = base->report;
-	char *heading;
-	size_t size;
+	struct capture capture;
 
-	as_text.view = (struct view){ open_memstream(&heading, &size), FORMAT_TEXT };
-	if (!as_text.view.out)
-		mem_exhausted();
+	capture_begin(&capture, FORMAT_TEXT);
+	as_text.view = capture.view;
 	report_print_heading(&as_text, "Flame graph of %s", subject);
-	if (fclose(as_text.view.out) != 0)
-		mem_exhausted();
-	return heading;
+	return capture_end(&capture);
 }
 
 static void print(struct report *report)

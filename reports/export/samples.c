@@ -29,8 +29,7 @@ static void start_table(struct samples *self)
 	};
 
 	self->table = table_create(&self->report.view);
-	for (size_t i = 0; i < COUNT_OF(columns); i++)
-		table_add_column(self->table, columns[i]);
+	table_add_columns(self->table, columns, COUNT_OF(columns));
 }
 
 static bool enter(struct query *query, struct visit *visit, struct error *err)

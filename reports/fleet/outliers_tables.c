@@ -2,16 +2,6 @@
 #include "reports/fleet/outliers_findings.h"
 #include "symbolize/names/names.h"
 
-static struct table *create_table(const struct view *view, const struct column *columns,
-				  size_t count)
-{
-	struct table *table = table_create(view);
-
-	for (size_t i = 0; i < count; i++)
-		table_add_column(table, columns[i]);
-	return table;
-}
-
 static void finish_table(const struct view *view, struct table *table, size_t rows)
 {
 	view_blank_line(view);
@@ -61,9 +51,9 @@ static void print_classes(const struct outliers *self)
 	};
 	const struct view *view = &self->report.view;
 	bool shows_stats = self->question.shows_stats;
-	struct table *table =
-		create_table(view, columns, shows_stats ? COUNT_OF(columns) : WITHOUT_STATS);
+	struct table *table = table_create(view);
 
+	table_add_columns(table, columns, shows_stats ? COUNT_OF(columns) : WITHOUT_STATS);
 	table_add_column(table, (struct column){ "Members", "members", COLUMN_NAME });
 	for (size_t i = 0; i < MIN(self->classes.count, view->top); i++) {
 		const struct member_class *class = &self->classes.items[i];
@@ -156,8 +146,9 @@ static void print_outliers(const struct outliers *self)
 		{ "Class 0's", "others_percent", COLUMN_NUMBER },
 		{ "Call path", "path", COLUMN_NAME },
 	};
-	struct table *table = create_table(view, columns, COUNT_OF(columns));
+	struct table *table = table_create(view);
 
+	table_add_columns(table, columns, COUNT_OF(columns));
 	for (size_t i = 0; i < MIN(self->list.count, view->top); i++)
 		add_outlier(self, table, &self->list.items[i]);
 	finish_table(view, table, self->list.count);

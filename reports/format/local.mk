@@ -1,4 +1,6 @@
 libperfsift_a_SOURCES += \
+	%D%/capture.c \
+	%D%/capture.h \
 	%D%/digits.c \
 	%D%/digits.h \
 	%D%/grid.h \

@@ -72,6 +72,12 @@ void table_add_column(struct table *table, struct column column)
 	array_push(&table->columns, column);
 }
 
+void table_add_columns(struct table *table, const struct column *columns, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		table_add_column(table, columns[i]);
+}
+
 void table_add_row(struct table *table, enum row_style style)
 {
 	array_push(&table->styles, style);

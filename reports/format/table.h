@@ -39,6 +39,7 @@ struct table;
 struct table *table_create(const struct view *view);
 void table_destroy(struct table *table);
 void table_add_column(struct table *table, struct column column);
+void table_add_columns(struct table *table, const struct column *columns, size_t count);
 
 /* Starts a row. Cells then fill it from the left; those not given are blank. */
 void table_add_row(struct table *table, enum row_style style);
@@ -73,3 +74,5 @@ void table_print_if_long(struct table *table);
 void view_heading(const struct view *view, const char *format, ...) PRINTF_LIKE(2, 3);
 void view_line(const struct view *view, const char *format, ...) PRINTF_LIKE(2, 3);
 void view_blank_line(const struct view *view);
+/* A heading below something else. */
+void view_section(const struct view *view, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -44,3 +44,12 @@ void view_blank_line(const struct view *view)
 	if (view->format == FORMAT_TEXT)
 		putc('\n', view->out);
 }
+
+void view_section(const struct view *view, const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	view_blank_line(view);
+	write_prose(view, true, format, args);
+	va_end(args);
+}

@@ -137,8 +137,7 @@ static void print_overview(const struct binaries *self)
 	struct table *table = table_create(&report->view);
 	size_t count = report->view.format == FORMAT_CSV ? COUNT_OF(columns) : COLUMNS_FOR_PEOPLE;
 
-	for (size_t i = 0; i < count; i++)
-		table_add_column(table, columns[i]);
+	table_add_columns(table, columns, count);
 	for (size_t i = 0; i < shown_rows(self); i++)
 		add_overview_row(report, table, &self->list.rows.items[i]);
 	if (shown_rows(self) < self->list.rows.count) {
@@ -202,8 +201,7 @@ static void print_search(const struct view *view, const struct listed_binary *bi
 
 static void print_details(const struct view *view, const struct listed_binary *binary)
 {
-	view_blank_line(view);
-	view_heading(view, "%s", binary->path);
+	view_section(view, "%s", binary->path);
 	print_identity(view, binary);
 	if (!binary->was_sought)
 		return;
@@ -227,8 +225,7 @@ void binaries_print(const struct binaries *self)
 	for (size_t i = 0; i < shown_rows(self); i++)
 		print_details(view, &self->list.rows.items[i]);
 	if (self->expectations.count) {
-		view_blank_line(view);
-		view_heading(view, "Expectations");
+		view_section(view, "Expectations");
 	}
 	array_for_each (expectation, &self->expectations)
 		view_line(view, "%s  %s=%s: %s", expectation->holds ? "PASS" : "FAIL",

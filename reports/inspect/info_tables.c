@@ -4,12 +4,6 @@
 
 enum { CHART_ROWS = 4, EIGHTHS = 8, BINARIES_NAMED = 10 };
 
-static void start_section(const struct view *view, const char *title)
-{
-	view_blank_line(view);
-	view_heading(view, "%s", title);
-}
-
 static void write_summary(const struct info *info)
 {
 	const struct view *view = &info->report.view;
@@ -143,7 +137,7 @@ static void write_activity(const struct info *info)
 	if (!peak || !info->activity_span)
 		return;
 
-	start_section(view, "Samples over time (for --from, --to and --tail)");
+	view_section(view, "Samples over time (for --from, --to and --tail)");
 	fputs(fence, view->out);
 	for (unsigned row = CHART_ROWS; row--;) {
 		for (size_t i = 0; i < CENSUS_BUCKETS; i++) {
@@ -190,7 +184,7 @@ static void write_trust(const struct info *info)
 	const struct view *view = &info->report.view;
 	const struct outcome *outcome = &info->report.query.outcome;
 
-	start_section(view, "How far to trust it");
+	view_section(view, "How far to trust it");
 	view_line(view, "%-18s %s (%.2f%%)%s", "Lost samples", units_count(outcome->lost).text,
 		  percent_of(outcome->lost, saturating_add(outcome->lost, outcome->sample_records)),
 		  outcome->lost ? ": record with a lower frequency or a larger buffer (-m)" : "");
@@ -213,10 +207,10 @@ void info_write_tables(const struct info *info)
 		return;
 	}
 	write_summary(info);
-	start_section(view, "Events");
+	view_section(view, "Events");
 	write_events(info);
 	write_activity(info);
-	start_section(view, "Threads");
+	view_section(view, "Threads");
 	write_threads(info);
 	write_trust(info);
 }

@@ -162,18 +162,12 @@ static void print_functions(const struct spans_findings *findings)
 		view_line(&findings->report.view, "and %zu more", contrast->rows.count - shown);
 }
 
-static void begin_section(const struct view *view, const char *title)
-{
-	view_blank_line(view);
-	view_heading(view, "%s", title);
-}
-
 static void print_slowest(const struct spans_findings *findings)
 {
 	const struct view *view = &findings->report.view;
 	struct time_range slowest = span_window(findings, findings->spans.items);
 
-	begin_section(view, "Slowest ranges");
+	view_section(view, "Slowest ranges");
 	view_line(view, "Any report shows the first with --from %" PRIu64 "ns --to %" PRIu64 "ns",
 		  slowest.from, slowest.to);
 	print_spans(findings);
@@ -192,7 +186,7 @@ static void print_contrast(const struct spans_findings *findings)
 	const uint64_t *counts = findings->contrast.counts;
 	struct number_text limit = units_duration(findings->report.query.ranges.slower_than);
 
-	begin_section(view, "What slow ranges spend more on");
+	view_section(view, "What slow ranges spend more on");
 	if (!counts[SIDE_SLOW] || !counts[SIDE_USUAL]) {
 		view_line(view, "%s range is slower than %s", counts[SIDE_SLOW] ? "Every" : "No",
 			  limit.text);
@@ -233,9 +227,9 @@ void spans_print_tables(const struct spans_findings *findings)
 	}
 	report_print_heading(&findings->report, "Spans of %s", findings->report.query.ranges.title);
 	if (!findings->question.lists) {
-		begin_section(view, "Duration of a range");
+		view_section(view, "Duration of a range");
 		print_groups(findings, SHOWS_DURATIONS);
-		begin_section(view, "Cost of a range");
+		view_section(view, "Cost of a range");
 		print_groups(findings, SHOWS_COSTS);
 	}
 	if (findings->shown_spans)
