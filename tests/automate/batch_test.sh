@@ -223,4 +223,9 @@ test_options_for_tables_pass_other_files_by() {
 	expect_as_alone cpu.pb.gz export --to pprof
 }
 
+test_any_blank_in_a_name_becomes_a_dash() {
+	run_batch <<<$'hot\u00a0spots: top'
+	expect_reports hot-spots.txt
+}
+
 run_tests
