@@ -1,5 +1,7 @@
 #include "reports/compare/change.h"
 
+#include <math.h>
+
 #include <string.h>
 
 #include "profile/statistics/corrections.h"
@@ -70,6 +72,11 @@ void changes_correct(change_list *changes, double alpha)
 		change->q = has_samples(change) ? q[count++] : 1;
 		change->is_significant = change->q < alpha;
 	}
+}
+
+bool change_has_known_noise(const struct change *change)
+{
+	return !isinf(change->contrast.base.variance) && !isinf(change->contrast.head.variance);
 }
 
 double change_percent(const struct change *change)

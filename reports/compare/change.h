@@ -26,6 +26,9 @@ static inline double change_amount(const struct change *change)
 	return change->contrast.head.mean - change->contrast.base.mean;
 }
 
+/* Not for one run of folded text, whose changes are then neither significant nor noise. */
+bool change_has_known_noise(const struct change *change);
+
 /* Infinite for what has appeared. */
 double change_percent(const struct change *change);
 /* Both two-sided, and not corrected. */

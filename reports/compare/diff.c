@@ -57,7 +57,7 @@ static const struct change *largest_regression(const struct diff *diff)
 	array_for_each (row, &diff->rows) {
 		const struct change *change = &row->total;
 
-		if (change->is_significant &&
+		if ((change->is_significant || !change_has_known_noise(change)) &&
 		    change_amount(change) > (largest ? change_amount(largest) : 0))
 			largest = change;
 	}

@@ -115,6 +115,13 @@ static void print_json(const struct diff *diff, FILE *out, size_t shown)
 	present_end_json(diff->comparison, &json);
 }
 
+static const char *noise_note(const struct change *change)
+{
+	if (!change_has_known_noise(change))
+		return ", with unknown noise";
+	return change->is_significant ? "" : ", within noise";
+}
+
 static void print_heading(const struct diff *diff, const struct view *view)
 {
 	const struct comparison *comparison = diff->comparison;
@@ -138,8 +145,7 @@ static void print_heading(const struct diff *diff, const struct view *view)
 	present_sides(comparison, view, TITLES);
 	view_line(view, "%s: %s%s%s%s", kind_of(diff) == PROBE_CALLEES ? "Matched" : "In all",
 		  change_amount(overall) > 0 ? "+" : "",
-		  units_cost(change_amount(overall), unit).text, percents,
-		  overall->is_significant ? "" : ", within noise");
+		  units_cost(change_amount(overall), unit).text, percents, noise_note(overall));
 	view_blank_line(view);
 }
 

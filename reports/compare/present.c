@@ -120,7 +120,8 @@ void present_change_cells(const struct comparison *comparison, struct table *tab
 	table_cost(table, change->contrast.head.mean, unit);
 	table_cost_change(table, change_amount(change), unit);
 	for (size_t i = 0; i < COUNT_OF(percents); i++) {
-		if (isfinite(percents[i]) && change->samples[SIDE_BASE])
+		if (isfinite(percents[i]) && change->samples[SIDE_BASE] &&
+		    (i == 0 || change_has_known_noise(change)))
 			table_percent_change(table, percents[i]);
 		else
 			table_blank(table);
@@ -130,18 +131,20 @@ void present_change_cells(const struct comparison *comparison, struct table *tab
 void present_status_cell(struct table *table, const struct change *change)
 {
 	bool is_on_both = !change->samples[SIDE_BASE] == !change->samples[SIDE_HEAD];
-	AUTO_FREE char *faint = mem_printf("%s, noise", change_direction(change));
+	bool is_tested = change_has_known_noise(change);
+	AUTO_FREE char *hedged =
+		mem_printf("%s, %s", change_direction(change), is_tested ? "noise" : "untested");
 
 	if (change->is_significant)
 		table_text(table, change_direction(change));
 	else
-		table_text(table, is_on_both ? "noise" : faint);
+		table_text(table, is_tested && is_on_both ? "noise" : hedged);
 }
 
 enum row_style present_style(const struct change *change)
 {
 	if (!change->is_significant)
-		return ROW_DIM;
+		return change_has_known_noise(change) ? ROW_DIM : ROW_PLAIN;
 	return change_amount(change) > 0 ? ROW_BAD : ROW_GOOD;
 }
 

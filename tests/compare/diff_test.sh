@@ -184,4 +184,15 @@ test_what_has_appeared_has_no_percentages() {
 	expect_contains "$stdout" $'\n0,10,10,,,,"appeared'
 }
 
+test_a_change_whose_noise_is_unknown_is_not_called_noise() {
+	printf 'main;draw 3000\nmain;step 1000\n' >before.txt
+	printf 'main;draw 9000\nmain;step 1000\n' >after.txt
+	run perfsift diff before.txt after.txt
+	expect_contains "$stdout" 'In all: +6,000 samples, with unknown noise'
+	expect_match "$stdout" '\+6,000 +\+200.00% +grew, untested'
+	expect_contains "$stdout" 'The largest regression leads to draw'
+	run perfsift diff before.txt after.txt --format json
+	expect_json '.rows[0].self | [.status, .significant]' '["grew",false]'
+}
+
 run_tests
