@@ -32,12 +32,22 @@ static void forget_draft(struct output *output)
 	output->draft = output->target = NULL;
 }
 
+char *output_target(const char *path)
+{
+	char *resolved = realpath(path, NULL);
+	if (resolved)
+		return resolved;
+
+	const char *name = path_basename(path);
+	AUTO_FREE char *folder = mem_printf("%.*s.", (int)(name - path), path);
+	AUTO_FREE char *resolved_folder = realpath(folder, NULL);
+	return resolved_folder && *name ? mem_printf("%s/%s", resolved_folder, name) :
+					  mem_strdup(path);
+}
+
 static bool open_draft(struct output *output, const struct stat *old)
 {
-	/* Through a symbolic link, it is the file behind it that gets replaced. */
-	char *resolved = old ? realpath(output->path, NULL) : NULL;
-
-	output->target = resolved ? resolved : mem_strdup(output->path);
+	output->target = output_target(output->path);
 	output->draft =
 		mem_printf("%.*s.perfsift-XXXXXX",
 			   (int)(path_basename(output->target) - output->target), output->target);

@@ -22,6 +22,10 @@ bool output_spares(const char *path, const string_list *inputs, struct error *er
 /* NULL, "-" or /dev/stdout. */
 bool output_is_standard(const char *path);
 
+/* The file that a path leads to, through any symbolic links, in one spelling. The caller frees it.
+ */
+char *output_target(const char *path);
+
 /* The path is borrowed. */
 bool output_open(struct output *output, const char *path, struct error *err);
 /* Closes it, and fails if anything could not be written. */

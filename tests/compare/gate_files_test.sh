@@ -67,7 +67,8 @@ test_the_summary_keeps_to_its_limit() {
 test_no_file_replaces_an_input_or_another() {
 	three_verdicts
 	for options in '--junit base.data' '--summary head.data' '--json rules.ini' '--json x --junit x' \
-		'--json - --junit -' '--junit nowhere/x'; do
+		'--json - --junit -' '--junit nowhere/x' '--json x --junit ./x' '-o x --summary x' \
+		'--summary -'; do
 		# shellcheck disable=SC2086 # a list of words
 		gate base.data --vs head.data $options
 		expect_status 2

@@ -1,5 +1,6 @@
 #include <sys/stat.h>
 
+#include "base/str.h"
 #include "cli/commands/compare/family.h"
 #include "cli/commands/compare/outputs.h"
 #include "cli/commands/compare/sides.h"
@@ -31,6 +32,19 @@ static bool load_rules(struct gate_rules *rules, const struct sides *sides, stru
 		return error_set(err, ERROR_USAGE, "gate needs rules: perfsift gate %s",
 				 gate_command.usage);
 	return gate_rules_load(rules, path, sides->paths[SIDE_BASE].count, err);
+}
+
+static bool check_summary(const struct invocation *invocation, const struct outputs *outputs,
+			  struct error *err)
+{
+	const char *path = args_string(&invocation->args, "summary");
+
+	if (path && str_equal(path, "-"))
+		return error_set(err, ERROR_USAGE,
+				 "--summary appends to a file; --format md prints it");
+	if (path && outputs_replace(outputs, path))
+		return error_set(err, ERROR_USAGE, "--summary %s: another output goes there", path);
+	return invocation_check_output(invocation, path, err);
 }
 
 static bool append_summary(const struct gate *gate, const char *path, struct error *err)
@@ -85,9 +99,8 @@ static enum exit_code run(struct invocation *invocation)
 	invocation->settings.is_strict = true;
 
 	bool ok = sides_init(&sides, invocation, &err) && load_rules(&rules, &sides, &err) &&
-		  invocation_check_output(invocation, args_string(&invocation->args, "summary"),
-					  &err) &&
 		  outputs_open(&outputs, invocation, FILE_OPTIONS, &err) &&
+		  check_summary(invocation, &outputs, &err) &&
 		  sides_measure(&sides, rules.probes.items, rules.probes.count, &err) &&
 		  gate_judge(&gate, &sides.comparison, &rules, &err) &&
 		  write_all(&gate, invocation, &outputs, &err);

@@ -41,6 +41,17 @@ bool outputs_open(struct outputs *outputs, const struct invocation *invocation,
 	return true;
 }
 
+bool outputs_replace(const struct outputs *outputs, const char *path)
+{
+	AUTO_FREE char *target = output_target(path);
+	bool replaces = outputs->report.target && str_equal(outputs->report.target, target);
+
+	for (const struct output *extra = outputs->extras;
+	     extra < outputs->extras + EXTRA_FILES_MAX; extra++)
+		replaces |= extra->target && str_equal(extra->target, target);
+	return replaces;
+}
+
 bool outputs_commit_extras(struct outputs *outputs, struct error *err)
 {
 	for (size_t i = 0; i < EXTRA_FILES_MAX; i++)

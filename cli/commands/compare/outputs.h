@@ -18,6 +18,8 @@ struct outputs {
  */
 bool outputs_open(struct outputs *outputs, const struct invocation *invocation,
 		  const char *const *options, struct error *err);
+/* Whether one of them, once committed, takes the place of this file. */
+bool outputs_replace(const struct outputs *outputs, const char *path);
 /* Before the report is printed, so that a closed pipe cannot lose them. */
 bool outputs_commit_extras(struct outputs *outputs, struct error *err);
 void outputs_abandon(struct outputs *outputs);
