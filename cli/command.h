@@ -38,8 +38,7 @@ struct command {
 	const struct option *options; /* its own; or NULL */
 	const struct option_group *groups[COMMAND_GROUPS_MAX];
 	bool shows_all_rows; /* text is not cut to 40 rows */
-	/* For a result that is no table, and takes neither --format nor --top: its file's
-	 * extension. */
+	/* Only for a result that is no table: its file's extension. */
 	const char *(*extension)(const struct args *args);
 
 	/*

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -79,12 +78,21 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 /* `perf record --threads` writes data, data.0, data.1 and so on. */
 static bool is_recording_in(const char *folder, const char *path)
 {
+	static const char *const parts[] = { "/perf.data", "/data", "/perf.data/data" };
 	AUTO_FREE char *outer = realpath(folder, NULL);
 	AUTO_FREE char *file = realpath(path, NULL);
 
-	return outer && file && str_starts_with(file, outer) &&
-	       fnmatch("/?(perf.data/)@(perf.data|data|data.+([0-9]))", file + strlen(outer),
-		       FNM_EXTMATCH) == 0;
+	if (!outer || !file || !str_starts_with(file, outer))
+		return false;
+	for (size_t i = 0; i < COUNT_OF(parts); i++) {
+		const char *rest = file + strlen(outer);
+
+		if (str_starts_with(rest, parts[i]) &&
+		    strspn(rest + strlen(parts[i]), ".0123456789") ==
+			    strlen(rest) - strlen(parts[i]))
+			return true;
+	}
+	return false;
 }
 
 bool output_spares(const char *path, const string_list *inputs, struct error *err)
@@ -94,8 +102,7 @@ bool output_spares(const char *path, const string_list *inputs, struct error *er
 	if (output_is_standard(path) || stat(path, &old) != 0 || !S_ISREG(old.st_mode))
 		return true;
 	array_for_each (name, inputs) {
-		if ((str_equal(*name, "-") ? fstat(STDIN_FILENO, &input) : stat(*name, &input)) !=
-		    0)
+		if (stat(str_equal(*name, "-") ? "/dev/stdin" : *name, &input) != 0)
 			continue;
 		if (S_ISDIR(input.st_mode) ? is_recording_in(*name, path) :
 					     is_same_file(&input, &old))

@@ -15,15 +15,13 @@ struct output {
 	struct output *_Atomic next_draft;
 };
 
-/* Fails if writing to the path would replace one of the inputs, or the recording in such a folder.
- */
+/* Fails if the path is one of the inputs, or the recording inside one that is a folder. */
 bool output_spares(const char *path, const string_list *inputs, struct error *err);
 
 /* NULL, "-" or /dev/stdout. */
 bool output_is_standard(const char *path);
 
-/* The file that a path leads to, through any symbolic links, in one spelling. The caller frees it.
- */
+/* Where a path leads, through any symbolic links, in one spelling. The caller frees it. */
 char *output_target(const char *path);
 
 /* The path is borrowed. */

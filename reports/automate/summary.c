@@ -2,9 +2,9 @@
 
 static const char *status_of(const struct summary_row *row)
 {
-	if (row->error)
-		return row->error->kind == ERROR_NO_MATCH ? "no match" : "error";
-	return row->report->says_no ? "check failed" : "ok";
+	if (row->report)
+		return row->report->says_no ? "check failed" : "ok";
+	return row->error->kind == ERROR_NO_MATCH ? "no match" : "error";
 }
 
 static void add_costs(struct table *table, const struct report *report)

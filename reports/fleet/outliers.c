@@ -47,8 +47,8 @@ static bool read_members(struct report *report, const struct engine_options *opt
 	const char *regex = self->question.label_regex;
 	string_list labels = { 0 };
 
-	array_for_each (path, paths)
-		array_push(&labels, *path);
+	for (size_t i = 0; i < paths->count; i++)
+		array_push(&labels, paths->items[i]);
 
 	bool ok = (!regex || labels_extract(regex, &labels, &self->arena, err)) &&
 		  read_all(self, options, paths, &labels, err);

@@ -151,7 +151,7 @@ test_a_recording_with_no_sample_inside_is_named() {
 test_a_batch_keeps_the_ranges_of_its_reports_apart() {
 	record
 	ranges a,10,12 b,16,19
-	printf '%s\n' 'a: spans --within ranges.csv --span a' 'b: top --within ranges.csv --span b' 'all: top' >batch
+	printf '%s\n' 'a: spans --within ranges.csv --span a' 'b: top --within ranges.csv --span b' 'all: top' >./batch
 	perfsift batch batch --output-dir out --format json
 	expect_lines "$(jq .total.samples out/{a,b,all}.json)" 3 4 10
 }

@@ -19,8 +19,7 @@ struct batch_job {
 /* Creates the report. `batch` gives the recordings and the default options. */
 void batch_job_prepare(struct batch_job *job, const struct invocation *batch,
 		       struct batch_folder *folder);
-/* Once all jobs are prepared, so that the folder knows their inputs. False if either step failed.
- */
+/* Once all are prepared, so that the folder knows their inputs. False if the job has failed. */
 bool batch_job_open(struct batch_job *job, const struct batch_folder *folder);
 /* After the reading: prints the report, and puts its file in place. */
 bool batch_job_finish(struct batch_job *job);
