@@ -10,7 +10,8 @@ struct option {
 	const char *name;  /* without the dashes; NULL ends a table */
 	const char *value; /* what --help calls its value; NULL for a flag */
 	const char *help;
-	char letter; /* or 0 */
+	char letter;   /* or 0 */
+	bool is_input; /* its value is a file that is read, which no output may replace */
 };
 
 struct option_group {
@@ -52,7 +53,7 @@ string_list args_all(const struct args *args, const char *name);
 /* These leave *value alone when the option is absent. */
 bool args_count(const struct args *args, const char *name, size_t min, size_t max, size_t *value,
 		struct error *err);
-/* Finite and not negative. A trailing % is allowed where `is_percent`. */
+/* Finite and not negative. Where `is_percent`, at most 100, and a % may follow. */
 bool args_number(const struct args *args, const char *name, bool is_percent, double *value,
 		 struct error *err);
 /* The index among the choices, which end with NULL. */

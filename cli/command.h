@@ -22,7 +22,10 @@ struct invocation {
 	const char *pattern;	/* the first word, for a command that takes one */
 	string_list recordings; /* the other words and each -i; perf.data if there are none */
 	bool names_recordings;
+	string_list other_inputs; /* the files that its options read */
 };
+
+typedef struct report *report_creator(struct invocation *invocation, struct error *err);
 
 struct command {
 	const char *name;
@@ -35,13 +38,15 @@ struct command {
 	const struct option *options; /* its own; or NULL */
 	const struct option_group *groups[COMMAND_GROUPS_MAX];
 	bool shows_all_rows; /* text is not cut to 40 rows */
+	/* Only for a result that is no table: its file's extension. */
+	const char *(*extension)(const struct args *args);
 
 	/*
 	 * A report that one reading answers has `create`, and can be part of a batch. It may adjust
 	 * the settings and the recordings. Any other command has `run`, which prints its own
 	 * errors.
 	 */
-	struct report *(*create)(struct invocation *invocation, struct error *err);
+	report_creator *create;
 	enum exit_code (*run)(struct invocation *invocation);
 };
 
@@ -71,6 +76,10 @@ void command_options_init(struct command_options *options, const struct command 
 bool invocation_init(struct invocation *invocation, const struct command *command,
 		     const char *const *argv, size_t argc, struct error *err);
 void invocation_deinit(struct invocation *invocation);
+
+/* Refuses to write to a path, which may be NULL, that is one of the invocation's inputs. */
+bool invocation_check_output(const struct invocation *invocation, const char *path,
+			     struct error *err);
 
 /* Prints the error, and gives the exit code for its kind. */
 enum exit_code command_fail(const struct error *err);

@@ -31,12 +31,22 @@ static void forget_draft(struct output *output)
 	output->draft = output->target = NULL;
 }
 
+char *output_target(const char *path)
+{
+	char *resolved = realpath(path, NULL);
+	if (resolved)
+		return resolved;
+
+	const char *name = path_basename(path);
+	AUTO_FREE char *folder = mem_printf("%.*s.", (int)(name - path), path);
+	AUTO_FREE char *resolved_folder = realpath(folder, NULL);
+	return resolved_folder && *name ? mem_printf("%s/%s", resolved_folder, name) :
+					  mem_strdup(path);
+}
+
 static bool open_draft(struct output *output, const struct stat *old)
 {
-	/* Through a symbolic link, it is the file behind it that gets replaced. */
-	char *resolved = old ? realpath(output->path, NULL) : NULL;
-
-	output->target = resolved ? resolved : mem_strdup(output->path);
+	output->target = output_target(output->path);
 	output->draft =
 		mem_printf("%.*s.perfsift-XXXXXX",
 			   (int)(path_basename(output->target) - output->target), output->target);
@@ -55,12 +65,59 @@ static bool open_draft(struct output *output, const struct stat *old)
 	return true;
 }
 
+bool output_is_standard(const char *path)
+{
+	return !path || str_equal(path, "-") || str_equal(path, "/dev/stdout");
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* `perf record --threads` writes data, data.0, data.1 and so on. */
+static bool is_recording_in(const char *folder, const char *path)
+{
+	static const char *const parts[] = { "/perf.data", "/data", "/perf.data/data" };
+	AUTO_FREE char *outer = realpath(folder, NULL);
+	AUTO_FREE char *file = realpath(path, NULL);
+
+	if (!outer || !file || !str_starts_with(file, outer))
+		return false;
+	for (size_t i = 0; i < COUNT_OF(parts); i++) {
+		const char *rest = file + strlen(outer);
+
+		if (str_starts_with(rest, parts[i]) &&
+		    strspn(rest + strlen(parts[i]), ".0123456789") ==
+			    strlen(rest) - strlen(parts[i]))
+			return true;
+	}
+	return false;
+}
+
+bool output_spares(const char *path, const string_list *inputs, struct error *err)
+{
+	struct stat old, input;
+
+	if (output_is_standard(path) || stat(path, &old) != 0 || !S_ISREG(old.st_mode))
+		return true;
+	array_for_each (name, inputs) {
+		if (stat(str_equal(*name, "-") ? "/dev/stdin" : *name, &input) != 0)
+			continue;
+		if (S_ISDIR(input.st_mode) ? is_recording_in(*name, path) :
+					     is_same_file(&input, &old))
+			return error_set(err, ERROR_USAGE, "%s: the output would replace an input",
+					 path);
+	}
+	return true;
+}
+
 bool output_open(struct output *output, const char *path, struct error *err)
 {
 	struct stat old;
 
 	*output = (struct output){ .path = path };
-	if (!path || str_equal(path, "-") || str_equal(path, "/dev/stdout")) {
+	if (output_is_standard(path)) {
 		*output = (struct output){ .file = stdout };
 		return true;
 	}

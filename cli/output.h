@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/array.h"
 #include "base/error.h"
 
 /* Must stay in place while it is open. For the main thread only. */
@@ -14,7 +15,16 @@ struct output {
 	struct output *_Atomic next_draft;
 };
 
-/* A NULL path, or "-", is standard output. The path is borrowed. */
+/* Fails if the path is one of the inputs, or the recording inside one that is a folder. */
+bool output_spares(const char *path, const string_list *inputs, struct error *err);
+
+/* NULL, "-" or /dev/stdout. */
+bool output_is_standard(const char *path);
+
+/* Where a path leads, through any symbolic links, in one spelling. The caller frees it. */
+char *output_target(const char *path);
+
+/* The path is borrowed. */
 bool output_open(struct output *output, const char *path, struct error *err);
 /* Closes it, and fails if anything could not be written. */
 bool output_commit(struct output *output, struct error *err);

@@ -1,6 +1,8 @@
 /* What all reports have in common. Each is a query, and a way to print what came of it. */
 #pragma once
 
+#include "base/buffer.h"
+#include "profile/engine.h"
 #include "profile/query.h"
 #include "reports/format/json.h"
 #include "reports/format/table.h"
@@ -15,6 +17,9 @@ struct report_ops {
 	void (*print)(struct report *report);
 	/* Optional. Frees what the kind has added to the struct report that it begins with. */
 	void (*deinit)(struct report *report);
+	/* For a report without a projection, in place of engine_run. A batch cannot hold it. */
+	bool (*read)(struct report *report, const struct engine_options *options,
+		     const string_list *paths, struct error *err);
 };
 
 /* A report's constructor sets ops and the query's projection. Its caller sets the rest. */
@@ -28,7 +33,8 @@ struct report {
 	/* What its pattern or rules matched, for the summary of a batch. */
 	bool has_matched;
 	struct cost matched;
-	bool says_no; /* it is printed, but a check in it has failed */
+	bool warns_first; /* before it is printed, which can take long */
+	bool says_no;	  /* it is printed, but a check in it has failed */
 };
 
 /* The report of a given kind that a query or struct report is the beginning of. */
@@ -59,8 +65,15 @@ struct cost_text report_describe_cost(const struct report *report, struct cost c
 /* "Time" or "Weight" */
 const char *report_cost_title(const char *unit);
 
+/* What follows an event's name: " (off the CPU)", " (on and off the CPU)" or nothing. */
+const char *report_waits_note(const struct event_slot *event);
+/* Appends ", thread X" and the like. */
+void report_describe_selection(const struct selection *selection, struct buffer *line);
+
 /* A title, and a line that states the event, the window and what 100% is. */
 void report_print_heading(const struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
+
+enum { REPORT_JSON_SCHEMA = 1 };
 
 /* Opens the object and writes the keys that every report has. */
 struct json report_begin_json(const struct report *report);

@@ -41,17 +41,12 @@ static void describe_scope(const struct comparison *comparison, struct buffer *l
 	const struct query *query = &comparison->sides[SIDE_HEAD].runs.items[0]->query;
 	const struct event_slot *event = comparison_event(comparison);
 
-	buffer_puts(line, event->name);
-	if (event->has_waits)
-		buffer_puts(line, event->has_running ? " (on and off the CPU)" : " (off the CPU)");
+	buffer_printf(line, "%s%s", event->name, report_waits_note(event));
 	buffer_puts(line, window_is_requested(&query->window) ? ", a window in each recording" :
 								", whole recordings");
 	if (ranges_are_requested(&query->ranges))
 		buffer_printf(line, ", only within the ranges of %s", query->ranges.title);
-	if (query->selection.thread)
-		buffer_printf(line, ", thread %s", pattern_describe(query->selection.thread));
-	if (query->selection.process)
-		buffer_printf(line, ", process %s", pattern_describe(query->selection.process));
+	report_describe_selection(&query->selection, line);
 	buffer_printf(line, ", %g%% confidence", 100 * (1 - comparison->alpha));
 }
 
@@ -125,8 +120,8 @@ void present_change_cells(const struct comparison *comparison, struct table *tab
 	table_cost(table, change->contrast.head.mean, unit);
 	table_cost_change(table, change_amount(change), unit);
 	for (size_t i = 0; i < COUNT_OF(percents); i++) {
-		if (isfinite(percents[i]) &&
-		    (change->samples[SIDE_BASE] || change->samples[SIDE_HEAD]))
+		if (isfinite(percents[i]) && change->samples[SIDE_BASE] &&
+		    (i == 0 || change_has_known_noise(change)))
 			table_percent_change(table, percents[i]);
 		else
 			table_blank(table);
@@ -136,18 +131,20 @@ void present_change_cells(const struct comparison *comparison, struct table *tab
 void present_status_cell(struct table *table, const struct change *change)
 {
 	bool is_on_both = !change->samples[SIDE_BASE] == !change->samples[SIDE_HEAD];
-	AUTO_FREE char *faint = mem_printf("%s, noise", change_direction(change));
+	bool is_tested = change_has_known_noise(change);
+	AUTO_FREE char *hedged =
+		mem_printf("%s, %s", change_direction(change), is_tested ? "noise" : "untested");
 
 	if (change->is_significant)
 		table_text(table, change_direction(change));
 	else
-		table_text(table, is_on_both ? "noise" : faint);
+		table_text(table, is_tested && is_on_both ? "noise" : hedged);
 }
 
 enum row_style present_style(const struct change *change)
 {
 	if (!change->is_significant)
-		return ROW_DIM;
+		return change_has_known_noise(change) ? ROW_DIM : ROW_PLAIN;
 	return change_amount(change) > 0 ? ROW_BAD : ROW_GOOD;
 }
 
@@ -181,7 +178,7 @@ struct json present_begin_json(const struct comparison *comparison, FILE *out, c
 	struct json json = { .out = out };
 
 	json_begin_object(&json, NULL);
-	json_unsigned(&json, "schema", 1);
+	json_unsigned(&json, "schema", REPORT_JSON_SCHEMA);
 	json_string(&json, "command", command);
 	json_string(&json, "event", comparison_event(comparison)->name);
 	json_string(&json, "unit", comparison_event(comparison)->unit);

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "reports/export/flame/graph.h"
 #include "reports/export/stack_log.h"
+#include "reports/format/capture.h"
 
 struct flame {
 	struct stack_report base;
@@ -15,6 +16,7 @@ struct drawing {
 	ARRAY(struct flame_stack) stacks;
 	struct map thread_names; /* by name and tid */
 	struct arena arena;
+	bool lacks_threads; /* some stack does not start with its own */
 };
 
 static uint32_t group_of(struct drawing *drawing, struct stack_origin origin)
@@ -27,9 +29,9 @@ static uint32_t group_of(struct drawing *drawing, struct stack_origin origin)
 	uint64_t *known =
 		map_at(&drawing->thread_names, map_pair(origin.thread, (uint32_t)origin.tid));
 	if (!*known) {
-		char *text = arena_printf(&drawing->arena, "%s-%d/%d",
-					  drawing->names.items[origin.thread].text, origin.pid,
-					  origin.tid);
+		AUTO_FREE char *name = root_name_with_tid(drawing->names.items[origin.thread].text,
+							  origin.pid, origin.tid);
+		const char *text = arena_strdup(&drawing->arena, name);
 
 		*known = drawing->names.count;
 		array_push(&drawing->names, (struct flame_name){ text, NULL, FLAME_OTHER });
@@ -46,7 +48,11 @@ static void gather(struct drawing *drawing)
 		array_push(&drawing->names, flame_name_of(frame_table_get(frames, id)));
 	for (size_t i = 0; i < paths_count(&base->log.stacks); i++) {
 		struct logged_stack stack = stack_log_get(&base->log, i);
+		struct sample sample = { .tid = stack.origin.tid,
+					 .frames = stack.frames,
+					 .depth = stack.depth };
 
+		drawing->lacks_threads |= !sample_starts_with_its_thread(&sample, frames);
 		array_push(&drawing->stacks,
 			   (struct flame_stack){ stack.frames, stack.depth, stack.cost,
 						 .group = group_of(drawing, stack.origin) });
@@ -58,16 +64,12 @@ static char *heading_of(const struct stack_report *base)
 {
 	AUTO_FREE char *subject = stack_report_subject(base);
 	struct report as_text = base->report;
-	char *heading;
-	size_t size;
+	struct capture capture;
 
-	as_text.view = (struct view){ open_memstream(&heading, &size), FORMAT_TEXT };
-	if (!as_text.view.out)
-		mem_exhausted();
+	capture_begin(&capture, FORMAT_TEXT);
+	as_text.view = capture.view;
 	report_print_heading(&as_text, "Flame graph of %s", subject);
-	if (fclose(as_text.view.out) != 0)
-		mem_exhausted();
-	return heading;
+	return capture_end(&capture);
 }
 
 static void print(struct report *report)
@@ -89,7 +91,7 @@ static void print(struct report *report)
 		.scale = report_shown_cost(report, 1),
 		.min_percent = self->question.min_percent,
 		.group_title = self->question.root == ROOT_PROCESS ? "Process" : "Thread",
-		.draws_groups = self->question.root != ROOT_NONE,
+		.draws_groups = self->question.root != ROOT_NONE && drawing.lacks_threads,
 	};
 	(self->question.is_svg ? flame_write_svg : flame_write_html)(&graph, report->view.out);
 

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "profile/stack_prune.h"
 #include "reports/export/folded_lines.h"
+#include "reports/rounding.h"
 
 struct fold {
 	struct report report;
@@ -28,15 +29,19 @@ static void *begin(struct query *query)
 	return mem_copy(&part, sizeof(part));
 }
 
+char *root_name_with_tid(const char *thread, int32_t pid, int32_t tid)
+{
+	return tid == -1 ? mem_strdup(thread) : mem_printf("%s-%d/%d", thread, pid, tid);
+}
+
 static uint32_t label_with_tid(struct part *part, const struct sample *sample)
 {
 	uint64_t *known =
 		map_at(&part->thread_labels, map_pair(sample->thread, (uint32_t)sample->tid));
 
 	if (!*known) {
-		AUTO_FREE char *label =
-			mem_printf("%s-%d/%d", frame_table_name(part->frames, sample->thread),
-				   sample->pid, sample->tid);
+		AUTO_FREE char *label = root_name_with_tid(
+			frame_table_name(part->frames, sample->thread), sample->pid, sample->tid);
 		*known = frame_table_label(part->frames, label) + 1;
 	}
 	return (uint32_t)*known - 1;
@@ -75,10 +80,11 @@ static void merge(struct query *query, void *state)
 	free(part);
 }
 
-static void print_lines(const struct report *report, const struct folded_lines *lines)
+static void print_lines(struct report *report, const struct folded_lines *lines)
 {
 	enum { FLUSH_SIZE = 256 << 10, PREFETCH_AHEAD = 4 };
 	AUTO_BUFFER struct buffer text = { 0 };
+	struct rounding rounding = { 0 };
 
 	array_for_each (line, &lines->lines) {
 		uint64_t weight = (*line)->cost.weight;
@@ -86,16 +92,16 @@ static void print_lines(const struct report *report, const struct folded_lines *
 		if (line + PREFETCH_AHEAD <= array_last(&lines->lines))
 			__builtin_prefetch(line[PREFETCH_AHEAD]);
 		folded_lines_append_stack(lines, *line, &text);
-		folded_append_count(&text,
-				    report->per > 0 ?
-					    (uint64_t)(report_shown_cost(report, weight) + 0.5) :
-					    weight);
+		if (report->per > 0)
+			weight = rounding_apply(&rounding, report_shown_cost(report, weight));
+		folded_append_count(&text, weight);
 		buffer_putc(&text, '\n');
 		if (text.size >= FLUSH_SIZE || line == array_last(&lines->lines)) {
 			fwrite(text.data, 1, text.size, report->view.out);
 			text.size = 0;
 		}
 	}
+	rounding_warn(&rounding, &report->query.outcome.warnings);
 }
 
 static void print_json(const struct report *report, const struct folded_lines *lines)

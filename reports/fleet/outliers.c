@@ -40,15 +40,15 @@ static bool read_all(struct outliers *self, const struct engine_options *options
 	       (paths->count > 1 && error_wrap(err, "no member can be read"));
 }
 
-bool outliers_read(struct report *report, const struct engine_options *options,
-		   const string_list *paths, struct error *err)
+static bool read_members(struct report *report, const struct engine_options *options,
+			 const string_list *paths, struct error *err)
 {
 	struct outliers *self = REPORT_OF(struct outliers, report);
 	const char *regex = self->question.label_regex;
 	string_list labels = { 0 };
 
-	array_for_each (path, paths)
-		array_push(&labels, *path);
+	for (size_t i = 0; i < paths->count; i++)
+		array_push(&labels, paths->items[i]);
 
 	bool ok = (!regex || labels_extract(regex, &labels, &self->arena, err)) &&
 		  read_all(self, options, paths, &labels, err);
@@ -227,7 +227,7 @@ static void deinit(struct report *report)
 
 struct report *outliers_create(const struct outliers_question *question)
 {
-	static const struct report_ops ops = { conclude, print, deinit };
+	static const struct report_ops ops = { conclude, print, deinit, read_members };
 	struct outliers *self = report_create(sizeof(*self), &ops, NULL);
 
 	self->question = *question;

@@ -198,4 +198,34 @@ test_unusable_input_writes_no_file() {
 	expect_equal "$(ls -A out)" ''
 }
 
+test_no_report_replaces_the_rules_of_another() {
+	mkdir out
+	printf '[All]\nmatch = re:.\n' | tee kept >out/rules.txt
+	run_batch <<-EOF
+		rules: top
+		parts: layers --rules out/rules.txt
+	EOF
+	expect_status 2
+	expect_contains "$stderr" 'plan:1: out/rules.txt: the output would replace an input'
+	cmp kept out/rules.txt
+	expect_reports parts.txt rules.txt
+}
+
+test_options_for_tables_pass_other_files_by() {
+	run_batch --format json --top 3 <<-EOF
+		hot: top
+		page: flame
+		cpu: export --to pprof
+	EOF
+	expect_status 0
+	expect_as_alone hot.json top --format json --top 3
+	expect_as_alone page.html flame
+	expect_as_alone cpu.pb.gz export --to pprof
+}
+
+test_any_blank_in_a_name_becomes_a_dash() {
+	run_batch <<<$'hot\u00a0spots: top'
+	expect_reports hot-spots.txt
+}
+
 run_tests

@@ -112,4 +112,24 @@ test_no_table_options_and_no_terminal() {
 	done
 }
 
+test_the_first_word_of_folded_text_is_drawn_once() {
+	printf 'main;draw 30\nmain;update 10\n' >stacks.txt
+	local root
+	for root in thread tid; do
+		run perfsift flame stacks.txt --svg --root-by $root
+		expect_lines "$(grep -o '<title>[^ ]*' "$stdout_file" | cut -d'>' -f2)" all main draw update
+	done
+	run perfsift fold stacks.txt --root draw --root-by tid
+	expect_stdout <<<'main;draw 30'
+}
+
+test_a_share_above_the_whole_is_refused() {
+	local command
+	for command in flame fold tree; do
+		run perfsift $command "$FIXTURES/fp.data" --min-percent 101
+		expect_status 2
+		expect_contains "$stderr" '--min-percent takes at most 100'
+	done
+}
+
 run_tests

@@ -179,4 +179,27 @@ test_the_number_of_threads_changes_nothing() {
 	done
 }
 
+test_warnings_come_once_and_before_the_export() {
+	cp "$FIXTURES/fp.data" perf.data
+	mkdir empty
+	run sh -c '"$0" export --to speedscope --symfs empty 2>&1' "$PERFSIFT"
+	expect_status 0
+	expect_match "$(head -n 1 "$stdout_file")" '^perfsift: warning: '
+	expect_equal "$(tail -n 1 "$stdout_file" | jq '.profiles | length')" 2
+}
+
+test_rounding_that_misleads_is_warned_of() {
+	printf 'main;a 140\nmain;b 40\nmain;c 20\n' >stacks.txt
+	run perfsift fold stacks.txt --per 100
+	expect_stdout <<<$'main;a 1\nmain;b 0\nmain;c 0'
+	expect_contains "$stderr" 'changed the costs by 50%'
+	run perfsift export --to pprof stacks.txt --per 100 -o cpu.pb.gz
+	expect_contains "$stderr" 'changed the costs by 50%'
+	run perfsift diff stacks.txt stacks.txt --per 100 --folded -
+	expect_contains "$stderr" 'changed the costs by 50%'
+	run perfsift fold stacks.txt --per 20
+	expect_stdout <<<$'main;a 7\nmain;b 2\nmain;c 1'
+	expect_equal "$stderr" ''
+}
+
 run_tests

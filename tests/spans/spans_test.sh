@@ -151,7 +151,7 @@ test_a_recording_with_no_sample_inside_is_named() {
 test_a_batch_keeps_the_ranges_of_its_reports_apart() {
 	record
 	ranges a,10,12 b,16,19
-	printf '%s\n' 'a: spans --within ranges.csv --span a' 'b: top --within ranges.csv --span b' 'all: top' >batch
+	printf '%s\n' 'a: spans --within ranges.csv --span a' 'b: top --within ranges.csv --span b' 'all: top' >./batch
 	perfsift batch batch --output-dir out --format json
 	expect_lines "$(jq .total.samples out/{a,b,all}.json)" 3 4 10
 }
@@ -188,9 +188,23 @@ test_bad_usage_is_refused() {
 	refused 'ranges come from one' --within ranges.csv --marker draw
 	refused '--span-offset needs --within' --marker draw --span-offset 1s
 	refused '--slower-than takes a time with its unit' --within ranges.csv --slower-than 16.7
-	refused 'would replace the ranges' --within ranges.csv -o ./ranges.csv
+	refused 'would replace an input' --within ranges.csv -o ./ranges.csv
 	ranges a,10,11 b,x,11
 	refused "ranges.csv: line 3: the start 'x' is not a number" --within ranges.csv
+}
+
+test_packing_and_comparing_keep_to_the_ranges_and_say_so() {
+	local game=$FIXTURES/fp.data command
+	printf 'name,start,end\nload,1491499194951,1491599194951\n' >load.csv
+	for command in diff outliers; do
+		run perfsift $command "$game" "$game" --within load.csv
+		expect_status 0
+		expect_contains "$stderr" 'only the 182 of 2,008 samples'
+	done
+	run perfsift pack "$game" --within load.csv -o load.sift
+	expect_contains "$stderr" 'only the 182 of 2,008 samples'
+	run perfsift info load.sift --format json
+	expect_json .samples 182
 }
 
 run_tests

@@ -6,25 +6,13 @@
 #include "base/str.h"
 #include "base/text/utf8.h"
 #include "cli/commands/automate/batch_file.h"
-#include "cli/run_report.h"
+#include "profile/rules/trim.h"
 
 void batch_folder_deinit(struct batch_folder *folder)
 {
 	interner_deinit(&folder->taken);
 	array_free(&folder->takers);
 	arena_deinit(&folder->arena);
-}
-
-static const char *export_extension(const struct args *args)
-{
-	const char *format = "pprof";
-
-	array_for_each (given, &args->options)
-		if (names_export_format(given))
-			format = given->value;
-	if (str_equal(format, "pprof"))
-		return ".pb.gz";
-	return str_equal(format, "speedscope") ? ".speedscope.json" : ".json";
 }
 
 static const char *extension_for(const struct invocation *invocation)
@@ -35,16 +23,13 @@ static const char *extension_for(const struct invocation *invocation)
 		[FORMAT_CSV] = ".csv",
 		[FORMAT_MARKDOWN] = ".md",
 	};
-	const char *command = invocation->command->name;
+	const struct command *command = invocation->command;
 	enum format format = invocation->settings.format;
 
-	if (str_equal(command, "export"))
-		return export_extension(&invocation->args);
-	if (str_equal(command, "flame"))
-		return args_flag(&invocation->args, "svg") ? ".svg" : ".html";
-	if (str_equal(command, "pack"))
-		return ".sift";
-	return str_equal(command, "fold") && format == FORMAT_TEXT ? ".folded" : of_format[format];
+	if (command->extension)
+		return command->extension(&invocation->args);
+	return str_equal(command->name, "fold") && format == FORMAT_TEXT ? ".folded" :
+									   of_format[format];
 }
 
 /* Each run of characters that a shell or another system would trip over becomes one dash. */
@@ -55,7 +40,7 @@ static void append_file_stem(struct buffer *stem, const char *name)
 	while (*name) {
 		struct utf8_char character = utf8_decode(name);
 		bool is_safe = character.size > 1 ?
-				       utf8_is_printable(character) :
+				       utf8_is_printable(character) && !trim_blank_size(name) :
 				       isalnum((unsigned char)*name) || *name == '_' ||
 					       (stem->size && !owes_dash && strchr("+-.", *name));
 
@@ -131,7 +116,5 @@ const char *batch_folder_path(struct batch_folder *folder, const char *file_name
 bool batch_folder_open(const struct batch_folder *folder, const char *path, struct output *output,
 		       struct error *err)
 {
-	struct invocation writing = { .recordings = folder->inputs, .settings.output_path = path };
-
-	return check_output_is_no_input(&writing, err) && output_open(output, path, err);
+	return output_spares(path, &folder->inputs, err) && output_open(output, path, err);
 }

@@ -78,7 +78,7 @@ static bool write_all(const struct diff *diff, const struct settings *settings,
 		      struct outputs *outputs, struct error *err)
 {
 	if (outputs->extras[FOLDED_FILE].file)
-		stack_pairs_write_folded(&diff->stacks, diff->comparison->stable,
+		stack_pairs_write_folded(&diff->stacks, diff->comparison,
 					 outputs->extras[FOLDED_FILE].file);
 	if (outputs->extras[FLAME_FILE].file)
 		diff_write_flame(diff, outputs->extras[FLAME_FILE].file);
@@ -132,7 +132,8 @@ const struct command diff_command = {
 			{ "sort", "COST", "compare functions by self (default) or total cost" },
 			{ "split", "PATTERN", "compare the callees of this function" },
 			{ "depth", "N", "levels of callees (default: 1)" },
-			{ "rules", "FILE", "compare the layers of this rule file" },
+			{ "rules", "FILE", "compare the layers of this rule file",
+			  .is_input = true },
 			{ "any-frame", NULL, "take the first layer that matches any frame" },
 			{ "folded", "FILE", "also write differential folded stacks" },
 			{ "flame", "FILE", "also write a red and blue flame graph, as HTML" },

@@ -2,6 +2,12 @@
 
 #include "cli/commands/fleet/family.h"
 
+static const char *extension(const struct args *args)
+{
+	(void)args;
+	return ".sift";
+}
+
 static struct report *create(struct invocation *invocation, struct error *err)
 {
 	(void)err;
@@ -26,6 +32,8 @@ const struct command pack_command = {
 			{ "lines", NULL, "keep each frame's file and line, from DWARF" },
 			{ 0 },
 		},
-	.groups = { &input_options, &symbol_options, &selection_options, &window_options },
+	.groups = { &input_options, &symbol_options, &selection_options, &window_options,
+		    &range_options },
+	.extension = extension,
 	.create = create,
 };
