@@ -2,12 +2,16 @@
 
 #include <string.h>
 
+static void warning_deinit(struct warning *warning)
+{
+	free((char *)warning->kind);
+	free(warning->message);
+}
+
 void warnings_deinit(struct warnings *warnings)
 {
-	array_for_each (warning, &warnings->list) {
-		free((char *)warning->kind);
-		free(warning->message);
-	}
+	array_for_each (warning, &warnings->list)
+		warning_deinit(warning);
 	array_free(&warnings->list);
 }
 
@@ -49,6 +53,19 @@ void warnings_merge(struct warnings *into, const struct warnings *from, const ch
 					 mem_strdup(warning->message);
 		keep_first_of_kind(into, copy);
 	}
+}
+
+void warnings_drop(struct warnings *warnings, const char *kind)
+{
+	size_t kept = 0;
+
+	array_for_each (warning, &warnings->list) {
+		if (strcmp(warning->kind, kind) == 0)
+			warning_deinit(warning);
+		else
+			warnings->list.items[kept++] = *warning;
+	}
+	warnings->list.count = kept;
 }
 
 const struct warning *warnings_find(const struct warnings *warnings, const char *kind)

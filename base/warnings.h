@@ -26,6 +26,8 @@ void warnings_add_damage(struct warnings *warnings, const char *kind, const char
 /* Copies `from`, with "context: " in front of each message unless context is NULL. */
 void warnings_merge(struct warnings *into, const struct warnings *from, const char *context);
 
+void warnings_drop(struct warnings *warnings, const char *kind);
+
 /* Both return NULL when there is none. */
 const struct warning *warnings_find(const struct warnings *warnings, const char *kind);
 const struct warning *warnings_first_damage(const struct warnings *warnings);

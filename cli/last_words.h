@@ -4,6 +4,7 @@
 /* Each then leaves no half-written file, and either a clear message or a quiet stop. */
 void last_words_install(void);
 
-/* The exit code for a closed pipe, 0 until set: `| head` must not turn a failed check into a pass.
+/*
+ * The exit code for a closed pipe, 0 until set: `| head` must not turn a failed check into a pass.
  */
 void last_words_set_verdict(int exit_code);

@@ -24,7 +24,8 @@ const struct option_group symbol_options = {
 		{ "show-art-frames", NULL, "keep ART's own frames next to Java ones" },
 		{ "inline", NULL, "expand inlined calls, from DWARF" },
 		{ "stitch", NULL,
-		  "complete cut stacks from a thread's deeper samples, where that is certain" },
+		  "complete cut stacks from a thread's deeper samples, if all agree on the "
+		  "callers" },
 		{ 0 },
 	},
 };

@@ -1,4 +1,5 @@
-/* Gathers the scanner's samples into blocks, and holds each until the process model has passed it.
+/*
+ * Gathers the scanner's samples into blocks, and holds each until the process model has passed it.
  */
 #pragma once
 

@@ -27,7 +27,8 @@ uint64_t recording_samples_of(const struct recording *recording, size_t event);
  * each back. The threads take turns at scanning.
  */
 bool recording_take_block(struct recording *recording, struct block **block, struct error *err);
-/* Scans one block ahead if that is possible and costs no memory, for a thread with time to spare.
+/*
+ * Scans one block ahead if that is possible and costs no memory, for a thread with time to spare.
  */
 bool recording_scan_ahead(struct recording *recording);
 void recording_give_back(struct recording *recording, struct block *block);

@@ -1,4 +1,5 @@
-/* The records between the samples: those that change processes, and those that describe or count.
+/*
+ * The records between the samples: those that change processes, and those that describe or count.
  */
 #pragma once
 

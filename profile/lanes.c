@@ -82,7 +82,7 @@ static bool lane_wants(struct lane *lane, const struct sample *sample)
 static bool is_in_ranges(struct lane *lane, const struct sample *sample)
 {
 	size_t segments[SCOPE_COUNT];
-	bool is_inside = timeline_find(&lane->ranges->timeline, sample, segments);
+	bool is_inside = range_index_find(&lane->ranges->index, sample, segments);
 
 	*(is_inside ? &lane->inside_ranges : &lane->outside_ranges) += sample->cost.samples;
 	return is_inside;

@@ -1,4 +1,5 @@
-/* One worker's verdicts of a pattern on frames: each frame is tested once, and then costs a load.
+/*
+ * One worker's verdicts of a pattern on frames: each frame is tested once, and then costs a load.
  */
 #pragma once
 

@@ -1,4 +1,5 @@
-/* Costs by path, where a path is any short or long list of ids. Zeroed is empty. Not thread-safe.
+/*
+ * Costs by path, where a path is any short or long list of ids. Zeroed is empty. Not thread-safe.
  */
 #pragma once
 

@@ -27,17 +27,18 @@ struct projection {
 	bool needs_callers; /* to warn when the recording has none */
 	bool needs_addresses;
 	bool needs_time_order; /* there is then one part, and one thread */
-	bool needs_index; /* `enter` then knows the source's times, and may make passes of its own
-			   */
-	bool compares_ranges; /* it gets those that are not slow as well */
+	bool needs_index;      /* `enter` then knows the source's times, and may make passes */
+	bool compares_ranges;  /* it gets those that are not slow as well */
 
 	/* Optional. Before each source is read; may narrow the window. */
 	bool (*enter)(struct query *query, struct visit *visit, struct error *err);
 	/* A worker's part of the result, for one source. Called on the worker's thread. */
 	void *(*begin)(struct query *query);
 	void (*add)(void *part, const struct sample *sample);
-	/* Adds the part to the result and frees it. Called for one part at a time.
-	 * Optional where the one part is the result. */
+	/*
+	 * Adds the part to the result and frees it. Called for one part at a time. Optional where
+	 * the one part is the result.
+	 */
 	void (*merge)(struct query *query, void *part);
 	/* Optional. After each source, while it is still open. */
 	void (*leave)(struct query *query, struct visit *visit);
@@ -86,7 +87,8 @@ struct query {
 
 void outcome_deinit(struct outcome *outcome);
 
-/* Of the first slot, which is the only one of most queries. Valid once a source has been entered.
+/*
+ * Of the first slot, which is the only one of most queries. Valid once a source has been entered.
  */
 static inline const struct event_total *outcome_total(const struct outcome *outcome)
 {

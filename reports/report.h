@@ -79,7 +79,8 @@ enum { REPORT_JSON_SCHEMA = 1 };
 struct json report_begin_json(const struct report *report);
 /* The same without the event and its total, for a report that covers several events. */
 struct json report_begin_bare_json(const struct report *report);
-/* "samples" and "weight" (and "cost" under --per) into the open object, or as an object at `key`.
+/*
+ * "samples" and "weight" (and "cost" under --per) into the open object, or as an object at `key`.
  */
 void report_json_cost_fields(const struct report *report, struct json *json, struct cost cost);
 void report_json_cost(const struct report *report, struct json *json, const char *key,

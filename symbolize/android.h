@@ -1,4 +1,5 @@
-/* Java on Android as simpleperf shows it: ART's frames removed, JIT code under its method's name.
+/*
+ * Java on Android as simpleperf shows it: ART's frames removed, JIT code under its method's name.
  */
 #pragma once
 

@@ -92,7 +92,8 @@ void chain_read(struct chain *chain, const struct raw_sample *sample,
 	append_words(chain, sample->chain, sample->swap, context_of_mode(sample->cpu_mode));
 	if (sample->deferred_chain.count)
 		append_words(chain, sample->deferred_chain, sample->swap, CONTEXT_USER);
-	/* With precise events the chain starts a little past the sample. perf shows just the chain.
+	/*
+	 * With precise events the chain starts a little past the sample. perf shows just the chain.
 	 */
 	if (!chain->addresses.count ||
 	    (facts->by_simpleperf && chain->addresses.items[0] != sample->ip))

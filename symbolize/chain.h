@@ -15,7 +15,8 @@ struct chain {
 	 */
 	bool kernel_has_return_addresses;
 	bool user_has_return_addresses;
-	/* Whether the user part is at most the sampled address, so that unwinding has more to give.
+	/*
+	 * Whether the user part is at most the sampled address, so that unwinding has more to give.
 	 */
 	bool lacks_user_callers;
 };

@@ -17,8 +17,10 @@ enum {
 	GRANULE_BITS = 5,
 	GRANULE_SIZE = 1 << GRANULE_BITS,
 	GRANULES_PER_PAGE = 1 << (PAGE_BITS - GRANULE_BITS),
-	/* A word is a frame id above these bits, and in them how many of its bytes are that
-	   frame's. */
+	/*
+	 * A word is a frame id above these bits, and in them how many of its bytes are that
+	 * frame's.
+	 */
 	COVERED_BITS = GRANULE_BITS + 1,
 	TRANSLATION_COUNT = 1 << 13,
 };

@@ -10,7 +10,7 @@ libperfsift_a_SOURCES += \
 	%D%/range_file.h \
 	%D%/range_header.c \
 	%D%/range_header.h \
-	%D%/timeline.c \
-	%D%/timeline.h \
+	%D%/range_index.c \
+	%D%/range_index.h \
 	%D%/within.c \
 	%D%/within.h

@@ -13,7 +13,7 @@ void range_set_destroy(struct range_set *set)
 	if (!set)
 		return;
 	array_free(&set->list);
-	timeline_deinit(&set->timeline);
+	range_index_deinit(&set->index);
 	free(set);
 }
 
@@ -153,7 +153,7 @@ bool within_enter(struct query *query, struct visit *visit, struct error *err)
 	keep_in_window(query, visit, set);
 	if (request->has_threshold)
 		assign_paces(&set->list, interner_count(names), request->slower_than);
-	timeline_init(&set->timeline, &set->list);
+	range_index_init(&set->index, &set->list);
 	return true;
 }
 

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "profile/query.h"
-#include "profile/ranges/timeline.h"
+#include "profile/ranges/range_index.h"
 
 /* The ranges of one visit: those that were asked for, and that meet the window. */
 struct range_set {
 	range_list list;
-	struct timeline timeline;
+	struct range_index index;
 	/* Samples of the query's events, window and threads. */
 	uint64_t inside;
 	uint64_t outside;

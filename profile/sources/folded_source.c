@@ -134,10 +134,9 @@ static void warn_of_folded(struct source *source, struct warnings *warnings)
 	const char *damage = input_damage(self->lines.input);
 
 	if (damage)
-		warnings_add_damage(warnings, "truncated", "%s; the lines before that count",
-				    damage);
+		warnings_add_damage(warnings, "cut-off", "%s; the lines before that count", damage);
 	else if (self->cut_line)
-		warnings_add_damage(warnings, "truncated",
+		warnings_add_damage(warnings, "cut-off",
 				    "the text is cut off in line %zu; the lines before it count",
 				    self->cut_line);
 	if (self->titles)
@@ -212,7 +211,8 @@ static const char *survey_line(struct folded_source *self, char *text)
 	}
 }
 
-/* Any text can have a line that ends in a number, so only a call shows that it is meant as stacks.
+/*
+ * Any text can have a line that ends in a number, so only a call shows that it is meant as stacks.
  */
 static bool survey(struct folded_source *self, struct error *err)
 {

@@ -42,6 +42,7 @@ struct named_detail {
 /* Warns if more is asked for than the source has. */
 void named_warn_of_detail(const struct source *source, struct named_detail detail,
 			  const char *remedy, struct warnings *warnings);
-/* False for a kind of warning about inline frames or lines, when the source is not asked for any.
+/*
+ * False for a kind of warning about inline frames or lines, when the source is not asked for any.
  */
 bool named_warning_applies(const struct source *source, const char *kind);

@@ -86,7 +86,7 @@ static void warn_of_trace(struct source *source, struct warnings *warnings)
 	const struct trace *trace = &from_source(source)->trace;
 
 	if (trace->is_cut)
-		warnings_add_damage(warnings, "truncated",
+		warnings_add_damage(warnings, "cut-off",
 				    "the trace is cut off after byte %" PRIu64
 				    "; the samples before that count, but names stand last in a "
 				    "trace, and some or all are missing",

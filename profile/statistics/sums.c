@@ -44,7 +44,8 @@ static double variance_between_blocks(const struct sums *part, const struct sums
 
 struct reading reading_of_cost(const struct sums *part, const struct sums *whole, double per)
 {
-	/* Samples are taken to arrive as a Poisson process, which a steady timer only improves on.
+	/*
+	 * Samples are taken to arrive as a Poisson process, which a steady timer only improves on.
 	 */
 	return (struct reading){
 		.value = (double)part->cost.weight / per,

@@ -265,7 +265,7 @@ static void print_layers(const struct layers_report *self)
 	if (self->shown_rows < self->rows.count) {
 		table_add_row(table, ROW_DIM);
 		add_cost_cells(self, table, &self->rest);
-		share_add_rest_name(table, "", self->rows.count - self->shown_rows);
+		table_rest_name(table, "", self->rows.count - self->shown_rows);
 	}
 	table_print(table);
 	table_destroy(table);

@@ -225,7 +225,7 @@ static void print_table(const struct path_report *self)
 	}
 	if (self->rest.samples) {
 		add_row(self, table, ROW_DIM, self->rest);
-		share_add_rest_name(table, "", self->ranked_rows.count - self->shown_rows);
+		table_rest_name(table, "", self->ranked_rows.count - self->shown_rows);
 	}
 	table_print(table);
 	table_destroy(table);

@@ -17,10 +17,3 @@ void share_add_cells(struct table *table, const struct report *report, struct co
 	table_percent(table, percent_of(cost.weight, total->cost.weight));
 	table_cost(table, report_shown_cost(report, cost.weight), total->event.unit);
 }
-
-void share_add_rest_name(struct table *table, const char *prefix, size_t count)
-{
-	AUTO_FREE char *name = mem_printf("<%zu more>", count);
-
-	table_indented(table, prefix, name);
-}

@@ -8,5 +8,3 @@ void share_add_columns(struct table *table, const char *title, const char *key_p
 		       const struct event_total *total);
 void share_add_cells(struct table *table, const struct report *report, struct cost cost,
 		     const struct event_total *total);
-/* The name of the row that stands for those left out. */
-void share_add_rest_name(struct table *table, const char *prefix, size_t count);

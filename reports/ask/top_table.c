@@ -93,7 +93,7 @@ static void add_rest(const struct top *self, struct table *table)
 		add_event_cells(self, table, slot,
 				tally_rows_rest(&self->rows, self->shown_rows, slot), NULL);
 	table_bar(table, 0);
-	share_add_rest_name(table, "", self->rows.list.count - self->shown_rows);
+	table_rest_name(table, "", self->rows.list.count - self->shown_rows);
 }
 
 static void print_ratio_lines(const struct top *self)

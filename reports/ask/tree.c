@@ -212,9 +212,8 @@ static void draw_rests(struct drawing *drawing, uint32_t index, uint32_t up_to_d
 
 		if (has_rest_row(drawing, row)) {
 			begin_row(drawing, &rest, ROW_DIM);
-			share_add_rest_name(drawing->table,
-					    draw_branches(drawing, rest.depth, false),
-					    row->left_out);
+			table_rest_name(drawing->table, draw_branches(drawing, rest.depth, false),
+					row->left_out);
 		}
 		if (!row->depth)
 			break;

@@ -176,7 +176,6 @@ static void add_columns(const struct diff *diff, struct table *table)
 static void add_rest(const struct diff *diff, struct table *table, size_t shown)
 {
 	enum { COST_COLUMNS = 3, COLUMNS_BEFORE_NAME = 7 };
-	AUTO_FREE char *name = mem_printf("<%zu more>", diff->rows.count - shown);
 	struct trail_step rest = rest_of(diff, shown);
 	size_t blanks = COLUMNS_BEFORE_NAME + (kind_of(diff) == PROBE_FUNCTIONS);
 
@@ -187,7 +186,7 @@ static void add_rest(const struct diff *diff, struct table *table, size_t shown)
 	}
 	while (blanks--)
 		table_blank(table);
-	table_text(table, name);
+	table_rest_name(table, "", diff->rows.count - shown);
 }
 
 static void print_rows(const struct diff *diff, const struct view *view, struct row_names *names,

@@ -30,7 +30,8 @@ struct judged_rule {
 	struct change cost;
 	double shares[SIDE_COUNT]; /* in percent */
 	double effective_samples;  /* of the head, over all its runs */
-	/* If it seems over a limit: the callees or functions that grew most, or else the largest.
+	/*
+	 * If it seems over a limit: the callees or functions that grew most, or else the largest.
 	 */
 	change_list reasons;
 	bool reasons_grew;
@@ -45,7 +46,8 @@ struct gate {
 	struct arena texts;
 };
 
-/* Borrows both; the comparison is concluded, with the rules' probes. Deinit also after a failure.
+/*
+ * Borrows both; the comparison is concluded, with the rules' probes. Deinit also after a failure.
  */
 bool gate_judge(struct gate *gate, struct comparison *comparison, const struct gate_rules *rules,
 		struct error *err);

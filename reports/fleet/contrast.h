@@ -1,4 +1,5 @@
-/* Whether two shapes differ by more than sampling noise, and where. docs/cluster.md has the method.
+/*
+ * Whether two shapes differ by more than sampling noise, and where. docs/cluster.md has the method.
  */
 #pragma once
 
@@ -32,7 +33,8 @@ struct parting {
 	double other_fraction;
 };
 
-/* Goes by cost, or else by share. Follows the excess down for as long as most of it stays together.
+/*
+ * Goes by cost, or else by share. Follows the excess down for as long as most of it stays together.
  */
 struct parting contrast_find_excess(const struct fleet *fleet, const struct shape *own,
 				    const struct shape *others, bool by_cost);

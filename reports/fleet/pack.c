@@ -180,7 +180,8 @@ static void leave(struct query *query, struct visit *visit)
 		saturating_add(summary->sample_records,
 			       took_all ? visit->source->sample_records : self->records_packed);
 	add_gaps(self, visit->source);
-	/* So far these are the sources' own. Every report derives the rest from the samples anew.
+	/*
+	 * So far these are the sources' own. Every report derives the rest from the samples anew.
 	 */
 	warnings_deinit(&summary->warnings);
 	warnings_merge(&summary->warnings, &query->outcome.warnings, NULL);

@@ -1,4 +1,5 @@
-/* Which parts of a name, a file's path or a chain such as "f(int) > g(char)" a reader misses least.
+/*
+ * Which parts of a name, a file's path or a chain such as "f(int) > g(char)" a reader misses least.
  */
 #pragma once
 

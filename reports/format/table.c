@@ -126,6 +126,13 @@ static void add_number(struct table *table, const char *text)
 	cell->content.is_number = true;
 }
 
+void table_rest_name(struct table *table, const char *prefix, size_t count)
+{
+	AUTO_FREE char *name = mem_printf("<%zu more>", count);
+
+	table_indented(table, prefix, name);
+}
+
 void table_count(struct table *table, uint64_t count)
 {
 	add_number(table, is_for_people(table) ?

@@ -47,6 +47,8 @@ void table_blank(struct table *table);
 void table_text(struct table *table, const char *text);
 /* Text with a prefix that is layout, such as the branches of a tree. CSV leaves the prefix out. */
 void table_indented(struct table *table, const char *prefix, const char *text);
+/* The name of the row that stands for `count` that were left out. */
+void table_rest_name(struct table *table, const char *prefix, size_t count);
 /* 1,234,567 for people; digits in CSV. */
 void table_count(struct table *table, uint64_t count);
 /* A pid or a time stamp: digits everywhere. */
@@ -66,8 +68,10 @@ void table_bar(struct table *table, double fraction);
  * number that is not finite is "n/a", or blank in CSV. Under FORMAT_JSON nothing is written.
  */
 void table_print(const struct table *table);
-/* For CSV and Markdown of any length: between rows, writes and forgets those so far if they are
- * many. */
+/*
+ * For CSV and Markdown of any length: between rows, writes and forgets those so far if they are
+ * many.
+ */
 void table_print_if_long(struct table *table);
 
 /* Lines of prose around tables. CSV has none. The formatted text is escaped as a whole. */

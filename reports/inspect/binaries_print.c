@@ -141,14 +141,12 @@ static void print_overview(const struct binaries *self)
 	for (size_t i = 0; i < shown_rows(self); i++)
 		add_overview_row(report, table, &self->list.rows.items[i]);
 	if (shown_rows(self) < self->list.rows.count) {
-		AUTO_FREE char *name =
-			mem_printf("<%zu more>", self->list.rows.count - shown_rows(self));
 		table_add_row(table, ROW_DIM);
 		add_share(report, table, cost_of_rest(self));
 		table_count(table, cost_of_rest(self).samples);
 		table_blank(table);
 		table_blank(table);
-		table_text(table, name);
+		table_rest_name(table, "", self->list.rows.count - shown_rows(self));
 	}
 	table_print(table);
 	table_destroy(table);

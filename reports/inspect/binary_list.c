@@ -156,7 +156,8 @@ static int compare_rows(const void *left, const void *right)
 		       strcmp(a->build_id ? a->build_id : "", b->build_id ? b->build_id : "");
 }
 
-/* A library that is missing cannot tell its SONAME, so the file's name stands in. NULL for others.
+/*
+ * A library that is missing cannot tell its SONAME, so the file's name stands in. NULL for others.
  */
 static char *library_name(const struct listed_binary *row)
 {
@@ -176,7 +177,8 @@ struct library {
 	struct buffer copies;
 };
 
-/* perf leaves out the ids of binaries that were only callers, so a missing one is no other build.
+/*
+ * perf leaves out the ids of binaries that were only callers, so a missing one is no other build.
  */
 static void add_copy(struct library *library, const struct listed_binary *row)
 {

@@ -15,7 +15,8 @@ static bool enter(struct query *query, struct visit *visit, struct error *err)
 	       error_set(err, ERROR_USAGE, "it holds its names already, and needs no binaries");
 }
 
-/* Resolving the stacks is all that is wanted of the samples: it marks the binaries that were hit.
+/*
+ * Resolving the stacks is all that is wanted of the samples: it marks the binaries that were hit.
  */
 static void *begin(struct query *query)
 {
@@ -33,20 +34,6 @@ static void leave(struct query *query, struct visit *visit)
 	gathering_add(&REPORT_OF(struct cache, query)->gathering, visit->source->symbolizer);
 }
 
-/* The user has not asked for inline frames, and few system libraries have them. */
-static void drop_warning_of_no_dwarf(struct warnings *warnings)
-{
-	size_t kept = 0;
-
-	array_for_each (warning, &warnings->list) {
-		if (str_equal(warning->kind, "no-debug-info"))
-			free(warning->message);
-		else
-			warnings->list.items[kept++] = *warning;
-	}
-	warnings->list.count = kept;
-}
-
 static int compare_files(const void *left, const void *right)
 {
 	return strcmp(((const struct gathered_file *)left)->path,
@@ -57,7 +44,8 @@ static bool conclude(struct report *report, struct error *err)
 {
 	struct gathering *gathering = &REPORT_OF(struct cache, report)->gathering;
 
-	drop_warning_of_no_dwarf(&report->query.outcome.warnings);
+	/* The user has not asked for inline frames, and few system libraries have them. */
+	warnings_drop(&report->query.outcome.warnings, "no-debug-info");
 	warnings_merge(&report->query.outcome.warnings, &gathering->warnings, NULL);
 	report->says_no = gathering->warnings.list.count;
 	array_sort(&gathering->files, compare_files);

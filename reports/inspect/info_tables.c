@@ -87,10 +87,9 @@ static void write_threads(const struct info *info)
 		table_count(table, samples);
 		table_bar(table, percent_of(samples, info->samples) / 100);
 		if (is_rest) {
-			AUTO_FREE char *name = mem_printf("<%zu more>", count - i);
 			table_blank(table);
 			table_blank(table);
-			table_text(table, name);
+			table_rest_name(table, "", count - i);
 			break;
 		}
 		add_id(table, thread->pid);

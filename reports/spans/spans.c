@@ -6,7 +6,8 @@
 #include "profile/ranges/within.h"
 #include "reports/spans/findings.h"
 
-/* One for all workers, which seldom meet in a segment. Sums may wrap; their differences are right.
+/*
+ * One for all workers, which seldom meet in a segment. Sums may wrap; their differences are right.
  */
 struct shared_cost {
 	_Atomic uint64_t samples;
@@ -15,7 +16,7 @@ struct shared_cost {
 
 struct spans_report {
 	struct spans_findings findings;
-	const struct timeline *timeline; /* of the source that is being read */
+	const struct range_index *index; /* of the source that is being read */
 	struct shared_cost *by_segment;
 	uint64_t cut_by_window;
 };
@@ -35,12 +36,11 @@ static bool enter(struct query *query, struct visit *visit, struct error *err)
 	struct spans_report *self = REPORT_OF(struct spans_report, query);
 
 	(void)err;
-	if (!self->timeline)
+	if (!self->index)
 		self->findings.contrast.tally = empty_tally(query);
-	self->timeline = &visit->ranges->timeline;
+	self->index = &visit->ranges->index;
 	free(self->by_segment);
-	self->by_segment =
-		mem_zeroed(self->timeline->segments.count + 1, sizeof(struct shared_cost));
+	self->by_segment = mem_zeroed(self->index->segments.count + 1, sizeof(struct shared_cost));
 	return true;
 }
 
@@ -67,13 +67,13 @@ static void add_to_side(struct part *part, struct sample sample, uint32_t side, 
 static void add(void *state, const struct sample *sample)
 {
 	struct part *part = state;
-	const struct timeline *timeline = part->report->timeline;
+	const struct range_index *index = part->report->index;
 	size_t segments[SCOPE_COUNT];
-	size_t count = timeline_find(timeline, sample, segments);
+	size_t count = range_index_find(index, sample, segments);
 
 	for (size_t i = 0; i < count; i++) {
 		struct shared_cost *sum = &part->report->by_segment[segments[i]];
-		const uint32_t *ranges = timeline->segments.items[segments[i]].ranges;
+		const uint32_t *ranges = index->segments.items[segments[i]].ranges;
 
 		atomic_fetch_add_explicit(&sum->samples, sample->cost.samples,
 					  memory_order_relaxed);
@@ -103,7 +103,7 @@ static void accumulate(struct shared_cost *costs, size_t count)
 
 static struct cost cost_of(const struct spans_report *self, const struct range *range)
 {
-	struct segment_run run = timeline_run_of(self->timeline, range);
+	struct segment_run run = range_index_run_of(self->index, range);
 	const struct shared_cost *first = &self->by_segment[run.first];
 	const struct shared_cost *end = &self->by_segment[run.end];
 
@@ -115,7 +115,7 @@ static void leave(struct query *query, struct visit *visit)
 	struct spans_report *self = REPORT_OF(struct spans_report, query);
 	struct contrast *contrast = &self->findings.contrast;
 
-	accumulate(self->by_segment, self->timeline->segments.count);
+	accumulate(self->by_segment, self->index->segments.count);
 	array_for_each (range, &visit->ranges->list) {
 		size_t side = range->pace == PACE_SLOW ? SIDE_SLOW : SIDE_USUAL;
 		struct span span = {

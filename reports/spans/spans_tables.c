@@ -35,7 +35,7 @@ static void add_quantiles(struct table *table, const uint64_t *values, const cha
 }
 
 static void add_group(const struct spans_findings *findings, struct table *table, unsigned shows,
-		      const struct span_group *group, const char *name)
+		      const struct span_group *group)
 {
 	bool is_rest = group == &findings->rest;
 
@@ -50,15 +50,16 @@ static void add_group(const struct spans_findings *findings, struct table *table
 		table_count(table, group->cost.samples);
 		add_quantiles(table, is_rest ? NULL : group->weights, unit_of(findings));
 	}
-	table_text(table, name);
+	if (is_rest)
+		table_rest_name(table, "", findings->groups.count - findings->shown_groups);
+	else
+		table_text(table, group->name);
 }
 
 static void print_groups(const struct spans_findings *findings, unsigned shows)
 {
 	struct table *table = table_create(&findings->report.view);
 	const struct span_group *groups = findings->groups.items;
-	AUTO_FREE char *rest =
-		mem_printf("<%zu more>", findings->groups.count - findings->shown_groups);
 
 	if (shows & SHOWS_DURATIONS) {
 		add_number_column(table, "Count", "count");
@@ -71,9 +72,9 @@ static void print_groups(const struct spans_findings *findings, unsigned shows)
 	}
 	table_add_column(table, (struct column){ "Range", "name", COLUMN_NAME });
 	for (size_t i = 0; i < findings->shown_groups; i++)
-		add_group(findings, table, shows, &groups[i], groups[i].name);
+		add_group(findings, table, shows, &groups[i]);
 	if (findings->rest.count)
-		add_group(findings, table, shows, &findings->rest, rest);
+		add_group(findings, table, shows, &findings->rest);
 	table_print(table);
 	table_destroy(table);
 }

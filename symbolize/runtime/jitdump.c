@@ -204,13 +204,6 @@ bool jitdump_uses_tsc(const struct jitdump *dump)
 	return dump->uses_tsc;
 }
 
-void jitdump_time_range(const struct jitdump *dump, uint64_t *first, uint64_t *last)
-{
-	bool has_changes = dump->history.changes.count > 0;
-	*first = has_changes ? dump->history.changes.items[0].time : 0;
-	*last = has_changes ? array_last(&dump->history.changes)->time : 0;
-}
-
 struct jit_code jitdump_find(const struct jitdump *dump, uint64_t runtime_addr, uint64_t time)
 {
 	return code_history_find(&dump->history, runtime_addr, time);

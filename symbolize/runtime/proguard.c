@@ -36,8 +36,10 @@ struct mapping_reader {
 	/* A comment can mark the method before it as made up by R8, and so take back its line. */
 	uint64_t last_method;
 	uint64_t displaced; /* the value that the line replaced, or 0 */
-	/* Lines in a row with one range, such as "1:4:", are one method and the calls inlined in
-	 * it. */
+	/*
+	 * Lines in a row with one range, such as "1:4:", are one method and the calls inlined in
+	 * it.
+	 */
 	const char *last_line;
 	uint64_t earlier_method; /* the value before the first of those lines, or 0 */
 };

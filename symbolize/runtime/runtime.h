@@ -30,8 +30,6 @@ struct jitdump *jitdump_parse(const void *bytes, size_t size, struct error *err)
 void jitdump_destroy(struct jitdump *dump);
 /* Whether its times are TSC ticks rather than nanoseconds. */
 bool jitdump_uses_tsc(const struct jitdump *dump);
-/* The first and last time stamps of its loads and moves; 0 without any. */
-void jitdump_time_range(const struct jitdump *dump, uint64_t *first, uint64_t *last);
 
 struct jit_code {
 	const char *name; /* NULL if nothing was there */

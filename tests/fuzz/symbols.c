@@ -46,16 +46,16 @@ static void run_dex(const struct fuzz_input *input)
 
 static void run_jitdump(const struct fuzz_input *input)
 {
+	enum { TIME_BEFORE = 3 * sizeof(uint64_t) };
 	struct error err;
 	struct jitdump *dump = jitdump_parse(input->bytes, input->size, &err);
-	uint64_t first, last;
 
 	if (!dump)
 		return;
-	jitdump_time_range(dump, &first, &last);
-	/* The addresses that it knows are somewhere in the file. */
-	for (size_t at = 0; at + sizeof(uint64_t) <= input->size; at++) {
-		uint64_t time = MIN(first + (last - first) / 2 * (at % 3), UINT64_MAX - 1);
+	/* Its addresses are somewhere in the file, each three words after its record's time. */
+	for (size_t at = TIME_BEFORE; at + sizeof(uint64_t) <= input->size; at++) {
+		uint64_t time =
+			MIN(load_u64(input->bytes + at - TIME_BEFORE, false), UINT64_MAX - 1);
 		struct jit_code code = jitdump_find(dump, load_u64(input->bytes + at, false), time);
 
 		REQUIRE(code.from <= time && time < code.until);

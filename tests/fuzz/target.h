@@ -18,7 +18,8 @@ typedef size_t fuzz_mutator(uint8_t *bytes, size_t size, size_t room);
 struct fuzz_target {
 	const char *name;
 	void (*run)(const struct fuzz_input *input);
-	/* Ways to use an input, such as reports; 0 is one. Fuzzing picks one; a replay tries all.
+	/*
+	 * Ways to use an input, such as reports; 0 is one. Fuzzing picks one; a replay tries all.
 	 */
 	size_t variants;
 	/* Optional: applies `plain` behind checksums and compression. */

@@ -100,12 +100,6 @@ static void follows_loads_and_moves_in_either_byte_order(void **state)
 		assert_code(jitdump_find(dump, 0x803f, 500), "second", 500, UINT64_MAX);
 		assert_code(jitdump_find(dump, 0x8040, 500), "(none)", 0, UINT64_MAX);
 		assert_code(jitdump_find(dump, 0xfff, 500), "(none)", 0, UINT64_MAX);
-
-		uint64_t first;
-		uint64_t last;
-		jitdump_time_range(dump, &first, &last);
-		assert_int_equal(first, 100);
-		assert_int_equal(last, 500);
 		assert_int_equal(jitdump_uses_tsc(dump), is_big_endian);
 		jitdump_destroy(dump);
 	}

@@ -81,7 +81,7 @@ test_long_files_and_lines_cross_the_buffer() {
 test_a_cut_line_is_damage() {
 	printf 'a;b 1\na;c' >stacks
 	run perfsift top stacks --format json
-	expect_json '.total.weight, .warnings[].kind' 1 truncated
+	expect_json '.total.weight, .warnings[].kind' 1 cut-off
 	run perfsift top stacks --strict
 	expect_status 2
 }

@@ -90,7 +90,7 @@ test_a_proguard_map_applies() {
 test_a_cut_trace_gives_what_is_whole() {
 	head -c -10 "$SCRATCH/trace" >short
 	run perfsift top short --format json
-	expect_json '.total.weight, .rows[0].name, .warnings[0].kind' 900 sleep truncated
+	expect_json '.total.weight, .rows[0].name, .warnings[0].kind' 900 sleep cut-off
 
 	local size
 	for ((size = 1; size < $(wc -c <"$SCRATCH/trace"); size += 7)); do

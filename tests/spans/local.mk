@@ -1,6 +1,6 @@
 UNIT_TESTS += \
 	%D%/range_file_test \
-	%D%/timeline_test
+	%D%/range_index_test
 
 SCRIPT_TESTS += \
 	%D%/markers_test.sh \

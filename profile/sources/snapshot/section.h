@@ -1,5 +1,7 @@
-/* The container of a snapshot: a header, then checked and compressed sections. See
- * docs/snapshots.md. */
+/*
+ * The container of a snapshot: a header, then checked and compressed sections. See
+ * docs/snapshots.md.
+ */
 #pragma once
 
 #include <stdio.h>

@@ -1,4 +1,5 @@
-/* The contents of a summary section: all that a snapshot says of its recordings but their samples.
+/*
+ * The contents of a summary section: all that a snapshot says of its recordings but their samples.
  */
 #pragma once
 

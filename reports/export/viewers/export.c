@@ -6,7 +6,7 @@ struct exporter {
 	struct stack_report base;
 	enum export_format format;
 	uint64_t browser_bytes;
-	timeline tracks; /* for the two JSON formats */
+	track_list tracks; /* for the two JSON formats */
 };
 
 static void write_json(struct exporter *self, FILE *out)
@@ -77,7 +77,7 @@ static bool conclude(struct report *report, struct error *err)
 	(void)err;
 	if (self->format == EXPORT_PPROF)
 		return true;
-	self->tracks = timeline_take(&self->base);
+	self->tracks = tracks_take(&self->base);
 
 	uint64_t size = guess_size(self) > (double)self->browser_bytes ? measure_size(self) : 0;
 	if (size > self->browser_bytes)
@@ -101,7 +101,7 @@ static void print(struct report *report)
 
 static void deinit(struct report *report)
 {
-	timeline_free(&REPORT_OF(struct exporter, report)->tracks);
+	tracks_free(&REPORT_OF(struct exporter, report)->tracks);
 	stack_report_deinit(report);
 }
 

@@ -28,7 +28,7 @@ static bool is_timed_wait(const struct writer *writer, const struct moment *mome
 	       stack_log_get(&writer->source->log, moment->stack).origin.is_wait;
 }
 
-static void choose_intervals(struct writer *writer, const timeline *tracks)
+static void choose_intervals(struct writer *writer, const track_list *tracks)
 {
 	struct cost running = { 0 };
 	uint64_t waiting = 0;
@@ -194,7 +194,7 @@ static void warn(const struct writer *writer, struct warnings *warnings)
 			units_count(writer->timeless).text, plural(writer->timeless));
 }
 
-void firefox_write(struct stack_report *source, const timeline *tracks, FILE *out)
+void firefox_write(struct stack_report *source, const track_list *tracks, FILE *out)
 {
 	struct writer writer = { source,
 				 { out },

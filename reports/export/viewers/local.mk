@@ -8,6 +8,6 @@ libperfsift_a_SOURCES += \
 	%D%/proto_stream.c \
 	%D%/proto_stream.h \
 	%D%/speedscope.c \
-	%D%/timeline.c \
-	%D%/timeline.h \
+	%D%/tracks.c \
+	%D%/tracks.h \
 	%D%/writers.h

@@ -91,7 +91,7 @@ static void write_frames(struct writer *writer)
 	json_end_object(json);
 }
 
-void speedscope_write(struct stack_report *source, const timeline *tracks, FILE *out)
+void speedscope_write(struct stack_report *source, const track_list *tracks, FILE *out)
 {
 	AUTO_FREE uint32_t *places =
 		mem_zeroed(frame_table_count(source->report.query.frames), sizeof(*places));

@@ -1,5 +1,5 @@
 #include "base/hash.h"
-#include "profile/ranges/timeline.h"
+#include "profile/ranges/range_index.h"
 #include "tests/support/scratch.h"
 
 enum { RANGES = 60, IDS = 3, LATEST = 200, LONGEST = 30 };
@@ -23,17 +23,17 @@ static range_list scattered_ranges(void)
 	return ranges;
 }
 
-static void check_sample(const struct timeline *timeline, const range_list *ranges,
+static void check_sample(const struct range_index *index, const range_list *ranges,
 			 struct sample sample)
 {
 	size_t segments[SCOPE_COUNT];
-	size_t found = timeline_find(timeline, &sample, segments);
+	size_t found = range_index_find(index, &sample, segments);
 	uint32_t expected[PACE_COUNT] = { 0 };
 	uint32_t counted[PACE_COUNT] = { 0 };
 	bool is_in_any = false;
 
 	array_for_each (range, ranges) {
-		struct segment_run run = timeline_run_of(timeline, range);
+		struct segment_run run = range_index_run_of(index, range);
 		bool is_in_run = false;
 		bool holds = time_range_holds(range->time, sample.time) &&
 			     range->owner ==
@@ -47,7 +47,7 @@ static void check_sample(const struct timeline *timeline, const range_list *rang
 	}
 	for (size_t i = 0; i < found; i++)
 		for (size_t pace = 0; pace < PACE_COUNT; pace++)
-			counted[pace] += timeline->segments.items[segments[i]].ranges[pace];
+			counted[pace] += index->segments.items[segments[i]].ranges[pace];
 	assert_memory_equal(counted, expected, sizeof(expected));
 	assert_int_equal(found != 0, is_in_any);
 }
@@ -56,14 +56,14 @@ static void segments_agree_with_a_look_at_every_range(void **state)
 {
 	(void)state;
 	range_list ranges = scattered_ranges();
-	struct timeline timeline;
+	struct range_index index;
 
-	timeline_init(&timeline, &ranges);
+	range_index_init(&index, &ranges);
 	for (uint64_t time = 0; time <= LATEST + LONGEST; time++)
 		for (int32_t id = 0; id <= IDS; id++)
-			check_sample(&timeline, &ranges,
+			check_sample(&index, &ranges,
 				     (struct sample){ time, .pid = id, .tid = IDS - id });
-	timeline_deinit(&timeline);
+	range_index_deinit(&index);
 	array_free(&ranges);
 }
 

@@ -7,24 +7,24 @@
 #include "profile/ranges/range.h"
 
 /* Lasts until the next one. An owner's last segment is in no range. */
-struct segment {
+struct range_segment {
 	uint64_t owner;
 	uint64_t from;
 	uint32_t ranges[PACE_COUNT]; /* how many hold it */
 };
 
 /* Read-only once built, so threads may share it. */
-struct timeline {
-	ARRAY(struct segment) segments; /* by owner and time */
+struct range_index {
+	ARRAY(struct range_segment) segments; /* by owner and time */
 	bool has_scope[SCOPE_COUNT];
 };
 
-void timeline_init(struct timeline *timeline, const range_list *ranges);
-void timeline_deinit(struct timeline *timeline);
+void range_index_init(struct range_index *index, const range_list *ranges);
+void range_index_deinit(struct range_index *index);
 
 /* The sample's segments that are in some range. Returns how many. */
-size_t timeline_find(const struct timeline *timeline, const struct sample *sample,
-		     size_t segments[SCOPE_COUNT]);
+size_t range_index_find(const struct range_index *index, const struct sample *sample,
+			size_t segments[SCOPE_COUNT]);
 
 /* The first segment of one of its ranges, and the one after the last. */
 struct segment_run {
@@ -32,4 +32,4 @@ struct segment_run {
 	size_t end;
 };
 
-struct segment_run timeline_run_of(const struct timeline *timeline, const struct range *range);
+struct segment_run range_index_run_of(const struct range_index *index, const struct range *range);

@@ -12,8 +12,8 @@ struct track {
 };
 
 /* The heaviest first. */
-typedef ARRAY(struct track) timeline;
+typedef ARRAY(struct track) track_list;
 
 /* Takes the moments out of the report's log. */
-timeline timeline_take(struct stack_report *source);
-void timeline_free(timeline *tracks);
+track_list tracks_take(struct stack_report *source);
+void tracks_free(track_list *tracks);

@@ -1,4 +1,4 @@
-#include "reports/export/viewers/timeline.h"
+#include "reports/export/viewers/tracks.h"
 
 #include <string.h>
 
@@ -25,7 +25,7 @@ static int compare_tracks(const void *left, const void *right)
 }
 
 /* Makes the tracks, and gives each stack's. The caller frees the result. */
-static uint32_t *assign_tracks(const struct stack_log *log, timeline *tracks)
+static uint32_t *assign_tracks(const struct stack_log *log, track_list *tracks)
 {
 	uint32_t *track_of = mem_zeroed(paths_count(&log->stacks), sizeof(*track_of));
 	struct interner threads = { 0 };
@@ -48,10 +48,10 @@ static uint32_t *assign_tracks(const struct stack_log *log, timeline *tracks)
 	return track_of;
 }
 
-timeline timeline_take(struct stack_report *source)
+track_list tracks_take(struct stack_report *source)
 {
 	struct stack_log *log = &source->log;
-	timeline tracks = { 0 };
+	track_list tracks = { 0 };
 	AUTO_FREE uint32_t *track_of = assign_tracks(log, &tracks);
 
 	array_for_each (moment, &log->moments)
@@ -68,7 +68,7 @@ timeline timeline_take(struct stack_report *source)
 	return tracks;
 }
 
-void timeline_free(timeline *tracks)
+void tracks_free(track_list *tracks)
 {
 	array_for_each (track, tracks)
 		array_free(&track->moments);
