@@ -13,7 +13,7 @@ struct mapping {
 	uint64_t end;
 	uint64_t file_offset;
 	const struct recorded_binary *binary;
-	bool is_data; /* not executable; the bytecode of dex files still runs from there */
+	bool is_data;	     /* not executable; the bytecode of dex files still runs from there */
 	bool is_jit_symfile; /* simpleperf: symbols are by runtime address */
 };
 

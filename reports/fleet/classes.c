@@ -27,10 +27,9 @@ static void pool_members(const struct fleet *fleet, struct member_class *class)
 		array_for_each (share, &shape->shares) {
 			uint64_t *at = map_at(&index_by_node, share->node);
 
-			if (!*at) {
-				array_push(&pool.shares, (struct share){ share->node });
-				*at = pool.shares.count;
-			}
+			*at = *at ? *at : index_by_node.count;
+			array_extend(&pool.shares, *at);
+			pool.shares.items[*at - 1].node = share->node;
 			pool.shares.items[*at - 1].fraction += share->fraction * shape->samples;
 		}
 	}

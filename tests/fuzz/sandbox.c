@@ -89,7 +89,7 @@ void sandbox_report(const char *command, const char *path)
 	array_push(&words, path);
 	REQUIRE(found && invocation_init(&invocation, found, words.items, words.count, &err));
 
-	run_report(&invocation);
+	run_report(&invocation, found->create);
 	invocation_deinit(&invocation);
 	array_free(&words);
 }
