@@ -4,10 +4,18 @@
 
 #include "base/str.h"
 
+/* A sample's vote, which its frames share. One wild chain of a hundred frames then gets one. */
+enum { VOTE = 1 << 20 };
+
+struct frame_use {
+	uint64_t count;
+	uint64_t votes;
+};
+
 struct part {
 	const struct run *run;
 	struct stabilizer stabilizer;
-	ARRAY(uint64_t) uses; /* by frame id */
+	ARRAY(struct frame_use) uses; /* by frame id */
 	struct prober *probers;
 };
 
@@ -70,11 +78,13 @@ static void add(void *state, const struct sample *sample)
 {
 	struct part *part = state;
 	unsigned block = block_of(part->run, sample->time);
+	uint64_t votes = sample->cost.samples * (VOTE / sample->depth);
 
 	for (size_t i = 0; i < sample->depth; i++) {
 		if (sample->frames[i] >= part->uses.count)
 			array_extend(&part->uses, sample->frames[i] + 1);
-		part->uses.items[sample->frames[i]] += sample->cost.samples;
+		part->uses.items[sample->frames[i]].count += sample->cost.samples;
+		part->uses.items[sample->frames[i]].votes += votes;
 	}
 	for (size_t i = 0; i < part->run->probe_count; i++)
 		prober_add(&part->probers[i], sample, block);
@@ -86,15 +96,15 @@ static void count_name(struct name_counts *counts, const struct frame *frame, ui
 	counts->unresolved += frame->key.raw ? 0 : uses;
 }
 
-static void count_names(struct run *run, const struct frame *frame, uint64_t uses)
+static void count_names(struct run *run, const struct frame *frame, struct frame_use use)
 {
-	count_name(&run->names, frame, uses);
+	count_name(&run->names, frame, use.votes);
 	if (!frame->key.binary)
 		return;
 
 	uint32_t binary = interner_add_string(&run->binaries, path_basename(frame->key.binary));
 	array_extend(&run->names_by_binary, binary + 1);
-	count_name(&run->names_by_binary.items[binary], frame, uses);
+	count_name(&run->names_by_binary.items[binary], frame, use.count);
 }
 
 static void merge(struct query *query, void *state)
@@ -107,7 +117,7 @@ static void merge(struct query *query, void *state)
 		prober_deinit(&part->probers[i]);
 	}
 	for (uint32_t id = 0; id < part->uses.count; id++)
-		if (part->uses.items[id])
+		if (part->uses.items[id].count)
 			count_names(run, frame_table_get(query->frames, id), part->uses.items[id]);
 	stabilizer_deinit(&part->stabilizer);
 	array_free(&part->uses);

@@ -4,7 +4,7 @@
 #include "profile/query.h"
 #include "reports/compare/probe.h"
 
-/* Frames of samples, counted as often as they occur. */
+/* Of the frames of samples. */
 struct name_counts {
 	uint64_t all;
 	uint64_t unresolved;
@@ -16,11 +16,11 @@ struct run {
 	struct ledger *ledgers; /* by probe */
 
 	/* For telling whether runs can be compared. */
-	const char *rate;  /* such as "4000 Hz"; NULL when unknown */
-	bool is_uncounted; /* its number of samples is lost */
-	struct name_counts names;
+	const char *rate;	  /* such as "4000 Hz"; NULL when unknown */
+	bool is_uncounted;	  /* its number of samples is lost */
+	struct name_counts names; /* with all samples counting alike, however deep */
 	struct interner binaries; /* without their folders */
-	ARRAY(struct name_counts) names_by_binary;
+	ARRAY(struct name_counts) names_by_binary; /* with frames counted as they occur */
 
 	const struct probe *probes;
 	size_t probe_count;

@@ -179,6 +179,15 @@ run_test 'unlike: a library without names' check_unlike unlike-names 'HEAP=missi
 run_test 'unlike: unresolved frames' check_unlike unlike-names 'MORE=sample 0x10 0x20 0x30 times=2000'
 run_test 'unlike: rates' check_unlike unlike-rates 'EVENT=cpu-clock period=5' --weight samples
 
+test_a_few_wild_chains_do_not_make_runs_unlike() {
+	game base.data 100 50
+	MORE="sample $(seq -s ' ' 4096 4222) times=40" game head.data 100 50
+	rules '[everything]' 'max-increase = 90%'
+	gate base.data --vs head.data --format json
+	expect_status 0
+	expect_lacks "$(json '.warnings[].kind')" unlike-names
+}
+
 test_cut_stacks_on_one_side_are_inconclusive() {
 	mkdir empty
 	rules '[everything]' 'max-increase = 50%'
