@@ -90,6 +90,7 @@ test_dwarf_finds_the_caller_that_frame_pointers_skip() {
 
 test_the_link_register_restores_a_frameless_leafs_caller_on_arm64() {
 	need aarch64-linux-gnu-gcc aarch64-linux-gnu-objdump
+	aarch64-linux-gnu-gcc -E - <<<'#include <dlfcn.h>' >/dev/null || skip "needs arm64's libc"
 	mkdir binary_cache
 	aarch64-linux-gnu-gcc -O1 -fno-inline-functions-called-once -no-pie -o binary_cache/work \
 		"$PROGRAMS/work.c"
