@@ -27,6 +27,7 @@ libperfsift_a_SOURCES += \
 	%D%/memory.h \
 	%D%/numbers.h \
 	%D%/once.h \
+	%D%/prefetch.h \
 	%D%/progress.h \
 	%D%/protobuf.c \
 	%D%/protobuf.h \

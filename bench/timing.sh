@@ -46,6 +46,14 @@ judge() {
 	fi
 }
 
+# compare NAME BASE WHAT MOST: the time of NAME is at most MOST of BASE's.
+compare() {
+	local share
+	share=$(calc "$(median_seconds "$1") / $(median_seconds "$2")")
+	printf '%-18s %7.3f s, %4.2f of %s (want %.3f)' "$1" "$(median_seconds "$1")" "$share" "$3" "$4"
+	judge "$share <= $4"
+}
+
 describe_machine() {
 	echo "$("$PERFSIFT" --version), $(nproc) cores of $(sed -n 's/^model name\s*: //p' /proc/cpuinfo | head -1)," \
 		"$(perf --version); medians of $RUNS"

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/prefetch.h"
 
 /* Windows start at multiples of this, so that the kernel can map whole huge pages. */
 enum { FILE_WINDOW_STRIDE = 2 << 20 };
@@ -34,13 +35,13 @@ static inline void prefetch_past_record(const uint8_t *record, size_t size)
 	enum { DISTANCE = 2048, LINE = 64 };
 
 	if (size > DISTANCE) {
-		__builtin_prefetch(record + size);
-		__builtin_prefetch(record + 2 * size);
+		prefetch(record + size);
+		prefetch(record + 2 * size);
 		return;
 	}
 	/* A fixed four lines cover most records without a branch that depends on the data. */
 	for (size_t line = 0; line < 4; line++)
-		__builtin_prefetch(record + DISTANCE + line * LINE);
+		prefetch(record + DISTANCE + line * LINE);
 	for (size_t ahead = 4 * LINE; ahead < size; ahead += LINE)
-		__builtin_prefetch(record + DISTANCE + ahead);
+		prefetch(record + DISTANCE + ahead);
 }

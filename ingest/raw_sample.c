@@ -121,7 +121,9 @@ bool raw_sample_decode(const struct event *event, const struct record *record,
 	sample->event = event;
 	sample->cpu_mode = (uint8_t)record_cpu_mode(record);
 	sample->swap = record->swap;
-	sample->counters = sample->deferred_chain = sample->call_branches = none;
+	sample->counters = none;
+	sample->deferred_chain = none;
+	sample->call_branches = none;
 	sample->registers = none;
 	sample->stack_size = sample->stack_capacity = 0;
 

@@ -21,19 +21,35 @@ bool matcher_test_first_time(struct matcher *matcher, uint32_t frame_id)
 	return matches;
 }
 
+/* Nearly every frame is one. A loop over these makes no call, and so stays in registers. */
+static inline bool is_known_miss(verdict_list verdicts, uint32_t frame)
+{
+	return frame < verdicts.count && verdicts.items[frame] == VERDICT_NO;
+}
+
 size_t matcher_innermost(struct matcher *matcher, const uint32_t *frames, size_t depth)
 {
-	for (size_t i = 0; i < depth; i++)
+	for (size_t i = 0; i < depth; i++) {
+		const verdict_list known = matcher->verdicts;
+
+		while (i + 1 < depth && is_known_miss(known, frames[i]))
+			i++;
 		if (matcher_test(matcher, frames[i]))
 			return i;
+	}
 	return depth;
 }
 
 size_t matcher_outermost(struct matcher *matcher, const uint32_t *frames, size_t depth)
 {
-	for (size_t i = depth; i--;)
+	for (size_t i = depth; i--;) {
+		const verdict_list known = matcher->verdicts;
+
+		while (i && is_known_miss(known, frames[i]))
+			i--;
 		if (matcher_test(matcher, frames[i]))
 			return i;
+	}
 	return depth;
 }
 

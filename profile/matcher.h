@@ -7,12 +7,13 @@
 #include "symbolize/frame_table.h"
 
 enum verdict { VERDICT_UNTESTED, VERDICT_NO, VERDICT_YES };
+typedef ARRAY(uint8_t) verdict_list; /* by frame id */
 
 /* Start with { pattern, frames }. A NULL pattern matches nothing. */
 struct matcher {
 	const struct pattern *pattern;
 	const struct frame_table *frames;
-	ARRAY(uint8_t) verdicts;
+	verdict_list verdicts;
 };
 
 void matcher_deinit(struct matcher *matcher);

@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "base/lock.h"
+#include "base/prefetch.h"
 #include "symbolize/frame_table.h"
 
 enum { SHARD_BITS = 4, SHARDS = 1 << SHARD_BITS, BATCH = 48, FIRST_CAPACITY = 256 };
@@ -145,15 +146,15 @@ static void flush(struct shard *shard, struct batch *batch)
 	if (shard->count + BATCH > shard->capacity / 4 * 3)
 		grow(shard);
 	for (size_t i = 0; i < batch->count; i++)
-		__builtin_prefetch(&shard->slots[batch->hashes[i] & (shard->capacity - 1)]);
+		prefetch(&shard->slots[batch->hashes[i] & (shard->capacity - 1)]);
 	for (size_t i = 0; i < batch->count; i++) {
 		const char *known =
 			(const char *)shard
 				->slots[next_candidate(shard, batch->hashes[i], batch->hashes[i])]
 				.stack;
 		if (known) {
-			__builtin_prefetch(known);
-			__builtin_prefetch(known + 64);
+			prefetch(known);
+			prefetch(known + 64);
 		}
 	}
 	for (size_t i = 0; i < batch->count; i++)

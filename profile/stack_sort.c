@@ -2,6 +2,7 @@
 #include "profile/stack_sort.h"
 
 #include "base/hash.h"
+#include "base/prefetch.h"
 
 enum { PREFETCH_AHEAD = 8 };
 
@@ -26,8 +27,8 @@ static void load_letters(struct entry *entries, size_t count, size_t depth, cons
 {
 	for (size_t i = 0; i < count; i++) {
 		if (i + PREFETCH_AHEAD < count) {
-			__builtin_prefetch(entries[i + PREFETCH_AHEAD].stack);
-			__builtin_prefetch((char *)entries[i + PREFETCH_AHEAD].stack + 64);
+			prefetch(entries[i + PREFETCH_AHEAD].stack);
+			prefetch((char *)entries[i + PREFETCH_AHEAD].stack + 64);
 		}
 		entries[i].letters = letter_or_end(entries[i].stack, depth, ranks) << 32 |
 				     letter_or_end(entries[i].stack, depth + 1, ranks);

@@ -29,24 +29,37 @@ static bool is_marker(uint64_t word)
 	return word >= (uint64_t)PERF_CONTEXT_MAX;
 }
 
+/* Copies words up to the first marker, and returns how many. */
+static inline size_t copy_addresses(uint64_t *restrict addresses, struct words words, bool swap)
+{
+	size_t i = 0;
+
+	for (uint64_t word; i < words.count && !is_marker(word = words_at(words, i, swap)); i++)
+		addresses[i] = word;
+	return i;
+}
+
 /* There is room. The kernel part ends with the last kernel address. */
 static void append_words(struct chain *chain, struct words words, bool swap, enum context context)
 {
 	uint64_t *addresses = chain->addresses.items;
 	size_t depth = chain->addresses.count;
 
-	for (size_t i = 0; i < words.count;) {
-		size_t run_start = depth;
-		uint64_t word = 0;
+	while (words.count) {
+		/* With a constant for the byte order, the loop is half as long. */
+		size_t count = swap ? copy_addresses(addresses + depth, words, true) :
+				      copy_addresses(addresses + depth, words, false);
 
-		while (i < words.count && !is_marker(word = words_at(words, i++, swap)))
-			addresses[depth++] = word;
 		/* A guest's or hypervisor's addresses would get the host's names. */
-		if (context == CONTEXT_FOREIGN || context == CONTEXT_COOKIE)
-			depth = run_start;
-		else if (context == CONTEXT_KERNEL && depth > run_start)
+		if (context == CONTEXT_USER || context == CONTEXT_KERNEL)
+			depth += count;
+		if (context == CONTEXT_KERNEL && count)
 			chain->kernel_depth = depth;
-		context = context_of_marker(word);
+		if (count == words.count)
+			break;
+		context = context_of_marker(words_at(words, count, swap));
+		words.bytes += (count + 1) * sizeof(uint64_t);
+		words.count -= count + 1;
 	}
 	chain->addresses.count = depth;
 }

@@ -65,17 +65,6 @@ static inline bool page_cache_find(const struct page_cache *cache, uint32_t spac
 	       runtime_addr % GRANULE_SIZE < word % (1 << COVERED_BITS);
 }
 
-/* For an address that is about to be looked up, probably in this space. */
-static inline void page_cache_prefetch(const struct page_cache *cache, uint32_t space_id,
-				       uint64_t runtime_addr)
-{
-	uint32_t table =
-		cache->translations[page_cache_slot(space_id, runtime_addr >> PAGE_BITS)].table;
-
-	__builtin_prefetch(
-		&cache->words[table + (runtime_addr >> GRANULE_BITS) % GRANULES_PER_PAGE]);
-}
-
 /* Makes the address's page known in this space. False if the region is not made of whole pages. */
 bool page_cache_translate(struct page_cache *cache, uint32_t space_id, const struct region *region,
 			  uint64_t runtime_addr);

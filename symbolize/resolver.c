@@ -124,23 +124,6 @@ const struct sampled_thread *resolver_thread(struct resolver *resolver,
 	return thread;
 }
 
-void resolver_prefetch(const struct resolver *resolver, const struct raw_sample *next)
-{
-	/* Toward the root a stack is like the last one. The first word is a marker. */
-	enum { COLD_WORDS = 5, STACK_BYTES = 1024, LINE = 64 };
-	uint32_t space_id =
-		resolver->threads[(uint32_t)next->tid % THREAD_CACHE_SIZE].space_ids[false];
-
-	/* The stack's first lines hold the frames that are unwound first. */
-	for (size_t at = 0; at < MIN(next->stack_size, (size_t)STACK_BYTES); at += LINE)
-		__builtin_prefetch(next->stack + at);
-	for (size_t at = 0; at < next->registers.count * sizeof(uint64_t); at += LINE)
-		__builtin_prefetch(next->registers.bytes + at);
-	for (size_t i = 1; next->chain.count >= COLD_WORDS && i < COLD_WORDS; i++)
-		page_cache_prefetch(&resolver->pages, space_id,
-				    words_at(next->chain, i, next->swap));
-}
-
 /* FRAME_NONE if no JIT has named the address. */
 static uint32_t resolve_generated(struct resolver *resolver, const struct part *part,
 				  const struct region *region, uint64_t address)
@@ -219,28 +202,53 @@ __attribute__((noinline)) static uint32_t resolve_address(struct resolver *resol
 	return frame;
 }
 
+/* Callers as they are looked up: inside their call. */
+struct callers {
+	const uint64_t *addresses;
+	size_t count;
+	uint64_t mask;
+	uint64_t step_back;
+};
+
+static inline uint64_t call_address(const struct callers *callers, size_t i)
+{
+	return (callers->addresses[i] & callers->mask) - callers->step_back;
+}
+
+/*
+ * Goes on from position `i` for as long as the page cache has the answer, and returns where it has
+ * none. This is the hot loop; on its own and with no calls, it stays in registers.
+ */
+__attribute__((noinline)) static size_t resolve_cached(const struct page_cache *pages,
+						       uint32_t space_id,
+						       const struct callers *callers, size_t i,
+						       uint32_t *restrict out)
+{
+	while (i < callers->count &&
+	       page_cache_find(pages, space_id, call_address(callers, i), &out[i]))
+		i++;
+	return i;
+}
+
 /* Leaves a resolution in `out` for each address. Returns their union of bits. */
-static uint32_t resolve_part(struct resolver *resolver, const struct part *part,
-			     uint32_t *restrict out)
+static uint32_t resolve_part(struct resolver *resolver, const struct part *part, uint32_t *out)
 {
 	const uint32_t space_id = part->thread->space_ids[part->in_kernel];
-	const uint64_t mask = part->has_return_addresses ? resolver->call_address_mask : ~0ULL;
-	const uint64_t step_back = part->has_return_addresses;
-	const uint64_t *addresses = part->addresses;
-	const size_t count = part->count;
-	uint64_t address = addresses[0];
+	const struct callers callers = { part->addresses, part->count,
+					 part->has_return_addresses ? resolver->call_address_mask :
+								      ~0ULL,
+					 part->has_return_addresses };
 	uint32_t all_bits = 0;
 
-	for (size_t i = 0;;) {
-		if (__builtin_expect(!page_cache_find(&resolver->pages, space_id, address, &out[i]),
-				     0)) {
-			out[i] = resolve_address(resolver, part, address);
-			all_bits |= out[i];
-		}
-		if (++i == count)
-			return all_bits;
-		address = (addresses[i] & mask) - step_back;
+	if (!page_cache_find(&resolver->pages, space_id, part->addresses[0], &out[0]))
+		all_bits = out[0] = resolve_address(resolver, part, part->addresses[0]);
+	for (size_t i = 1;
+	     (i = resolve_cached(&resolver->pages, space_id, &callers, i, out)) < callers.count;
+	     i++) {
+		out[i] = resolve_address(resolver, part, call_address(&callers, i));
+		all_bits |= out[i];
 	}
+	return all_bits;
 }
 
 /* Replaces each list of inlined calls by its frames, from the root end so as to work in place. */

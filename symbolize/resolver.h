@@ -38,9 +38,6 @@ void resolver_destroy(struct resolver *resolver);
 
 bool resolver_stitches(const struct resolver *resolver);
 
-/* Starts to fetch what the next sample will need, so that it arrives during the one before. */
-void resolver_prefetch(const struct resolver *resolver, const struct raw_sample *next);
-
 /* Cheap, so that a sample can be turned down before its stack is looked at. */
 const struct sampled_thread *resolver_thread(struct resolver *resolver,
 					     const struct raw_sample *sample);

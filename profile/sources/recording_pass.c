@@ -78,14 +78,8 @@ static bool read_block(struct worker *worker, const struct block *block, struct 
 	if (!block_reader_open(&worker->reader, block, err))
 		return false;
 
-	struct raw_sample raws[2];
-	bool has_more = block_reader_next(&worker->reader, &raws[0]);
-	for (size_t turn = 0; has_more; turn ^= 1) {
-		has_more = block_reader_next(&worker->reader, &raws[!turn]);
-		if (has_more && worker->resolver)
-			resolver_prefetch(worker->resolver, &raws[!turn]);
-		deliver(worker, &raws[turn]);
-	}
+	for (struct raw_sample raw; block_reader_next(&worker->reader, &raw);)
+		deliver(worker, &raw);
 	return true;
 }
 

@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "base/prefetch.h"
 #include "profile/trie.h"
 
 /* A stack on its way down the trie. */
@@ -65,8 +66,8 @@ static void grow_level(struct growth *growth, size_t level)
 		const struct kept_stack *stack = walker.stack;
 
 		if (array_last(&growth->walkers) - at >= PREFETCH_AHEAD) {
-			__builtin_prefetch(at[PREFETCH_AHEAD].stack);
-			__builtin_prefetch((const char *)at[PREFETCH_AHEAD].stack + 64);
+			prefetch(at[PREFETCH_AHEAD].stack);
+			prefetch((const char *)at[PREFETCH_AHEAD].stack + 64);
 		}
 		if (!is_heavy(growth, walker.node))
 			continue;

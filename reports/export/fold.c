@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/map.h"
+#include "base/prefetch.h"
 #include "profile/stack_prune.h"
 #include "reports/export/folded_lines.h"
 #include "reports/rounding.h"
@@ -90,7 +91,7 @@ static void print_lines(struct report *report, const struct folded_lines *lines)
 		uint64_t weight = (*line)->cost.weight;
 
 		if (line + PREFETCH_AHEAD <= array_last(&lines->lines))
-			__builtin_prefetch(line[PREFETCH_AHEAD]);
+			prefetch(line[PREFETCH_AHEAD]);
 		folded_lines_append_stack(lines, *line, &text);
 		if (report->per > 0)
 			weight = rounding_apply(&rounding, report_shown_cost(report, weight));

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/heap.h"
+#include "base/prefetch.h"
 
 enum { LOOK_AHEAD = 24 };
 
@@ -58,9 +59,9 @@ static size_t tally_children(struct growth *growth, const struct node *node)
 
 		/* Nearly all the time would go into waiting for memory. */
 		if (i + LOOK_AHEAD < node->stack_count) {
-			__builtin_prefetch(stacks[i + LOOK_AHEAD]);
-			__builtin_prefetch(flame_view_at(growth->view, stacks[i + LOOK_AHEAD / 2],
-							 node->box.depth));
+			prefetch(stacks[i + LOOK_AHEAD]);
+			prefetch(flame_view_at(growth->view, stacks[i + LOOK_AHEAD / 2],
+					       node->box.depth));
 		}
 		if (flame_view_depth(growth->view, stack) == node->box.depth)
 			continue;
