@@ -17,6 +17,7 @@ struct samples {
 	struct json json;
 	struct table *table;
 	struct buffer text;
+	ARRAY(char *) line_ends; /* by frame id, once it has been written as text */
 };
 
 static void start_table(struct samples *self)
@@ -106,6 +107,33 @@ static void write_json(struct samples *self, const struct sample *sample, const 
 	json_end_object(json);
 }
 
+/* " function (binary)\n" */
+static const char *line_end_of(struct samples *self, uint32_t id)
+{
+	array_extend(&self->line_ends, id + 1);
+	if (self->line_ends.items[id])
+		return self->line_ends.items[id];
+
+	const struct frame *frame = frame_of(self, id);
+	struct buffer text = { 0 };
+	buffer_putc(&text, ' ');
+	utf8_append_printable(&text, frame->key.raw ? frame->shown : "[unknown]");
+	buffer_puts(&text, " (");
+	utf8_append_printable(&text, frame->key.binary ? frame->key.binary : "[unknown]");
+	buffer_puts(&text, ")\n");
+	return self->line_ends.items[id] = buffer_release(&text);
+}
+
+/* As "\t%16x", which would take most of the time. */
+static void append_address(struct buffer *text, uint64_t address)
+{
+	char field[] = "\t               0";
+
+	for (char *digit = field + strlen(field) - 1; address; address /= 16)
+		*digit-- = "0123456789abcdef"[address % 16];
+	buffer_append(text, field, sizeof(field) - 1);
+}
+
 static void write_text(struct samples *self, const struct sample *sample, const char *event)
 {
 	struct buffer *text = &self->text;
@@ -118,14 +146,8 @@ static void write_text(struct samples *self, const struct sample *sample, const 
 	utf8_append_printable(text, event);
 	buffer_puts(text, ":\n");
 	for (size_t i = 0; i < sample->depth; i++) {
-		const struct frame *frame = frame_of(self, sample->frames[i]);
-
-		buffer_printf(text, "\t%16" PRIx64 " ",
-			      sample->addresses ? sample->addresses[i] : 0);
-		utf8_append_printable(text, frame->key.raw ? frame->shown : "[unknown]");
-		buffer_puts(text, " (");
-		utf8_append_printable(text, frame->key.binary ? frame->key.binary : "[unknown]");
-		buffer_puts(text, ")\n");
+		append_address(text, sample->addresses ? sample->addresses[i] : 0);
+		buffer_puts(text, line_end_of(self, sample->frames[i]));
 	}
 	buffer_putc(text, '\n');
 	fwrite(text->data, 1, text->size, self->report.view.out);
@@ -191,6 +213,9 @@ static void deinit(struct report *report)
 
 	table_destroy(self->table);
 	buffer_deinit(&self->text);
+	array_for_each (line_end, &self->line_ends)
+		free(*line_end);
+	array_free(&self->line_ends);
 }
 
 struct report *samples_create(void)
