@@ -5,14 +5,13 @@
  */
 #include "ingest/address_space.h"
 
-#include <string.h>
-
 #include "base/numbers.h"
 
 enum { MERGE_WIDTH = 16 };
 
 struct address_space {
-	const struct address_space *below;
+	struct address_space *below;
+	size_t references;
 	uint32_t id;
 	uint32_t count;
 	uint8_t level;
@@ -20,22 +19,55 @@ struct address_space {
 	struct segment segments[];
 };
 
+/* Each segment of each layer is a reference. */
+struct counted_mapping {
+	struct mapping mapping;
+	size_t references;
+};
+
 typedef ARRAY(struct segment) segment_list;
 
-static const struct address_space *add_layer(const struct address_space *below, uint8_t level,
-					     const struct segment *segments, size_t count,
-					     struct address_spaces *all)
+static struct counted_mapping *counted(const struct segment *segment)
 {
-	struct address_space *layer =
-		arena_alloc(&all->arena, sizeof(*layer) + count * sizeof(*segments));
+	return CONTAINER_OF((struct mapping *)segment->mapping, struct counted_mapping, mapping);
+}
 
-	layer->below = below;
-	layer->id = ++all->last_id;
+struct address_space *address_space_keep(struct address_space *space)
+{
+	if (space)
+		space->references++;
+	return space;
+}
+
+void address_space_release(struct address_space *space)
+{
+	while (space && !--space->references) {
+		struct address_space *below = space->below;
+
+		for (size_t i = 0; i < space->count; i++)
+			if (!--counted(&space->segments[i])->references)
+				free(counted(&space->segments[i]));
+		free(space);
+		space = below;
+	}
+}
+
+static struct address_space *add_layer(struct address_space *below, uint8_t level,
+				       const struct segment *segments, size_t count,
+				       uint32_t *last_id)
+{
+	struct address_space *layer = mem_alloc(sizeof(*layer) + count * sizeof(*segments));
+
+	layer->below = address_space_keep(below);
+	layer->references = 1;
+	layer->id = ++*last_id;
 	layer->count = (uint32_t)count;
 	layer->level = level;
 	layer->run = below && below->level == level ? below->run + 1 : 1;
-	if (count)
-		memcpy(layer->segments, segments, count * sizeof(*segments));
+	for (size_t i = 0; i < count; i++) {
+		layer->segments[i] = segments[i];
+		counted(&segments[i])->references++;
+	}
 	return layer;
 }
 
@@ -68,37 +100,38 @@ static void overlay(const segment_list *upper, const struct address_space *lower
 		array_push(out, upper->items[next_upper]);
 }
 
-static const struct address_space *merge_top_level(const struct address_space *space,
-						   struct address_spaces *all)
+/* Takes over the reference. */
+static struct address_space *merge_top_level(struct address_space *top, uint32_t *last_id)
 {
 	segment_list merged = { 0 };
 	segment_list spare = { 0 };
-	uint8_t level = space->level;
+	struct address_space *space = top;
 
-	for (; space && space->level == level; space = space->below) {
+	for (; space && space->level == top->level; space = space->below) {
 		segment_list upper = merged;
 		overlay(&upper, space, &spare);
 		merged = spare;
 		spare = upper;
 	}
-	space = add_layer(space, level + 1, merged.items, merged.count, all);
+	space = add_layer(space, top->level + 1, merged.items, merged.count, last_id);
+	address_space_release(top);
 	array_free(&merged);
 	array_free(&spare);
 	return space;
 }
 
-const struct address_space *address_space_add(const struct address_space *space,
-					      const struct mapping *mapping,
-					      struct address_spaces *all)
+struct address_space *address_space_add(struct address_space *space, const struct mapping *mapping,
+					uint32_t *last_id)
 {
 	if (mapping->start >= mapping->end)
-		return space;
+		return address_space_keep(space);
 
-	struct segment whole = { mapping->start, mapping->end,
-				 arena_copy(&all->arena, mapping, sizeof(*mapping)) };
-	space = add_layer(space, 0, &whole, 1, all);
+	struct counted_mapping *kept =
+		mem_copy(&(struct counted_mapping){ *mapping }, sizeof(*kept));
+	struct segment whole = { mapping->start, mapping->end, &kept->mapping };
+	space = add_layer(space, 0, &whole, 1, last_id);
 	while (space->run == MERGE_WIDTH)
-		space = merge_top_level(space, all);
+		space = merge_top_level(space, last_id);
 	return space;
 }
 

@@ -1,11 +1,10 @@
 /*
  * What a process has mapped, at one moment. A space never changes: adding a map gives a new one
  * that shares the old. So any thread can read any moment without a lock, and fork copies a pointer.
- * NULL is the empty space.
+ * NULL is the empty space. References are counted, by one thread at a time.
  */
 #pragma once
 
-#include "base/arena.h"
 #include "ingest/catalog.h"
 
 struct mapping {
@@ -26,16 +25,14 @@ struct segment {
 
 struct address_space;
 
-/* Where spaces live. Zeroed is empty. */
-struct address_spaces {
-	struct arena arena;
-	uint32_t last_id;
-};
-
-/* The new map hides what it overlaps. */
-const struct address_space *address_space_add(const struct address_space *space,
-					      const struct mapping *mapping,
-					      struct address_spaces *all);
+/*
+ * The new map hides what it overlaps. The caller gets a reference to the result, and keeps its own
+ * to `space`. Ids are counted in *last_id.
+ */
+struct address_space *address_space_add(struct address_space *space, const struct mapping *mapping,
+					uint32_t *last_id);
+struct address_space *address_space_keep(struct address_space *space);
+void address_space_release(struct address_space *space);
 
 /* Tells it from all others; 0 for the empty space. */
 uint32_t address_space_id(const struct address_space *space);

@@ -17,8 +17,9 @@ struct block {
 	size_t size;
 
 	uint64_t first_ordinal;
-	uint64_t
-		version_floor; /* samples that came too late for their time count as this version */
+	/* Only a held sample is older. One that came too late for its time counts as this version.
+	 */
+	uint64_t version_floor;
 	uint64_t last_version;
 	struct time_range times;
 };

@@ -105,3 +105,16 @@ struct block *block_builder_release(struct block_builder *builder, uint64_t seal
 	struct heap_entry entry;
 	return heap_pop(&builder->held, sealed, &entry) ? entry.item : NULL;
 }
+
+uint64_t block_builder_oldest_floor(const struct block_builder *builder)
+{
+	uint64_t floor = builder->version_floor;
+
+	if (builder->raw.block.size)
+		floor = MIN(floor, builder->raw.block.version_floor);
+	if (builder->settled.block.size)
+		floor = MIN(floor, builder->settled.block.version_floor);
+	array_for_each (entry, &builder->held.entries)
+		floor = MIN(floor, ((const struct block *)entry->item)->version_floor);
+	return floor;
+}

@@ -67,3 +67,5 @@ void block_builder_add_settled(struct block_builder *builder, const struct settl
 void block_builder_cut(struct block_builder *builder);
 /* A closed block with no version above `sealed`, which is now the caller's; else NULL. */
 struct block *block_builder_release(struct block_builder *builder, uint64_t sealed);
+/* The lowest version_floor of the blocks that it has, and of any that it will make. */
+uint64_t block_builder_oldest_floor(const struct block_builder *builder);

@@ -5,26 +5,18 @@
 #include "base/numbers.h"
 #include "base/str.h"
 
-struct program {
-	const struct address_space *space_before_exec;
-	const struct recorded_binary *jitdump;
-	uint32_t life;
-};
-
-/* A thread's state has a name, a pid and a life; a process's has a space and a program. */
+/* Of a thread, or of a process. Once it is in a history, it has a reference to each of its spaces.
+ */
 struct state {
 	uint64_t since;
-	union {
-		struct {
-			const char *name;
-			int32_t pid;
-			uint32_t life;
-		} thread;
-		struct {
-			const struct address_space *space;
-			const struct program *program;
-		} process;
-	};
+	uint32_t life;
+	/* A thread's */
+	int32_t pid;
+	const char *name;
+	/* A process's */
+	struct address_space *space;
+	struct address_space *space_before_exec;
+	const struct recorded_binary *jitdump;
 };
 
 typedef ARRAY(struct state) history;
@@ -32,6 +24,7 @@ typedef ARRAY(struct state) history;
 struct histories {
 	struct map index_by_id; /* plus one */
 	ARRAY(history) all;
+	size_t state_count;
 };
 
 struct processes {
@@ -40,7 +33,8 @@ struct processes {
 	struct histories processes;
 	uint64_t sealed;
 	uint32_t lives;
-	struct address_spaces spaces; /* its arena holds the programs too */
+	uint32_t last_space_id;
+	size_t states_after_forgetting;
 };
 
 struct processes *processes_create(void)
@@ -50,10 +44,19 @@ struct processes *processes_create(void)
 	return processes;
 }
 
+static void release_spaces(const struct state *state)
+{
+	address_space_release(state->space);
+	address_space_release(state->space_before_exec);
+}
+
 static void histories_deinit(struct histories *histories)
 {
-	array_for_each (states, &histories->all)
+	array_for_each (states, &histories->all) {
+		array_for_each (state, states)
+			release_spaces(state);
 		array_free(states);
+	}
 	array_free(&histories->all);
 	map_deinit(&histories->index_by_id);
 }
@@ -64,7 +67,6 @@ void processes_destroy(struct processes *processes)
 		return;
 	histories_deinit(&processes->threads);
 	histories_deinit(&processes->processes);
-	arena_deinit(&processes->spaces.arena);
 	free(processes);
 }
 
@@ -107,23 +109,16 @@ static void set_state(struct histories *histories, int32_t id, uint64_t version,
 	}
 
 	history *states = &histories->all.items[*index_plus_one - 1];
-	if (states->count && array_last(states)->since == version)
-		states->count--;
 	state.since = version;
-	array_push(states, state);
-}
-
-static struct program program_of(struct state process)
-{
-	return process.process.program ? *process.process.program : (struct program){ 0 };
-}
-
-static void set_process(struct processes *processes, int32_t pid, uint64_t version,
-			const struct address_space *space, struct program program)
-{
-	struct state state = { .process = { space, arena_copy(&processes->spaces.arena, &program,
-							      sizeof(program)) } };
-	set_state(&processes->processes, pid, version, state);
+	address_space_keep(state.space);
+	address_space_keep(state.space_before_exec);
+	if (states->count && array_last(states)->since == version) {
+		release_spaces(array_last(states));
+		*array_last(states) = state;
+	} else {
+		array_push(states, state);
+		histories->state_count++;
+	}
 }
 
 static bool is_jitdump(const struct recorded_binary *binary)
@@ -136,44 +131,40 @@ static void apply_map(struct processes *processes, uint64_t version, const struc
 {
 	struct state state = latest(&processes->processes, change->pid);
 
-	state.process.space =
-		address_space_add(state.process.space, &change->mapping, &processes->spaces);
-	if (is_jitdump(change->mapping.binary)) {
-		struct program program = program_of(state);
-		program.jitdump = change->mapping.binary;
-		set_process(processes, change->pid, version, state.process.space, program);
-	} else {
-		set_state(&processes->processes, change->pid, version, state);
-	}
+	state.space = address_space_add(state.space, &change->mapping, &processes->last_space_id);
+	if (is_jitdump(change->mapping.binary))
+		state.jitdump = change->mapping.binary;
+	set_state(&processes->processes, change->pid, version, state);
+	address_space_release(state.space);
 }
 
 static void apply_name(struct processes *processes, uint64_t version, const struct change *change)
 {
 	struct state state = latest(&processes->threads, change->tid);
 
-	state.thread.name = change->name;
-	state.thread.pid = change->pid;
+	state.name = change->name;
+	state.pid = change->pid;
 	set_state(&processes->threads, change->tid, version, state);
 }
 
 static void apply_exec(struct processes *processes, uint64_t version, const struct change *change)
 {
-	struct program program = {
-		.space_before_exec = latest(&processes->processes, change->pid).process.space,
+	struct state state = {
+		.space_before_exec = latest(&processes->processes, change->pid).space,
 		.life = ++processes->lives,
 	};
 
 	apply_name(processes, version, change);
-	set_process(processes, change->pid, version, NULL, program);
+	set_state(&processes->processes, change->pid, version, state);
 }
 
 static void apply_fork(struct processes *processes, uint64_t version, const struct change *change)
 {
 	struct state parent = latest(&processes->threads, change->parent.tid);
-	struct state child = { .thread = { NULL, change->pid, ++processes->lives } };
+	struct state child = { .life = ++processes->lives, .pid = change->pid };
 
-	if (parent.thread.pid == change->parent.pid)
-		child.thread.name = parent.thread.name;
+	if (parent.pid == change->parent.pid)
+		child.name = parent.name;
 	set_state(&processes->threads, change->tid, version, child);
 	if (change->pid == change->parent.pid || change->pid != change->tid)
 		return;
@@ -181,8 +172,8 @@ static void apply_fork(struct processes *processes, uint64_t version, const stru
 	struct state inherited = { 0 };
 	if (change->parent.gives_maps)
 		inherited = latest(&processes->processes, change->parent.pid);
-	set_process(processes, change->pid, version, inherited.process.space,
-		    (struct program){ .jitdump = program_of(inherited).jitdump });
+	set_state(&processes->processes, change->pid, version,
+		  (struct state){ .space = inherited.space, .jitdump = inherited.jitdump });
 }
 
 void processes_apply(struct processes *processes, uint64_t version, const struct change *change)
@@ -214,6 +205,38 @@ void processes_seal(struct processes *processes, uint64_t version)
 	processes->sealed = version;
 }
 
+static size_t count_states(const struct processes *processes)
+{
+	return processes->threads.state_count + processes->processes.state_count;
+}
+
+bool processes_have_doubled(const struct processes *processes)
+{
+	return count_states(processes) > 2 * processes->states_after_forgetting;
+}
+
+static void forget_before(struct histories *histories, uint64_t version)
+{
+	array_for_each (states, &histories->all) {
+		size_t ended = 0;
+
+		while (ended + 1 < states->count && states->items[ended + 1].since <= version)
+			release_spaces(&states->items[ended++]);
+		states->count -= ended;
+		histories->state_count -= ended;
+		memmove(states->items, states->items + ended, states->count * sizeof(struct state));
+	}
+}
+
+void processes_forget_before(struct processes *processes, uint64_t version)
+{
+	LOCK_UNTIL_RETURN(&processes->lock);
+
+	forget_before(&processes->threads, version);
+	forget_before(&processes->processes, version);
+	processes->states_after_forgetting = count_states(processes);
+}
+
 struct task processes_find(struct processes *processes, int32_t pid, int32_t tid, uint64_t version)
 {
 	LOCK_UNTIL_RETURN(&processes->lock);
@@ -224,17 +247,14 @@ struct task processes_find(struct processes *processes, int32_t pid, int32_t tid
 
 	if (pid != KERNEL_PID)
 		process = state_at(&processes->processes, pid, version, &task);
-	task.kernel_space =
-		state_at(&processes->processes, KERNEL_PID, version, &task).process.space;
+	task.kernel_space = state_at(&processes->processes, KERNEL_PID, version, &task).space;
 
 	/* Under another pid, it is an earlier thread whose tid came round again unannounced. */
-	task.thread_name = thread.thread.pid == pid ? thread.thread.name : NULL;
-	task.process_name = leader.thread.pid == pid ? leader.thread.name : NULL;
-	task.user_space = process.process.space;
-
-	struct program program = program_of(process);
-	task.space_before_exec = program.space_before_exec;
-	task.jitdump = program.jitdump;
-	task.life = MAX(thread.thread.life, program.life);
+	task.thread_name = thread.pid == pid ? thread.name : NULL;
+	task.process_name = leader.pid == pid ? leader.name : NULL;
+	task.user_space = process.space;
+	task.space_before_exec = process.space_before_exec;
+	task.jitdump = process.jitdump;
+	task.life = MAX(thread.life, process.life);
 	return task;
 }

@@ -52,5 +52,11 @@ void processes_apply(struct processes *processes, uint64_t version, const struct
 /* Promises that no more changes come at or below this version. */
 void processes_seal(struct processes *processes, uint64_t version);
 
+/* Since it last forgot, so that forgetting is worth its time. For the thread that applies changes.
+ */
+bool processes_have_doubled(const struct processes *processes);
+/* Frees what held only before this version. Nobody may use a task of an earlier one again. */
+void processes_forget_before(struct processes *processes, uint64_t version);
+
 /* Safe from any thread. Threads stay known after they exit, since their samples can come later. */
 struct task processes_find(struct processes *processes, int32_t pid, int32_t tid, uint64_t version);

@@ -13,7 +13,7 @@
  * The scanner stays this far ahead, so that nobody waits for it while its blocks are still warm
  * in the cache.
  */
-enum { READY_BYTES_WANTED = 4 << 20 };
+enum { READY_BYTES_WANTED = 4 << 20, READY_BLOCKS_WANTED = 64 };
 
 struct recording {
 	struct header header;
@@ -27,6 +27,7 @@ struct recording {
 	struct heap ready;
 	size_t ready_bytes;
 	uint64_t readied;
+	ARRAY(const struct block *) taken;
 	bool is_scanning;
 	bool at_end;
 
@@ -143,6 +144,7 @@ void recording_close(struct recording *recording)
 	array_for_each (block, &recording->index)
 		block_store_drop(&recording->store, *block);
 	heap_deinit(&recording->ready);
+	array_free(&recording->taken);
 	array_free(&recording->index);
 	scanner_destroy(recording->scanner);
 	block_store_deinit(&recording->store);
@@ -169,6 +171,18 @@ uint64_t recording_samples_of(const struct recording *recording, size_t event)
 	return scanner_samples_of(recording->scanner, event);
 }
 
+/* Each block is read once, so what came before the oldest one is of no more use. */
+static void forget_the_past(struct recording *recording)
+{
+	uint64_t oldest = scanner_oldest_version(recording->scanner);
+
+	array_for_each (entry, &recording->ready.entries)
+		oldest = MIN(oldest, ((const struct block *)entry->item)->version_floor);
+	array_for_each (block, &recording->taken)
+		oldest = MIN(oldest, (*block)->version_floor);
+	processes_forget_before(recording->processes, oldest);
+}
+
 /* Called with the lock, and lets go of it meanwhile. */
 static bool take_turn_at_scanning(struct recording *recording, struct error *err)
 {
@@ -180,6 +194,8 @@ static bool take_turn_at_scanning(struct recording *recording, struct error *err
 	pthread_mutex_lock(&recording->lock);
 	recording->is_scanning = false;
 	note_scanned(recording, block);
+	if (processes_have_doubled(recording->processes))
+		forget_the_past(recording);
 	pthread_cond_broadcast(&recording->changed);
 	return ok;
 }
@@ -190,12 +206,15 @@ bool recording_take_block(struct recording *recording, struct block **block, str
 
 	for (*block = NULL;;) {
 		if (!recording->at_end && !recording->is_scanning &&
-		    recording->ready_bytes < READY_BYTES_WANTED) {
+		    recording->ready_bytes < READY_BYTES_WANTED &&
+		    recording->ready.entries.count < READY_BLOCKS_WANTED) {
 			if (!take_turn_at_scanning(recording, err))
 				return false;
 			continue;
 		}
 		*block = pop_ready(recording, UINT64_MAX);
+		if (*block)
+			array_push(&recording->taken, *block);
 		if (*block || recording->at_end)
 			return true;
 		pthread_cond_wait(&recording->changed, &recording->lock);
@@ -216,8 +235,19 @@ bool recording_scan_ahead(struct recording *recording)
 	return false;
 }
 
+static void strike_off(struct recording *recording, const struct block *block)
+{
+	LOCK_UNTIL_RETURN(&recording->lock);
+	size_t i = 0;
+
+	while (recording->taken.items[i] != block)
+		i++;
+	recording->taken.items[i] = recording->taken.items[--recording->taken.count];
+}
+
 void recording_give_back(struct recording *recording, struct block *block)
 {
+	strike_off(recording, block);
 	block_store_drop(&recording->store, block);
 }
 

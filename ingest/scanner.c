@@ -301,6 +301,7 @@ static void scan_on(struct scanner *scanner)
 		skip_payload(scanner, &record);
 	}
 	timeline_catch_up(&scanner->timeline);
+	scanner->builder.version_floor = scanner->timeline.open_from;
 	progress_advance(scanner->parts.progress,
 			 scanner->stream.position - scanner->reported_position);
 	scanner->reported_position = scanner->stream.position;
@@ -326,6 +327,12 @@ bool scanner_next_block(struct scanner *scanner, struct block **block, struct er
 	*block = NULL;
 	*err = scanner->error;
 	return false;
+}
+
+uint64_t scanner_oldest_version(const struct scanner *scanner)
+{
+	return scanner->timeline.has_held_samples ? 0 :
+						    block_builder_oldest_floor(&scanner->builder);
 }
 
 uint64_t scanner_samples_of(const struct scanner *scanner, size_t event)

@@ -32,5 +32,8 @@ void scanner_destroy(struct scanner *scanner);
  */
 bool scanner_next_block(struct scanner *scanner, struct block **block, struct error *err);
 
+/* No block that it has yet to hand out holds a sample below this version. */
+uint64_t scanner_oldest_version(const struct scanner *scanner);
+
 /* How many samples the event has had so far. */
 uint64_t scanner_samples_of(const struct scanner *scanner, size_t event);

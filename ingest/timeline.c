@@ -38,6 +38,7 @@ void timeline_add(struct timeline *timeline, uint64_t version, const struct happ
 {
 	struct happening copy = *happening;
 
+	timeline->has_held_samples |= happening->kind == HAPPENING_SAMPLE;
 	if (timeline->header->orders_by_time)
 		heap_push(&timeline->queue, (struct heap_entry){ version, timeline->queued++,
 								 mem_copy(&copy, sizeof(copy)) });

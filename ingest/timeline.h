@@ -42,6 +42,7 @@ struct timeline {
 	uint64_t latest_last_round; /* 0 before the first marker */
 	uint64_t open_from;	    /* every version below this is sealed */
 	bool saw_late_record;
+	bool has_held_samples; /* which come out at their own version, however much later */
 };
 
 /* The version of a record with this time, met now. One that is late counts as barely in time. */

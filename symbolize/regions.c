@@ -9,8 +9,8 @@ static void fill(struct regions *regions, struct region *region, const struct ad
 {
 	struct segment segment = address_space_find(space, runtime_addr);
 
-	*region = (struct region){ space, segment.start, segment.end - segment.start,
-				   .mapping = segment.mapping };
+	*region = (struct region){ address_space_id(space), segment.start,
+				   segment.end - segment.start, .mapping = segment.mapping };
 	if (!segment.mapping)
 		return;
 	region->image = symbolizer_image(regions->symbolizer, segment.mapping->binary);
@@ -21,15 +21,16 @@ static void fill(struct regions *regions, struct region *region, const struct ad
 struct region *regions_find(struct regions *regions, const struct address_space *space,
 			    uint64_t runtime_addr)
 {
+	uint32_t id = address_space_id(space);
 	/* Two ways, since small neighbours such as the vDSO and ld.so share a stretch. */
-	size_t index = hash_u64((uintptr_t)space + (runtime_addr >> STRETCH_BITS << 40)) %
-		       COUNT_OF(regions->cache);
+	size_t index =
+		hash_u64(id + (runtime_addr >> STRETCH_BITS << 40)) % COUNT_OF(regions->cache);
 	struct region *first = &regions->cache[index & ~(size_t)1];
 	struct region *second = first + 1;
 
-	if (first->space == space && region_holds(first, runtime_addr))
+	if (first->space_id == id && region_holds(first, runtime_addr))
 		return first;
-	if (second->space == space && region_holds(second, runtime_addr))
+	if (second->space_id == id && region_holds(second, runtime_addr))
 		return second;
 	*second = *first;
 	fill(regions, first, space, runtime_addr);

@@ -4,7 +4,7 @@
 #include "symbolize/locate.h"
 
 struct region {
-	const struct address_space *space;
+	uint32_t space_id; /* a space that has been freed keeps its id, but not its address */
 	uint64_t start;
 	uint64_t size;		       /* 0 in an unused entry */
 	uint64_t bias;		       /* see locate_bias */

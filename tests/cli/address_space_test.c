@@ -22,15 +22,19 @@ static int64_t latest_covering(const struct mapping *maps, size_t count, uint64_
 static void every_moment_shows_the_latest_map_at_each_address(void **state)
 {
 	static struct mapping maps[MAPS];
-	static const struct address_space *moments[MAPS + 1];
-	struct address_spaces all = { 0 };
+	static struct address_space *moments[MAPS + 1];
+	uint32_t last_id = 0;
 
 	(void)state;
 	for (uint64_t i = 0; i < MAPS; i++) {
 		uint64_t start = hash_u64(i) % ADDRESSES;
 		maps[i] = (struct mapping){ start, start + hash_u64(~i) % (i % 50 ? 4 : 90), i };
-		moments[i + 1] = address_space_add(moments[i], &maps[i], &all);
+		moments[i + 1] = address_space_add(moments[i], &maps[i], &last_id);
 	}
+	/* Those that are looked at must outlive the ones that they were made from. */
+	for (size_t count = 0; count <= MAPS; count++)
+		if (count % 3)
+			address_space_release(moments[count]);
 	for (size_t count = 0; count <= MAPS; count += 3) {
 		for (uint64_t address = 0; address < ADDRESSES; address++) {
 			struct segment found = address_space_find(moments[count], address);
@@ -42,8 +46,8 @@ static void every_moment_shows_the_latest_map_at_each_address(void **state)
 			assert_int_equal(latest_covering(maps, count, found.start), wanted);
 			assert_int_equal(latest_covering(maps, count, found.end - 1), wanted);
 		}
+		address_space_release(moments[count]);
 	}
-	arena_deinit(&all.arena);
 }
 
 int main(void)

@@ -33,6 +33,28 @@ test_a_million_maps_in_one_process() {
 	expect_json '.rows[] | [.name, .self.samples]' '["[0.so]",100000]'
 }
 
+# peak_kib_after ROUNDS: of a report on a pid that runs a new program with 20 maps in each round.
+peak_kib_after() {
+	awk -v rounds="$1" 'BEGIN {
+		print "binary /bin/app main work"
+		for (round = 0; round < rounds; round++) {
+			print "comm app exec\nmmap /lib/own.so start=4096 size=4096 times=20\nmmap /bin/app"
+			print "sample main work\nround"
+		}
+	}' | mkrec long.data pipe
+	env time -f %M -o peak "$PERFSIFT" fold -j 1 --weight samples --symfs binary_cache - < <(cat long.data) >folded
+	expect_equal "$(<folded)" "app;main;work $1"
+	cat peak
+}
+
+test_maps_that_no_sample_can_need_are_forgotten() {
+	env time true 2>/dev/null || skip "needs GNU time"
+	export ASAN_OPTIONS=${ASAN_OPTIONS:-}:quarantine_size_mb=0
+	local short long
+	short=$(peak_kib_after 25000) long=$(peak_kib_after 50000)
+	expect_between $((long - short)) -20000 20000
+}
+
 # A record has room for 8,000 addresses; deeper stacks come from unwinding, inlining and text.
 deep_stacks() {
 	awk 'BEGIN { for (n = 0; n < 200; n++) { for (i = 0; i < 10000; i++) printf "f%d;", i; print "leaf" n, 1 } }'
