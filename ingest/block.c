@@ -2,20 +2,43 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/lock.h"
 
-enum { RESIDENT_BUDGET = 20 << 20 };
+enum { RESIDENT_BUDGET = 20 << 20, ROOM_SIZE = COPIED_BLOCK_SIZE + (64 << 10) };
 
 void block_store_init(struct block_store *store)
 {
-	*store = (struct block_store){ .scratch = -1 };
+	*store = (struct block_store){ .scratch = -1, .lock = PTHREAD_MUTEX_INITIALIZER };
 }
 
 void block_store_deinit(struct block_store *store)
 {
 	file_close_at(&store->scratch);
+	array_for_each (room, &store->spare_rooms)
+		free(*room);
+	array_free(&store->spare_rooms);
+}
+
+static bool fills_a_room(size_t size)
+{
+	return COPIED_BLOCK_SIZE <= size && size <= ROOM_SIZE;
+}
+
+static uint8_t *take_room(struct block_store *store)
+{
+	LOCK_UNTIL_RETURN(&store->lock);
+	return store->spare_rooms.count ? store->spare_rooms.items[--store->spare_rooms.count] :
+					  mem_alloc(ROOM_SIZE);
+}
+
+static void give_back_room(struct block_store *store, uint8_t *room)
+{
+	LOCK_UNTIL_RETURN(&store->lock);
+	array_push(&store->spare_rooms, room);
 }
 
 static bool spill(struct block_store *store, struct block *block, const struct buffer *bytes,
@@ -41,18 +64,23 @@ bool block_store_keep(struct block_store *store, struct block *block, const stru
 	if (store->resident + bytes->size > RESIDENT_BUDGET)
 		return spill(store, block, bytes, err);
 	store->resident += bytes->size;
-	block->bytes = mem_copy(bytes->data, bytes->size);
+	block->bytes = fills_a_room(block->size) ? take_room(store) : mem_alloc(block->size);
+	memcpy(block->bytes, bytes->data, block->size);
 	return true;
 }
 
 void block_store_drop(struct block_store *store, struct block *block)
 {
-	if (block->bytes)
-		store->resident -= block->size;
+	size_t resident = block->bytes ? block->size : 0;
+
+	if (fills_a_room(resident))
+		give_back_room(store, block->bytes);
+	else
+		free(block->bytes);
+	store->resident -= resident;
 	/* Where a file system cannot do this, the space comes back at the end instead. */
 	if (block->is_spilled)
 		fallocate(block->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
 			  (off_t)block->offset, (off_t)block->size);
-	free(block->bytes);
 	free(block);
 }

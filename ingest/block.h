@@ -1,11 +1,16 @@
 /* A run of samples that one worker resolves by itself, and the place where its bytes wait. */
 #pragma once
 
+#include <pthread.h>
 #include <stdatomic.h>
 
+#include "base/array.h"
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/time_range.h"
+
+/* Copies are smaller than ranges, so that they are still in the cache when a worker comes. */
+enum { COPIED_BLOCK_SIZE = 256 << 10 };
 
 struct block {
 	/* Settled samples rather than records as the recorder wrote them. */
@@ -43,6 +48,11 @@ struct block_store {
 	_Atomic size_t resident;
 	int scratch;
 	uint64_t scratch_size;
+
+	/* Rooms of full blocks are used again: malloc would keep a budget's worth for each thread.
+	 */
+	pthread_mutex_t lock;
+	ARRAY(uint8_t *) spare_rooms;
 };
 
 void block_store_init(struct block_store *store);

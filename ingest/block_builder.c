@@ -2,9 +2,6 @@
 
 #include "ingest/file_window.h"
 
-/* Copies are smaller than ranges, so that they are still in the cache when a worker comes. */
-enum { COPIED_BLOCK_SIZE = 256 << 10 };
-
 void block_builder_init(struct block_builder *builder, struct block_store *store, struct error *err)
 {
 	const char *forced = getenv("PERFSIFT_BLOCK_SIZE");

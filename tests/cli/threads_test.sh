@@ -36,4 +36,14 @@ for recording in "$FIXTURES"/{fp,dwarf,simpleperf}.data "$SCRATCH"/{file,packed}
 	run_test "flame of $name" agrees "$recording" flame
 done
 
+test_full_blocks_of_a_stream_leave_their_room_to_others() {
+	awk 'BEGIN {
+		print "binary /bin/long main a b\nmmap /bin/long"
+		for (round = 0; round < 12; round++)
+			print "sample main", round % 3 ? "a" : "b", "times=12000\nround"
+	}' | mkrec long.data pipe compress=81
+	run perfsift split main long.data -j 7 --format json
+	expect_json '.rows[] | [.path[0], .samples]' '["a",96000]' '["b",48000]'
+}
+
 run_tests
