@@ -55,6 +55,22 @@ test_maps_that_no_sample_can_need_are_forgotten() {
 	expect_between $((long - short)) -20000 20000
 }
 
+test_a_stream_with_no_rounds_waits_in_a_scratch_file() {
+	mkrec long.data pipe <<-EOF
+		binary /bin/app main early late
+		mmap /bin/app
+		sample main early times=300000
+		sample main late times=200000
+	EOF
+	mkdir room
+	TMPDIR=$PWD/room run perfsift split main - --symfs binary_cache --format json < <(cat long.data)
+	expect_json '.rows[] | [.path[0], .samples]' '["early",300000]' '["late",200000]'
+	expect_equal "$(ls -A room)" ''
+	TMPDIR=$PWD/nowhere run perfsift split main - < <(cat long.data || true)
+	expect_status 2
+	expect_contains "$stderr" nowhere
+}
+
 # A record has room for 8,000 addresses; deeper stacks come from unwinding, inlining and text.
 deep_stacks() {
 	awk 'BEGIN { for (n = 0; n < 200; n++) { for (i = 0; i < 10000; i++) printf "f%d;", i; print "leaf" n, 1 } }'

@@ -24,7 +24,7 @@ workers_resolve_against_their_own_maps() {
 	expect_contains "$stdout" 'main;outer;other_inner'
 	run perfsift samples --format json
 	expect_equal "$(json --slurp '[.[] | {pid, name: .frames[0].function} |
-		select(.name // "" | test("_work|_inner"))] | unique | group_by(.pid) | map(length)')" \
+		select(.name // "" | test("^(forked_worker|first_work|second_work|other_inner)$"))] | unique | group_by(.pid) | map(length)')" \
 		'[1,1,1,1]'
 }
 run_test "forked workers have their own maps, by frame pointers" \
