@@ -13,7 +13,7 @@ build_job() {
 		#include <stdio.h>
 		#include <unistd.h>
 
-		enum { STRAGGLER = 1, STEPS = 1000000, EXTRA_WORK = 20, ROUNDS_MAX = 20000 };
+		enum { STRAGGLER = 1, STEPS = 1000000, EXTRA_WORK = 100, ROUNDS_MAX = 20000 };
 
 		static __attribute__((noinline)) void relax_grid(long steps)
 		{
@@ -65,7 +65,9 @@ finds_the_straggler() {
 	run perfsift_mpi "job$$" --duration 3s --directory out --format json "$@"
 	expect_status 0
 	expect_lines "$(ls out)" rank-{0,1,2}.sift
-	expect_json '.outliers[] | select(.path | index("relax_grid")) | .member' 1
+	# With fewer CPUs than ranks, the two that wait may also differ from each other, by far less.
+	expect_json '.outliers | max_by(.percent - .others_percent) | [.member, (.path | index("relax_grid") != null)]' \
+		'["1",true]'
 }
 run_test "a real straggler is found" finds_the_straggler
 run_test "a real straggler is found without shared files" finds_the_straggler --no-shared-fs
