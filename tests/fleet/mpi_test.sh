@@ -65,9 +65,8 @@ finds_the_straggler() {
 	run perfsift_mpi "job$$" --duration 3s --directory out --format json "$@"
 	expect_status 0
 	expect_lines "$(ls out)" rank-{0,1,2}.sift
-	# With fewer CPUs than ranks, the two that wait may also differ from each other, by far less.
-	expect_json '.outliers | max_by(.percent - .others_percent) | [.member, (.path | index("relax_grid") != null)]' \
-		'["1",true]'
+	# The other two may differ as well: each has its own place to wait in a reduction of three.
+	expect_json '.outliers[] | select(.percent > 50 and (.path | index("relax_grid"))) | .member' 1
 }
 run_test "a real straggler is found" finds_the_straggler
 run_test "a real straggler is found without shared files" finds_the_straggler --no-shared-fs
