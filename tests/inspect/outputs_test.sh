@@ -115,7 +115,8 @@ test_every_report_can_expand_inlined_calls() {
 	record --call-graph dwarf -- ./work
 	printf '[count_down]\nmatch = =count_down\n' >rules
 	local report
-	for report in 'split =spin' 'callers =count_down' top tree fold samples 'flame --svg' \
+	# One stray kernel stack can fill the rows that text shows by default.
+	for report in 'split =spin' 'callers =count_down' 'top --top 10000' tree fold samples 'flame --svg' \
 		'export --to speedscope' 'export --to firefox' 'diff perf.data perf.data --format json'; do
 		# shellcheck disable=SC2086 # several words
 		run perfsift $report --inline
