@@ -1,32 +1,9 @@
 #!/usr/bin/env bash
 # Thread names and paths hold any bytes, and every output format has to stay valid.
 source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/../support/odd_names.sh"
 
 readonly REPLACED=$'\xef\xbf\xbd'
-
-odd_recording() {
-	mkrec perf.data <<-'EOF'
-		binary "/my dir (1)/t" main "a,\"b\"|c" "Worker 2"
-		mmap "/my dir (1)/t"
-		mmap "/lib/x;\x1b[31m\n\xff.so" start=0x5000
-		comm "a;b 12 [0] x" tid=101
-		comm "\x1b[2Jred" tid=102
-		comm "two\nlines" tid=103
-		comm "1234567890123\xe2\x82" tid=104
-		comm "=1+1 \"q\" \\" tid=105
-		sample main tid=101 period=50
-		sample main 0x5010 tid=102 period=40
-		sample main "a,\"b\"|c" tid=103 period=30
-		sample main "Worker 2" tid=104 period=20
-		sample main tid=105 period=10
-	EOF
-}
-
-# Valid UTF-8, and no control character but line ends.
-expect_clean_text() {
-	iconv -f UTF-8 -t UTF-8 <<<"$1" >/dev/null
-	expect_equal "$(tr -cd '\000-\010\013\014\016-\037\177' <<<"$1" | od -An -c)" ''
-}
 
 test_JSON_keeps_what_it_can() {
 	odd_recording
@@ -42,7 +19,7 @@ test_folded_stacks_keep_their_separators_to_themselves() {
 	run perfsift fold
 	expect_clean_text "$stdout"
 	expect_equal "$(awk -F';' '{ print substr($2, 1, 4), NF }' <<<"$stdout" | sort | xargs)" \
-		'main 2 main 2 main 3 main 3 main 3'
+		'main 2 main 3 main 3 main 3 main 3'
 	expect_contains "$stdout" 'a:b 12 [0] x;main 50'
 	expect_contains "$stdout" "two${REPLACED}lines;main;a,\"b\"|c 30"
 	expect_lacks "$stdout" 'Worker 2 20' # which would read as a differential line

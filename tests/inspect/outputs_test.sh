@@ -2,29 +2,14 @@
 # What must hold in every report and format: odd names, units, inlined calls and cut stacks.
 # shellcheck source=tests/inspect/live.sh
 source "$(dirname "$0")/live.sh"
+# shellcheck source=tests/support/odd_names.sh
+source "$(dirname "$0")/../support/odd_names.sh"
 
-odd_recording() {
-	mkrec perf.data <<-'EOF'
-		binary "/my dir (1)/t" main "a,\"b\"|c" "<&>\x1b[31m"
-		mmap "/my dir (1)/t"
-		mmap "/lib/x;\x1b[31m\n\xff.so" start=0x5000
-		comm "a;b 12 [0] x" tid=101
-		comm "\x1b[2Jred" tid=102
-		comm "two\nlines" tid=103
-		comm "1234567890123\xe2\x82" tid=104
-		sample main tid=101
-		sample main 0x5010 tid=102
-		sample main "a,\"b\"|c" tid=103
-		sample main "<&>\x1b[31m" tid=104
-	EOF
-}
-
-# Of the last run: it succeeded, and wrote valid UTF-8 with no control byte but tabs and line ends.
+# Of the last run: it succeeded, and wrote clean text with this in it.
 expect_clean_output() {
 	expect_status 0
 	expect_contains "$stdout" "$1"
-	iconv -f UTF-8 -t UTF-8 <<<"$stdout$stderr" >/dev/null
-	expect_equal "$(tr -cd '\000-\010\013\014\016-\037\177' <<<"$stdout$stderr" | od -An -c)" ''
+	expect_clean_text "$stdout$stderr"
 }
 
 odd_names_leave_a_table_valid() {
