@@ -141,7 +141,8 @@ test_addresses_outside_all_units_have_no_frames() {
 check_rust() {
 	need nm c++filt
 	HOME=$REAL_HOME rustc --version || skip "needs rustc"
-	HOME=$REAL_HOME rustc -O -g "$@" "$PROGRAM/shapes.rs" -o program
+	# Split debug information is unstable before Rust 1.65.
+	HOME=$REAL_HOME RUSTC_BOOTSTRAP=1 rustc -O -g -Zunstable-options "$@" "$PROGRAM/shapes.rs" -o program
 	marks program | run lookup program
 	expect_lacks "$stderr" problem
 	expect_match "$(chains)" \

@@ -33,12 +33,13 @@ rust_names_have_no_hashes() {
 		    #[inline(never)]
 		    fn step(&self) {
 		        for i in 0..100_000_000_u64 {
-		            std::hint::black_box(i);
+		            unsafe { std::ptr::read_volatile(&i) };
 		        }
 		    }
 		}
 		fn main() {
-		    std::hint::black_box(World(1_u8)).step();
+		    World(1_u8).step();
+		    println!("not a tail call");
 		}
 	EOF
 	RUSTC_BOOTSTRAP=1 rustc -O -Zunstable-options "-Csymbol-mangling-version=$1" game.rs
