@@ -18,6 +18,8 @@ include base/local.mk
 include ingest/local.mk
 include symbolize/local.mk
 include profile/local.mk
+include query/local.mk
+include record/local.mk
 include reports/local.mk
 include cli/local.mk
 include bench/local.mk

@@ -32,10 +32,18 @@ libperfsift_a_SOURCES += \
 	%D%/protobuf.c \
 	%D%/protobuf.h \
 	%D%/str.h \
+	%D%/text/csv.c \
+	%D%/text/csv.h \
+	%D%/text/suggest.c \
+	%D%/text/suggest.h \
+	%D%/text/text_file.c \
+	%D%/text/text_file.h \
+	%D%/text/utf8.c \
+	%D%/text/utf8.h \
+	%D%/text/width.c \
+	%D%/text/width.h \
 	%D%/time_range.h \
 	%D%/warnings.c \
 	%D%/warnings.h \
 	%D%/workers.c \
 	%D%/workers.h
-
-include %D%/text/local.mk

@@ -5,27 +5,6 @@
 #include "cli/console.h"
 #include "cli/output.h"
 
-const struct command *command_find(const char *name, struct error *err)
-{
-	const struct command *found = NULL;
-	string_list names = { 0 };
-
-	for (const struct command_family *const *family = command_families; *family; family++) {
-		for (const struct command *const *command = (*family)->commands; *command;
-		     command++) {
-			found = str_equal((*command)->name, name) ? *command : found;
-			array_push(&names, (*command)->name);
-		}
-	}
-	if (!found) {
-		AUTO_FREE char *suggestion = suggest(name, names.items, names.count);
-		error_format(err, ERROR_USAGE, "unknown command '%s'%s", name,
-			     *suggestion ? suggestion : "; see perfsift --help");
-	}
-	array_free(&names);
-	return found;
-}
-
 void command_options_init(struct command_options *options, const struct command *command)
 {
 	size_t count = 0;

@@ -50,18 +50,6 @@ struct command {
 	enum exit_code (*run)(struct invocation *invocation);
 };
 
-/* Commands that --help lists together. */
-struct command_family {
-	const char *title;
-	const struct command *const *commands; /* ends with NULL */
-};
-
-/* Ends with NULL. */
-extern const struct command_family *const command_families[];
-
-/* An unknown name is an error with a suggestion. */
-const struct command *command_find(const char *name, struct error *err);
-
 /* Its own options, its groups and the general ones, ending with NULL. */
 struct command_options {
 	struct option_group own;

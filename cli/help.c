@@ -1,5 +1,7 @@
 #include "cli/help.h"
 
+#include "cli/commands.h"
+
 enum { HELP_COLUMN = 28, HELP_WIDTH = 100 };
 
 static const char patterns[] =
@@ -25,11 +27,10 @@ void help_print_program(FILE *out)
 	      "Usage: perfsift COMMAND [PATTERN] [RECORDING...] [options]\n\n"
 	      "A recording defaults to perf.data, and - is standard input. Several are summed.\n",
 	      out);
-	for (const struct command_family *const *family = command_families; *family; family++) {
-		fprintf(out, "\n%s:\n", (*family)->title);
-		for (const struct command *const *command = (*family)->commands; *command;
-		     command++)
-			fprintf(out, "  %-14s%s\n", (*command)->name, (*command)->summary);
+	for (const struct command_row *row = command_table; row->command; row++) {
+		if (command_row_new_heading(row))
+			fprintf(out, "\n%s:\n", row->heading);
+		fprintf(out, "  %-14s%s\n", row->command->name, row->command->summary);
 	}
 	fprintf(out, "\n%s", patterns);
 	print_examples(out, "perfsift info perf.data\n"

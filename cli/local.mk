@@ -3,23 +3,59 @@ libperfsift_a_SOURCES += \
 	%D%/args.h \
 	%D%/command.c \
 	%D%/command.h \
+	%D%/commands.c \
+	%D%/commands.h \
+	%D%/commands/batch/batch.c \
+	%D%/commands/batch/batch_file.c \
+	%D%/commands/batch/batch_file.h \
+	%D%/commands/batch/batch_folder.c \
+	%D%/commands/batch/batch_folder.h \
+	%D%/commands/batch/batch_job.c \
+	%D%/commands/batch/batch_job.h \
+	%D%/commands/batch/shell_words.c \
+	%D%/commands/batch/shell_words.h \
+	%D%/commands/binaries.c \
+	%D%/commands/cache.c \
+	%D%/commands/cache.h \
+	%D%/commands/callee_split.c \
+	%D%/commands/diff.c \
+	%D%/commands/export.c \
+	%D%/commands/flame.c \
+	%D%/commands/fold.c \
+	%D%/commands/gate.c \
+	%D%/commands/info.c \
+	%D%/commands/layers.c \
+	%D%/commands/outliers.c \
+	%D%/commands/pack.c \
+	%D%/commands/paths.c \
+	%D%/commands/record.c \
+	%D%/commands/samples.c \
+	%D%/commands/spans.c \
+	%D%/commands/top.c \
+	%D%/commands/tree.c \
 	%D%/console.c \
 	%D%/console.h \
+	%D%/file_output.c \
+	%D%/file_output.h \
 	%D%/help.c \
 	%D%/help.h \
-	%D%/last_words.c \
-	%D%/last_words.h \
 	%D%/option_tables.c \
 	%D%/output.c \
 	%D%/output.h \
+	%D%/outputs.c \
+	%D%/outputs.h \
+	%D%/range_options.c \
+	%D%/range_options.h \
 	%D%/run_report.c \
 	%D%/run_report.h \
 	%D%/shared_options.c \
-	%D%/shared_options.h
+	%D%/shared_options.h \
+	%D%/sides.c \
+	%D%/sides.h \
+	%D%/signals.c \
+	%D%/signals.h
 
 bin_PROGRAMS += perfsift
 perfsift_SOURCES = %D%/main.c
 perfsift_LDFLAGS = $(STATIC_LDFLAGS)
 perfsift_LDADD = libperfsift.a $(DEPS_LIBS)
-
-include %D%/commands/local.mk

@@ -2,10 +2,11 @@
 #include <sys/resource.h>
 
 #include "base/str.h"
+#include "cli/commands.h"
 #include "cli/help.h"
-#include "cli/last_words.h"
 #include "cli/output.h"
 #include "cli/run_report.h"
+#include "cli/signals.h"
 
 static void adjust_limits(void)
 {
@@ -102,7 +103,7 @@ int main(int argc, char **argv)
 {
 	string_list words = { (const char **)argv + 1, argc > 0 ? (size_t)argc - 1 : 0 };
 
-	last_words_install();
+	signals_install();
 	adjust_limits();
 	if (words.count && str_equal(words.items[0], "help"))
 		words.items[0] = "--help";

@@ -1,8 +1,8 @@
 #include "cli/run_report.h"
 
 #include "cli/console.h"
-#include "cli/last_words.h"
 #include "cli/output.h"
+#include "cli/signals.h"
 
 void report_connect(struct report *report, const struct invocation *invocation,
 		    struct frame_table *frames, FILE *out)
@@ -50,7 +50,7 @@ static bool answer(const struct invocation *invocation, struct report *report,
 		warned = warnings->list.count;
 	}
 	if (ok) {
-		last_words_set_verdict(report->says_no ? EXIT_NO : EXIT_DONE);
+		signals_set_pipe_exit_code(report->check_failed ? EXIT_NO : EXIT_DONE);
 		report_print(report);
 		ok = output_commit(output, err);
 	}
@@ -74,7 +74,7 @@ enum exit_code run_report(struct invocation *invocation, report_creator *create)
 		report_connect(report, invocation, frames, output.file);
 		ok = answer(invocation, report, &output, &err);
 	}
-	bool said_no = ok && report->says_no;
+	bool said_no = ok && report->check_failed;
 
 	output_abandon(&output);
 	report_destroy(report);

@@ -6,8 +6,8 @@
 #include "base/file.h"
 #include "base/str.h"
 #include "base/workers.h"
-#include "cli/commands/spans/range_options.h"
 #include "cli/console.h"
+#include "cli/range_options.h"
 
 enum { TEXT_ROWS = 40 };
 
@@ -304,4 +304,14 @@ struct view settings_view(const struct settings *settings, FILE *out)
 
 	return (struct view){ out,	 settings->format,     settings->top, console_width(out),
 			      has_color, console_has_unicode() };
+}
+
+bool read_root_by(const struct args *args, enum fold_root *root, struct error *err)
+{
+	static const char *const roots[] = { "thread", "process", "tid", "none", NULL };
+	int choice = ROOT_THREAD;
+	bool ok = args_choice(args, "root-by", roots, &choice, err);
+
+	*root = (enum fold_root)choice;
+	return ok;
 }

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cli/args.h"
-#include "profile/engine.h"
+#include "query/engine.h"
+#include "reports/fold.h"
 #include "reports/report.h"
 
 extern const struct option_group input_options, symbol_options, name_options, selection_options,
@@ -59,6 +60,9 @@ bool settings_pattern_option(struct settings *settings, const struct args *args,
 /* Leaves *duration alone when the option is absent. */
 bool args_duration(const struct args *args, const char *name, struct duration *duration,
 		   struct error *err);
+
+/* --root-by, which `fold` and `flame` share. */
+bool read_root_by(const struct args *args, enum fold_root *root, struct error *err);
 
 /* A command's own `--to FORMAT` shares its name with the window's end, which is never a word. */
 bool names_export_format(const struct given_option *given);

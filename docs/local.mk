@@ -32,3 +32,8 @@ docs_reference_LDADD = libperfsift.a $(DEPS_LIBS)
 update-docs: %D%/reference
 	docs/reference man >$(srcdir)/docs/perfsift.1
 	docs/reference markdown >$(srcdir)/docs/commands.md
+
+examplesdir = $(docdir)/examples
+dist_examples_DATA = \
+	examples/android-graphics.ini \
+	examples/linux-server.ini

@@ -7,6 +7,7 @@
 
 #include "base/str.h"
 #include "cli/command.h"
+#include "cli/commands.h"
 
 struct markup {
 	const char *start;
@@ -186,11 +187,10 @@ int main(int argc, char **argv)
 	group_list groups = { 0 };
 
 	fputs(markup->start, stdout);
-	for (const struct command_family *const *family = command_families; *family; family++) {
-		put_line(markup, markup->section, (*family)->title);
-		for (const struct command *const *command = (*family)->commands; *command;
-		     command++)
-			put_command(markup, *command, &groups);
+	for (const struct command_row *row = command_table; row->command; row++) {
+		if (command_row_new_heading(row))
+			put_line(markup, markup->section, row->heading);
+		put_command(markup, row->command, &groups);
 	}
 	put_line(markup, markup->section, "Shared options");
 	remember(&groups, &general_options);

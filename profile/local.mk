@@ -1,41 +1,44 @@
 libperfsift_a_SOURCES += \
-	%D%/anchor.c \
-	%D%/anchor.h \
-	%D%/census.c \
-	%D%/census.h \
-	%D%/engine.c \
-	%D%/engine.h \
-	%D%/event_choice.c \
-	%D%/event_choice.h \
-	%D%/lanes.c \
-	%D%/lanes.h \
-	%D%/matcher.c \
-	%D%/matcher.h \
-	%D%/outcome.c \
-	%D%/outcome.h \
-	%D%/paths.c \
-	%D%/paths.h \
-	%D%/query.h \
+	%D%/frame_translator.c \
+	%D%/frame_translator.h \
+	%D%/profile.c \
+	%D%/profile.h \
 	%D%/sample.h \
-	%D%/selection.c \
-	%D%/selection.h \
+	%D%/sources/folded_line.c \
+	%D%/sources/folded_line.h \
+	%D%/sources/folded_source.c \
+	%D%/sources/folded_source.h \
+	%D%/sources/line_stream.c \
+	%D%/sources/line_stream.h \
+	%D%/sources/named.c \
+	%D%/sources/named.h \
+	%D%/sources/recording_pass.c \
+	%D%/sources/recording_pass.h \
+	%D%/sources/recording_source.c \
+	%D%/sources/recording_source.h \
+	%D%/sources/snapshot/chunk.c \
+	%D%/sources/snapshot/chunk.h \
+	%D%/sources/snapshot/names.c \
+	%D%/sources/snapshot/names.h \
+	%D%/sources/snapshot/section.c \
+	%D%/sources/snapshot/section.h \
+	%D%/sources/snapshot/snapshot_pass.c \
+	%D%/sources/snapshot/snapshot_pass.h \
+	%D%/sources/snapshot/snapshot_source.c \
+	%D%/sources/snapshot/snapshot_source.h \
+	%D%/sources/snapshot/summary.c \
+	%D%/sources/snapshot/summary.h \
+	%D%/sources/snapshot/writer.c \
+	%D%/sources/snapshot/writer.h \
+	%D%/sources/trace_file.c \
+	%D%/sources/trace_file.h \
+	%D%/sources/trace_source.c \
+	%D%/sources/trace_source.h \
 	%D%/stack_prune.c \
 	%D%/stack_prune.h \
 	%D%/stack_set.c \
 	%D%/stack_set.h \
 	%D%/stack_sort.c \
 	%D%/stack_sort.h \
-	%D%/tally.c \
-	%D%/tally.h \
-	%D%/translator.c \
-	%D%/translator.h \
 	%D%/trie.c \
-	%D%/trie.h \
-	%D%/window.c \
-	%D%/window.h
-
-include %D%/match/local.mk
-include %D%/sources/local.mk
-include %D%/rules/local.mk
-include %D%/ranges/local.mk
-include %D%/statistics/local.mk
+	%D%/trie.h

@@ -1,16 +1,179 @@
 libperfsift_a_SOURCES += \
-	%D%/brief_names.c \
-	%D%/brief_names.h \
+	%D%/batch/manifest.c \
+	%D%/batch/manifest.h \
+	%D%/batch/summary.c \
+	%D%/batch/summary.h \
+	%D%/binaries/binaries.c \
+	%D%/binaries/binaries.h \
+	%D%/binaries/binaries_print.c \
+	%D%/binaries/binaries_print.h \
+	%D%/binaries/binary_list.c \
+	%D%/binaries/binary_list.h \
+	%D%/binaries/expectation.c \
+	%D%/binaries/expectation.h \
+	%D%/cache.c \
+	%D%/cache.h \
+	%D%/callee_split.c \
+	%D%/callee_split.h \
+	%D%/callers.c \
+	%D%/comparison/change.c \
+	%D%/comparison/change.h \
+	%D%/comparison/comparability.c \
+	%D%/comparison/comparability.h \
+	%D%/comparison/comparison.c \
+	%D%/comparison/comparison.h \
+	%D%/comparison/metric.c \
+	%D%/comparison/metric.h \
+	%D%/comparison/metric_table.c \
+	%D%/comparison/metric_table.h \
+	%D%/comparison/present.c \
+	%D%/comparison/present.h \
+	%D%/comparison/run.c \
+	%D%/comparison/run.h \
+	%D%/comparison/stable_frames.c \
+	%D%/comparison/stable_frames.h \
+	%D%/diff/diff.c \
+	%D%/diff/diff.h \
+	%D%/diff/diff_flame.c \
+	%D%/diff/diff_print.c \
+	%D%/diff/regression_path.c \
+	%D%/diff/regression_path.h \
+	%D%/diff/stack_pairs.c \
+	%D%/diff/stack_pairs.h \
+	%D%/export/export.c \
+	%D%/export/export.h \
+	%D%/export/firefox.c \
+	%D%/export/gecko_tables.c \
+	%D%/export/gecko_tables.h \
+	%D%/export/pprof.c \
+	%D%/export/proto_stream.c \
+	%D%/export/proto_stream.h \
+	%D%/export/speedscope.c \
+	%D%/export/tracks.c \
+	%D%/export/tracks.h \
+	%D%/export/writers.h \
+	%D%/flame/flame.c \
+	%D%/flame/flame.h \
+	%D%/flame/graph.h \
+	%D%/flame/html.c \
+	%D%/flame/names.c \
+	%D%/flame/names.h \
+	%D%/flame/stack_sample.c \
+	%D%/flame/stack_sample.h \
+	%D%/flame/svg.c \
+	%D%/flame/tree.c \
+	%D%/flame/tree.h \
+	%D%/fold.c \
+	%D%/fold.h \
+	%D%/format/capture.c \
+	%D%/format/capture.h \
+	%D%/format/digits.c \
+	%D%/format/digits.h \
+	%D%/format/grid.h \
+	%D%/format/grid_csv.c \
+	%D%/format/grid_markdown.c \
+	%D%/format/grid_text.c \
+	%D%/format/json.c \
+	%D%/format/json.h \
+	%D%/format/markdown.c \
+	%D%/format/markdown.h \
+	%D%/format/name_fit.c \
+	%D%/format/name_fit.h \
+	%D%/format/name_ranks.c \
+	%D%/format/name_ranks.h \
+	%D%/format/table.c \
+	%D%/format/table.h \
+	%D%/format/terminal.c \
+	%D%/format/terminal.h \
+	%D%/format/units.c \
+	%D%/format/units.h \
+	%D%/format/view.c \
+	%D%/format/xml.c \
+	%D%/format/xml.h \
+	%D%/gate/gate.c \
+	%D%/gate/gate.h \
+	%D%/gate/gate_files.c \
+	%D%/gate/gate_print.c \
+	%D%/gate/gate_print.h \
+	%D%/gate/gate_rules.c \
+	%D%/gate/gate_rules.h \
+	%D%/info/info.c \
+	%D%/info/info.h \
+	%D%/info/info_findings.h \
+	%D%/info/info_json.c \
+	%D%/info/info_tables.c \
+	%D%/info/recording_stats.c \
+	%D%/info/recording_stats.h \
+	%D%/layers.c \
+	%D%/layers.h \
+	%D%/outliers/classes.c \
+	%D%/outliers/classes.h \
+	%D%/outliers/contrast.c \
+	%D%/outliers/contrast.h \
+	%D%/outliers/labels.c \
+	%D%/outliers/labels.h \
+	%D%/outliers/members.c \
+	%D%/outliers/members.h \
+	%D%/outliers/outliers.c \
+	%D%/outliers/outliers.h \
+	%D%/outliers/outliers_findings.h \
+	%D%/outliers/outliers_json.c \
+	%D%/outliers/outliers_tables.c \
+	%D%/owners.c \
+	%D%/pack.c \
+	%D%/pack.h \
 	%D%/report.c \
 	%D%/report.h \
-	%D%/rounding.c \
-	%D%/rounding.h
+	%D%/samples.c \
+	%D%/samples.h \
+	%D%/shared/brief_names.c \
+	%D%/shared/brief_names.h \
+	%D%/shared/folded_lines.c \
+	%D%/shared/folded_lines.h \
+	%D%/shared/path_report.c \
+	%D%/shared/path_report.h \
+	%D%/shared/range_scope.c \
+	%D%/shared/range_scope.h \
+	%D%/shared/rounding.c \
+	%D%/shared/rounding.h \
+	%D%/shared/share.c \
+	%D%/shared/share.h \
+	%D%/shared/stack_log.c \
+	%D%/shared/stack_log.h \
+	%D%/shared/tally_rows.c \
+	%D%/shared/tally_rows.h \
+	%D%/spans/contrast.c \
+	%D%/spans/contrast.h \
+	%D%/spans/findings.h \
+	%D%/spans/spans.c \
+	%D%/spans/spans.h \
+	%D%/spans/spans_json.c \
+	%D%/spans/spans_tables.c \
+	%D%/spans/summary.c \
+	%D%/spans/summary.h \
+	%D%/split.c \
+	%D%/top.c \
+	%D%/top.h \
+	%D%/top_findings.h \
+	%D%/top_json.c \
+	%D%/top_table.c \
+	%D%/tree/outline.c \
+	%D%/tree/outline.h \
+	%D%/tree/tree.c \
+	%D%/tree/tree.h
 
-include %D%/format/local.mk
-include %D%/ask/local.mk
-include %D%/automate/local.mk
-include %D%/compare/local.mk
-include %D%/export/local.mk
-include %D%/fleet/local.mk
-include %D%/inspect/local.mk
-include %D%/spans/local.mk
+flame_assets = %D%/flame/page.css %D%/flame/page.html %D%/flame/page.js
+nodist_libperfsift_a_SOURCES = %D%/flame/assets.c
+EXTRA_DIST += $(flame_assets)
+CLEANFILES += %D%/flame/assets.c
+
+# Each file becomes a NUL-terminated array, by POSIX tools alone.
+%D%/flame/assets.c: $(flame_assets)
+	$(AM_V_GEN)$(MKDIR_P) %D%/flame && { \
+		echo '#include "%D%/flame/assets.h"'; \
+		for type in css html js; do \
+			echo "const unsigned char flame_page_$$type[] = {"; \
+			od -An -v -tu1 <$(srcdir)/%D%/flame/page.$$type | sed 's/[0-9][0-9]*/&,/g'; \
+			echo '0 };'; \
+		done; \
+	} >$@.tmp && mv $@.tmp $@

@@ -1,7 +1,7 @@
 #include "reports/report.h"
 
 #include "base/str.h"
-#include "reports/spans/range_scope.h"
+#include "reports/shared/range_scope.h"
 
 void *report_create(size_t size, const struct report_ops *ops, const struct projection *projection)
 {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "profile/engine.h"
-#include "profile/query.h"
+#include "query/engine.h"
+#include "query/query.h"
 #include "reports/format/json.h"
 #include "reports/format/table.h"
 #include "reports/format/units.h"
@@ -33,8 +33,8 @@ struct report {
 	/* What its pattern or rules matched, for the summary of a batch. */
 	bool has_matched;
 	struct cost matched;
-	bool warns_first; /* before it is printed, which can take long */
-	bool says_no;	  /* it is printed, but a check in it has failed */
+	bool warns_first;  /* before it is printed, which can take long */
+	bool check_failed; /* it is printed, but a check in it has failed */
 };
 
 /* The report of a given kind that a query or struct report is the beginning of. */

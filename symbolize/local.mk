@@ -5,6 +5,81 @@ libperfsift_a_SOURCES += \
 	%D%/chain.h \
 	%D%/diagnosis.c \
 	%D%/diagnosis.h \
+	%D%/dwarf/companion.c \
+	%D%/dwarf/companion.h \
+	%D%/dwarf/debug_info.c \
+	%D%/dwarf/debug_info.h \
+	%D%/dwarf/die.c \
+	%D%/dwarf/die.h \
+	%D%/dwarf/dwz.c \
+	%D%/dwarf/dwz.h \
+	%D%/dwarf/function_names.c \
+	%D%/dwarf/function_names.h \
+	%D%/dwarf/line_files.c \
+	%D%/dwarf/line_files.h \
+	%D%/dwarf/lines.c \
+	%D%/dwarf/lines.h \
+	%D%/dwarf/nesting.c \
+	%D%/dwarf/nesting.h \
+	%D%/dwarf/package.c \
+	%D%/dwarf/package.h \
+	%D%/dwarf/range_map.c \
+	%D%/dwarf/range_map.h \
+	%D%/dwarf/scopes.c \
+	%D%/dwarf/scopes.h \
+	%D%/dwarf/sections.c \
+	%D%/dwarf/sections.h \
+	%D%/dwarf/split.c \
+	%D%/dwarf/split.h \
+	%D%/dwarf/unit_index.c \
+	%D%/dwarf/unit_index.h \
+	%D%/dwarf/view.c \
+	%D%/dwarf/view.h \
+	%D%/elf/binary_files.c \
+	%D%/elf/debug_files.c \
+	%D%/elf/debug_files.h \
+	%D%/elf/debuginfod.c \
+	%D%/elf/debuginfod.h \
+	%D%/elf/elf_file.c \
+	%D%/elf/elf_file.h \
+	%D%/elf/elf_symbols.c \
+	%D%/elf/elf_symbols.h \
+	%D%/elf/file_image.c \
+	%D%/elf/file_image.h \
+	%D%/elf/file_index.c \
+	%D%/elf/file_index.h \
+	%D%/elf/finder.c \
+	%D%/elf/finder.h \
+	%D%/elf/go_symbols.c \
+	%D%/elf/go_symbols.h \
+	%D%/elf/host_file.c \
+	%D%/elf/host_file.h \
+	%D%/elf/load_map.c \
+	%D%/elf/load_map.h \
+	%D%/elf/paths.c \
+	%D%/elf/paths.h \
+	%D%/elf/plt.c \
+	%D%/elf/plt.h \
+	%D%/elf/plt_stub.c \
+	%D%/elf/plt_stub.h \
+	%D%/elf/relocations.c \
+	%D%/elf/relocations.h \
+	%D%/elf/richness.c \
+	%D%/elf/richness.h \
+	%D%/elf/search.c \
+	%D%/elf/search.h \
+	%D%/elf/symbol_list.c \
+	%D%/elf/symbol_list.h \
+	%D%/elf/symbol_reader.c \
+	%D%/elf/symbol_reader.h \
+	%D%/elf/symtab.c \
+	%D%/elf/symtab.h \
+	%D%/elf/unpack.c \
+	%D%/elf/unpack.h \
+	%D%/elf/vdso.c \
+	%D%/elf/vdso.h \
+	%D%/elf/zip_entry.c \
+	%D%/elf/zip_entry.h \
 	%D%/extent.c \
 	%D%/extent.h \
 	%D%/frame.h \
@@ -14,22 +89,86 @@ libperfsift_a_SOURCES += \
 	%D%/frame_table.h \
 	%D%/image.c \
 	%D%/image.h \
+	%D%/kernel/kallsyms.c \
+	%D%/kernel/kallsyms.h \
+	%D%/kernel/kallsyms_search.c \
+	%D%/kernel/kallsyms_search.h \
+	%D%/kernel/kernel.c \
+	%D%/kernel/kernel.h \
+	%D%/kernel/module.c \
+	%D%/kernel/request.h \
+	%D%/kernel/running.c \
+	%D%/kernel/running.h \
+	%D%/kernel/vmlinux.c \
+	%D%/kernel/vmlinux.h \
 	%D%/locate.c \
 	%D%/locate.h \
+	%D%/names/demangle.c \
+	%D%/names/effort.c \
+	%D%/names/effort.h \
+	%D%/names/names.h \
+	%D%/names/outline.c \
+	%D%/names/outline.h \
+	%D%/names/qualify.c \
+	%D%/names/slice.h \
+	%D%/names/stabilize.c \
+	%D%/names/suffix.c \
+	%D%/names/suffix.h \
 	%D%/page_cache.c \
 	%D%/page_cache.h \
 	%D%/regions.c \
 	%D%/regions.h \
 	%D%/resolver.c \
 	%D%/resolver.h \
+	%D%/runtime/code_history.c \
+	%D%/runtime/code_history.h \
+	%D%/runtime/dex.c \
+	%D%/runtime/jitdump.c \
+	%D%/runtime/perf_map.c \
+	%D%/runtime/proguard.c \
+	%D%/runtime/runtime.h \
 	%D%/symbolizer.c \
 	%D%/symbolizer.h \
+	%D%/unwind/abi.c \
+	%D%/unwind/abi.h \
+	%D%/unwind/arm_decode.c \
+	%D%/unwind/arm_decode.h \
+	%D%/unwind/arm_lookahead.c \
+	%D%/unwind/arm_lookahead.h \
+	%D%/unwind/cfi.c \
+	%D%/unwind/cfi.h \
+	%D%/unwind/cfi_image.c \
+	%D%/unwind/cfi_image.h \
+	%D%/unwind/cfi_scan.c \
+	%D%/unwind/cfi_scan.h \
+	%D%/unwind/code.c \
+	%D%/unwind/code.h \
+	%D%/unwind/exidx.c \
+	%D%/unwind/exidx.h \
+	%D%/unwind/expression.c \
+	%D%/unwind/expression.h \
+	%D%/unwind/forks.c \
+	%D%/unwind/forks.h \
+	%D%/unwind/frame_record.c \
+	%D%/unwind/frame_record.h \
+	%D%/unwind/landmarks.c \
+	%D%/unwind/landmarks.h \
+	%D%/unwind/plt.c \
+	%D%/unwind/plt.h \
+	%D%/unwind/rule.c \
+	%D%/unwind/rule.h \
+	%D%/unwind/rule_store.c \
+	%D%/unwind/rule_store.h \
+	%D%/unwind/state.c \
+	%D%/unwind/state.h \
+	%D%/unwind/step.c \
+	%D%/unwind/step.h \
+	%D%/unwind/stitcher.c \
+	%D%/unwind/table.c \
+	%D%/unwind/table.h \
+	%D%/unwind/unwind.h \
+	%D%/unwind/unwinder.c \
+	%D%/unwind/walk.c \
+	%D%/unwind/walk.h \
 	%D%/user_stack.c \
 	%D%/user_stack.h
-
-include %D%/dwarf/local.mk
-include %D%/elf/local.mk
-include %D%/kernel/local.mk
-include %D%/names/local.mk
-include %D%/runtime/local.mk
-include %D%/unwind/local.mk

@@ -19,22 +19,12 @@ AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP PERFSIFT='$(abs_builddir
 
 include %D%/support/local.mk
 include %D%/base/local.mk
-include %D%/text/local.mk
-include %D%/elf/local.mk
-include %D%/unwind/local.mk
-include %D%/dwarf/local.mk
-include %D%/names/local.mk
-include %D%/runtime/local.mk
-include %D%/format/local.mk
 include %D%/ingest/local.mk
+include %D%/symbolize/local.mk
+include %D%/profile/local.mk
+include %D%/query/local.mk
+include %D%/record/local.mk
+include %D%/reports/local.mk
 include %D%/cli/local.mk
-include %D%/ask/local.mk
-include %D%/automate/local.mk
-include %D%/compare/local.mk
-include %D%/export/local.mk
-include %D%/fleet/local.mk
-include %D%/inspect/local.mk
-include %D%/spans/local.mk
-include %D%/sources/local.mk
 include %D%/fuzz/local.mk
 include %D%/docs/local.mk

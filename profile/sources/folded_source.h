@@ -1,6 +1,6 @@
 /* Folded stacks from any profiler as a source. */
 #pragma once
 
-#include "profile/sources/source.h"
+#include "profile/profile.h"
 
 extern const struct source_kind folded_source_kind;

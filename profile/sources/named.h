@@ -1,7 +1,7 @@
 /* What the kinds of source share whose files already have names. */
 #pragma once
 
-#include "profile/sources/source.h"
+#include "profile/profile.h"
 
 /* Of one stack, in frames. */
 enum { NAMED_MAX_DEPTH = 1 << 20 };

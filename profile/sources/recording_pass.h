@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ingest/recording.h"
-#include "profile/sources/source.h"
+#include "profile/profile.h"
 
 struct recording_reading {
 	struct recording *recording;

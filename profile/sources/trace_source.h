@@ -1,6 +1,6 @@
 /* The output of simpleperf's `report-sample --protobuf` as a source. */
 #pragma once
 
-#include "profile/sources/source.h"
+#include "profile/profile.h"
 
 extern const struct source_kind trace_source_kind;

@@ -1,8 +1,8 @@
 /* The functions that cost more in a slow range than in a usual one. */
 #pragma once
 
-#include "profile/ranges/range.h"
-#include "reports/ask/tally_rows.h"
+#include "query/ranges/range.h"
+#include "reports/shared/tally_rows.h"
 
 /* The slots of the tally, in which a sample counts once for each range that holds it. */
 enum { SIDE_SLOW, SIDE_USUAL, SIDE_COUNT };

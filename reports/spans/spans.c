@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/str.h"
-#include "profile/ranges/within.h"
+#include "query/ranges/within.h"
 #include "reports/spans/findings.h"
 
 /*

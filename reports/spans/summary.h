@@ -1,7 +1,7 @@
 /* Ranges with their costs, summed up by name. */
 #pragma once
 
-#include "profile/ranges/range.h"
+#include "query/ranges/range.h"
 
 struct span {
 	const char *name;

@@ -1,2 +1,11 @@
-UNIT_TESTS += %D%/address_space_test
-SCRIPT_TESTS += %D%/limits_test.sh %D%/live_test.sh %D%/reports_test.sh %D%/threads_test.sh %D%/usage_test.sh
+UNIT_TESTS += \
+	%D%/address_space_test
+
+SCRIPT_TESTS += \
+	%D%/batch_test.sh \
+	%D%/limits_test.sh \
+	%D%/live_test.sh \
+	%D%/mpi_test.sh \
+	%D%/outputs_test.sh \
+	%D%/threads_test.sh \
+	%D%/usage_test.sh

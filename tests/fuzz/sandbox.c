@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/str.h"
+#include "cli/commands.h"
 #include "cli/run_report.h"
 #include "tests/fuzz/target.h"
 

@@ -9,7 +9,10 @@ SCRIPT_TESTS += \
 	%D%/property_test.sh \
 	%D%/recorded_test.sh \
 	%D%/simpleperf_test.sh
-EXTRA_DIST += %D%/common.sh %D%/reference.jq
+
+EXTRA_DIST += \
+	%D%/common.sh \
+	%D%/reference.jq
 
 check_PROGRAMS += %D%/random_story
 tests_ingest_random_story_LDADD = libperfsift.a $(DEPS_LIBS)

@@ -28,3 +28,5 @@ tests_support_mkrec_SOURCES = \
 	%D%/builder/stream.c \
 	%D%/builder/stream.h \
 	%D%/builder/symfs.c
+
+EXTRA_DIST += %D%/live.sh %D%/programs

@@ -6,7 +6,7 @@
 
 #include "base/cursor.h"
 #include "base/interner.h"
-#include "profile/sources/source.h"
+#include "profile/profile.h"
 #include "profile/trie.h"
 
 enum names_column {

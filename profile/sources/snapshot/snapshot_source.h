@@ -1,6 +1,6 @@
 /* A snapshot as a source. */
 #pragma once
 
-#include "profile/sources/source.h"
+#include "profile/profile.h"
 
 extern const struct source_kind snapshot_source_kind;

@@ -1,0 +1,267 @@
+#include "base/str.h"
+#include "cli/command.h"
+#include "cli/commands/batch/batch_job.h"
+#include "cli/commands/batch/shell_words.h"
+#include "cli/console.h"
+#include "cli/run_report.h"
+#include "cli/signals.h"
+#include "reports/batch/manifest.h"
+
+struct batch {
+	const struct invocation *invocation;
+	struct batch_file file;
+	struct batch_folder folder;
+	ARRAY(struct batch_job) jobs;	/* by line; sized once */
+	ARRAY(struct summary_row) rows; /* likewise */
+	ARRAY(struct frame_table *) tables;
+	struct report *manifest;
+	struct warnings warnings;
+	struct arena arena;
+	enum exit_code code;
+};
+
+/* Reports that name frames alike share a table, which saves translating every stack. */
+static struct frame_table *table_for(struct batch *batch, const struct naming *naming)
+{
+	array_for_each (table, &batch->tables)
+		if (naming_equal(frame_table_naming(*table), naming))
+			return *table;
+	array_push(&batch->tables, frame_table_create(naming));
+	return *array_last(&batch->tables);
+}
+
+static void note_exit_code(struct batch *batch, enum exit_code code)
+{
+	batch->code = MAX(batch->code, code);
+}
+
+static void note_failure(struct batch *batch, const struct batch_job *job)
+{
+	struct error located = job->error;
+
+	error_add_context(&located, "%s:%zu", batch->file.path, job->line->number);
+	note_exit_code(batch, command_fail(&located));
+}
+
+static const char *describe_command_line(struct batch *batch)
+{
+	const struct args *args = &batch->invocation->args;
+	AUTO_BUFFER struct buffer line = { 0 };
+
+	buffer_puts(&line, "perfsift batch");
+	array_for_each (word, &args->words)
+		shell_append_word(&line, *word);
+	array_for_each (given, &args->options) {
+		/* Output is the same for any number of threads. */
+		if (str_equal(given->option->name, "jobs"))
+			continue;
+		buffer_printf(&line, " --%s", given->option->name);
+		if (given->value && given->option->value[0] == '[')
+			buffer_printf(&line, "=%s", given->value);
+		else if (given->value)
+			shell_append_word(&line, given->value);
+	}
+	return arena_strdup(&batch->arena, buffer_text(&line));
+}
+
+static void prepare_jobs(struct batch *batch)
+{
+	array_extend(&batch->jobs, batch->file.lines.count);
+	array_extend(&batch->rows, batch->file.lines.count);
+	for (size_t i = 0; i < batch->jobs.count; i++) {
+		batch->jobs.items[i].line = &batch->file.lines.items[i];
+		batch_job_prepare(&batch->jobs.items[i], batch->invocation, &batch->folder);
+	}
+	array_for_each (job, &batch->jobs) {
+		if (batch_job_open(job, &batch->folder))
+			report_connect(job->report, &job->invocation,
+				       table_for(batch, &job->invocation.settings.naming),
+				       job->output.file);
+		else
+			note_failure(batch, job);
+	}
+	batch->manifest = manifest_create(&(struct manifest_question){
+		describe_command_line(batch), batch->rows.items, batch->rows.count });
+	batch->manifest->query.frames =
+		batch->tables.count ? batch->tables.items[0] :
+				      table_for(batch, &batch->invocation->settings.naming);
+}
+
+static bool read_recordings(struct batch *batch, struct error *err)
+{
+	const struct invocation *invocation = batch->invocation;
+	struct progress_bar *bar = progress_bar_start(!invocation->settings.is_quiet);
+	struct engine_options options =
+		settings_engine(&invocation->settings, progress_bar_counter(bar));
+	ARRAY(struct query *) queries = { 0 };
+
+	array_for_each (job, &batch->jobs)
+		if (!job->failed)
+			array_push(&queries, &job->report->query);
+	array_push(&queries, &batch->manifest->query);
+
+	bool ok = engine_run(&options, invocation->recordings.items, invocation->recordings.count,
+			     queries.items, queries.count, err);
+	progress_bar_stop(bar);
+	array_free(&queries);
+	return ok;
+}
+
+static void finish_job(struct batch *batch, struct batch_job *job)
+{
+	if (!batch_job_finish(job))
+		note_failure(batch, job);
+	else if (job->report->check_failed)
+		note_exit_code(batch, EXIT_NO);
+	if (job->invocation.settings.is_quiet)
+		return;
+
+	/* Most are about the recording, and the same for every report. */
+	array_for_each (warning, &job->report->query.outcome.warnings.list)
+		if (!warnings_find(&batch->warnings, warning->kind))
+			warnings_add(&batch->warnings, warning->kind, "%.60s: %s", job->line->name,
+				     warning->message);
+}
+
+static struct summary_row summarize(struct batch *batch, const struct batch_job *job)
+{
+	AUTO_BUFFER struct buffer command = { 0 };
+
+	array_for_each (word, &job->line->words)
+		shell_append_word(&command, *word);
+	return (struct summary_row){
+		.name = job->line->name,
+		.command = arena_strdup(&batch->arena, buffer_text(&command)),
+		.file = job->failed ? NULL : path_basename(job->invocation.settings.output_path),
+		.report = job->failed ? NULL : job->report,
+		.error = job->failed ? &job->error : NULL,
+	};
+}
+
+/* Text is the manifest, and the other formats are summaries. */
+static void write_own_file(struct batch *batch, const char *name, enum format format)
+{
+	struct output output;
+	struct error err;
+	bool ok = batch_folder_open(&batch->folder, batch_folder_path(&batch->folder, name),
+				    &output, &err);
+
+	if (ok) {
+		struct view view = { output.file, format, SIZE_MAX };
+
+		if (format == FORMAT_TEXT) {
+			batch->manifest->view = view;
+			report_print(batch->manifest);
+		} else {
+			summary_print(batch->rows.items, batch->rows.count, &view);
+		}
+		ok = output_commit(&output, &err);
+	}
+	if (!ok)
+		note_exit_code(batch, command_fail(&err));
+}
+
+static bool print_summary(struct batch *batch, struct error *err)
+{
+	struct output output = { .file = stdout };
+	struct view view = settings_view(&batch->invocation->settings, stdout);
+
+	console_warn(&batch->warnings);
+	signals_set_pipe_exit_code(batch->code);
+	view.format = FORMAT_TEXT;
+	summary_print(batch->rows.items, batch->rows.count, &view);
+	return output_commit(&output, err);
+}
+
+static bool run_batch(struct batch *batch, struct error *err)
+{
+	const struct invocation *invocation = batch->invocation;
+
+	if (!batch->folder.path)
+		return error_set(err, ERROR_USAGE, "batch needs --output-dir DIR");
+	if (invocation->settings.output_path)
+		return error_set(err, ERROR_USAGE,
+				 "-o names one report's file; the folder is --output-dir DIR");
+	if (!batch_file_load(&batch->file, invocation->pattern, &batch->warnings, err) ||
+	    !output_make_folder(batch->folder.path, err))
+		return false;
+	array_push(&batch->folder.inputs, batch->file.path);
+	array_for_each (recording, &invocation->recordings)
+		array_push(&batch->folder.inputs, *recording);
+	array_for_each (input, &invocation->other_inputs)
+		array_push(&batch->folder.inputs, *input);
+
+	prepare_jobs(batch);
+	if (!read_recordings(batch, err))
+		return false;
+	for (size_t i = 0; i < batch->jobs.count; i++) {
+		if (!batch->jobs.items[i].failed)
+			finish_job(batch, &batch->jobs.items[i]);
+		batch->rows.items[i] = summarize(batch, &batch->jobs.items[i]);
+	}
+	write_own_file(batch, BATCH_MANIFEST, FORMAT_TEXT);
+	write_own_file(batch, BATCH_SUMMARY_CSV, FORMAT_CSV);
+	write_own_file(batch, BATCH_SUMMARY_MARKDOWN, FORMAT_MARKDOWN);
+	return invocation->settings.is_quiet || print_summary(batch, err);
+}
+
+static void batch_deinit(struct batch *batch)
+{
+	report_destroy(batch->manifest);
+	/* Reports use the tables, which use the settings of the jobs. */
+	array_for_each (job, &batch->jobs) {
+		report_destroy(job->report);
+		job->report = NULL;
+	}
+	array_for_each (table, &batch->tables)
+		frame_table_destroy(*table);
+	array_for_each (job, &batch->jobs)
+		batch_job_deinit(job);
+	array_free(&batch->tables);
+	array_free(&batch->jobs);
+	array_free(&batch->rows);
+	array_free(&batch->folder.inputs);
+	batch_folder_deinit(&batch->folder);
+	batch_file_deinit(&batch->file);
+	warnings_deinit(&batch->warnings);
+	arena_deinit(&batch->arena);
+}
+
+static enum exit_code run(struct invocation *invocation)
+{
+	struct batch batch = { invocation,
+			       .folder.path = args_string(&invocation->args, "output-dir") };
+	struct error err;
+
+	if (!run_batch(&batch, &err))
+		note_exit_code(&batch, command_fail(&err));
+	batch_deinit(&batch);
+	return batch.code;
+}
+
+const struct command batch_command = {
+	.name = "batch",
+	.usage = "FILE [RECORDING...] --output-dir DIR [options]",
+	.summary = "Many reports from one reading",
+	.details = "FILE has a named report on each line, with a shell's quoting and comments:\n"
+		   "\n"
+		   "  draw: split Renderer::draw --depth 2\n"
+		   "  allocs: owners @alloc --format csv\n"
+		   "  picture: flame -o render.svg --thread RenderThread\n"
+		   "\n"
+		   "Options given here hold for every line that does not give its own. The folder "
+		   "gets a file for\n"
+		   "each report, manifest.txt, summary.csv and summary.md. A report that fails "
+		   "sets the exit code,\n"
+		   "and the others are still written.",
+	.examples = "perfsift batch nightly.batch perf.data --output-dir reports\n"
+		    "perfsift batch nightly.batch --output-dir reports --tail 8s --format json",
+	.first_word = "a file of reports",
+	.options =
+		(const struct option[]){
+			{ "output-dir", "DIR", "the folder to write to; it is made if need be" },
+			{ 0 },
+		},
+	.groups = { REPORT_OPTIONS },
+	.run = run,
+};

@@ -1,0 +1,32 @@
+#include "reports/fold.h"
+
+#include "cli/command.h"
+
+static struct report *create(struct invocation *invocation, struct error *err)
+{
+	struct fold_question question = { .annotates = args_flag(&invocation->args, "annotate") };
+
+	if (!read_root_by(&invocation->args, &question.root, err) ||
+	    !args_number(&invocation->args, "min-percent", true, &question.min_percent, err))
+		return NULL;
+	return fold_create(&question);
+}
+
+const struct command fold_command = {
+	.name = "fold",
+	.usage = "[RECORDING...] [options]",
+	.summary = "Folded stacks, for flame graph tools",
+	.details = "A line is `thread;root;...;leaf WEIGHT`. Lines are sorted and distinct, and "
+		   "never cut by --top.",
+	.examples = "perfsift fold perf.data | flamegraph.pl > out.svg\n"
+		    "perfsift fold --weight samples --root-by none --annotate",
+	.options =
+		(const struct option[]){
+			{ "root-by", "WHAT",
+			  "start each line with the thread (default), process, tid or none" },
+			{ "annotate", NULL, "mark frames: _[k] kernel, _[j] JIT, _[i] inlined" },
+			{ 0 },
+		},
+	.groups = { &shape_options, REPORT_OPTIONS },
+	.create = create,
+};

@@ -1,0 +1,45 @@
+#include "reports/layers.h"
+
+#include "cli/command.h"
+
+static struct report *create(struct invocation *invocation, struct error *err)
+{
+	const char *rules = args_string(&invocation->args, "rules");
+	struct event_request *events = &invocation->settings.events;
+	bool by_any_frame = args_flag(&invocation->args, "any-frame");
+
+	if (!rules) {
+		error_format(err, ERROR_USAGE,
+			     "layers needs --rules FILE; see perfsift layers --help");
+		return NULL;
+	}
+	/* The report itself keeps the two apart. */
+	if (events->off_cpu == OFF_CPU_SEPARATE)
+		events->off_cpu = OFF_CPU_MIXED;
+	return layers_report_create(
+		rules, by_any_frame ? LAYER_OF_ANY_FRAME : LAYER_OF_INNERMOST_FRAME, err);
+}
+
+const struct command layers_command = {
+	.name = "layers",
+	.usage = "--rules FILE [RECORDING...] [options]",
+	.summary = "Cost by named parts of the system",
+	.details = "A sample goes to the layer of its first matching frame from the leaf, or to "
+		   "<other>, whose\n"
+		   "heaviest functions are listed. The rule file has a section for each layer:\n"
+		   "\n"
+		   "  [Driver]\n"
+		   "  match = bin:adreno\n"
+		   "  match = bin:mali",
+	.examples = "perfsift layers --rules android-graphics.ini --tail 8s --per 480\n"
+		    "perfsift layers --rules linux-server.ini --any-frame",
+	.options =
+		(const struct option[]){
+			{ "rules", "FILE", "the layers and their patterns", .is_input = true },
+			{ "any-frame", NULL,
+			  "take the first rule, in file order, that matches any frame" },
+			{ 0 },
+		},
+	.groups = { REPORT_OPTIONS },
+	.create = create,
+};

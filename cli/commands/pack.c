@@ -1,0 +1,39 @@
+#include "reports/pack.h"
+
+#include "cli/command.h"
+
+static const char *extension(const struct args *args)
+{
+	(void)args;
+	return ".sift";
+}
+
+static struct report *create(struct invocation *invocation, struct error *err)
+{
+	(void)err;
+	return pack_create(!args_flag(&invocation->args, "no-time"));
+}
+
+const struct command pack_command = {
+	.name = "pack",
+	.usage = "[RECORDING...] -o FILE.sift [options]",
+	.summary = "A small snapshot with names, which needs no binaries",
+	.details =
+		"Every report reads a snapshot as it does a recording. It keeps every event and "
+		"each sample's time, but no addresses, and inline frames and lines only when asked "
+		"to. Several recordings or snapshots are merged into one.",
+	.examples = "perfsift pack perf.data -o run.sift\n"
+		    "perfsift pack perf.data --no-time --tail 10s -o baseline.sift\n"
+		    "perfsift pack rank-*.sift -o job.sift",
+	.options =
+		(const struct option[]){
+			{ "output", "FILE", "write there, whole or not at all", 'o' },
+			{ "no-time", NULL, "keep only the totals of each stack in each thread" },
+			{ "lines", NULL, "keep each frame's file and line, from DWARF" },
+			{ 0 },
+		},
+	.groups = { &input_options, &symbol_options, &selection_options, &window_options,
+		    &range_options },
+	.extension = extension,
+	.create = create,
+};

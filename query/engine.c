@@ -1,0 +1,189 @@
+#include "query/engine.h"
+
+#include "query/query_result.h"
+#include "query/query_worker.h"
+#include "query/ranges/markers.h"
+#include "query/ranges/within.h"
+
+struct run {
+	const struct engine_options *options;
+	struct query *const *queries;
+	size_t query_count;
+	bool has_several_sources;
+};
+
+typedef ARRAY(struct visitor) visitor_list;
+
+static bool index_if_needed(const struct run *run, struct source *source, struct error *err)
+{
+	bool is_needed = false;
+	uint64_t keep_last = 0;
+
+	for (size_t i = 0; i < run->query_count; i++) {
+		const struct query *query = run->queries[i];
+		bool needs_all =
+			query->projection->needs_index || ranges_are_requested(&query->ranges);
+
+		is_needed |= window_is_requested(&query->window) || needs_all ||
+			     query->projection->needs_time_order;
+		keep_last =
+			MAX(keep_last, needs_all ? UINT64_MAX : window_reach_back(&query->window));
+	}
+	return !is_needed || source->ops->index(source, keep_last, run->options->workers, err);
+}
+
+static bool refuse_damage(const struct run *run, const struct warnings *warnings, struct error *err)
+{
+	const struct warning *damage =
+		run->options->is_strict ? warnings_first_damage(warnings) : NULL;
+
+	/* What follows the semicolon says how it would have been read. */
+	return !damage || error_set(err, ERROR_CORRUPT, "refused as damaged: %.*s",
+				    (int)strcspn(damage->message, ";"), damage->message);
+}
+
+/* Before a report that streams has printed anything. */
+static bool refuse_known_damage(const struct run *run, struct source *source, struct error *err)
+{
+	struct warnings warnings = { 0 };
+
+	if (run->options->is_strict)
+		source->ops->warn(source, &warnings);
+	bool ok = refuse_damage(run, &warnings, err);
+	warnings_deinit(&warnings);
+	return ok;
+}
+
+/* Later sources must show the event that the first one did. A marker is never the default. */
+static bool choose_events(struct query *query, struct visit *visit, struct error *err)
+{
+	const struct outcome *outcome = &query->outcome;
+	enum event_coverage coverage = query->projection->coverage;
+	struct event_request request = query->events;
+	const char *implied = outcome->sample_records ? outcome_total(outcome)->event.name :
+							markers_other_event(visit);
+
+	if (!request.names.count && implied && coverage < COVERS_RECORDED_EVENTS)
+		request.names = (string_list){ &implied, 1 };
+	return event_choice_make(&visit->events, visit->source, &request, coverage, err);
+}
+
+static bool enter(struct query *query, struct visit *visit, struct error *err)
+{
+	return markers_find_event(query, visit, err) && choose_events(query, visit, err) &&
+	       outcome_enter(query, visit, err) &&
+	       (!window_is_requested(&query->window) ||
+		window_resolve(&query->window, query->frames, visit->anchors, &visit->window,
+			       err)) &&
+	       (!ranges_are_requested(&query->ranges) || within_enter(query, visit, err)) &&
+	       (!query->projection->enter || query->projection->enter(query, visit, err));
+}
+
+static void visit_deinit(struct visit *visit)
+{
+	event_choice_deinit(&visit->events);
+	range_set_destroy(visit->ranges);
+}
+
+static void enter_all(const struct run *run, struct anchors *anchors, visitor_list *visitors)
+{
+	for (size_t i = 0; i < run->query_count; i++) {
+		struct visitor visitor = { run->queries[i],
+					   { anchors->source, anchors, .window = TIME_RANGE_ALL } };
+		struct outcome *outcome = &visitor.query->outcome;
+
+		if (outcome->failed)
+			continue;
+		if (enter(visitor.query, &visitor.visit, &outcome->error)) {
+			array_push(visitors, visitor);
+			continue;
+		}
+		outcome->failed = true;
+		error_add_context(&outcome->error, "%s", source_title(anchors->source->path));
+		visit_deinit(&visitor.visit);
+	}
+}
+
+static void leave_all(const struct run *run, const struct warnings *warnings,
+		      visitor_list *visitors)
+{
+	array_for_each (visitor, visitors) {
+		struct query *query = visitor->query;
+
+		warnings_merge(&query->outcome.warnings, warnings,
+			       run->has_several_sources ?
+				       source_title(visitor->visit.source->path) :
+				       NULL);
+		outcome_leave(query, &visitor->visit);
+		if (query->projection->leave)
+			query->projection->leave(query, &visitor->visit);
+	}
+}
+
+static bool read_source(const struct run *run, struct source *source, struct error *err)
+{
+	struct anchors anchors = { source, run->options->workers };
+	struct warnings warnings = { 0 };
+	visitor_list visitors = { 0 };
+
+	if (!index_if_needed(run, source, err) || !refuse_known_damage(run, source, err))
+		return false;
+	enter_all(run, &anchors, &visitors);
+
+	bool ok = !visitors.count ||
+		  lanes_run(source, visitors.items, visitors.count, anchors.workers, err);
+	if (ok)
+		source->ops->warn(source, &warnings);
+	if (ok && run->options->symbols->proguard)
+		proguard_warn(run->options->symbols->proguard, &warnings);
+	ok = ok && refuse_damage(run, &warnings, err);
+	if (ok)
+		leave_all(run, &warnings, &visitors);
+
+	array_for_each (visitor, &visitors)
+		visit_deinit(&visitor->visit);
+	array_free(&visitors);
+	array_free(&anchors.known);
+	warnings_deinit(&warnings);
+	return ok;
+}
+
+/* NULL if the queries share a table. Else they get their frames from one that keeps it all. */
+static struct frame_table *create_common_table(const struct run *run, struct naming *naming)
+{
+	bool share_one = true;
+
+	for (size_t i = 0; i < run->query_count; i++) {
+		const struct naming *own = frame_table_naming(run->queries[i]->frames);
+
+		share_one &= run->queries[i]->frames == run->queries[0]->frames;
+		naming->keeps_inlined |= own->keeps_inlined;
+		naming->keeps_lines |= own->keeps_lines;
+	}
+	return share_one ? NULL : frame_table_create(naming);
+}
+
+bool engine_run(const struct engine_options *options, const char *const *paths, size_t path_count,
+		struct query *const *queries, size_t query_count, struct error *err)
+{
+	struct run run = { options, queries, query_count, path_count > 1 };
+	struct naming common_naming = { NAMES_RAW };
+	struct frame_table *common = create_common_table(&run, &common_naming);
+	struct source_options source_options = { options->symbols,
+						 common ? common : queries[0]->frames,
+						 options->progress };
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < path_count; i++) {
+		struct source *source = source_open(paths[i], &source_options, err);
+
+		ok = source && (read_source(&run, source, err) ||
+				error_wrap(err, "%s", source_title(paths[i])));
+		source_close(source);
+	}
+	for (size_t i = 0; ok && i < query_count; i++)
+		if (!queries[i]->outcome.failed)
+			outcome_conclude(queries[i]);
+	frame_table_destroy(common);
+	return ok;
+}

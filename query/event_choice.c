@@ -1,0 +1,186 @@
+#include "query/event_choice.h"
+
+#include "base/str.h"
+
+void event_choice_deinit(struct event_choice *choice)
+{
+	array_free(&choice->slot_plus_one);
+	array_free(&choice->slots);
+}
+
+/* perf says "cycles" where simpleperf says "cpu-cycles". */
+static const char *without_alias(const char *name)
+{
+	return str_starts_with(name, "cpu-cycles") ? name + strlen("cpu-") : name;
+}
+
+/* "cycles" will do for "cycles:u" and "cycles/period=9/", and "sched_switch" without its group. */
+static bool is_short_for(const char *typed, const char *name)
+{
+	const char *colon = strchr(name, ':');
+
+	typed = without_alias(typed);
+	name = without_alias(name);
+	return (str_starts_with(name, typed) && strchr(":/", name[strlen(typed)])) ||
+	       (colon && str_equal(colon + 1, typed) && strlen(typed) > strlen("ppp"));
+}
+
+const struct source_event *event_named(const struct source *source, const char *name)
+{
+	array_for_each (event, &source->events)
+		if (str_equal(event->name, name) || str_equal(event->family, name))
+			return event;
+	array_for_each (event, &source->events)
+		if (is_short_for(name, event->name) || is_short_for(name, event->family))
+			return event;
+	return NULL;
+}
+
+static const struct source_event *waits_of(const struct source *source)
+{
+	array_for_each (event, &source->events)
+		if (event->is_wait)
+			return event;
+	return NULL;
+}
+
+static const struct source_event *default_event(const struct source *source)
+{
+	array_for_each (event, &source->events)
+		if (event->measures_running && event->samples)
+			return event;
+	array_for_each (event, &source->events)
+		if (event->samples)
+			return event;
+	return &source->events.items[0];
+}
+
+static void put_in_last_slot(struct event_choice *choice, const struct source *source,
+			     const struct source_event *event)
+{
+	struct event_slot *slot = array_last(&choice->slots);
+
+	choice->slot_plus_one.items[event - source->events.items] = (uint32_t)choice->slots.count;
+	slot->has_waits |= event->is_wait;
+	slot->has_running |= !event->is_wait;
+}
+
+/* `typed` is the name that the event was asked for by, if it was. */
+static void add_slot(struct event_choice *choice, const struct source *source,
+		     const struct source_event *event, const char *typed, enum off_cpu_mode mode)
+{
+	const struct source_event *waits = waits_of(source);
+	bool is_mixed = mode == OFF_CPU_UNSAID || mode == OFF_CPU_MIXED;
+
+	if (waits && (mode == OFF_CPU_OFF || (event->starts_wait && mode != OFF_CPU_ON)))
+		event = waits;
+
+	bool one_core_type =
+		typed && str_equal(typed, event->name) && !str_equal(typed, event->family);
+	array_push(&choice->slots, (struct event_slot){ one_core_type ? event->name : event->family,
+							event->unit, event->call_graph });
+	put_in_last_slot(choice, source, event);
+	array_for_each (copy, &source->events)
+		if (!one_core_type && str_equal(copy->family, event->family) &&
+		    !str_equal(copy->name, event->name))
+			put_in_last_slot(choice, source, copy);
+	if (waits && is_mixed && event->measures_running && str_equal(event->unit, waits->unit) &&
+	    !choice->slot_plus_one.items[waits - source->events.items])
+		put_in_last_slot(choice, source, waits);
+}
+
+static bool no_such_event(const struct source *source, const char *name, struct error *err)
+{
+	AUTO_BUFFER struct buffer known = { 0 };
+
+	array_for_each (event, &source->events)
+		if (!event->is_derived)
+			buffer_printf(&known, "%s%s", known.size ? ", " : "", event->name);
+	return error_set(err, ERROR_USAGE, "it has no event '%s', only %s", name,
+			 buffer_text(&known));
+}
+
+/* Commas also stand between the slashes of "cpu/event=0x3c,umask=0/". */
+static size_t length_of_first_name(const char *names)
+{
+	bool in_terms = false;
+	size_t length = 0;
+
+	for (; names[length] && (in_terms || names[length] != ','); length++)
+		in_terms ^= names[length] == '/';
+	return length;
+}
+
+static bool add_named(struct event_choice *choice, const struct source *source, const char *names,
+		      enum off_cpu_mode mode, struct error *err)
+{
+	for (size_t length;; names += length + 1) {
+		length = length_of_first_name(names);
+
+		AUTO_FREE char *name = mem_strndup(names, length);
+		const struct source_event *event = event_named(source, name);
+		if (!event)
+			return no_such_event(source, name, err);
+		if (!choice->slot_plus_one.items[event - source->events.items])
+			add_slot(choice, source, event, name, mode);
+		if (!names[length])
+			return true;
+	}
+}
+
+static bool mode_shows(enum off_cpu_mode mode, const struct source_event *event)
+{
+	switch (mode) {
+	case OFF_CPU_UNSAID:
+		return !event->is_derived;
+	case OFF_CPU_ON:
+		return !event->is_wait && !event->starts_wait;
+	case OFF_CPU_OFF:
+		return event->is_wait;
+	default:
+		return !event->starts_wait;
+	}
+}
+
+static void add_all(struct event_choice *choice, const struct source *source,
+		    enum off_cpu_mode mode, enum event_coverage coverage)
+{
+	const struct source_event *first = default_event(source);
+
+	array_push(&choice->slots,
+		   (struct event_slot){ first->family, first->unit, first->call_graph });
+	array_for_each (event, &source->events)
+		if (mode_shows(mode, event) ||
+		    (coverage == COVERS_ALL_EVENTS && mode == OFF_CPU_UNSAID))
+			put_in_last_slot(choice, source, event);
+}
+
+bool event_choice_make(struct event_choice *choice, const struct source *source,
+		       const struct event_request *request, enum event_coverage coverage,
+		       struct error *err)
+{
+	enum off_cpu_mode mode = request->off_cpu;
+	bool keeps_apart = coverage >= COVERS_RECORDED_EVENTS;
+
+	*choice = (struct event_choice){ 0 };
+	array_extend(&choice->slot_plus_one, source->events.count);
+	if (mode == OFF_CPU_OFF && !waits_of(source))
+		return error_set(
+			err, ERROR_USAGE,
+			"it has no off-CPU time; record with simpleperf --trace-offcpu, perf "
+			"--off-cpu, or perf -e sched:sched_switch --switch-events");
+	if (keeps_apart && mode == OFF_CPU_UNSAID && request->names.count)
+		mode = OFF_CPU_ON;
+	array_for_each (names, &request->names)
+		if (!add_named(choice, source, *names, mode, err))
+			return false;
+	if (!choice->slots.count && keeps_apart)
+		add_all(choice, source, mode, coverage);
+	else if (!choice->slots.count)
+		add_slot(choice, source, default_event(source), NULL, mode);
+	if (choice->slots.count > 1 && coverage == COVERS_ONE_EVENT)
+		return error_set(
+			err, ERROR_USAGE,
+			"unlike events cannot be added up: give one --event, or use `top`");
+	return true;
+}

@@ -1,0 +1,227 @@
+#include "query/match/pattern.h"
+
+#include "base/str.h"
+#include "base/text/suggest.h"
+#include "base/text/utf8.h"
+#include "query/match/regex.h"
+#include "query/match/sets.h"
+#include "symbolize/names/names.h"
+
+static const char *const set_names[SET_COUNT] = {
+	[SET_ALLOC] = "@alloc",	    [SET_LIBC] = "@libc",   [SET_STL] = "@stl",
+	[SET_ATOMICS] = "@atomics", [SET_LOCKS] = "@locks", [SET_PLT] = "@plt",
+	[SET_KERNEL] = "@kernel",
+};
+
+enum form { FORM_EXACT, FORM_REGEX, FORM_BINARY, FORM_TEXT };
+
+static const char *const form_prefixes[] = {
+	[FORM_EXACT] = "=",
+	[FORM_REGEX] = "re:",
+	[FORM_BINARY] = "bin:",
+	[FORM_TEXT] = "",
+};
+
+struct alternative {
+	enum form form;
+	char *text; /* after the prefix */
+	struct regex *regex;
+};
+
+struct pattern {
+	enum pattern_use use;
+	ARRAY(struct alternative) alternatives;
+	unsigned wanted_sets; /* the bit 1 << set for each */
+	struct sets *sets;    /* NULL if none is wanted */
+	char *description;
+};
+
+const char *const *pattern_builtin_sets(size_t *count)
+{
+	*count = SET_COUNT;
+	return set_names;
+}
+
+/* SET_COUNT if there is none. */
+static enum builtin_set find_set(const char *name)
+{
+	enum builtin_set set = 0;
+	while (set < SET_COUNT && !str_equal(name, set_names[set]))
+		set++;
+	return set;
+}
+
+static bool refuse_unknown_set(const char *typed, struct error *err)
+{
+	AUTO_FREE char *near = suggest(typed, set_names, SET_COUNT);
+	AUTO_BUFFER struct buffer all = { 0 };
+
+	for (size_t i = 0; i < SET_COUNT; i++)
+		buffer_printf(&all, " %s", set_names[i]);
+	if (*near)
+		return error_set(err, ERROR_USAGE, "no such set%s", near);
+	return error_set(err, ERROR_USAGE, "no such set; there are%s", buffer_text(&all));
+}
+
+static bool add_set(struct pattern *pattern, const char *typed, struct error *err)
+{
+	enum builtin_set set = find_set(typed);
+	if (set == SET_COUNT)
+		return refuse_unknown_set(typed, err);
+	if (!pattern->sets)
+		pattern->sets = sets_create();
+	pattern->wanted_sets |= 1U << set;
+	return true;
+}
+
+static bool add_alternative(struct pattern *pattern, const char *typed, struct error *err)
+{
+	enum form form = pattern->use == PATTERN_PLAIN_SUBSTRING ? FORM_TEXT : FORM_EXACT;
+	while (form != FORM_TEXT && !str_starts_with(typed, form_prefixes[form]))
+		form++;
+	const char *text = typed + strlen(form_prefixes[form]);
+
+	if (!*text)
+		return error_set(err, ERROR_USAGE, "it is empty");
+	if (pattern->use == PATTERN_FOR_TEXT &&
+	    (form == FORM_BINARY || find_set(typed) < SET_COUNT))
+		return error_set(err, ERROR_USAGE,
+				 "this form is for functions; here use text, =name or re:REGEX");
+	if (pattern->use == PATTERN_FOR_FRAMES && *typed == '@')
+		return add_set(pattern, typed, err);
+
+	struct regex *regex = NULL;
+	if (form == FORM_REGEX) {
+		regex = regex_compile(text, err);
+		if (!regex)
+			return false;
+	}
+	array_push(&pattern->alternatives, (struct alternative){ form, mem_strdup(text), regex });
+	return true;
+}
+
+static char *describe(const char *const *texts, size_t count)
+{
+	struct buffer description = { 0 };
+	for (size_t i = 0; i < count; i++) {
+		buffer_puts(&description, i ? " or '" : "'");
+		utf8_append_printable(&description, texts[i]);
+		buffer_putc(&description, '\'');
+	}
+	return buffer_release(&description);
+}
+
+struct pattern *pattern_compile(const char *const *texts, size_t count, enum pattern_use use,
+				struct error *err)
+{
+	struct pattern *pattern = mem_zeroed(1, sizeof(*pattern));
+	pattern->use = use;
+	pattern->description = describe(texts, count);
+
+	for (size_t i = 0; i < count; i++) {
+		if (add_alternative(pattern, texts[i], err))
+			continue;
+		AUTO_FREE char *quoted = describe(&texts[i], 1);
+		error_add_context(err, "pattern %.300s", quoted);
+		pattern_destroy(pattern);
+		return NULL;
+	}
+	return pattern;
+}
+
+void pattern_destroy(struct pattern *pattern)
+{
+	if (!pattern)
+		return;
+	array_for_each (alternative, &pattern->alternatives) {
+		free(alternative->text);
+		regex_destroy(alternative->regex);
+	}
+	array_free(&pattern->alternatives);
+	sets_destroy(pattern->sets);
+	free(pattern->description);
+	free(pattern);
+}
+
+static bool matches_text(const struct alternative *alternative, const char *text)
+{
+	if (alternative->form == FORM_REGEX)
+		return regex_finds(alternative->regex, text);
+	if (alternative->form == FORM_EXACT)
+		return str_equal(text, alternative->text);
+	return strstr(text, alternative->text) != NULL;
+}
+
+/* For text and =name. */
+static bool matches_names(const struct alternative *alternative, const char *qualified,
+			  const char *full)
+{
+	bool reads_full = alternative->form == FORM_EXACT || strchr(alternative->text, '(');
+	return matches_text(alternative, qualified) ||
+	       (reads_full && matches_text(alternative, full));
+}
+
+/* The name from --rename or --names raw, in which parameters count for no more than elsewhere. */
+static bool matches_shown(const struct alternative *alternative, const struct frame *frame)
+{
+	if (!strstr(frame->shown, alternative->text) || str_equal(frame->shown, frame->full) ||
+	    str_equal(frame->shown, frame->qualified))
+		return false;
+	if (frame->key.raw && str_equal(frame->shown, frame->key.raw))
+		return matches_text(alternative, frame->shown) &&
+		       !strstr(frame->full, alternative->text);
+
+	AUTO_FREE char *qualified = name_qualify(frame->shown);
+	return matches_names(alternative, qualified, frame->shown);
+}
+
+/* An unresolved frame's "[libdraw.so]" only stands in for a name. */
+static bool has_name(const struct frame *frame)
+{
+	return frame->key.raw || frame->key.flags & FRAME_MARK;
+}
+
+static bool matches_frame(const struct alternative *alternative, const struct frame *frame)
+{
+	if (alternative->form == FORM_BINARY)
+		return frame->key.binary && matches_text(alternative, frame->key.binary);
+	if (alternative->form == FORM_REGEX)
+		return has_name(frame) && matches_text(alternative, frame->full);
+	if ((has_name(frame) || alternative->form == FORM_EXACT) &&
+	    matches_names(alternative, frame->qualified, frame->full))
+		return true;
+	return matches_shown(alternative, frame);
+}
+
+bool pattern_matches_frame(const struct pattern *pattern, const struct frame *frame)
+{
+	if (pattern->use == PATTERN_PLAIN_SUBSTRING)
+		return pattern_matches_text(pattern, has_name(frame) ? frame->full : "unknown");
+	if (pattern->sets && sets_of_frame(pattern->sets, frame) & pattern->wanted_sets)
+		return true;
+	array_for_each (alternative, &pattern->alternatives)
+		if (matches_frame(alternative, frame))
+			return true;
+	return false;
+}
+
+bool pattern_matches_text(const struct pattern *pattern, const char *text)
+{
+	array_for_each (alternative, &pattern->alternatives)
+		if (alternative->form != FORM_BINARY && matches_text(alternative, text))
+			return true;
+	return false;
+}
+
+const char *pattern_describe(const struct pattern *pattern)
+{
+	return pattern->description;
+}
+
+bool pattern_gave_up(const struct pattern *pattern)
+{
+	array_for_each (alternative, &pattern->alternatives)
+		if (alternative->regex && regex_gave_up(alternative->regex))
+			return true;
+	return false;
+}

@@ -1,0 +1,96 @@
+/*
+ * One question to the engine. A projection reduces each selected sample to the little that its
+ * report needs, so memory follows the answer and not the input.
+ */
+#pragma once
+
+#include "query/event_choice.h"
+#include "query/ranges/range.h"
+#include "query/selection.h"
+#include "query/window.h"
+
+struct query;
+
+/* What a query has of the source that is being read. */
+struct visit {
+	struct source *source;
+	struct anchors *anchors;
+	struct event_choice events;
+	struct time_range window;		 /* TIME_RANGE_ALL when none was asked for */
+	struct range_set *ranges;		 /* NULL when none were */
+	const struct source_event *marker_event; /* or NULL */
+};
+
+/* The result must not depend on how samples are shared out among parts, nor on frame ids. */
+struct projection {
+	enum event_coverage coverage;
+	bool needs_callers; /* to warn when the recording has none */
+	bool needs_addresses;
+	bool needs_time_order; /* there is then one part, and one thread */
+	bool needs_index;      /* `enter` then knows the source's times, and may make passes */
+	bool compares_ranges;  /* it gets those that are not slow as well */
+
+	/* Optional. Before each source is read; may narrow the window. */
+	bool (*enter)(struct query *query, struct visit *visit, struct error *err);
+	/* A worker's part of the result, for one source. Called on the worker's thread. */
+	void *(*begin)(struct query *query);
+	void (*add)(void *part, const struct sample *sample);
+	/*
+	 * Adds the part to the result and frees it. Called for one part at a time. Optional where
+	 * the one part is the result.
+	 */
+	void (*merge)(struct query *query, void *part);
+	/* Optional. After each source, while it is still open. */
+	void (*leave)(struct query *query, struct visit *visit);
+};
+
+struct event_total {
+	struct event_slot event; /* the strings are the outcome's */
+	struct cost cost;
+};
+
+struct source_window {
+	const char *path;
+	struct time_range times;  /* of its samples */
+	struct time_range window; /* empty if it has no samples or no times */
+};
+
+/* What the engine itself finds out, over all sources. */
+struct outcome {
+	bool failed;
+	struct error error;
+
+	ARRAY(struct event_total) totals; /* by slot; all that was selected */
+	ARRAY(struct source_window) windows;
+	string_list other_events; /* that have samples, and were left out */
+	uint64_t sample_records;
+	uint64_t lost;
+	uint64_t truncated[TRUNCATION_COUNT]; /* selected samples, by cause */
+	uint64_t heaviest_sample;
+	struct range_outcome *ranges; /* NULL when none were asked for */
+	struct warnings warnings;
+	struct arena arena;
+};
+
+struct query {
+	const struct projection *projection;
+	/* Borrowed, as is all that the next four point to. Its ids are those of the samples. */
+	struct frame_table *frames;
+	struct selection selection;
+	struct event_request events;
+	struct window_request window;
+	struct range_request ranges;
+	bool weighs_by_samples; /* each weight is then a count, in the unit "samples" */
+
+	struct outcome outcome;
+};
+
+void outcome_deinit(struct outcome *outcome);
+
+/*
+ * Of the first slot, which is the only one of most queries. Valid once a source has been entered.
+ */
+static inline const struct event_total *outcome_total(const struct outcome *outcome)
+{
+	return &outcome->totals.items[0];
+}

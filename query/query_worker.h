@@ -1,0 +1,13 @@
+/* The pass that counts: each worker has a lane for each query, down which its samples go. */
+#pragma once
+
+#include "query/query.h"
+
+struct visitor {
+	struct query *query;
+	struct visit visit;
+};
+
+/* Reads the source once, and merges what each query's projection has made of it. */
+bool lanes_run(struct source *source, struct visitor *visitors, size_t count, unsigned workers,
+	       struct error *err);

@@ -1,0 +1,205 @@
+/*
+ * One pass collects the samples that hold the marker. A second, which needs no stacks, finds
+ * between which of them their thread was seen elsewhere. So neither needs the samples in order.
+ */
+#include "query/ranges/hits.h"
+
+#include "profile/frame_translator.h"
+
+struct search {
+	struct pass pass;
+	const struct query *query;
+	const struct visit *visit;
+	struct selection selection;
+	struct seeker **seekers;
+	hit_list *hits;
+	atomic_bool *event_sees_marker; /* one without stacks cannot tell that a call has ended */
+	atomic_bool *starts_call;	/* by hit */
+};
+
+struct seeker {
+	struct search *search;
+	struct translator translator;
+	struct selector selector;
+	struct matcher matcher;
+	hit_list hits;
+};
+
+/*
+ * Selecting a thread must not lose the frames that another thread marks. Only what would leave a
+ * range with no samples at all is applied to markers too.
+ */
+static struct selection selection_for_markers(const struct query *query)
+{
+	const struct range_request *request = &query->ranges;
+	struct selection selection = { .thread = request->marker_thread };
+
+	if (request->marker_scope != SCOPE_ALL) {
+		selection.pids = query->selection.pids;
+		selection.process = query->selection.process;
+	}
+	if (request->marker_scope == SCOPE_THREAD) {
+		selection.tids = query->selection.tids;
+		selection.thread = selection.thread ? selection.thread : query->selection.thread;
+	}
+	return selection;
+}
+
+static void *begin_seeking(struct pass *pass, unsigned worker)
+{
+	struct search *search = CONTAINER_OF(pass, struct search, pass);
+	struct frame_table *frames = search->query->frames;
+	struct seeker seeker = { search,
+				 { search->visit->source->frames, frames },
+				 .matcher = { search->query->ranges.marker, frames } };
+
+	selector_init(&seeker.selector, &search->selection, frames);
+	return search->seekers[worker] = mem_copy(&seeker, sizeof(seeker));
+}
+
+static bool may_mark(struct seeker *seeker, struct sample sample)
+{
+	if (!seeker->selector.looks_at_threads)
+		return true;
+	sample.thread = translator_frame(&seeker->translator, sample.thread);
+	sample.process = translator_frame(&seeker->translator, sample.process);
+	return selector_wants_thread(&seeker->selector, &sample);
+}
+
+static void add_hit(struct seeker *seeker, const struct sample *sample)
+{
+	array_push(&seeker->hits, (struct hit){ sample->time, sample->pid, sample->tid,
+						sample->thread, sample->process, 1 });
+}
+
+static bool wants_stack(void *state, const struct sample *sample)
+{
+	struct seeker *seeker = state;
+	const struct visit *visit = seeker->search->visit;
+
+	if (!time_range_holds(visit->source->times, sample->time) || !may_mark(seeker, *sample))
+		return false;
+	if (!visit->marker_event)
+		return true;
+	if (&visit->source->events.items[sample->event] == visit->marker_event)
+		add_hit(seeker, sample);
+	return false;
+}
+
+static void look_for_marker(void *state, const struct sample *taken)
+{
+	struct seeker *seeker = state;
+	struct sample sample = *taken;
+
+	translator_stack(&seeker->translator, &sample);
+	if (matcher_innermost(&seeker->matcher, sample.frames, sample.depth) == sample.depth)
+		return;
+	add_hit(seeker, taken);
+	seeker->search->event_sees_marker[sample.event] = true;
+}
+
+static int compare_hits(const void *left, const void *right)
+{
+	const struct hit *a = left, *b = right;
+
+	if (a->tid != b->tid)
+		return COMPARE(a->tid, b->tid);
+	return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->pid, b->pid);
+}
+
+static bool collect(struct search *search, struct error *err)
+{
+	struct source *source = search->visit->source;
+	bool ok = source->ops->read(source, &search->pass, err);
+
+	for (unsigned i = 0; i < search->pass.workers; i++) {
+		struct seeker *seeker = search->seekers[i];
+		if (!seeker)
+			continue;
+		array_for_each (hit, &seeker->hits)
+			array_push(search->hits, *hit);
+		array_free(&seeker->hits);
+		translator_deinit(&seeker->translator);
+		selector_deinit(&seeker->selector);
+		matcher_deinit(&seeker->matcher);
+		free(seeker);
+	}
+	array_sort(search->hits, compare_hits);
+	return ok;
+}
+
+static void *begin_parting(struct pass *pass, unsigned worker)
+{
+	(void)worker;
+	return CONTAINER_OF(pass, struct search, pass);
+}
+
+static bool part_calls(void *state, const struct sample *sample)
+{
+	const struct search *search = state;
+	const hit_list *hits = search->hits;
+	const struct hit key = { sample->time, sample->pid, sample->tid };
+	size_t next = 0;
+
+	if (!search->event_sees_marker[sample->event])
+		return false;
+	for (size_t high = hits->count; next < high;) {
+		size_t middle = next + (high - next) / 2;
+
+		if (compare_hits(&hits->items[middle], &key) < 0)
+			next = middle + 1;
+		else
+			high = middle;
+	}
+	if (next < hits->count && compare_hits(&hits->items[next], &key) != 0 &&
+	    hits->items[next].tid == sample->tid && !search->starts_call[next])
+		search->starts_call[next] = true;
+	return false;
+}
+
+static bool join_calls(struct search *search, struct error *err)
+{
+	struct source *source = search->visit->source;
+	hit_list *hits = search->hits;
+	AUTO_FREE atomic_bool *starts_call = mem_zeroed(hits->count, sizeof(*starts_call));
+	size_t last = 0;
+
+	search->starts_call = starts_call;
+	search->pass.begin = begin_parting;
+	search->pass.wants = part_calls;
+	if (!source->ops->read(source, &search->pass, err))
+		return false;
+	for (size_t i = 1; i < hits->count; i++) {
+		struct hit hit = hits->items[i];
+
+		if (starts_call[i] || hit.tid != hits->items[last].tid)
+			last++;
+		else
+			hit.samples += hits->items[last].samples;
+		hits->items[last] = hit;
+	}
+	hits->count = last + 1;
+	return true;
+}
+
+bool hits_find(const struct query *query, const struct visit *visit, hit_list *hits,
+	       struct error *err)
+{
+	unsigned workers = visit->anchors->workers;
+	AUTO_FREE struct seeker **seekers = mem_zeroed(workers, sizeof(*seekers));
+	AUTO_FREE atomic_bool *sees_marker =
+		mem_zeroed(visit->source->events.count, sizeof(*sees_marker));
+	struct search search = {
+		.pass = { ORDER_ANY, workers, 0, UINT64_MAX, .begin = begin_seeking,
+			  .wants = wants_stack, .take = look_for_marker },
+		.query = query,
+		.visit = visit,
+		.selection = selection_for_markers(query),
+		.seekers = seekers,
+		.hits = hits,
+		.event_sees_marker = sees_marker,
+	};
+
+	return collect(&search, err) &&
+	       (visit->marker_event || !hits->count || join_calls(&search, err));
+}

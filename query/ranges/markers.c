@@ -1,0 +1,148 @@
+#include "query/ranges/markers.h"
+
+#include "base/str.h"
+#include "query/ranges/hits.h"
+
+bool markers_find_event(const struct query *query, struct visit *visit, struct error *err)
+{
+	const char *name = query->ranges.marker_event;
+
+	visit->marker_event = name ? event_named(visit->source, name) : NULL;
+	return !name || visit->marker_event ||
+	       error_set(
+		       err, ERROR_USAGE,
+		       "it has no event '%s' to take as a marker; `perfsift info` lists its events",
+		       name);
+}
+
+const char *markers_other_event(const struct visit *visit)
+{
+	const struct source_event *other = NULL;
+
+	if (!visit->marker_event)
+		return NULL;
+	array_for_each (event, &visit->source->events)
+		if (event != visit->marker_event && event->samples &&
+		    (!other || (event->measures_running && !other->measures_running)))
+			other = event;
+	return other ? other->family : NULL;
+}
+
+static uint64_t owner_of(const struct hit *hit, enum range_scope scope)
+{
+	return range_owner(scope, hit->pid, hit->tid);
+}
+
+static int compare_in_scope(const void *left, const void *right, void *context)
+{
+	const enum range_scope *scope = context;
+	const struct hit *a = left, *b = right;
+
+	if (owner_of(a, *scope) != owner_of(b, *scope))
+		return COMPARE(owner_of(a, *scope), owner_of(b, *scope));
+	return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->tid, b->tid);
+}
+
+static uint32_t label_of(const struct hit *hit, enum range_scope scope)
+{
+	return scope == SCOPE_THREAD ? hit->thread : hit->process;
+}
+
+static bool owners_differ(const hit_list *hits, enum range_scope scope)
+{
+	const struct hit *first = hits->items;
+
+	array_for_each (hit, hits)
+		if (owner_of(hit, scope) != owner_of(first, scope) &&
+		    label_of(hit, scope) != label_of(first, scope))
+			return true;
+	return false;
+}
+
+static void warn_of_sampling(struct query *query, const hit_list *hits)
+{
+	size_t barely_seen = 0;
+
+	array_for_each (hit, hits)
+		barely_seen += hit->samples == 1;
+	warnings_add(&query->outcome.warnings, "sampled-marker",
+		     "sampling misses short calls, and a missed marker joins two ranges into one "
+		     "(%zu of its %zu hits had only one sample); --marker-event and --within are "
+		     "exact",
+		     barely_seen, hits->count);
+}
+
+static void warn_of_shared_marker(struct query *query)
+{
+	warnings_add(&query->outcome.warnings, "shared-marker",
+		     "several threads hit the marker, and end each other's ranges; "
+		     "--marker-thread picks one, and --marker-scope thread gives each its own");
+}
+
+/* The sample at a hit belongs to the range that it ends. */
+static void join_hits(struct query *query, const struct visit *visit, const hit_list *hits,
+		      range_list *ranges, struct interner *names)
+{
+	enum range_scope scope = query->ranges.marker_scope;
+	bool names_owners = owners_differ(hits, scope);
+	bool is_shared = false;
+	AUTO_BUFFER struct buffer name = { 0 };
+
+	for (const struct hit *hit = hits->items + 1; hit <= array_last(hits); hit++) {
+		const struct hit *previous = hit - 1;
+
+		if (owner_of(hit, scope) != owner_of(previous, scope) ||
+		    hit->time == previous->time)
+			continue;
+		is_shared |= hit->tid != previous->tid;
+		name.size = 0;
+		buffer_puts(&name, query->ranges.title);
+		if (names_owners)
+			buffer_printf(
+				&name, " in %s",
+				frame_table_name(visit->source->frames, label_of(hit, scope)));
+		array_push(ranges,
+			   (struct range){ { previous->time + 1, hit->time },
+					   hit->time - previous->time,
+					   owner_of(hit, scope),
+					   interner_add_string(names, buffer_text(&name)) });
+	}
+	if (is_shared && scope == SCOPE_PROCESS)
+		warn_of_shared_marker(query);
+}
+
+static bool explain_no_ranges(const struct query *query, size_t hit_count, struct error *err)
+{
+	const struct range_request *request = &query->ranges;
+	AUTO_FREE char *suggestion =
+		request->marker ? matcher_suggest(request->marker, query->frames, false) :
+				  mem_strdup("");
+
+	if (!hit_count)
+		return error_set(err, ERROR_NO_MATCH, "the marker '%s' is in no sample%s%s",
+				 request->title, request->marker_thread ? " of those threads" : "",
+				 suggestion);
+	return error_set(err, ERROR_NO_MATCH,
+			 "the marker '%s' has %zu hit%s, and a range needs two%s", request->title,
+			 hit_count, plural(hit_count),
+			 hit_count > 1 ? " in one --marker-scope" :
+					 "; consecutive samples in a function are one hit");
+}
+
+bool markers_make_ranges(struct query *query, const struct visit *visit, range_list *ranges,
+			 struct interner *names, struct error *err)
+{
+	hit_list hits = { 0 };
+	bool ok = hits_find(query, visit, &hits, err);
+
+	if (ok && hits.count) {
+		qsort_r(hits.items, hits.count, sizeof(*hits.items), compare_in_scope,
+			&query->ranges.marker_scope);
+		join_hits(query, visit, &hits, ranges, names);
+	}
+	ok = ok && (ranges->count || explain_no_ranges(query, hits.count, err));
+	if (ok && query->ranges.marker)
+		warn_of_sampling(query, &hits);
+	array_free(&hits);
+	return ok;
+}

@@ -1,0 +1,164 @@
+#include "record/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/numbers.h"
+#include "base/str.h"
+
+enum { MAX_CAPTURED = 1 << 20, SECOND = 1000000000, POLL_INTERVAL = SECOND / 100 };
+
+static bool is_program(const char *path)
+{
+	return file_is_regular(path) && access(path, X_OK) == 0;
+}
+
+bool child_is_installed(const char *program)
+{
+	const char *variable = getenv("PATH");
+	AUTO_FREE char *folders = mem_strdup(variable ? variable : "/bin:/usr/bin");
+
+	if (strchr(program, '/'))
+		return is_program(program);
+	for (char *rest = folders; rest;) {
+		const char *folder = strsep(&rest, ":");
+		AUTO_FREE char *path = mem_printf("%s/%s", *folder ? folder : ".", program);
+		if (is_program(path))
+			return true;
+	}
+	return false;
+}
+
+/* The child gets none of the signal settings that this program has made. -1 on failure. */
+static pid_t spawn(const char *const *argv, const posix_spawn_file_actions_t *actions)
+{
+	posix_spawnattr_t attributes;
+	sigset_t signals;
+	pid_t pid;
+
+	signal(SIGCHLD, SIG_DFL); /* were it ignored, there would be no status to wait for */
+	posix_spawnattr_init(&attributes);
+	sigemptyset(&signals);
+	posix_spawnattr_setsigmask(&attributes, &signals);
+	sigaddset(&signals, SIGXFSZ);
+	posix_spawnattr_setsigdefault(&attributes, &signals);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+	int failure =
+		posix_spawnp(&pid, argv[0], actions, &attributes, (char *const *)argv, environ);
+	posix_spawnattr_destroy(&attributes);
+	errno = failure;
+	return failure ? -1 : pid;
+}
+
+static pid_t spawn_into(const char *const *argv, int fd)
+{
+	posix_spawn_file_actions_t actions;
+
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+	posix_spawn_file_actions_adddup2(&actions, fd, STDOUT_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, fd, STDERR_FILENO);
+	pid_t pid = spawn(argv, &actions);
+	posix_spawn_file_actions_destroy(&actions);
+	return pid;
+}
+
+bool child_capture(const char *const *argv, struct buffer *said)
+{
+	struct error ignored;
+	int ends[2];
+	int status;
+
+	if (pipe2(ends, O_CLOEXEC) != 0)
+		return false;
+	pid_t pid = spawn_into(argv, ends[1]);
+	close(ends[1]);
+	file_read_rest(ends[0], MAX_CAPTURED, said, &ignored);
+	close(ends[0]);
+	return pid > 0 && waitpid(pid, &status, 0) == pid && status == 0;
+}
+
+static uint64_t now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (uint64_t)time.tv_sec * SECOND + (uint64_t)time.tv_nsec;
+}
+
+struct timer {
+	const char *start_mark;
+	uint64_t limit;
+	uint64_t deadline; /* 0 until the mark is there */
+};
+
+/* Nanoseconds until it needs another look; 0 when the time is up. */
+static uint64_t timer_left(struct timer *timer)
+{
+	if (!timer->limit)
+		return UINT64_MAX;
+	if (!timer->deadline && file_is_regular(timer->start_mark))
+		timer->deadline = saturating_add(now(), timer->limit);
+	return timer->deadline ? saturating_sub(timer->deadline, now()) : POLL_INTERVAL;
+}
+
+/* A signal's number, or -1 when the wait, of at most a second, is over. */
+static int next_signal(const sigset_t *signals, uint64_t patience)
+{
+	struct timespec wait = { .tv_nsec = (long)MIN(patience, SECOND - 1) };
+	return sigtimedwait(signals, NULL, &wait);
+}
+
+static struct child_result watch(pid_t pid, const sigset_t *signals, struct timer *timer)
+{
+	enum child_end end = CHILD_FINISHED;
+	int status = 0;
+
+	while (waitpid(pid, &status, WNOHANG) == 0) {
+		uint64_t left = timer_left(timer);
+		int caught = next_signal(signals, left);
+		bool is_interrupted = caught > 0 && caught != SIGCHLD;
+
+		if (is_interrupted || !left) {
+			end = is_interrupted ? CHILD_INTERRUPTED : CHILD_TIMED_OUT;
+			timer->limit = 0;
+			kill(pid, SIGINT);
+		}
+	}
+	/* Ctrl-C reaches the child too, which may have been the quicker. */
+	for (int caught; (caught = next_signal(signals, 0)) > 0;)
+		if (caught != SIGCHLD)
+			end = CHILD_INTERRUPTED;
+	return (struct child_result){ end, WIFSIGNALED(status) ? 128 + WTERMSIG(status) :
+								 WEXITSTATUS(status) };
+}
+
+bool child_supervise(const char *const *argv, const char *start_mark, uint64_t limit,
+		     struct child_result *result, struct error *err)
+{
+	struct sigaction on_hangup;
+	sigset_t signals, before;
+
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGCHLD);
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
+	if (sigaction(SIGHUP, NULL, &on_hangup) == 0 && on_hangup.sa_handler != SIG_IGN)
+		sigaddset(&signals, SIGHUP);
+	sigprocmask(SIG_BLOCK, &signals, &before);
+
+	pid_t pid = spawn(argv, NULL);
+	if (pid < 0)
+		error_format_errno(err, "cannot run %s", argv[0]);
+	else
+		*result = watch(pid, &signals, &(struct timer){ start_mark, limit });
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	return pid > 0;
+}

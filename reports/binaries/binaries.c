@@ -1,0 +1,138 @@
+#include "reports/binaries/binaries.h"
+
+#include "reports/binaries/binaries_print.h"
+#include "symbolize/diagnosis.h"
+
+struct counter {
+	struct binary_cost cost;
+	/* So that a sample counts once, however many of its frames lie in the binary. */
+	uint64_t last_sample;
+	uint64_t last_unnamed_sample;
+};
+
+struct part {
+	struct frame_table *frames;
+	ARRAY(uint32_t) key_plus_one;	/* by frame id */
+	ARRAY(struct counter) counters; /* by binary_key */
+	uint64_t samples_seen;
+};
+
+static void *begin(struct query *query)
+{
+	struct part part = { query->frames };
+	return mem_copy(&part, sizeof(part));
+}
+
+static struct counter *counter_of(struct part *part, uint32_t id, const struct frame_key *frame)
+{
+	if (id >= part->key_plus_one.count)
+		array_extend(&part->key_plus_one, (size_t)id + 1);
+	if (!part->key_plus_one.items[id]) {
+		part->key_plus_one.items[id] = binary_key(part->frames, frame) + 1;
+		array_extend(&part->counters, part->key_plus_one.items[id]);
+	}
+	return &part->counters.items[part->key_plus_one.items[id] - 1];
+}
+
+static void add(void *state, const struct sample *sample)
+{
+	struct part *part = state;
+	uint64_t number = ++part->samples_seen;
+
+	for (size_t i = 0; i < sample->depth; i++) {
+		const struct frame_key *frame =
+			&frame_table_get(part->frames, sample->frames[i])->key;
+		if (!frame->binary)
+			continue;
+
+		struct counter *counter = counter_of(part, sample->frames[i], frame);
+		if (i == 0)
+			cost_add(&counter->cost.self, sample->cost);
+		if (counter->last_sample != number)
+			cost_add(&counter->cost.total, sample->cost);
+		counter->last_sample = number;
+		if (!frame->raw && counter->last_unnamed_sample != number) {
+			counter->cost.unnamed_samples += sample->cost.samples;
+			counter->last_unnamed_sample = number;
+		}
+	}
+}
+
+static void merge(struct query *query, void *state)
+{
+	struct binary_list *list = &REPORT_OF(struct binaries, query)->list;
+	struct part *part = state;
+
+	list->frames = query->frames;
+	for (uint32_t key = 0; key < part->counters.count; key++)
+		if (part->counters.items[key].last_sample)
+			binary_list_add_cost(list, key, &part->counters.items[key].cost);
+	array_free(&part->key_plus_one);
+	array_free(&part->counters);
+	free(part);
+}
+
+static void leave(struct query *query, struct visit *visit)
+{
+	struct binary_list *list = &REPORT_OF(struct binaries, query)->list;
+	size_t count;
+
+	if (!visit->source->symbolizer || !list->rows.count)
+		return;
+	AUTO_FREE struct image **images = symbolizer_images_hit(visit->source->symbolizer, &count);
+	for (size_t i = 0; i < count; i++)
+		binary_list_describe(list, images[i]);
+}
+
+static bool conclude(struct report *report, struct error *err)
+{
+	struct binaries *self = REPORT_OF(struct binaries, report);
+	struct warnings *warnings = &report->query.outcome.warnings;
+
+	(void)err;
+	binary_list_finish(&self->list, warnings);
+	array_for_each (expectation, &self->expectations) {
+		expectation_check(expectation, &self->list);
+		if (expectation->holds)
+			continue;
+		report->check_failed = true;
+		warnings_add(warnings, "unexpected-binary", "%s was expected to be %s, but %s",
+			     expectation->name, expectation->wanted, expectation->finding);
+	}
+	return true;
+}
+
+static void print(struct report *report)
+{
+	binaries_print(REPORT_OF(struct binaries, report));
+}
+
+static void deinit(struct report *report)
+{
+	struct binaries *self = REPORT_OF(struct binaries, report);
+
+	array_for_each (expectation, &self->expectations)
+		expectation_deinit(expectation);
+	array_free(&self->expectations);
+	binary_list_deinit(&self->list);
+}
+
+struct report *binaries_create(const string_list *expected, struct error *err)
+{
+	static const struct report_ops ops = { conclude, print, deinit };
+	static const struct projection projection = {
+		.begin = begin, .add = add, .merge = merge, .leave = leave
+	};
+	struct binaries *self = report_create(sizeof(*self), &ops, &projection);
+
+	array_for_each (text, expected) {
+		struct expectation expectation;
+
+		if (!expectation_init(&expectation, *text, err)) {
+			report_destroy(&self->report);
+			return NULL;
+		}
+		array_push(&self->expectations, expectation);
+	}
+	return &self->report;
+}

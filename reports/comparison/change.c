@@ -1,0 +1,120 @@
+#include "reports/comparison/change.h"
+
+#include <math.h>
+
+#include <string.h>
+
+#include "query/statistics/corrections.h"
+
+struct change change_measure(const struct comparison *comparison, size_t probe, struct path row)
+{
+	const struct side *base = &comparison->sides[SIDE_BASE];
+	const struct side *head = &comparison->sides[SIDE_HEAD];
+	struct change change = { row, { estimate_exact(0), side_cost(head, probe, row), 1 } };
+
+	change.samples[SIDE_HEAD] = side_sums(head, probe, row).cost.samples;
+	if (comparison_can_subtract(comparison)) {
+		change.samples[SIDE_BASE] = side_sums(base, probe, row).cost.samples;
+		change.contrast.base = side_cost(base, probe, row);
+		estimate_share_noise(&change.contrast.base, &change.contrast.head);
+	}
+	change.p = 2 * (change_amount(&change) > 0 ? contrast_p_above(&change.contrast) :
+						     contrast_p_below(&change.contrast));
+	change.q = change.p;
+	change.is_significant = change.q < comparison->alpha;
+	return change;
+}
+
+static void measure_new_rows(const struct comparison *comparison, size_t probe, size_t length,
+			     const struct ledger *ledger, struct interner *seen,
+			     change_list *changes)
+{
+	array_for_each (entry, &ledger->rows.entries) {
+		struct path row = { entry->bytes, entry->size / sizeof(uint32_t) };
+
+		if (row.length <= length &&
+		    interner_add(seen, entry->bytes, entry->size) == changes->count)
+			array_push(changes, change_measure(comparison, probe, row));
+	}
+}
+
+change_list changes_measure(const struct comparison *comparison, size_t probe, size_t length)
+{
+	struct interner seen = { 0 };
+	change_list changes = { 0 };
+
+	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++)
+		array_for_each (run, &comparison->sides[name].runs)
+			measure_new_rows(comparison, probe, length, &(*run)->ledgers[probe], &seen,
+					 &changes);
+	interner_deinit(&seen);
+	return changes;
+}
+
+static bool has_samples(const struct change *change)
+{
+	return change->samples[SIDE_BASE] || change->samples[SIDE_HEAD];
+}
+
+void changes_correct(change_list *changes, double alpha)
+{
+	AUTO_FREE double *p = mem_zeroed(changes->count, sizeof(*p));
+	size_t count = 0;
+
+	/* The own cost of a function that only calls others is no test. */
+	array_for_each (change, changes)
+		if (has_samples(change))
+			p[count++] = change->p;
+
+	AUTO_FREE double *q = benjamini_hochberg(p, count);
+	count = 0;
+	array_for_each (change, changes) {
+		change->q = has_samples(change) ? q[count++] : 1;
+		change->is_significant = change->q < alpha;
+	}
+}
+
+bool change_has_known_noise(const struct change *change)
+{
+	return !isinf(change->contrast.base.variance) && !isinf(change->contrast.head.variance);
+}
+
+double change_percent(const struct change *change)
+{
+	double amount = change_amount(change);
+	return amount == 0 ? 0 : 100 * amount / change->contrast.base.mean;
+}
+
+struct interval change_interval(const struct change *change, double alpha)
+{
+	return contrast_difference_interval(&change->contrast, alpha / 2, alpha / 2);
+}
+
+struct interval change_percent_interval(const struct change *change, double alpha)
+{
+	struct interval ratio = contrast_ratio_interval(&change->contrast, alpha / 2, alpha / 2);
+	return (struct interval){ 100 * (ratio.low - 1), 100 * (ratio.high - 1) };
+}
+
+const char *change_direction(const struct change *change)
+{
+	if (change_amount(change) == 0)
+		return "same";
+	if (!change->samples[SIDE_BASE])
+		return "appeared";
+	if (!change->samples[SIDE_HEAD])
+		return "vanished";
+	return change_amount(change) > 0 ? "grew" : "shrank";
+}
+
+int change_compare_rows(const struct change *a, const struct change *b,
+			const struct frame_table *stable)
+{
+	for (size_t i = 0; i < a->row.length && i < b->row.length; i++) {
+		int order = strcmp(frame_table_name(stable, a->row.ids[i]),
+				   frame_table_name(stable, b->row.ids[i]));
+		if (order)
+			return order;
+	}
+	return COMPARE(a->row.length, b->row.length);
+}

@@ -1,0 +1,42 @@
+/* How the cost of a row differs between the sides, and whether that is more than noise. */
+#pragma once
+
+#include "reports/comparison/comparison.h"
+
+struct change {
+	struct path row;
+	struct contrast contrast; /* with no base, that side is an exact 0 */
+	uint64_t samples[SIDE_COUNT];
+	double p; /* two-sided */
+	double q; /* the same, corrected for its family */
+	bool is_significant;
+};
+
+typedef ARRAY(struct change) change_list;
+
+/* A family of one. The base counts only if it can be subtracted. Borrows the row. */
+struct change change_measure(const struct comparison *comparison, size_t probe, struct path row);
+/* Of each row that some run has, of at most `length` frames. Not corrected, and in no order. */
+change_list changes_measure(const struct comparison *comparison, size_t probe, size_t length);
+/* Makes them one family, by Benjamini-Hochberg. */
+void changes_correct(change_list *changes, double alpha);
+
+static inline double change_amount(const struct change *change)
+{
+	return change->contrast.head.mean - change->contrast.base.mean;
+}
+
+/* Not for one run of folded text, whose changes are then neither significant nor noise. */
+bool change_has_known_noise(const struct change *change);
+
+/* Infinite for what has appeared. */
+double change_percent(const struct change *change);
+/* Both two-sided, and not corrected. */
+struct interval change_interval(const struct change *change, double alpha);
+struct interval change_percent_interval(const struct change *change, double alpha);
+
+/* "appeared", "vanished", "grew", "shrank" or "same", noise or not. */
+const char *change_direction(const struct change *change);
+/* By name, to settle ties. */
+int change_compare_rows(const struct change *a, const struct change *b,
+			const struct frame_table *stable);

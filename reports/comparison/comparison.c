@@ -1,0 +1,211 @@
+#include "reports/comparison/comparison.h"
+
+#include "base/str.h"
+#include "query/query_result.h"
+#include "reports/comparison/comparability.h"
+#include "reports/shared/range_scope.h"
+
+void comparison_init(struct comparison *comparison, const struct naming *naming)
+{
+	*comparison = (struct comparison){ .frames = frame_table_create(naming),
+					   .stable = stable_table_create() };
+}
+
+void comparison_deinit(struct comparison *comparison)
+{
+	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++) {
+		array_for_each (run, &comparison->sides[name].runs)
+			run_destroy(*run);
+		array_free(&comparison->sides[name].runs);
+	}
+	frame_table_destroy(comparison->frames);
+	frame_table_destroy(comparison->stable);
+	warnings_deinit(&comparison->doubts);
+	warnings_deinit(&comparison->head_doubts);
+	warnings_deinit(&comparison->warnings);
+}
+
+void comparison_add_runs(struct comparison *comparison, enum side_name side,
+			 const string_list *paths)
+{
+	array_for_each (path, paths)
+		array_push(&comparison->sides[side].runs,
+			   run_create(*path, comparison->probes, comparison->probe_count,
+				      comparison->stable, paths->count == 1));
+}
+
+static const struct run *first_head(const struct comparison *comparison)
+{
+	return comparison->sides[SIDE_HEAD].runs.items[0];
+}
+
+static void check_run(const struct run *run, const struct run *model, struct warnings *doubts)
+{
+	if (!run_total(run)->cost.samples)
+		warnings_add(doubts, "empty-run",
+			     "%s has no selected samples; check that the program ran, and the "
+			     "selection",
+			     source_title(run->path));
+	else if (run_total(model)->cost.samples)
+		likeness_check(run, model, doubts);
+}
+
+static bool conclude_side(struct comparison *comparison, enum side_name name, struct error *err)
+{
+	struct warnings *warnings = &comparison->warnings;
+	struct interner paths = { 0 };
+	bool ok = true;
+
+	array_for_each (each, &comparison->sides[name].runs) {
+		struct run *run = *each;
+
+		range_scope_warn_if_unstated(&run->query);
+		warnings_merge(warnings, &run->query.outcome.warnings, source_title(run->path));
+		if (run->query.outcome.failed) {
+			*err = run->query.outcome.error;
+			ok = false;
+			break;
+		}
+		if (run->is_uncounted)
+			warnings_add(
+				warnings, "unknown-samples",
+				"%s has weights but no number of samples, so its sampling "
+				"noise is unknown; give several runs, or recordings or snapshots",
+				source_title(run->path));
+		if (interner_find_string(&paths, run->path) != INTERNER_ABSENT)
+			warnings_add(
+				warnings, "repeated-run",
+				"%s counts as several runs, which makes the noise look smaller "
+				"than it is; name it once",
+				run->path);
+		interner_add_string(&paths, run->path);
+	}
+	interner_deinit(&paths);
+	return ok;
+}
+
+bool comparison_conclude(struct comparison *comparison, struct error *err)
+{
+	const struct side *base = &comparison->sides[SIDE_BASE];
+	const struct side *head = &comparison->sides[SIDE_HEAD];
+
+	if (!conclude_side(comparison, SIDE_BASE, err) ||
+	    !conclude_side(comparison, SIDE_HEAD, err))
+		return false;
+	array_for_each (run, &head->runs)
+		check_run(*run, first_head(comparison), &comparison->head_doubts);
+	warnings_merge(&comparison->doubts, &comparison->head_doubts, NULL);
+	array_for_each (run, &base->runs)
+		check_run(*run, first_head(comparison), &comparison->doubts);
+	warnings_merge(&comparison->warnings, &comparison->doubts, NULL);
+
+	if (base->runs.count < 2 && head->runs.count < 2)
+		warnings_add(&comparison->warnings, "single-run",
+			     "with one run a side, the noise between runs is unmeasured; record "
+			     "five or so, and name them all");
+	return true;
+}
+
+const struct event_slot *comparison_event(const struct comparison *comparison)
+{
+	return &run_total(first_head(comparison))->event;
+}
+
+bool comparison_can_subtract(const struct comparison *comparison)
+{
+	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++)
+		array_for_each (run, &comparison->sides[name].runs)
+			if (!str_equal(run_total(*run)->event.unit,
+				       comparison_event(comparison)->unit))
+				return false;
+	return comparison->sides[SIDE_BASE].runs.count;
+}
+
+bool comparison_check_match(struct comparison *comparison, size_t probe, struct error *err)
+{
+	const struct probe *question = &comparison->probes[probe];
+	struct outcome patterns = { 0 };
+	bool has_seen = false;
+	bool has_matched = false;
+
+	outcome_check_pattern(&patterns, question->match);
+	outcome_check_pattern(&patterns, question->thread);
+	warnings_merge(&comparison->warnings, &patterns.warnings, NULL);
+	outcome_deinit(&patterns);
+
+	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++) {
+		array_for_each (run, &comparison->sides[name].runs) {
+			has_seen |= (*run)->ledgers[probe].whole.cost.samples > 0;
+			has_matched |= (*run)->ledgers[probe].matched.cost.samples > 0;
+		}
+	}
+	if (has_matched)
+		return true;
+
+	const struct pattern *culprit = has_seen ? question->match : question->thread;
+	if (!culprit)
+		return error_set(err, ERROR_NO_MATCH, "no run has a selected sample");
+
+	AUTO_FREE char *suggestion = matcher_suggest(culprit, comparison->frames, !has_seen);
+	return error_set(err, ERROR_NO_MATCH, "%s%s matches nothing in any run%s",
+			 has_seen ? "" : "the thread ", pattern_describe(culprit), suggestion);
+}
+
+static double units_of_work(const struct side *side)
+{
+	return side->per > 0 ? side->per : 1;
+}
+
+static struct estimate estimate_row(const struct side *side, size_t probe, struct path row,
+				    bool as_share)
+{
+	AUTO_FREE struct reading *readings = mem_zeroed(side->runs.count, sizeof(*readings));
+
+	for (size_t i = 0; i < side->runs.count; i++) {
+		const struct run *run = side->runs.items[i];
+		const struct sums *whole = &run->ledgers[probe].whole;
+		const struct sums *part = ledger_find(&run->ledgers[probe], row);
+
+		readings[i] = as_share ? reading_of_share(part, whole) :
+					 reading_of_cost(part, whole, units_of_work(side));
+		readings[i].is_uncounted = run->is_uncounted;
+	}
+	return estimate_from_runs(readings, side->runs.count);
+}
+
+struct estimate side_cost(const struct side *side, size_t probe, struct path row)
+{
+	return estimate_row(side, probe, row, false);
+}
+
+struct estimate side_share(const struct side *side, size_t probe, struct path row)
+{
+	return estimate_row(side, probe, row, true);
+}
+
+struct sums side_sums(const struct side *side, size_t probe, struct path row)
+{
+	struct sums all = { 0 };
+
+	array_for_each (run, &side->runs) {
+		struct sums sums = *ledger_find(&(*run)->ledgers[probe], row);
+
+		sums.blocks = NULL;
+		sums_merge(&all, &sums);
+	}
+	return all;
+}
+
+struct cost side_total(const struct side *side)
+{
+	struct cost total = { 0 };
+
+	array_for_each (run, &side->runs)
+		cost_add(&total, run_total(*run)->cost);
+	return total;
+}
+
+double side_scale(const struct side *side)
+{
+	return 1 / (units_of_work(side) * (double)side->runs.count);
+}

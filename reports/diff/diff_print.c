@@ -1,0 +1,270 @@
+#include "reports/diff/diff.h"
+
+#include <math.h>
+
+#include "reports/comparison/present.h"
+
+/* A longer trail is shown from its end. */
+enum { TRAIL_STEPS_SHOWN = 12 };
+
+static const char *const TITLES[SIDE_COUNT] = { "Before", "After" };
+static const char *const KEYS[SIDE_COUNT] = { "before", "after" };
+
+static enum probe_kind kind_of(const struct diff *diff)
+{
+	return diff->comparison->probes->kind;
+}
+
+static bool ends_in_self(const struct diff *diff)
+{
+	const struct frame *last =
+		frame_table_get(diff->comparison->stable, array_last(&diff->trail)->frame);
+	return last->key.flags & FRAME_MARK && diff->trail.count > 1;
+}
+
+static const struct trail_step *culprit_of(const struct diff *diff)
+{
+	return array_last(&diff->trail) - ends_in_self(diff);
+}
+
+/* The sums of the rows that a view leaves out. Functions' totals overlap, and have no sum. */
+static struct trail_step rest_of(const struct diff *diff, size_t shown)
+{
+	struct trail_step rest = { FRAME_NONE };
+
+	if (kind_of(diff) == PROBE_FUNCTIONS && !diff->ranks_by_self)
+		return (struct trail_step){ FRAME_NONE, NAN, NAN };
+	for (size_t i = shown; i < diff->rows.count; i++) {
+		const struct change *change = diff_ranked_change(diff, &diff->rows.items[i]);
+
+		rest.before += change->contrast.base.mean;
+		rest.after += change->contrast.head.mean;
+	}
+	return rest;
+}
+
+static void write_change(const struct diff *diff, struct json *json, const char *key,
+			 const struct change *change)
+{
+	json_begin_object(json, key);
+	present_json_change(diff->comparison, json, change, KEYS);
+	json_end_object(json);
+}
+
+static void write_row(const struct diff *diff, struct json *json, const struct diff_row *row)
+{
+	const struct comparison *comparison = diff->comparison;
+
+	json_begin_object(json, NULL);
+	if (kind_of(diff) == PROBE_FUNCTIONS) {
+		json_string(json, "name",
+			    frame_table_name(comparison->stable, *row->total.row.ids));
+		write_change(diff, json, "self", &row->self);
+		write_change(diff, json, "total", &row->total);
+	} else {
+		present_json_path(comparison, json, "path", row->total.row);
+		present_json_change(comparison, json, &row->total, KEYS);
+	}
+	json_end_object(json);
+}
+
+static void write_costs(struct json *json, struct trail_step step)
+{
+	json_double(json, KEYS[SIDE_BASE], step.before);
+	json_double(json, KEYS[SIDE_HEAD], step.after);
+	json_double(json, "change", step.after - step.before);
+}
+
+static void write_trail(const struct diff *diff, struct json *json)
+{
+	const struct frame_table *stable = diff->comparison->stable;
+
+	if (!diff->trail.count) {
+		json_null(json, "regression");
+		return;
+	}
+	json_begin_object(json, "regression");
+	json_string(json, "culprit", frame_table_name(stable, culprit_of(diff)->frame));
+	json_begin_array(json, "trail");
+	array_for_each (step, &diff->trail) {
+		json_begin_object(json, NULL);
+		json_string(json, "name", frame_table_name(stable, step->frame));
+		write_costs(json, *step);
+		json_end_object(json);
+	}
+	json_end_array(json);
+	json_end_object(json);
+}
+
+static void print_json(const struct diff *diff, FILE *out, size_t shown)
+{
+	struct json json = present_begin_json(diff->comparison, out, "diff", KEYS);
+
+	write_change(diff, &json, "overall", &diff->overall);
+	json_begin_array(&json, "rows");
+	for (size_t i = 0; i < shown; i++)
+		write_row(diff, &json, &diff->rows.items[i]);
+	json_end_array(&json);
+	if (shown < diff->rows.count) {
+		json_begin_object(&json, "rest");
+		json_unsigned(&json, "rows", diff->rows.count - shown);
+		write_costs(&json, rest_of(diff, shown));
+		json_end_object(&json);
+	}
+	write_trail(diff, &json);
+	present_end_json(diff->comparison, &json);
+}
+
+static const char *noise_note(const struct change *change)
+{
+	if (!change_has_known_noise(change))
+		return ", with unknown noise";
+	return change->is_significant ? "" : ", within noise";
+}
+
+static void print_heading(const struct diff *diff, const struct view *view)
+{
+	const struct comparison *comparison = diff->comparison;
+	const struct change *overall = &diff->overall;
+	struct interval interval = change_percent_interval(overall, comparison->alpha);
+	const char *unit = comparison_event(comparison)->unit;
+	AUTO_FREE char *percents =
+		isfinite(interval.high) ?
+			mem_printf(" (%+.2f%%, between %+.2f%% and %+.2f%%)",
+				   change_percent(overall), interval.low, interval.high) :
+			mem_strdup("");
+
+	if (kind_of(diff) == PROBE_CALLEES)
+		view_heading(view, "Changes in the callees of %s",
+			     pattern_describe(comparison->probes->match));
+	else if (kind_of(diff) == PROBE_LAYERS)
+		view_heading(view, "Changes by layer");
+	else
+		view_heading(view, "Changes in the %s cost of functions",
+			     diff->ranks_by_self ? "self" : "total");
+	present_sides(comparison, view, TITLES);
+	view_line(view, "%s: %s%s%s%s", kind_of(diff) == PROBE_CALLEES ? "Matched" : "In all",
+		  change_amount(overall) > 0 ? "+" : "",
+		  units_cost(change_amount(overall), unit).text, percents, noise_note(overall));
+	view_blank_line(view);
+}
+
+static void add_costs(struct table *table, struct trail_step step, const char *unit)
+{
+	table_cost(table, step.before, unit);
+	table_cost(table, step.after, unit);
+	table_cost_change(table, step.after - step.before, unit);
+}
+
+static void add_columns(const struct diff *diff, struct table *table)
+{
+	present_change_columns(table, TITLES);
+	table_add_column(table, (struct column){ "Status", "status", COLUMN_TEXT });
+	if (diff->ranks_by_self)
+		table_add_column(table, (struct column){ "Total", "total_change", COLUMN_NUMBER });
+	else if (kind_of(diff) == PROBE_FUNCTIONS)
+		table_add_column(table, (struct column){ "Self", "self_change", COLUMN_NUMBER });
+
+	if (kind_of(diff) == PROBE_FUNCTIONS)
+		table_add_column(table, (struct column){ "Function", "name", COLUMN_NAME });
+	else
+		table_add_column(
+			table, (struct column){ kind_of(diff) == PROBE_LAYERS ? "Layer" : "Callee",
+						"path", COLUMN_NAME });
+}
+
+static void add_rest(const struct diff *diff, struct table *table, size_t shown)
+{
+	enum { COST_COLUMNS = 3, COLUMNS_BEFORE_NAME = 7 };
+	struct trail_step rest = rest_of(diff, shown);
+	size_t blanks = COLUMNS_BEFORE_NAME + (kind_of(diff) == PROBE_FUNCTIONS);
+
+	table_add_row(table, ROW_DIM);
+	if (!isnan(rest.before)) {
+		add_costs(table, rest, comparison_event(diff->comparison)->unit);
+		blanks -= COST_COLUMNS;
+	}
+	while (blanks--)
+		table_blank(table);
+	table_rest_name(table, "", diff->rows.count - shown);
+}
+
+static void print_rows(const struct diff *diff, const struct view *view, struct row_names *names,
+		       size_t shown)
+{
+	struct table *table = table_create(view);
+
+	add_columns(diff, table);
+	for (const struct diff_row *row = diff->rows.items; row < diff->rows.items + shown; row++) {
+		const struct change *change = diff_ranked_change(diff, row);
+
+		table_add_row(table, present_style(change));
+		present_change_cells(diff->comparison, table, change);
+		present_status_cell(table, change);
+		if (kind_of(diff) == PROBE_FUNCTIONS)
+			table_cost_change(
+				table,
+				change_amount(diff->ranks_by_self ? &row->total : &row->self),
+				comparison_event(diff->comparison)->unit);
+		table_text(table, row_names_get(names, row->total.row));
+	}
+	if (shown < diff->rows.count)
+		add_rest(diff, table, shown);
+	table_print(table);
+	table_destroy(table);
+}
+
+static struct path path_of(const struct trail_step *step)
+{
+	return (struct path){ &step->frame, 1 };
+}
+
+static void print_trail(const struct diff *diff, const struct view *view, struct row_names *names)
+{
+	size_t first = saturating_sub(diff->trail.count, TRAIL_STEPS_SHOWN);
+	struct table *table = table_create(view);
+
+	view_heading(view, "The largest regression leads to %s%s",
+		     row_names_get(names, path_of(culprit_of(diff))),
+		     ends_in_self(diff) ? ", in its own code" : "");
+	table_add_column(table, (struct column){ TITLES[SIDE_BASE], "before", COLUMN_NUMBER });
+	table_add_column(table, (struct column){ TITLES[SIDE_HEAD], "after", COLUMN_NUMBER });
+	table_add_column(table, (struct column){ "Change", "change", COLUMN_NUMBER });
+	table_add_column(table, (struct column){ first ? "End of the call path" : "Call path",
+						 "name", COLUMN_NAME });
+	for (size_t i = first; i < diff->trail.count; i++) {
+		const struct trail_step *step = &diff->trail.items[i];
+		AUTO_FREE char *indent = mem_printf("%*s", (int)(i - first), "");
+
+		table_add_row(table, step == culprit_of(diff) ? ROW_BAD : ROW_PLAIN);
+		add_costs(table, *step, comparison_event(diff->comparison)->unit);
+		table_indented(table, indent, row_names_get(names, path_of(step)));
+	}
+	table_print(table);
+	table_destroy(table);
+}
+
+void diff_print(const struct diff *diff, const struct view *view)
+{
+	size_t shown = MIN(diff->rows.count, view->top);
+	struct row_names names;
+
+	if (view->format == FORMAT_JSON) {
+		print_json(diff, view->out, shown);
+		return;
+	}
+	row_names_init(&names, diff->comparison, view);
+	for (size_t i = 0; i < shown; i++)
+		row_names_add(&names, diff->rows.items[i].total.row);
+	array_for_each (step, &diff->trail)
+		row_names_add(&names, path_of(step));
+
+	print_heading(diff, view);
+	print_rows(diff, view, &names, shown);
+	view_blank_line(view);
+	if (!diff->trail.count)
+		view_line(view, "No total cost has grown beyond noise.");
+	else if (view->format != FORMAT_CSV)
+		print_trail(diff, view, &names);
+	row_names_deinit(&names);
+}

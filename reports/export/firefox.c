@@ -1,0 +1,218 @@
+/*
+ * The Firefox Profiler's Gecko format. Its samples have no weights: each stands for one interval.
+ * So a wait becomes the samples that a wall-clock profiler would have taken during it, and a
+ * marker with its exact times.
+ */
+#include "base/str.h"
+#include "reports/export/gecko_tables.h"
+#include "reports/export/writers.h"
+
+enum {
+	GECKO_VERSION = 24,
+	MARKER_IS_INTERVAL = 1,
+	NANOSECONDS_PER_MILLISECOND = 1000000,
+};
+
+struct writer {
+	const struct stack_report *source;
+	struct json json;
+	bool weights_are_times;
+	uint64_t interval;
+	uint64_t wait_interval; /* longer only where there would be too many samples */
+	uint64_t timeless;	/* samples that were left out */
+};
+
+static bool is_timed_wait(const struct writer *writer, const struct moment *moment)
+{
+	return writer->weights_are_times &&
+	       stack_log_get(&writer->source->log, moment->stack).origin.is_wait;
+}
+
+static void choose_intervals(struct writer *writer, const track_list *tracks)
+{
+	struct cost running = { 0 };
+	uint64_t waiting = 0;
+
+	array_for_each (track, tracks) {
+		array_for_each (moment, &track->moments) {
+			if (!is_timed_wait(writer, moment))
+				cost_add(&running, (struct cost){ 1, moment->weight });
+			else if (moment->time < TIME_MADE_UP)
+				waiting = saturating_add(waiting, moment->weight);
+		}
+	}
+	writer->interval = writer->weights_are_times && running.samples ?
+				   MAX(running.weight / running.samples, 1) :
+				   NANOSECONDS_PER_MILLISECOND;
+	writer->wait_interval = MAX(writer->interval, waiting / FIREFOX_WAIT_SAMPLES_MAX);
+	if (!running.samples)
+		writer->interval = writer->wait_interval;
+}
+
+/* In milliseconds. Appending the decimals is exact, and many times faster than a double. */
+static void write_time(struct json *json, const char *key, uint64_t nanoseconds)
+{
+	uint64_t fraction = nanoseconds % NANOSECONDS_PER_MILLISECOND;
+
+	json_unsigned(json, key, nanoseconds / NANOSECONDS_PER_MILLISECOND);
+	if (fraction)
+		putc_unlocked('.', json->out);
+	for (; fraction; fraction %= NANOSECONDS_PER_MILLISECOND) {
+		fraction *= 10;
+		putc_unlocked('0' + (int)(fraction / NANOSECONDS_PER_MILLISECOND), json->out);
+	}
+}
+
+static void write_sample(struct json *json, uint32_t stack, uint64_t time)
+{
+	json_begin_array(json, NULL);
+	json_unsigned(json, NULL, stack);
+	write_time(json, NULL, time);
+	json_unsigned(json, NULL, 0);
+	json_end_array(json);
+}
+
+/* At the ticks of one clock, so that short waits count in proportion too. */
+static void write_wait(struct writer *writer, uint32_t stack, const struct moment *wait,
+		       uint64_t latest_time)
+{
+	uint64_t step = writer->wait_interval;
+	uint64_t end = saturating_add(wait->time, wait->weight);
+
+	for (uint64_t tick = saturating_add(wait->time, (step - wait->time % step) % step);
+	     tick < end && !ferror_unlocked(writer->json.out); tick = saturating_add(tick, step))
+		write_sample(&writer->json, stack, MIN(tick, latest_time));
+}
+
+static void write_samples(struct writer *writer, const struct track *track,
+			  struct gecko_tables *tables)
+{
+	static const char *const columns[] = { "stack", "time", "responsiveness", NULL };
+
+	gecko_begin_table(&writer->json, "samples", columns);
+	array_for_each (moment, &track->moments) {
+		bool is_last = moment == array_last(&track->moments);
+
+		if (moment->time >= TIME_MADE_UP)
+			writer->timeless++;
+		else if (is_timed_wait(writer, moment))
+			write_wait(writer, gecko_tables_stack(tables, moment->stack), moment,
+				   is_last ? UINT64_MAX : moment[1].time);
+		else
+			write_sample(&writer->json, gecko_tables_stack(tables, moment->stack),
+				     moment->time);
+	}
+	gecko_end_table(&writer->json);
+}
+
+static void write_markers(struct writer *writer, const struct track *track,
+			  struct gecko_tables *tables)
+{
+	static const char *const columns[] = { "name",	   "startTime", "endTime", "phase",
+					       "category", "data",	NULL };
+	struct json *json = &writer->json;
+
+	gecko_begin_table(json, "markers", columns);
+	array_for_each (moment, &track->moments) {
+		if (moment->time >= TIME_MADE_UP || !is_timed_wait(writer, moment))
+			continue;
+		json_begin_array(json, NULL);
+		json_unsigned(json, NULL, interner_add_string(&tables->strings, "Off-CPU"));
+		write_time(json, NULL, moment->time);
+		write_time(json, NULL, saturating_add(moment->time, moment->weight));
+		json_unsigned(json, NULL, MARKER_IS_INTERVAL);
+		json_unsigned(json, NULL, GECKO_OFF_CPU);
+		json_null(json, NULL);
+		json_end_array(json);
+	}
+	gecko_end_table(json);
+}
+
+static void write_thread(struct writer *writer, const struct track *track)
+{
+	struct json *json = &writer->json;
+	struct gecko_tables tables;
+
+	gecko_tables_init(&tables, writer->source);
+	json_begin_object(json, NULL);
+	json_signed(json, "tid", track->tid);
+	json_signed(json, "pid", track->pid);
+	json_string(json, "name", track->name);
+	write_markers(writer, track, &tables);
+	write_samples(writer, track, &tables);
+	gecko_tables_write(&tables, json);
+	json_unsigned(json, "registerTime", 0);
+	json_null(json, "unregisterTime");
+	json_string(json, "processType", "default");
+	json_end_object(json);
+	gecko_tables_deinit(&tables);
+}
+
+static void write_empty_array(struct json *json, const char *key)
+{
+	json_begin_array(json, key);
+	json_end_array(json);
+}
+
+static void write_meta(struct writer *writer)
+{
+	const struct stack_report *source = writer->source;
+	AUTO_FREE char *subject = stack_report_subject(source);
+	struct json *json = &writer->json;
+
+	json_begin_object(json, "meta");
+	write_time(json, "interval", writer->interval);
+	json_unsigned(json, "processType", 0);
+	json_string(json, "product", source->command_line ? source->command_line : subject);
+	json_string(json, "device", source->device);
+	json_unsigned(json, "stackwalk", 1);
+	json_unsigned(json, "debug", 0);
+	json_unsigned(json, "gcpoison", 0);
+	json_unsigned(json, "asyncstack", 1);
+	json_unsigned(json, "startTime", 0);
+	json_null(json, "shutdownTime");
+	json_unsigned(json, "version", GECKO_VERSION);
+	json_bool(json, "presymbolicated", true);
+	gecko_write_categories(json);
+	write_empty_array(json, "markerSchema");
+	json_string(json, "abi", source->arch);
+	json_end_object(json);
+}
+
+static void warn(const struct writer *writer, struct warnings *warnings)
+{
+	if (writer->wait_interval > writer->interval)
+		warnings_add(warnings, "thinned-waits",
+			     "to keep the export small, waits have a sample only every %s and so "
+			     "look too short; select fewer threads, or use --trace-offcpu on-cpu",
+			     units_duration(writer->wait_interval).text);
+	if (writer->timeless)
+		warnings_add(
+			warnings, "timeless-samples",
+			"the export leaves out %s sample%s without a time; pprof and speedscope "
+			"keep those",
+			units_count(writer->timeless).text, plural(writer->timeless));
+}
+
+void firefox_write(struct stack_report *source, const track_list *tracks, FILE *out)
+{
+	struct writer writer = { source,
+				 { out },
+				 str_equal(report_total(&source->report)->event.unit, "ns") };
+	struct json *json = &writer.json;
+
+	choose_intervals(&writer, tracks);
+
+	json_begin_object(json, NULL);
+	write_meta(&writer);
+	write_empty_array(json, "libs");
+	json_begin_array(json, "threads");
+	array_for_each (track, tracks)
+		write_thread(&writer, track);
+	json_end_array(json);
+	write_empty_array(json, "processes");
+	write_empty_array(json, "pausedRanges");
+	json_end_object(json);
+
+	warn(&writer, &source->report.query.outcome.warnings);
+}

@@ -1,0 +1,19 @@
+/* Samples by thread, in order of time. */
+#pragma once
+
+#include "reports/shared/stack_log.h"
+
+struct track {
+	ARRAY(struct moment) moments; /* never none */
+	int32_t pid;
+	int32_t tid;
+	const char *name; /* its last */
+	uint64_t weight;
+};
+
+/* The heaviest first. */
+typedef ARRAY(struct track) track_list;
+
+/* Takes the moments out of the report's log. */
+track_list tracks_take(struct stack_report *source);
+void tracks_free(track_list *tracks);

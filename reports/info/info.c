@@ -1,0 +1,198 @@
+#include "reports/info/info.h"
+
+#include "base/str.h"
+#include "reports/info/info_findings.h"
+
+static struct event_finding *find_event(struct info *self, const struct source_event *event)
+{
+	/* Within one source, two events of one name stay two. */
+	size_t index = (size_t)(event - self->source->events.items);
+
+	if (index < self->events.count &&
+	    str_equal(self->events.items[index].event.name, event->name))
+		return &self->events.items[index];
+	array_for_each (known, &self->events)
+		if (self->report.query.outcome.windows.count &&
+		    str_equal(known->event.name, event->name) &&
+		    known->event.is_derived == event->is_derived)
+			return known;
+
+	struct event_finding finding = { *event };
+	finding.event.name = finding.event.family = arena_strdup(&self->arena, event->name);
+	finding.event.unit = arena_strdup(&self->arena, event->unit);
+	finding.event.call_graph = arena_strdup(&self->arena, event->call_graph);
+	array_push(&self->events, finding);
+	return array_last(&self->events);
+}
+
+static bool enter(struct query *query, struct visit *visit, struct error *err)
+{
+	struct info *self = REPORT_OF(struct info, query);
+	const struct source *source = self->source = visit->source;
+	struct arena *arena = &self->arena;
+
+	(void)err;
+	self->span = (struct time_range){ MAX(source->times.from, visit->window.from),
+					  MIN(source->times.to, visit->window.to) };
+	if (!source->has_times)
+		self->span = TIME_RANGE_EMPTY;
+	self->activity_span = MAX(self->activity_span, time_range_length(self->span));
+	self->activity_start = saturating_sub(self->span.from, source->times.from);
+	array_for_each (event, &source->events)
+		find_event(self, event);
+	if (self->format)
+		return true;
+
+	self->format = arena_strdup(arena, source->format);
+	array_for_each (fact, &source->facts)
+		array_push(&self->facts, (struct source_fact){ arena_strdup(arena, fact->key),
+							       arena_strdup(arena, fact->title),
+							       arena_strdup(arena, fact->value) });
+	return true;
+}
+
+static void *begin(struct query *query)
+{
+	struct census census = { REPORT_OF(struct info, query)->span };
+	return mem_copy(&census, sizeof(census));
+}
+
+static void add(void *part, const struct sample *sample)
+{
+	census_add(part, sample);
+}
+
+static void merge(struct query *query, void *part)
+{
+	struct info *self = REPORT_OF(struct info, query);
+	struct census *census = part;
+
+	for (size_t i = 0; i < census->events.count; i++) {
+		cost_add(&find_event(self, &self->source->events.items[i])->cost,
+			 census->events.items[i]);
+		self->samples += census->events.items[i].samples;
+	}
+	census_merge(&self->census, census);
+	census_deinit(census);
+	free(census);
+}
+
+static struct unresolved_finding *finding_for(struct info *self, const struct frame *frame)
+{
+	array_extend(&self->unresolved, frame->binary_id + 1);
+	self->unresolved.items[frame->binary_id].binary = frame->key.binary;
+	return &self->unresolved.items[frame->binary_id];
+}
+
+/* Only an open source can say why. */
+static void leave(struct query *query, struct visit *visit)
+{
+	struct info *self = REPORT_OF(struct info, query);
+
+	source_find_gaps(visit->source);
+	array_for_each (gap, &visit->source->gaps) {
+		uint32_t frame =
+			frame_table_add(query->frames, (struct frame_key){ .binary = gap->binary });
+		struct unresolved_finding *finding =
+			finding_for(self, frame_table_get(query->frames, frame));
+
+		if (!finding->cause) {
+			finding->cause = arena_strdup(&self->arena, gap->cause);
+			finding->remedy = arena_strdup(&self->arena, gap->remedy);
+		}
+	}
+}
+
+static int compare_threads(const void *left, const void *right)
+{
+	const struct thread_census *a = left;
+	const struct thread_census *b = right;
+
+	if (a->samples != b->samples)
+		return COMPARE(b->samples, a->samples);
+	return a->pid != b->pid ? COMPARE(a->pid, b->pid) : COMPARE(a->tid, b->tid);
+}
+
+static int compare_unresolved(const void *left, const void *right)
+{
+	const struct unresolved_finding *a = left;
+	const struct unresolved_finding *b = right;
+
+	if (a->frames != b->frames)
+		return COMPARE(b->frames, a->frames);
+	return strcmp(a->binary ? a->binary : "", b->binary ? b->binary : "");
+}
+
+static void count_unresolved(struct info *self)
+{
+	for (uint32_t id = 0; id < self->census.frames.count; id++) {
+		const struct frame *frame = frame_table_get(self->report.query.frames, id);
+		struct frame_census count = self->census.frames.items[id];
+
+		if (frame->key.flags & FRAME_MARK)
+			continue;
+		self->frames += count.occurrences;
+		if (frame->key.raw || !count.occurrences)
+			continue;
+
+		struct unresolved_finding *finding = finding_for(self, frame);
+		finding->frames += count.occurrences;
+		finding->leaves += count.as_leaf;
+		self->unresolved_frames += count.occurrences;
+		self->unresolved_leaves += count.as_leaf;
+		if (!frame->key.binary) {
+			finding->cause =
+				"no map covers these addresses, as when code has no frame pointers";
+			finding->remedy = "build with -fno-omit-frame-pointer, or record with "
+					  "--call-graph dwarf";
+		}
+	}
+}
+
+static bool conclude(struct report *report, struct error *err)
+{
+	struct info *self = REPORT_OF(struct info, report);
+
+	(void)err;
+	count_unresolved(self);
+	array_sort(&self->unresolved, compare_unresolved);
+	while (self->unresolved.count && !array_last(&self->unresolved)->frames)
+		self->unresolved.count--;
+	array_sort(&self->census.threads, compare_threads);
+	return true;
+}
+
+static void print(struct report *report)
+{
+	if (report->view.format == FORMAT_JSON)
+		info_write_json(REPORT_OF(struct info, report));
+	else
+		info_write_tables(REPORT_OF(struct info, report));
+}
+
+static void deinit(struct report *report)
+{
+	struct info *self = REPORT_OF(struct info, report);
+
+	arena_deinit(&self->arena);
+	array_free(&self->facts);
+	array_free(&self->events);
+	array_free(&self->unresolved);
+	census_deinit(&self->census);
+}
+
+struct report *info_create(void)
+{
+	static const struct report_ops ops = { conclude, print, deinit };
+	static const struct projection projection = {
+		.coverage = COVERS_RECORDED_EVENTS,
+		.needs_index = true,
+		.enter = enter,
+		.begin = begin,
+		.add = add,
+		.merge = merge,
+		.leave = leave,
+	};
+
+	return report_create(sizeof(struct info), &ops, &projection);
+}

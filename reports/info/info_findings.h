@@ -1,0 +1,42 @@
+/* What `info` has gathered, for its writers. Strings live in the arena or the frame table. */
+#pragma once
+
+#include "reports/info/recording_stats.h"
+#include "reports/report.h"
+
+struct event_finding {
+	struct source_event event;
+	struct cost cost;
+};
+
+/* A binary with frames that have no name. */
+struct unresolved_finding {
+	const char *binary; /* NULL for addresses that no map covers */
+	uint64_t frames;
+	uint64_t leaves;
+	const char *cause; /* both NULL when they are not known */
+	const char *remedy;
+};
+
+struct info {
+	struct report report;
+	struct arena arena;
+	const struct source *source; /* the one being read */
+	struct time_range span;	     /* that its activity is spread over */
+
+	const char *format;
+	ARRAY(struct source_fact) facts; /* of the first source */
+	ARRAY(struct event_finding) events;
+	struct census census; /* its threads end up sorted, the busiest first */
+	uint64_t activity_span;
+	uint64_t activity_start; /* after the first sample */
+
+	uint64_t samples;
+	uint64_t frames;
+	uint64_t unresolved_frames;
+	uint64_t unresolved_leaves;
+	ARRAY(struct unresolved_finding) unresolved; /* by binary_id, and in the end sorted */
+};
+
+void info_write_json(const struct info *info);
+void info_write_tables(const struct info *info);

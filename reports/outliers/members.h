@@ -1,0 +1,62 @@
+/* Reads the members of a fleet, and reduces each to the shares of its heavier call paths. */
+#pragma once
+
+#include "base/interner.h"
+#include "profile/trie.h"
+#include "query/engine.h"
+
+/* Lighter paths are forgotten, which bounds what is held of each member. */
+#define SHARE_FLOOR 0.005
+
+struct share {
+	uint32_t node;	 /* of the fleet's tree */
+	double fraction; /* with all that it calls */
+};
+
+/* Of one member, or the pool of several. */
+struct shape {
+	ARRAY(struct share) shares; /* by node */
+	double samples;		    /* so many of equal weight would be as noisy; 0 for none */
+	double weight;		    /* per member */
+};
+
+enum member_kind { MEMBERS_ARE_RECORDINGS, MEMBERS_ARE_PROCESSES, MEMBERS_ARE_THREADS };
+
+struct member {
+	const char *label; /* for its owner to set */
+	const char *path;
+	int32_t id;	  /* these two of a process or thread */
+	const char *name; /* else NULL */
+	struct cost cost;
+	struct cost culled;
+	struct shape shape;
+};
+
+/* The name, in the tree, of the cost that a function has itself. */
+enum { SELF_NAME = 0 };
+
+struct fleet {
+	enum member_kind kind;
+	const struct pattern *cull; /* or NULL */
+
+	ARRAY(struct member) members;
+	struct trie tree;      /* of ids among the names */
+	struct interner names; /* as they stay across builds */
+	ARRAY(uint32_t) name_plus_one_by_frame;
+	struct cost culled;
+	bool lacks_sample_counts;
+};
+
+void fleet_init(struct fleet *fleet, enum member_kind kind, const struct pattern *cull);
+void fleet_deinit(struct fleet *fleet);
+
+/*
+ * Adds the members of one recording. The query says what to select, and its outcome becomes the sum
+ * of all that were read. A failure changes neither.
+ */
+bool fleet_read(struct fleet *fleet, const struct engine_options *options, const char *path,
+		struct query *query, struct error *err);
+
+void shape_sort(struct shape *shape);
+/* Replaces the list with the names from the root to the node. */
+void fleet_path(const struct fleet *fleet, uint32_t node, string_list *names);

@@ -1,0 +1,236 @@
+#include "query/query_result.h"
+#include "reports/outliers/labels.h"
+#include "reports/outliers/outliers_findings.h"
+
+static const char *label_of(struct outliers *self, const struct member *member,
+			    const char *file_label, bool is_only_file)
+{
+	if (!member->name)
+		return file_label;
+
+	const char *own =
+		member->id < 0 ? member->name : arena_printf(&self->arena, "%d", member->id);
+	return is_only_file ? own : arena_printf(&self->arena, "%s:%s", file_label, own);
+}
+
+static bool read_all(struct outliers *self, const struct engine_options *options,
+		     const string_list *paths, const string_list *labels, struct error *err)
+{
+	struct fleet *fleet = &self->fleet;
+	struct query *query = &self->report.query;
+
+	for (size_t i = 0; i < paths->count; i++) {
+		size_t known = fleet->members.count;
+
+		if (!fleet_read(fleet, options, paths->items[i], query, err)) {
+			if (options->is_strict)
+				return false;
+			array_push(&self->unreadable,
+				   (struct unreadable){ labels->items[i],
+							arena_strdup(&self->arena, err->text) });
+			warnings_add(&query->outcome.warnings, "unreadable-member",
+				     "%s; the others are compared without it", err->text);
+		}
+		for (; known < fleet->members.count; known++)
+			fleet->members.items[known].label =
+				label_of(self, &fleet->members.items[known], labels->items[i],
+					 paths->count == 1);
+	}
+	return self->unreadable.count < paths->count ||
+	       (paths->count > 1 && error_wrap(err, "no member can be read"));
+}
+
+static bool read_members(struct report *report, const struct engine_options *options,
+			 const string_list *paths, struct error *err)
+{
+	struct outliers *self = REPORT_OF(struct outliers, report);
+	const char *regex = self->question.label_regex;
+	string_list labels = { 0 };
+
+	for (size_t i = 0; i < paths->count; i++)
+		array_push(&labels, paths->items[i]);
+
+	bool ok = (!regex || labels_extract(regex, &labels, &self->arena, err)) &&
+		  read_all(self, options, paths, &labels, err);
+	array_free(&labels);
+	return ok;
+}
+
+static struct outlier describe(const struct outliers *self, const struct criteria *criteria,
+			       size_t class, const struct member *member)
+{
+	const struct shape *rest = &self->classes.items[0].pool;
+	enum difference difference = contrast_judge(criteria, &member->shape, rest);
+	bool by_cost = difference == DIFFERS_BY_MORE_COST || difference == DIFFERS_BY_LESS_COST;
+	struct parting less = contrast_find_excess(&self->fleet, rest, &member->shape, by_cost);
+
+	return (struct outlier){ member,
+				 class,
+				 difference,
+				 contrast_find_excess(&self->fleet, &member->shape, rest, by_cost),
+				 { less.node, less.common, less.other_fraction, less.fraction } };
+}
+
+static int compare_members(const void *left, const void *right)
+{
+	return strverscmp(((const struct member *)left)->label,
+			  ((const struct member *)right)->label);
+}
+
+static void list_outliers(struct outliers *self, const struct criteria *criteria)
+{
+	const struct member_class *classes = self->classes.items;
+
+	/* From the smallest classes up, and among those of one size in their order. */
+	for (size_t end = self->classes.count, first; end > 1; end = first) {
+		for (first = end - 1;
+		     first > 1 && classes[first - 1].members.count == classes[first].members.count;)
+			first--;
+		for (size_t class = first; class < end; class ++) {
+			array_for_each (index, &classes[class].members) {
+				struct outlier outlier = describe(
+					self, criteria, class, &self->fleet.members.items[*index]);
+				if (outlier.difference != DIFFERS_NOT)
+					array_push(&self->list, outlier);
+			}
+		}
+	}
+}
+
+static void add_warnings(struct outliers *self)
+{
+	const struct fleet *fleet = &self->fleet;
+	struct query *query = &self->report.query;
+	struct warnings *warnings = &query->outcome.warnings;
+
+	if (fleet->lacks_sample_counts)
+		warnings_add(
+			warnings, "unknown-sample-count",
+			"folded text does not say how many samples it stands for, so each count is "
+			"taken for samples; if they are periods, noise can pass for a difference");
+	if (fleet->members.count < 2)
+		warnings_add(warnings, "few-members", "there are not two members to compare");
+	if (fleet->cull && !fleet->culled.samples) {
+		AUTO_FREE char *suggestion = matcher_suggest(fleet->cull, query->frames, false);
+		warnings_add(warnings, "nothing-culled", "--cull %s is in no selected sample%s",
+			     pattern_describe(fleet->cull), suggestion);
+	}
+	outcome_check_pattern(&query->outcome, fleet->cull);
+}
+
+static bool conclude(struct report *report, struct error *err)
+{
+	struct outliers *self = REPORT_OF(struct outliers, report);
+	struct fleet *fleet = &self->fleet;
+	struct criteria criteria = {
+		self->question.min_difference / 100, !self->question.ignores_totals,
+		contrast_evidence_needed(MAX(fleet->members.count, 1u), fleet->tree.nodes.count)
+	};
+
+	(void)err;
+	array_sort(&fleet->members, compare_members);
+	self->classes = classes_find(fleet, &criteria);
+	list_outliers(self, &criteria);
+	add_warnings(self);
+	return true;
+}
+
+static int compare_weights(const void *left, const void *right)
+{
+	return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+static void find_hottest(const struct fleet *fleet, const struct shape *pool,
+			 struct class_stats *stats)
+{
+	const struct trie_node *nodes = fleet->tree.nodes.items;
+
+	array_for_each (share, &pool->shares) {
+		const char *name =
+			interner_string(&fleet->names, nodes[nodes[share->node].parent].id);
+
+		if (nodes[share->node].id != SELF_NAME || share->fraction < stats->hottest_fraction)
+			continue;
+		if (!stats->hottest || share->fraction > stats->hottest_fraction ||
+		    strcmp(name, stats->hottest) < 0) {
+			stats->hottest = name;
+			stats->hottest_fraction = share->fraction;
+		}
+	}
+}
+
+struct class_stats outliers_class_stats(const struct outliers *self,
+					const struct member_class *class)
+{
+	size_t count = class->members.count;
+	AUTO_FREE uint64_t *weights = mem_zeroed(count, sizeof(*weights));
+	struct class_stats stats = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		struct cost cost = self->fleet.members.items[class->members.items[i]].cost;
+
+		cost_add(&stats.total, cost);
+		weights[i] = cost.weight;
+	}
+	qsort(weights, count, sizeof(*weights), compare_weights);
+	stats.least = weights[0];
+	stats.median =
+		weights[(count - 1) / 2] + (weights[count / 2] - weights[(count - 1) / 2]) / 2;
+	stats.most = weights[count - 1];
+	find_hottest(&self->fleet, &class->pool, &stats);
+	return stats;
+}
+
+const struct parting *outlier_main_parting(const struct outlier *outlier)
+{
+	return outlier->difference == DIFFERS_BY_LESS_COST ? &outlier->less : &outlier->more;
+}
+
+const char *outlier_reason(const struct outlier *outlier)
+{
+	static const char *const reasons[] = { [DIFFERS_IN_STACKS] = "stacks",
+					       [DIFFERS_BY_MORE_COST] = "more-cost",
+					       [DIFFERS_BY_LESS_COST] = "less-cost",
+					       [DIFFERS_BY_NO_SAMPLES] = "no-samples" };
+	return reasons[outlier->difference];
+}
+
+void outliers_append_members(const struct outliers *self, const struct member_class *class,
+			     struct buffer *text)
+{
+	string_list labels = { 0 };
+
+	array_for_each (index, &class->members)
+		array_push(&labels, self->fleet.members.items[*index].label);
+	labels_append_ranges(&labels, text);
+	array_free(&labels);
+}
+
+static void print(struct report *report)
+{
+	if (report->view.format == FORMAT_JSON)
+		outliers_write_json(REPORT_OF(struct outliers, report));
+	else
+		outliers_write_tables(REPORT_OF(struct outliers, report));
+}
+
+static void deinit(struct report *report)
+{
+	struct outliers *self = REPORT_OF(struct outliers, report);
+
+	fleet_deinit(&self->fleet);
+	classes_deinit(&self->classes);
+	array_free(&self->list);
+	array_free(&self->unreadable);
+	arena_deinit(&self->arena);
+}
+
+struct report *outliers_create(const struct outliers_question *question)
+{
+	static const struct report_ops ops = { conclude, print, deinit, read_members };
+	struct outliers *self = report_create(sizeof(*self), &ops, NULL);
+
+	self->question = *question;
+	fleet_init(&self->fleet, question->kind, question->cull);
+	return &self->report;
+}

@@ -1,1 +1,0 @@
-SCRIPT_TESTS += %D%/batch_test.sh

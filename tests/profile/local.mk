@@ -1,0 +1,9 @@
+UNIT_TESTS += \
+	%D%/snapshot_damage_test
+
+SCRIPT_TESTS += \
+	%D%/folded_test.sh \
+	%D%/snapshot_test.sh \
+	%D%/trace_test.sh
+
+EXTRA_DIST += fixtures/snapshots

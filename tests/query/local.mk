@@ -1,0 +1,12 @@
+UNIT_TESTS += \
+	%D%/pattern_test \
+	%D%/range_file_test \
+	%D%/range_index_test \
+	%D%/sets_test \
+	%D%/statistics_test
+
+SCRIPT_TESTS += \
+	%D%/markers_test.sh
+
+EXTRA_DIST += \
+	%D%/frames.h

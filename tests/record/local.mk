@@ -1,0 +1,3 @@
+SCRIPT_TESTS += \
+	%D%/cache_test.sh \
+	%D%/record_test.sh

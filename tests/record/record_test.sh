@@ -1,0 +1,145 @@
+#!/usr/bin/env bash
+# shellcheck source=tests/support/live.sh
+source "$(dirname "$0")/../support/live.sh"
+
+# mock_perf REFUSED-REGEX COMPLAINT: a perf that fails when its arguments match, and that otherwise
+# writes a made-up recording and runs the command.
+mock_perf() {
+	mkdir bin
+	mkrec made.data <<<'sample 0x1000'
+	cat >bin/perf <<-EOF
+		#!/usr/bin/env bash
+		[[ \$1 != --version ]] || exec echo perf version 0.mock
+		refused='$1'
+		[[ ! "\$* " =~ \$refused ]] || { printf '$2' >&2; exit 255; }
+		while [[ \$1 != -o ]]; do shift; done
+		cp '$PWD/made.data' "\$2"
+		while [[ \$1 != -- ]]; do shift; done
+		shift
+		exec "\$@"
+	EOF
+	chmod +x bin/perf
+	PATH=$PWD/bin:$PATH
+}
+
+manifest() {
+	jq --compact-output --raw-output "$1" out/*/manifest.json
+}
+
+test_a_command_is_recorded_into_a_folder_that_stands_alone() {
+	need_perf
+	build work work.c -fomit-frame-pointer
+	run perfsift record --output-dir out --output game -- sh -c './work; echo played; exit 7'
+	expect_status 7
+	expect_equal "$stdout" played
+	expect_match "$(echo out/*)" '^out/game-[0-9]{8}-[0-9]{6}$'
+	expect_lines "$(ls out/*)" binary_cache manifest.json perf.data
+	expect_lines "$(manifest '.command[0], .status, .host, .kernel, .perf, .perfsift')" \
+		sh 7 "$(uname -n)" "$(uname -r)" "$(perf --version)" "$(perfsift --version)"
+	rm work
+	expect_contains "$(elsewhere "$PERFSIFT" fold out/*)" 'main;outer;inner'
+}
+
+test_a_duration_ends_the_recording_of_a_running_process() {
+	need_perf
+	build work work.c
+	start_server ./work serve
+	perfsift record --output-dir out --duration 300ms --call-graph fp -p "$server"
+	kill -0 "$server"
+	expect_lines "$(manifest '.ended_by, .pid')" duration "$server"
+	expect_stack 'serve;outer;inner' out/*
+}
+
+test_a_duration_ends_the_command() {
+	mock_perf never ''
+	env --default-signal=INT "$PERFSIFT" record --output-dir out --duration 50ms -- sleep 600
+	expect_equal "$(manifest .ended_by)" duration
+	expect_lines "$(ls out/*)" binary_cache manifest.json perf.data
+}
+
+has_samples() {
+	has_bytes out/*/perf.data 500000
+}
+
+# With job control it gets a process group, all of which a terminal's Ctrl-C would reach.
+a_signal_keeps_what_was_recorded() {
+	need_perf
+	build work work.c
+	set -m
+	"$PERFSIFT" record --output-dir out -- ./work serve >said &
+	local recorder=$!
+	wait_until test -s said
+	wait_until has_samples
+	kill "-$1" -- "$2$recorder"
+	wait "$recorder"
+	expect_equal "$(manifest .ended_by)" interrupt
+	rm work
+	expect_stack 'serve;outer;inner' out/* --strict
+}
+run_test "Ctrl-C keeps what was recorded" a_signal_keeps_what_was_recorded INT -
+run_test "so does SIGTERM to perfsift alone" a_signal_keeps_what_was_recorded TERM ''
+
+test_a_missing_perf_is_explained() {
+	run env PATH=/nowhere "$PERFSIFT" record -- /bin/sh
+	expect_status 2
+	expect_contains "$stderr" 'install linux-perf'
+	expect_equal "$(ls)" ''
+}
+
+a_refusal_is_explained() {
+	mock_perf record "$1"
+	run perfsift record --output-dir out -- touch ran
+	expect_status 2
+	expect_contains "$stderr" "$2"
+	expect_equal "$(ls out)" ''
+	[[ ! -e ran ]]
+}
+run_test "perf_event_paranoid is explained" a_refusal_is_explained \
+	'Error:\nConsider adjusting /proc/sys/kernel/perf_event_paranoid' 'sysctl kernel.perf_event_paranoid=1'
+run_test "another refusal is quoted" a_refusal_is_explained 'Error:\n  odd\n' 'record: Error: odd'
+
+test_it_falls_back_to_user_code() {
+	mock_perf 'cpu-clock ' 'Permission denied'
+	run perfsift record --output-dir out -- true
+	expect_status 0
+	expect_contains "$stderr" 'user code only'
+	expect_match "$(manifest .perf_command)" 'cpu-clock:u.*--buildid-mmap'
+}
+
+test_an_old_perf_gets_only_old_options() {
+	mock_perf 'buildid-mmap|bpf' 'unknown option'
+	perfsift record --output-dir out -F 99 -- true
+	expect_contains "$(manifest .perf_command)" '"cpu-clock","-F","99"'
+}
+
+test_a_perf_that_records_nothing_is_an_error() {
+	mock_perf --quiet 'out of luck'
+	run perfsift record --output-dir out -- true
+	expect_status 2
+	expect_contains "$stderr" 'status 255 and recorded nothing'
+	expect_equal "$(ls out)" ''
+}
+
+test_the_commands_words_and_fate_are_its_own() {
+	mock_perf never ''
+	run perfsift record -q --output-dir out -- printf '%s|' --help 'a b' -o -
+	expect_stdout <<<'--help|a b|-o|-|'
+	run perfsift record --output-dir out -- sh -c 'kill -KILL $$'
+	expect_status 137
+	expect_equal "$(find out -name perf.data | wc -l)" 2
+}
+
+is_bad_usage() {
+	run perfsift record "${@:2}"
+	expect_status 2
+	expect_contains "$stderr" "$1"
+	expect_equal "$(ls)" ''
+}
+run_test "nothing to record" is_bad_usage '-- COMMAND'
+run_test "no such program" is_bad_usage 'no such program' -- ./nowhere
+run_test "no such process" is_bad_usage 'no process' -p 2147483647
+run_test "a share is no duration" is_bad_usage --duration --duration 10% -- true
+run_test "a prefix is no path" is_bad_usage --output-dir --output a/b -- true
+run_test "an unknown call graph" is_bad_usage dwarf --call-graph lbr -- true
+
+run_tests

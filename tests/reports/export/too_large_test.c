@@ -1,0 +1,58 @@
+/* The warning about an export that browsers cannot load, at a size that is quick to reach. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include "query/engine.h"
+#include "reports/export/export.h"
+
+/* Gives the size of the export, and whether the warning came before it. */
+static size_t export_fixture(enum export_format format, uint64_t limit, bool *warns)
+{
+	AUTO_FREE char *path = mem_printf("%s/fixtures/fp.data", getenv("SOURCE_DIR"));
+	AUTO_FREE char *text = NULL;
+	struct naming naming = { NAMES_FULL };
+	struct engine_options options = { &(struct symbol_options){ 0 }, 1 };
+	struct report *report = export_create(format, limit);
+	struct query *query = &report->query;
+	struct frame_table *frames = frame_table_create(&naming);
+	struct error err;
+	size_t size;
+
+	query->frames = frames;
+	report->view.out = open_memstream(&text, &size);
+	assert_true(engine_run(&options, (const char *[]){ path }, 1, &query, 1, &err));
+	assert_true(report_conclude(report, &err));
+	*warns = warnings_find(&query->outcome.warnings, "too-large");
+	assert_int_equal(ftell(report->view.out), 0);
+	report_print(report);
+	fclose(report->view.out);
+	report_destroy(report);
+	frame_table_destroy(frames);
+	return size;
+}
+
+static void json_warns_from_one_byte_over_the_limit(void **state)
+{
+	(void)state;
+	for (enum export_format format = EXPORT_SPEEDSCOPE; format <= EXPORT_FIREFOX; format++) {
+		bool warns;
+		size_t size = export_fixture(format, EXPORT_BROWSER_BYTES, &warns);
+
+		assert_int_equal(export_fixture(format, size, &warns), size);
+		assert_false(warns);
+		assert_int_equal(export_fixture(format, size - 1, &warns), size);
+		assert_true(warns);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = { cmocka_unit_test(
+		json_warns_from_one_byte_over_the_limit) };
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
