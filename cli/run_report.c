@@ -41,7 +41,7 @@ static bool answer(const struct invocation *invocation, struct report *report,
 	if (!report_read(report, invocation, err))
 		return false;
 
-	const struct warnings *warnings = &report->query.outcome.warnings;
+	const struct warnings *warnings = &report->query.result.warnings;
 	bool ok = report_conclude(report, err);
 	size_t warned = 0;
 

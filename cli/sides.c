@@ -128,15 +128,15 @@ static bool read_side(struct sides *sides, enum side_name name, const struct set
 	return true;
 }
 
-bool sides_measure(struct sides *sides, const struct probe *probes, size_t probe_count,
+bool sides_measure(struct sides *sides, const struct metric *metrics, size_t metric_count,
 		   struct error *err)
 {
 	const struct settings *head = &sides->invocation->settings;
 	struct settings base = settings_of_base(sides);
 	struct progress_bar *bar = progress_bar_start(!head->is_quiet);
 
-	sides->comparison.probes = probes;
-	sides->comparison.probe_count = probe_count;
+	sides->comparison.metrics = metrics;
+	sides->comparison.metric_count = metric_count;
 
 	bool ok = read_side(sides, SIDE_BASE, &base, progress_bar_counter(bar), err) &&
 		  read_side(sides, SIDE_HEAD, head, progress_bar_counter(bar), err);

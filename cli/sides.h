@@ -18,8 +18,8 @@ struct sides {
 bool sides_init(struct sides *sides, const struct invocation *invocation, struct error *err);
 void sides_deinit(struct sides *sides);
 
-/* Reads every run, and concludes the comparison. Borrows the probes. */
-bool sides_measure(struct sides *sides, const struct probe *probes, size_t probe_count,
+/* Reads every run, and concludes the comparison. Borrows the metrics. */
+bool sides_measure(struct sides *sides, const struct metric *metrics, size_t metric_count,
 		   struct error *err);
 
 /* Prints the warnings, and the error unless `ok`. */

@@ -1,13 +1,13 @@
 #include "profile/frame_translator.h"
 
-void translator_deinit(struct translator *translator)
+void frame_translator_deinit(struct frame_translator *translator)
 {
 	array_free(&translator->translations);
 	array_free(&translator->frames);
 	array_free(&translator->addresses);
 }
 
-uint32_t translator_frame(struct translator *translator, uint32_t frame)
+uint32_t frame_translator_map(struct frame_translator *translator, uint32_t frame)
 {
 	if (translator->from == translator->to)
 		return frame;
@@ -22,7 +22,7 @@ uint32_t translator_frame(struct translator *translator, uint32_t frame)
 	return *known - 2;
 }
 
-void translator_stack(struct translator *translator, struct sample *sample)
+void frame_translator_map_stack(struct frame_translator *translator, struct sample *sample)
 {
 	size_t depth = 0;
 
@@ -31,7 +31,8 @@ void translator_stack(struct translator *translator, struct sample *sample)
 	array_reserve(&translator->frames, sample->depth);
 	array_reserve(&translator->addresses, sample->depth);
 	for (size_t i = 0; i < sample->depth; i++) {
-		translator->frames.items[depth] = translator_frame(translator, sample->frames[i]);
+		translator->frames.items[depth] =
+			frame_translator_map(translator, sample->frames[i]);
 		translator->addresses.items[depth] = sample->addresses ? sample->addresses[i] : 0;
 		depth += translator->frames.items[depth] != FRAME_NONE;
 	}

@@ -13,7 +13,7 @@ static const struct source_kind *const kinds[] = {
 	&folded_source_kind, /* last, since it takes any text */
 };
 
-const char *source_title(const char *path)
+const char *profile_title(const char *path)
 {
 	return str_equal(path, "-") ? "standard input" : path;
 }
@@ -49,8 +49,8 @@ static void explain_foreign(const uint8_t *head, size_t size, struct error *err)
 			"not a recording: it does not start as a perf or simpleperf file does");
 }
 
-static struct source *open_by_content(const char *path, const struct source_options *options,
-				      struct error *err)
+static struct profile *open_by_content(const char *path, const struct source_options *options,
+				       struct error *err)
 {
 	AUTO_FREE char *file = find_file(path, err);
 	struct input *input = file ? input_open(file, err) : NULL;
@@ -70,51 +70,51 @@ static struct source *open_by_content(const char *path, const struct source_opti
 	return NULL;
 }
 
-struct source *source_open(const char *path, const struct source_options *options,
-			   struct error *err)
+struct profile *profile_open(const char *path, const struct source_options *options,
+			     struct error *err)
 {
-	struct source *source = open_by_content(path, options, err);
+	struct profile *profile = open_by_content(path, options, err);
 
-	if (!source) {
-		error_add_context(err, "%s", source_title(path));
+	if (!profile) {
+		error_add_context(err, "%s", profile_title(path));
 		return NULL;
 	}
-	source->path = path;
-	return source;
+	profile->path = path;
+	return profile;
 }
 
-void source_close(struct source *source)
+void profile_close(struct profile *profile)
 {
-	if (!source)
+	if (!profile)
 		return;
-	source->ops->deinit(source);
-	array_free(&source->events);
-	array_free(&source->facts);
-	array_free(&source->gaps);
-	arena_deinit(&source->arena);
-	free(source);
+	profile->ops->deinit(profile);
+	array_free(&profile->events);
+	array_free(&profile->facts);
+	array_free(&profile->gaps);
+	arena_deinit(&profile->arena);
+	free(profile);
 }
 
-void source_find_gaps(struct source *source)
+void profile_find_gaps(struct profile *profile)
 {
-	if (!source->symbolizer)
+	if (!profile->symbolizer)
 		return;
 
 	size_t count;
-	AUTO_FREE struct image **images = symbolizer_images_hit(source->symbolizer, &count);
+	AUTO_FREE struct image **images = symbolizer_images_hit(profile->symbolizer, &count);
 
-	source->gaps.count = 0;
+	profile->gaps.count = 0;
 	for (size_t i = 0; i < count; i++) {
 		if (!images[i]->lacked_name)
 			continue;
 
 		struct diagnosis diagnosis = diagnose_names(images[i]);
 		if (diagnosis.kind)
-			array_push(
-				&source->gaps,
-				(struct source_gap){ images[i]->shown_path,
-						     arena_strdup(&source->arena, diagnosis.cause),
-						     diagnosis.remedy });
+			array_push(&profile->gaps,
+				   (struct profile_gap){
+					   images[i]->shown_path,
+					   arena_strdup(&profile->arena, diagnosis.cause),
+					   diagnosis.remedy });
 		free(diagnosis.cause);
 	}
 }
@@ -126,12 +126,13 @@ bool sample_starts_with_its_thread(const struct sample *sample, const struct fra
 		       FRAME_FIRST_WORD;
 }
 
-void source_add_fact(struct source *source, const char *key, const char *title, const char *value)
+void profile_add_fact(struct profile *profile, const char *key, const char *title,
+		      const char *value)
 {
-	struct arena *arena = &source->arena;
+	struct arena *arena = &profile->arena;
 
 	if (value)
-		array_push(&source->facts, (struct source_fact){ arena_strdup(arena, key),
-								 arena_strdup(arena, title),
-								 arena_strdup(arena, value) });
+		array_push(&profile->facts, (struct profile_fact){ arena_strdup(arena, key),
+								   arena_strdup(arena, title),
+								   arena_strdup(arena, value) });
 }

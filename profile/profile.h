@@ -16,7 +16,7 @@ enum {
 	FRAME_FIRST_WORD = 1 << 9,
 };
 
-struct source_event {
+struct profile_event {
 	const char *name;
 	const char *family;	/* the same for the copies of one event on a hybrid CPU */
 	const char *unit;	/* "ns", "cycles", "events"... */
@@ -33,14 +33,14 @@ struct source_event {
 };
 
 /* A line for `info`. */
-struct source_fact {
+struct profile_fact {
 	const char *key; /* for JSON */
 	const char *title;
 	const char *value;
 };
 
 /* Why a binary gave no names. */
-struct source_gap {
+struct profile_gap {
 	const char *binary; /* as its frames have it */
 	const char *cause;
 	const char *remedy;
@@ -73,32 +73,32 @@ static inline struct time_range pass_range(const struct pass *pass)
 				    atomic_load_explicit(&pass->to, memory_order_relaxed) };
 }
 
-struct source;
+struct profile;
 
 struct source_ops {
 	/*
 	 * Makes `times` final, and any number of passes possible; without it there may be only one.
 	 * Samples more than `keep_last` nanoseconds before the last one may be dropped.
 	 */
-	bool (*index)(struct source *source, uint64_t keep_last, unsigned workers,
+	bool (*index)(struct profile *profile, uint64_t keep_last, unsigned workers,
 		      struct error *err);
-	bool (*read)(struct source *source, struct pass *pass, struct error *err);
+	bool (*read)(struct profile *profile, struct pass *pass, struct error *err);
 	/* Adds all that is known to be wanting so far. */
-	void (*warn)(struct source *source, struct warnings *warnings);
+	void (*warn)(struct profile *profile, struct warnings *warnings);
 	/* Frees what the kind has added to the struct source that it begins with, but not that. */
-	void (*deinit)(struct source *source);
+	void (*deinit)(struct profile *profile);
 };
 
-struct source {
+struct profile {
 	const struct source_ops *ops;
 	const char *path;   /* as given */
 	const char *format; /* "perf", "simpleperf"... */
 	struct frame_table *frames;
 	struct symbolizer *symbolizer; /* NULL if the file came with names */
-	ARRAY(struct source_event) events;
-	ARRAY(struct source_fact) facts;
-	ARRAY(struct source_gap) gaps; /* complete after source_find_gaps */
-	struct arena arena;	       /* for the strings of those three */
+	ARRAY(struct profile_event) events;
+	ARRAY(struct profile_fact) facts;
+	ARRAY(struct profile_gap) gaps; /* complete after profile_find_gaps */
+	struct arena arena;		/* for the strings of those three */
 	bool has_times;
 	/* Its counts may be samples or periods, so cost.samples says nothing about noise. */
 	bool lacks_sample_counts;
@@ -118,15 +118,15 @@ struct source_options {
 };
 
 /* Tells the format by content. Errors name the path. */
-struct source *source_open(const char *path, const struct source_options *options,
-			   struct error *err);
-void source_close(struct source *source);
+struct profile *profile_open(const char *path, const struct source_options *options,
+			     struct error *err);
+void profile_close(struct profile *profile);
 
 /* "standard input" for "-". */
-const char *source_title(const char *path);
+const char *profile_title(const char *path);
 
 /* After the pass that counts. */
-void source_find_gaps(struct source *source);
+void profile_find_gaps(struct profile *profile);
 
 /*
  * Folded text does not say whether a line starts with a thread or a function, so that word is
@@ -135,12 +135,13 @@ void source_find_gaps(struct source *source);
 bool sample_starts_with_its_thread(const struct sample *sample, const struct frame_table *frames);
 
 /* For the kinds of source. A NULL value adds nothing; the strings are copied. */
-void source_add_fact(struct source *source, const char *key, const char *title, const char *value);
+void profile_add_fact(struct profile *profile, const char *key, const char *title,
+		      const char *value);
 
-/* What source_open needs of each kind. */
+/* What profile_open needs of each kind. */
 struct source_kind {
 	bool (*recognizes)(const uint8_t *head, size_t size);
 	/* Takes over the input, which is the file at `file`. The result is one allocation. */
-	struct source *(*open)(struct input *input, const char *file,
-			       const struct source_options *options, struct error *err);
+	struct profile *(*open)(struct input *input, const char *file,
+				const struct source_options *options, struct error *err);
 };

@@ -6,7 +6,7 @@
 
 struct search {
 	struct pass pass;
-	const struct source *source;
+	const struct profile *profile;
 	const struct anchor *anchor;
 	struct seeker **seekers;
 	atomic_bool is_found;
@@ -14,7 +14,7 @@ struct search {
 
 struct seeker {
 	struct search *search;
-	struct translator translator;
+	struct frame_translator translator;
 	struct matcher matcher;
 };
 
@@ -23,7 +23,7 @@ static void *begin(struct pass *pass, unsigned worker)
 	struct search *search = CONTAINER_OF(pass, struct search, pass);
 	const struct anchor *anchor = search->anchor;
 	struct seeker seeker = { search,
-				 { search->source->frames, anchor->frames },
+				 { search->profile->frames, anchor->frames },
 				 { anchor->pattern, anchor->frames } };
 
 	return search->seekers[worker] = mem_copy(&seeker, sizeof(seeker));
@@ -42,7 +42,7 @@ static void take(void *state, const struct sample *taken)
 	struct search *search = seeker->search;
 	struct sample sample = *taken;
 
-	translator_stack(&seeker->translator, &sample);
+	frame_translator_map_stack(&seeker->translator, &sample);
 	size_t hit = matcher_outermost(&seeker->matcher, sample.frames, sample.depth);
 	if (hit == sample.depth || (hit == 0 && search->anchor->among_callers))
 		return;
@@ -58,22 +58,22 @@ static void take(void *state, const struct sample *taken)
 
 static bool run_search(struct anchors *anchors, struct anchor *anchor, struct error *err)
 {
-	struct source *source = anchors->source;
+	struct profile *profile = anchors->profile;
 	AUTO_FREE struct seeker **seekers = mem_zeroed(anchors->workers, sizeof(*seekers));
 	struct search search = {
 		.pass = { anchor->is_last ? ORDER_NEWEST_FIRST : ORDER_OLDEST_FIRST,
-			  anchors->workers, source->times.from, source->times.to, .begin = begin,
+			  anchors->workers, profile->times.from, profile->times.to, .begin = begin,
 			  .wants = wants, .take = take },
-		.source = source,
+		.profile = profile,
 		.anchor = anchor,
 		.seekers = seekers,
 	};
-	bool ok = source->ops->read(source, &search.pass, err);
+	bool ok = profile->ops->read(profile, &search.pass, err);
 
 	for (unsigned i = 0; i < anchors->workers; i++) {
 		if (!seekers[i])
 			continue;
-		translator_deinit(&seekers[i]->translator);
+		frame_translator_deinit(&seekers[i]->translator);
 		matcher_deinit(&seekers[i]->matcher);
 		free(seekers[i]);
 	}

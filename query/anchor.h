@@ -16,7 +16,7 @@ struct anchor {
 
 /* The searches in one indexed source, so that a batch makes each once. */
 struct anchors {
-	struct source *source;
+	struct profile *profile;
 	unsigned workers;
 	ARRAY(struct anchor) known; /* the caller frees it */
 };

@@ -14,7 +14,7 @@ struct run {
 
 typedef ARRAY(struct visitor) visitor_list;
 
-static bool index_if_needed(const struct run *run, struct source *source, struct error *err)
+static bool index_if_needed(const struct run *run, struct profile *profile, struct error *err)
 {
 	bool is_needed = false;
 	uint64_t keep_last = 0;
@@ -29,7 +29,7 @@ static bool index_if_needed(const struct run *run, struct source *source, struct
 		keep_last =
 			MAX(keep_last, needs_all ? UINT64_MAX : window_reach_back(&query->window));
 	}
-	return !is_needed || source->ops->index(source, keep_last, run->options->workers, err);
+	return !is_needed || profile->ops->index(profile, keep_last, run->options->workers, err);
 }
 
 static bool refuse_damage(const struct run *run, const struct warnings *warnings, struct error *err)
@@ -43,64 +43,64 @@ static bool refuse_damage(const struct run *run, const struct warnings *warnings
 }
 
 /* Before a report that streams has printed anything. */
-static bool refuse_known_damage(const struct run *run, struct source *source, struct error *err)
+static bool refuse_known_damage(const struct run *run, struct profile *profile, struct error *err)
 {
 	struct warnings warnings = { 0 };
 
 	if (run->options->is_strict)
-		source->ops->warn(source, &warnings);
+		profile->ops->warn(profile, &warnings);
 	bool ok = refuse_damage(run, &warnings, err);
 	warnings_deinit(&warnings);
 	return ok;
 }
 
 /* Later sources must show the event that the first one did. A marker is never the default. */
-static bool choose_events(struct query *query, struct visit *visit, struct error *err)
+static bool choose_events(struct query *query, struct profile_scan *scan, struct error *err)
 {
-	const struct outcome *outcome = &query->outcome;
+	const struct query_result *result = &query->result;
 	enum event_coverage coverage = query->projection->coverage;
 	struct event_request request = query->events;
-	const char *implied = outcome->sample_records ? outcome_total(outcome)->event.name :
-							markers_other_event(visit);
+	const char *implied = result->sample_records ? query_result_total(result)->event.name :
+						       markers_other_event(scan);
 
 	if (!request.names.count && implied && coverage < COVERS_RECORDED_EVENTS)
 		request.names = (string_list){ &implied, 1 };
-	return event_choice_make(&visit->events, visit->source, &request, coverage, err);
+	return event_choice_make(&scan->events, scan->profile, &request, coverage, err);
 }
 
-static bool enter(struct query *query, struct visit *visit, struct error *err)
+static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
-	return markers_find_event(query, visit, err) && choose_events(query, visit, err) &&
-	       outcome_enter(query, visit, err) &&
+	return markers_find_event(query, scan, err) && choose_events(query, scan, err) &&
+	       query_result_enter(query, scan, err) &&
 	       (!window_is_requested(&query->window) ||
-		window_resolve(&query->window, query->frames, visit->anchors, &visit->window,
-			       err)) &&
-	       (!ranges_are_requested(&query->ranges) || within_enter(query, visit, err)) &&
-	       (!query->projection->enter || query->projection->enter(query, visit, err));
+		window_resolve(&query->window, query->frames, scan->anchors, &scan->window, err)) &&
+	       (!ranges_are_requested(&query->ranges) || within_enter(query, scan, err)) &&
+	       (!query->projection->enter || query->projection->enter(query, scan, err));
 }
 
-static void visit_deinit(struct visit *visit)
+static void visit_deinit(struct profile_scan *scan)
 {
-	event_choice_deinit(&visit->events);
-	range_set_destroy(visit->ranges);
+	event_choice_deinit(&scan->events);
+	range_set_destroy(scan->ranges);
 }
 
 static void enter_all(const struct run *run, struct anchors *anchors, visitor_list *visitors)
 {
 	for (size_t i = 0; i < run->query_count; i++) {
-		struct visitor visitor = { run->queries[i],
-					   { anchors->source, anchors, .window = TIME_RANGE_ALL } };
-		struct outcome *outcome = &visitor.query->outcome;
+		struct visitor visitor = {
+			run->queries[i], { anchors->profile, anchors, .window = TIME_RANGE_ALL }
+		};
+		struct query_result *result = &visitor.query->result;
 
-		if (outcome->failed)
+		if (result->failed)
 			continue;
-		if (enter(visitor.query, &visitor.visit, &outcome->error)) {
+		if (enter(visitor.query, &visitor.scan, &result->error)) {
 			array_push(visitors, visitor);
 			continue;
 		}
-		outcome->failed = true;
-		error_add_context(&outcome->error, "%s", source_title(anchors->source->path));
-		visit_deinit(&visitor.visit);
+		result->failed = true;
+		error_add_context(&result->error, "%s", profile_title(anchors->profile->path));
+		visit_deinit(&visitor.scan);
 	}
 }
 
@@ -110,30 +110,30 @@ static void leave_all(const struct run *run, const struct warnings *warnings,
 	array_for_each (visitor, visitors) {
 		struct query *query = visitor->query;
 
-		warnings_merge(&query->outcome.warnings, warnings,
+		warnings_merge(&query->result.warnings, warnings,
 			       run->has_several_sources ?
-				       source_title(visitor->visit.source->path) :
+				       profile_title(visitor->scan.profile->path) :
 				       NULL);
-		outcome_leave(query, &visitor->visit);
+		query_result_leave(query, &visitor->scan);
 		if (query->projection->leave)
-			query->projection->leave(query, &visitor->visit);
+			query->projection->leave(query, &visitor->scan);
 	}
 }
 
-static bool read_source(const struct run *run, struct source *source, struct error *err)
+static bool read_source(const struct run *run, struct profile *profile, struct error *err)
 {
-	struct anchors anchors = { source, run->options->workers };
+	struct anchors anchors = { profile, run->options->workers };
 	struct warnings warnings = { 0 };
 	visitor_list visitors = { 0 };
 
-	if (!index_if_needed(run, source, err) || !refuse_known_damage(run, source, err))
+	if (!index_if_needed(run, profile, err) || !refuse_known_damage(run, profile, err))
 		return false;
 	enter_all(run, &anchors, &visitors);
 
 	bool ok = !visitors.count ||
-		  lanes_run(source, visitors.items, visitors.count, anchors.workers, err);
+		  lanes_run(profile, visitors.items, visitors.count, anchors.workers, err);
 	if (ok)
-		source->ops->warn(source, &warnings);
+		profile->ops->warn(profile, &warnings);
 	if (ok && run->options->symbols->proguard)
 		proguard_warn(run->options->symbols->proguard, &warnings);
 	ok = ok && refuse_damage(run, &warnings, err);
@@ -141,7 +141,7 @@ static bool read_source(const struct run *run, struct source *source, struct err
 		leave_all(run, &warnings, &visitors);
 
 	array_for_each (visitor, &visitors)
-		visit_deinit(&visitor->visit);
+		visit_deinit(&visitor->scan);
 	array_free(&visitors);
 	array_free(&anchors.known);
 	warnings_deinit(&warnings);
@@ -175,15 +175,15 @@ bool engine_run(const struct engine_options *options, const char *const *paths, 
 	bool ok = true;
 
 	for (size_t i = 0; ok && i < path_count; i++) {
-		struct source *source = source_open(paths[i], &source_options, err);
+		struct profile *profile = profile_open(paths[i], &source_options, err);
 
-		ok = source && (read_source(&run, source, err) ||
-				error_wrap(err, "%s", source_title(paths[i])));
-		source_close(source);
+		ok = profile && (read_source(&run, profile, err) ||
+				 error_wrap(err, "%s", profile_title(paths[i])));
+		profile_close(profile);
 	}
 	for (size_t i = 0; ok && i < query_count; i++)
-		if (!queries[i]->outcome.failed)
-			outcome_conclude(queries[i]);
+		if (!queries[i]->result.failed)
+			query_result_conclude(queries[i]);
 	frame_table_destroy(common);
 	return ok;
 }

@@ -12,7 +12,7 @@ struct engine_options {
 
 /*
  * Reads the sources one after another, and sums them. False when one cannot be read. What goes
- * wrong for one query alone, such as a missing event or anchor, fails only its outcome.
+ * wrong for one query alone, such as a missing event or anchor, fails only its result.
  */
 bool engine_run(const struct engine_options *options, const char *const *paths, size_t path_count,
 		struct query *const *queries, size_t query_count, struct error *err);

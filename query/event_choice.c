@@ -25,51 +25,51 @@ static bool is_short_for(const char *typed, const char *name)
 	       (colon && str_equal(colon + 1, typed) && strlen(typed) > strlen("ppp"));
 }
 
-const struct source_event *event_named(const struct source *source, const char *name)
+const struct profile_event *event_named(const struct profile *profile, const char *name)
 {
-	array_for_each (event, &source->events)
+	array_for_each (event, &profile->events)
 		if (str_equal(event->name, name) || str_equal(event->family, name))
 			return event;
-	array_for_each (event, &source->events)
+	array_for_each (event, &profile->events)
 		if (is_short_for(name, event->name) || is_short_for(name, event->family))
 			return event;
 	return NULL;
 }
 
-static const struct source_event *waits_of(const struct source *source)
+static const struct profile_event *waits_of(const struct profile *profile)
 {
-	array_for_each (event, &source->events)
+	array_for_each (event, &profile->events)
 		if (event->is_wait)
 			return event;
 	return NULL;
 }
 
-static const struct source_event *default_event(const struct source *source)
+static const struct profile_event *default_event(const struct profile *profile)
 {
-	array_for_each (event, &source->events)
+	array_for_each (event, &profile->events)
 		if (event->measures_running && event->samples)
 			return event;
-	array_for_each (event, &source->events)
+	array_for_each (event, &profile->events)
 		if (event->samples)
 			return event;
-	return &source->events.items[0];
+	return &profile->events.items[0];
 }
 
-static void put_in_last_slot(struct event_choice *choice, const struct source *source,
-			     const struct source_event *event)
+static void put_in_last_slot(struct event_choice *choice, const struct profile *profile,
+			     const struct profile_event *event)
 {
 	struct event_slot *slot = array_last(&choice->slots);
 
-	choice->slot_plus_one.items[event - source->events.items] = (uint32_t)choice->slots.count;
+	choice->slot_plus_one.items[event - profile->events.items] = (uint32_t)choice->slots.count;
 	slot->has_waits |= event->is_wait;
 	slot->has_running |= !event->is_wait;
 }
 
 /* `typed` is the name that the event was asked for by, if it was. */
-static void add_slot(struct event_choice *choice, const struct source *source,
-		     const struct source_event *event, const char *typed, enum off_cpu_mode mode)
+static void add_slot(struct event_choice *choice, const struct profile *profile,
+		     const struct profile_event *event, const char *typed, enum off_cpu_mode mode)
 {
-	const struct source_event *waits = waits_of(source);
+	const struct profile_event *waits = waits_of(profile);
 	bool is_mixed = mode == OFF_CPU_UNSAID || mode == OFF_CPU_MIXED;
 
 	if (waits && (mode == OFF_CPU_OFF || (event->starts_wait && mode != OFF_CPU_ON)))
@@ -79,21 +79,21 @@ static void add_slot(struct event_choice *choice, const struct source *source,
 		typed && str_equal(typed, event->name) && !str_equal(typed, event->family);
 	array_push(&choice->slots, (struct event_slot){ one_core_type ? event->name : event->family,
 							event->unit, event->call_graph });
-	put_in_last_slot(choice, source, event);
-	array_for_each (copy, &source->events)
+	put_in_last_slot(choice, profile, event);
+	array_for_each (copy, &profile->events)
 		if (!one_core_type && str_equal(copy->family, event->family) &&
 		    !str_equal(copy->name, event->name))
-			put_in_last_slot(choice, source, copy);
+			put_in_last_slot(choice, profile, copy);
 	if (waits && is_mixed && event->measures_running && str_equal(event->unit, waits->unit) &&
-	    !choice->slot_plus_one.items[waits - source->events.items])
-		put_in_last_slot(choice, source, waits);
+	    !choice->slot_plus_one.items[waits - profile->events.items])
+		put_in_last_slot(choice, profile, waits);
 }
 
-static bool no_such_event(const struct source *source, const char *name, struct error *err)
+static bool no_such_event(const struct profile *profile, const char *name, struct error *err)
 {
 	AUTO_BUFFER struct buffer known = { 0 };
 
-	array_for_each (event, &source->events)
+	array_for_each (event, &profile->events)
 		if (!event->is_derived)
 			buffer_printf(&known, "%s%s", known.size ? ", " : "", event->name);
 	return error_set(err, ERROR_USAGE, "it has no event '%s', only %s", name,
@@ -111,24 +111,24 @@ static size_t length_of_first_name(const char *names)
 	return length;
 }
 
-static bool add_named(struct event_choice *choice, const struct source *source, const char *names,
+static bool add_named(struct event_choice *choice, const struct profile *profile, const char *names,
 		      enum off_cpu_mode mode, struct error *err)
 {
 	for (size_t length;; names += length + 1) {
 		length = length_of_first_name(names);
 
 		AUTO_FREE char *name = mem_strndup(names, length);
-		const struct source_event *event = event_named(source, name);
+		const struct profile_event *event = event_named(profile, name);
 		if (!event)
-			return no_such_event(source, name, err);
-		if (!choice->slot_plus_one.items[event - source->events.items])
-			add_slot(choice, source, event, name, mode);
+			return no_such_event(profile, name, err);
+		if (!choice->slot_plus_one.items[event - profile->events.items])
+			add_slot(choice, profile, event, name, mode);
 		if (!names[length])
 			return true;
 	}
 }
 
-static bool mode_shows(enum off_cpu_mode mode, const struct source_event *event)
+static bool mode_shows(enum off_cpu_mode mode, const struct profile_event *event)
 {
 	switch (mode) {
 	case OFF_CPU_UNSAID:
@@ -142,20 +142,20 @@ static bool mode_shows(enum off_cpu_mode mode, const struct source_event *event)
 	}
 }
 
-static void add_all(struct event_choice *choice, const struct source *source,
+static void add_all(struct event_choice *choice, const struct profile *profile,
 		    enum off_cpu_mode mode, enum event_coverage coverage)
 {
-	const struct source_event *first = default_event(source);
+	const struct profile_event *first = default_event(profile);
 
 	array_push(&choice->slots,
 		   (struct event_slot){ first->family, first->unit, first->call_graph });
-	array_for_each (event, &source->events)
+	array_for_each (event, &profile->events)
 		if (mode_shows(mode, event) ||
 		    (coverage == COVERS_ALL_EVENTS && mode == OFF_CPU_UNSAID))
-			put_in_last_slot(choice, source, event);
+			put_in_last_slot(choice, profile, event);
 }
 
-bool event_choice_make(struct event_choice *choice, const struct source *source,
+bool event_choice_make(struct event_choice *choice, const struct profile *profile,
 		       const struct event_request *request, enum event_coverage coverage,
 		       struct error *err)
 {
@@ -163,8 +163,8 @@ bool event_choice_make(struct event_choice *choice, const struct source *source,
 	bool keeps_apart = coverage >= COVERS_RECORDED_EVENTS;
 
 	*choice = (struct event_choice){ 0 };
-	array_extend(&choice->slot_plus_one, source->events.count);
-	if (mode == OFF_CPU_OFF && !waits_of(source))
+	array_extend(&choice->slot_plus_one, profile->events.count);
+	if (mode == OFF_CPU_OFF && !waits_of(profile))
 		return error_set(
 			err, ERROR_USAGE,
 			"it has no off-CPU time; record with simpleperf --trace-offcpu, perf "
@@ -172,12 +172,12 @@ bool event_choice_make(struct event_choice *choice, const struct source *source,
 	if (keeps_apart && mode == OFF_CPU_UNSAID && request->names.count)
 		mode = OFF_CPU_ON;
 	array_for_each (names, &request->names)
-		if (!add_named(choice, source, *names, mode, err))
+		if (!add_named(choice, profile, *names, mode, err))
 			return false;
 	if (!choice->slots.count && keeps_apart)
-		add_all(choice, source, mode, coverage);
+		add_all(choice, profile, mode, coverage);
 	else if (!choice->slots.count)
-		add_slot(choice, source, default_event(source), NULL, mode);
+		add_slot(choice, profile, default_event(profile), NULL, mode);
 	if (choice->slots.count > 1 && coverage == COVERS_ONE_EVENT)
 		return error_set(
 			err, ERROR_USAGE,

@@ -37,10 +37,10 @@ struct event_choice {
 	ARRAY(struct event_slot) slots;
 };
 
-bool event_choice_make(struct event_choice *choice, const struct source *source,
+bool event_choice_make(struct event_choice *choice, const struct profile *profile,
 		       const struct event_request *request, enum event_coverage coverage,
 		       struct error *err);
 void event_choice_deinit(struct event_choice *choice);
 
 /* The first event that a user would mean by this name, or NULL. */
-const struct source_event *event_named(const struct source *source, const char *name);
+const struct profile_event *event_named(const struct profile *profile, const char *name);

@@ -12,13 +12,13 @@
 struct query;
 
 /* What a query has of the source that is being read. */
-struct visit {
-	struct source *source;
+struct profile_scan {
+	struct profile *profile;
 	struct anchors *anchors;
 	struct event_choice events;
-	struct time_range window;		 /* TIME_RANGE_ALL when none was asked for */
-	struct range_set *ranges;		 /* NULL when none were */
-	const struct source_event *marker_event; /* or NULL */
+	struct time_range window;		  /* TIME_RANGE_ALL when none was asked for */
+	struct range_set *ranges;		  /* NULL when none were */
+	const struct profile_event *marker_event; /* or NULL */
 };
 
 /* The result must not depend on how samples are shared out among parts, nor on frame ids. */
@@ -31,7 +31,7 @@ struct projection {
 	bool compares_ranges;  /* it gets those that are not slow as well */
 
 	/* Optional. Before each source is read; may narrow the window. */
-	bool (*enter)(struct query *query, struct visit *visit, struct error *err);
+	bool (*enter)(struct query *query, struct profile_scan *scan, struct error *err);
 	/* A worker's part of the result, for one source. Called on the worker's thread. */
 	void *(*begin)(struct query *query);
 	void (*add)(void *part, const struct sample *sample);
@@ -41,33 +41,33 @@ struct projection {
 	 */
 	void (*merge)(struct query *query, void *part);
 	/* Optional. After each source, while it is still open. */
-	void (*leave)(struct query *query, struct visit *visit);
+	void (*leave)(struct query *query, struct profile_scan *scan);
 };
 
 struct event_total {
-	struct event_slot event; /* the strings are the outcome's */
+	struct event_slot event; /* the strings are the result's */
 	struct cost cost;
 };
 
-struct source_window {
+struct profile_window {
 	const char *path;
 	struct time_range times;  /* of its samples */
 	struct time_range window; /* empty if it has no samples or no times */
 };
 
 /* What the engine itself finds out, over all sources. */
-struct outcome {
+struct query_result {
 	bool failed;
 	struct error error;
 
 	ARRAY(struct event_total) totals; /* by slot; all that was selected */
-	ARRAY(struct source_window) windows;
+	ARRAY(struct profile_window) windows;
 	string_list other_events; /* that have samples, and were left out */
 	uint64_t sample_records;
 	uint64_t lost;
 	uint64_t truncated[TRUNCATION_COUNT]; /* selected samples, by cause */
 	uint64_t heaviest_sample;
-	struct range_outcome *ranges; /* NULL when none were asked for */
+	struct range_totals *ranges; /* NULL when none were asked for */
 	struct warnings warnings;
 	struct arena arena;
 };
@@ -82,15 +82,15 @@ struct query {
 	struct range_request ranges;
 	bool weighs_by_samples; /* each weight is then a count, in the unit "samples" */
 
-	struct outcome outcome;
+	struct query_result result;
 };
 
-void outcome_deinit(struct outcome *outcome);
+void query_result_deinit(struct query_result *result);
 
 /*
  * Of the first slot, which is the only one of most queries. Valid once a source has been entered.
  */
-static inline const struct event_total *outcome_total(const struct outcome *outcome)
+static inline const struct event_total *query_result_total(const struct query_result *result)
 {
-	return &outcome->totals.items[0];
+	return &result->totals.items[0];
 }

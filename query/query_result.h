@@ -3,13 +3,13 @@
 
 #include "query/query.h"
 
-/* Fails when the visit's events cannot be added to those of earlier sources. */
-bool outcome_enter(struct query *query, const struct visit *visit, struct error *err);
-void outcome_leave(struct query *query, const struct visit *visit);
+/* Fails when the scan's events cannot be added to those of earlier sources. */
+bool query_result_enter(struct query *query, const struct profile_scan *scan, struct error *err);
+void query_result_leave(struct query *query, const struct profile_scan *scan);
 /* After the last source. */
-void outcome_conclude(struct query *query);
+void query_result_conclude(struct query *query);
 /* Warns if the pattern, which may be NULL, has hit its limit of effort. */
-void outcome_check_pattern(struct outcome *outcome, const struct pattern *pattern);
+void query_result_check_pattern(struct query_result *result, const struct pattern *pattern);
 
 /* Words for a cause of truncation: a JSON key, the cause, and its remedy. */
 struct truncation_words {

@@ -10,7 +10,7 @@ struct lane {
 	const uint32_t *slot_plus_one;
 	bool translates;
 	bool wants_this_one;
-	struct translator translator;
+	struct frame_translator translator;
 	struct selector selector;
 	void *part;
 
@@ -22,14 +22,14 @@ struct lane {
 };
 
 struct worker_lanes {
-	const struct source_event *events;
+	const struct profile_event *events;
 	size_t count;
 	struct lane lanes[];
 };
 
 struct counting {
 	struct pass pass;
-	struct source *source;
+	struct profile *profile;
 	struct visitor *visitors;
 	size_t count;
 	struct worker_lanes **workers;
@@ -40,21 +40,21 @@ static void *begin(struct pass *pass, unsigned worker)
 	struct counting *counting = CONTAINER_OF(pass, struct counting, pass);
 	struct worker_lanes *own = mem_alloc(sizeof(*own) + counting->count * sizeof(struct lane));
 
-	own->events = counting->source->events.items;
+	own->events = counting->profile->events.items;
 	own->count = counting->count;
 	for (size_t i = 0; i < own->count; i++) {
-		const struct visit *visit = &counting->visitors[i].visit;
+		const struct profile_scan *scan = &counting->visitors[i].scan;
 		struct query *query = counting->visitors[i].query;
 
 		own->lanes[i] = (struct lane){
 			.query = query,
-			.window = visit->window,
-			.ranges = visit->ranges,
-			.slot_plus_one = visit->events.slot_plus_one.items,
-			.translates = query->frames != counting->source->frames,
-			.translator = { counting->source->frames, query->frames },
+			.window = scan->window,
+			.ranges = scan->ranges,
+			.slot_plus_one = scan->events.slot_plus_one.items,
+			.translates = query->frames != counting->profile->frames,
+			.translator = { counting->profile->frames, query->frames },
 			.part = query->projection->begin(query),
-			.totals = mem_zeroed(visit->events.slots.count, sizeof(struct cost)),
+			.totals = mem_zeroed(scan->events.slots.count, sizeof(struct cost)),
 		};
 		selector_init(&own->lanes[i].selector, &query->selection, query->frames);
 	}
@@ -63,8 +63,8 @@ static void *begin(struct pass *pass, unsigned worker)
 
 static void translate_names(struct lane *lane, struct sample *sample)
 {
-	sample->thread = translator_frame(&lane->translator, sample->thread);
-	sample->process = translator_frame(&lane->translator, sample->process);
+	sample->thread = frame_translator_map(&lane->translator, sample->thread);
+	sample->process = frame_translator_map(&lane->translator, sample->process);
 }
 
 static bool lane_wants(struct lane *lane, const struct sample *sample)
@@ -105,7 +105,7 @@ static void lane_take(struct lane *lane, struct sample sample, bool is_wait)
 {
 	if (lane->translates) {
 		translate_names(lane, &sample);
-		translator_stack(&lane->translator, &sample);
+		frame_translator_map_stack(&lane->translator, &sample);
 	}
 	if (lane->selector.looks_at_stacks && !selector_edit_stack(&lane->selector, &sample))
 		return;
@@ -135,25 +135,25 @@ static void take(void *state, const struct sample *sample)
 
 static void merge_lane(struct lane *lane, size_t slots)
 {
-	struct outcome *outcome = &lane->query->outcome;
+	struct query_result *result = &lane->query->result;
 
 	for (size_t i = 0; i < slots; i++)
-		cost_add(&outcome->totals.items[i].cost, lane->totals[i]);
+		cost_add(&result->totals.items[i].cost, lane->totals[i]);
 	for (size_t i = 0; i < TRUNCATION_COUNT; i++)
-		outcome->truncated[i] += lane->truncated[i];
-	outcome->heaviest_sample = MAX(outcome->heaviest_sample, lane->heaviest_sample);
+		result->truncated[i] += lane->truncated[i];
+	result->heaviest_sample = MAX(result->heaviest_sample, lane->heaviest_sample);
 	if (lane->ranges) {
 		lane->ranges->inside += lane->inside_ranges;
 		lane->ranges->outside += lane->outside_ranges;
 	}
 	if (lane->query->projection->merge)
 		lane->query->projection->merge(lane->query, lane->part);
-	translator_deinit(&lane->translator);
+	frame_translator_deinit(&lane->translator);
 	selector_deinit(&lane->selector);
 	free(lane->totals);
 }
 
-bool lanes_run(struct source *source, struct visitor *visitors, size_t count, unsigned workers,
+bool lanes_run(struct profile *profile, struct visitor *visitors, size_t count, unsigned workers,
 	       struct error *err)
 {
 	AUTO_FREE struct worker_lanes **by_worker = mem_zeroed(workers, sizeof(*by_worker));
@@ -163,7 +163,7 @@ bool lanes_run(struct source *source, struct visitor *visitors, size_t count, un
 		  .begin = begin,
 		  .wants = wants,
 		  .take = take },
-		source,
+		profile,
 		visitors,
 		count,
 		by_worker,
@@ -173,7 +173,7 @@ bool lanes_run(struct source *source, struct visitor *visitors, size_t count, un
 	for (size_t i = 0; i < count; i++) {
 		const struct projection *projection = visitors[i].query->projection;
 
-		time_range_join(&range, visitors[i].visit.window);
+		time_range_join(&range, visitors[i].scan.window);
 		counting.pass.needs_addresses |= projection->needs_addresses;
 		if (projection->needs_time_order)
 			counting.pass.order = ORDER_BY_TIME;
@@ -181,11 +181,11 @@ bool lanes_run(struct source *source, struct visitor *visitors, size_t count, un
 	counting.pass.from = range.from;
 	counting.pass.to = range.to;
 
-	bool ok = source->ops->read(source, &counting.pass, err);
+	bool ok = profile->ops->read(profile, &counting.pass, err);
 	for (unsigned worker = 0; worker < workers; worker++) {
 		for (size_t i = 0; by_worker[worker] && i < count; i++)
 			merge_lane(&by_worker[worker]->lanes[i],
-				   visitors[i].visit.events.slots.count);
+				   visitors[i].scan.events.slots.count);
 		free(by_worker[worker]);
 	}
 	return ok;

@@ -5,9 +5,9 @@
 
 struct visitor {
 	struct query *query;
-	struct visit visit;
+	struct profile_scan scan;
 };
 
 /* Reads the source once, and merges what each query's projection has made of it. */
-bool lanes_run(struct source *source, struct visitor *visitors, size_t count, unsigned workers,
+bool lanes_run(struct profile *profile, struct visitor *visitors, size_t count, unsigned workers,
 	       struct error *err);

@@ -80,9 +80,9 @@ static bool find_anchor(struct anchors *anchors, struct anchor anchor, uint64_t 
 bool window_resolve(const struct window_request *request, struct frame_table *frames,
 		    struct anchors *anchors, struct time_range *window, struct error *err)
 {
-	struct time_range times = anchors->source->times;
+	struct time_range times = anchors->profile->times;
 
-	if (!anchors->source->has_times)
+	if (!anchors->profile->has_times)
 		return error_set(err, ERROR_USAGE,
 				 "it has no time stamps, so no window can be cut from it");
 

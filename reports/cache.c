@@ -8,10 +8,10 @@ struct cache {
 	struct gathering gathering;
 };
 
-static bool enter(struct query *query, struct visit *visit, struct error *err)
+static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	(void)query;
-	return visit->source->symbolizer ||
+	return scan->profile->symbolizer ||
 	       error_set(err, ERROR_USAGE, "it holds its names already, and needs no binaries");
 }
 
@@ -29,9 +29,9 @@ static void add(void *part, const struct sample *sample)
 	(void)sample;
 }
 
-static void leave(struct query *query, struct visit *visit)
+static void leave(struct query *query, struct profile_scan *scan)
 {
-	gathering_add(&REPORT_OF(struct cache, query)->gathering, visit->source->symbolizer);
+	gathering_add(&REPORT_OF(struct cache, query)->gathering, scan->profile->symbolizer);
 }
 
 static int compare_files(const void *left, const void *right)
@@ -45,8 +45,8 @@ static bool conclude(struct report *report, struct error *err)
 	struct gathering *gathering = &REPORT_OF(struct cache, report)->gathering;
 
 	/* The user has not asked for inline frames, and few system libraries have them. */
-	warnings_drop(&report->query.outcome.warnings, "no-debug-info");
-	warnings_merge(&report->query.outcome.warnings, &gathering->warnings, NULL);
+	warnings_drop(&report->query.result.warnings, "no-debug-info");
+	warnings_merge(&report->query.result.warnings, &gathering->warnings, NULL);
 	report->check_failed = gathering->warnings.list.count;
 	array_sort(&gathering->files, compare_files);
 	return gathering_finish(gathering, err);

@@ -67,18 +67,18 @@ static void counter_deinit(struct counter *counter)
 	array_free(&counter->counts);
 }
 
-static bool apply_tail(struct callee_split *self, struct visit *visit, struct error *err)
+static bool apply_tail(struct callee_split *self, struct profile_scan *scan, struct error *err)
 {
 	const struct callee_split_question *question = &self->question;
 	struct anchor anchor = { question->anchor, self->report.query.frames, true, true };
 
-	if (!anchors_find(visit->anchors, &anchor, err))
+	if (!anchors_find(scan->anchors, &anchor, err))
 		return false;
 	if (anchor.is_found) {
 		self->anchor_time = anchor.time;
-		visit->window.from = saturating_sub(anchor.time, question->tail_nanoseconds);
+		scan->window.from = saturating_sub(anchor.time, question->tail_nanoseconds);
 	} else {
-		warnings_add(&self->report.query.outcome.warnings, "no-anchor",
+		warnings_add(&self->report.query.result.warnings, "no-anchor",
 			     "the anchor %s is in no sample, so --tail-ms keeps every sample; name "
 			     "another with --anchor",
 			     pattern_describe(question->anchor));
@@ -86,15 +86,15 @@ static bool apply_tail(struct callee_split *self, struct visit *visit, struct er
 	return true;
 }
 
-static bool enter(struct query *query, struct visit *visit, struct error *err)
+static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	struct callee_split *self = REPORT_OF(struct callee_split, query);
 
 	/* The script's library gives one sample for a record, however many counters ride on it. */
-	for (size_t i = 0; i < visit->source->events.count; i++)
-		if (visit->source->events.items[i].is_added_counter)
-			visit->events.slot_plus_one.items[i] = 0;
-	return !self->question.anchor || apply_tail(self, visit, err);
+	for (size_t i = 0; i < scan->profile->events.count; i++)
+		if (scan->profile->events.items[i].is_added_counter)
+			scan->events.slot_plus_one.items[i] = 0;
+	return !self->question.anchor || apply_tail(self, scan, err);
 }
 
 static void *begin(struct query *query)
@@ -187,14 +187,14 @@ static void merge(struct query *query, void *state)
 	free(part);
 }
 
-static void leave(struct query *query, struct visit *visit)
+static void leave(struct query *query, struct profile_scan *scan)
 {
 	uint64_t count = REPORT_OF(struct callee_split, query)->past_anchor;
 
-	(void)visit;
+	(void)scan;
 	if (count)
 		warnings_add(
-			&query->outcome.warnings, "past-anchor",
+			&query->result.warnings, "past-anchor",
 			"--tail-ms sets no upper bound, so %" PRIu64
 			" sample%s after the last anchor "
 			"counted too; `perfsift split --tail --until-last` leaves teardown out",

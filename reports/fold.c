@@ -102,7 +102,7 @@ static void print_lines(struct report *report, const struct folded_lines *lines)
 			text.size = 0;
 		}
 	}
-	rounding_warn(&rounding, &report->query.outcome.warnings);
+	rounding_warn(&rounding, &report->query.result.warnings);
 }
 
 static void print_json(const struct report *report, const struct folded_lines *lines)

@@ -63,11 +63,11 @@ static void counts_deinit(struct layer_counts *counts)
 	tally_deinit(&counts->other_leaves);
 }
 
-static bool enter(struct query *query, struct visit *visit, struct error *err)
+static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	struct layers_report *self = REPORT_OF(struct layers_report, query);
 
-	(void)visit;
+	(void)scan;
 	(void)err;
 	if (!self->sum.costs)
 		self->sum = counts_make(self);
@@ -125,7 +125,7 @@ static void warn_of_idle_rules(struct layers_report *self)
 	array_for_each (name, &self->idle_rules)
 		buffer_printf(&names, "%s[%s]", names.size ? ", " : "", *name);
 	if (names.size && report_total(&self->report)->cost.samples)
-		warnings_add(&self->report.query.outcome.warnings, "unmatched-rule",
+		warnings_add(&self->report.query.result.warnings, "unmatched-rule",
 			     "%s: no sample went to %s; such a rule matches nothing here, or only "
 			     "stacks that another takes first",
 			     self->layers.file.path, buffer_text(&names));
@@ -147,7 +147,7 @@ static bool conclude(struct report *report, struct error *err)
 	}
 	for (size_t i = 0; i < layers->list.count; i++) {
 		cost_add(&report->matched, self->sum.costs[i].all);
-		outcome_check_pattern(&report->query.outcome, layers->list.items[i].pattern);
+		query_result_check_pattern(&report->query.result, layers->list.items[i].pattern);
 	}
 	report->has_matched = true;
 	array_sort(&self->rows, compare_rows);

@@ -22,13 +22,13 @@ struct pack {
 };
 
 /* Events of different sources are one if they look alike. Twins within one source stay apart. */
-static void add_events(struct pack *self, const struct source *source)
+static void add_events(struct pack *self, const struct profile *profile)
 {
 	struct interner looks = { 0 };
 	ARRAY(size_t) twins = { 0 };
 
 	self->packed_event.count = 0;
-	array_for_each (event, &source->events) {
+	array_for_each (event, &profile->events) {
 		AUTO_FREE char *look =
 			mem_printf("%s\n%s\n%d", event->name, event->unit, event->is_derived);
 		uint32_t look_id = interner_add_string(&looks, look);
@@ -42,7 +42,7 @@ static void add_events(struct pack *self, const struct source *source)
 			self->summary.events.items[id].samples = 0;
 		}
 
-		struct source_event *packed = &self->summary.events.items[id];
+		struct profile_event *packed = &self->summary.events.items[id];
 		packed->frequency = packed->frequency == event->frequency ? packed->frequency : 0;
 		packed->period = packed->period == event->period ? packed->period : 0;
 		array_push(&self->packed_event, id);
@@ -51,25 +51,25 @@ static void add_events(struct pack *self, const struct source *source)
 	array_free(&twins);
 }
 
-static bool has_fact(const struct source *source, const struct source_fact *wanted)
+static bool has_fact(const struct profile *profile, const struct profile_fact *wanted)
 {
-	array_for_each (fact, &source->facts)
+	array_for_each (fact, &profile->facts)
 		if (str_equal(fact->key, wanted->key) && str_equal(fact->value, wanted->value))
 			return true;
 	return false;
 }
 
-static void keep_common_facts(struct summary *summary, const struct source *source)
+static void keep_common_facts(struct summary *summary, const struct profile *profile)
 {
 	size_t kept = 0;
 
 	array_for_each (fact, &summary->facts)
-		if (has_fact(source, fact))
+		if (has_fact(profile, fact))
 			summary->facts.items[kept++] = *fact;
 	summary->facts.count = kept;
 }
 
-static void start(struct pack *self, const struct source *source)
+static void start(struct pack *self, const struct profile *profile)
 {
 	const struct naming *naming = frame_table_naming(self->report.query.frames);
 	struct summary *summary = &self->summary;
@@ -77,56 +77,56 @@ static void start(struct pack *self, const struct source *source)
 
 	summary->has_times = self->keeps_times;
 	summary->detail = (struct named_detail){ naming->keeps_inlined, naming->keeps_lines };
-	array_for_each (fact, &source->facts)
+	array_for_each (fact, &profile->facts)
 		array_push(&summary->facts,
-			   (struct source_fact){ arena_strdup(arena, fact->key),
-						 arena_strdup(arena, fact->title),
-						 arena_strdup(arena, fact->value) });
+			   (struct profile_fact){ arena_strdup(arena, fact->key),
+						  arena_strdup(arena, fact->title),
+						  arena_strdup(arena, fact->value) });
 	snapshot_writer_init(&self->writer, self->report.view.out, self->report.query.frames,
 			     self->keeps_times);
 }
 
 /* For a reader that does not get as far as the last summary: the counts are the source's own. */
-static void write_early_summary(struct pack *self, const struct source *source)
+static void write_early_summary(struct pack *self, const struct profile *profile)
 {
 	struct summary early = self->summary;
-	AUTO_FREE struct source_event *events =
+	AUTO_FREE struct profile_event *events =
 		mem_copy(early.events.items, early.events.count * sizeof(*events));
 
-	for (size_t i = 0; i < source->events.count; i++)
-		events[self->packed_event.items[i]].samples += source->events.items[i].samples;
+	for (size_t i = 0; i < profile->events.count; i++)
+		events[self->packed_event.items[i]].samples += profile->events.items[i].samples;
 	early.events.items = events;
-	early.sample_records += source->sample_records;
+	early.sample_records += profile->sample_records;
 	snapshot_writer_summarize(&self->writer, &early);
 }
 
-static bool enter(struct query *query, struct visit *visit, struct error *err)
+static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	struct pack *self = REPORT_OF(struct pack, query);
-	const struct source *source = visit->source;
+	const struct profile *profile = scan->profile;
 	struct summary *summary = &self->summary;
-	struct time_range times = { MAX(source->times.from, visit->window.from),
-				    MIN(source->times.to, visit->window.to) };
+	struct time_range times = { MAX(profile->times.from, scan->window.from),
+				    MIN(profile->times.to, scan->window.to) };
 	size_t known_events = summary->events.count;
 
 	if (isatty(fileno(self->report.view.out)))
 		return error_set(err, ERROR_USAGE,
 				 "a snapshot is binary, and not for a terminal; give -o FILE.sift");
 	if (!self->writer.out)
-		start(self, source);
-	keep_common_facts(summary, source);
-	add_events(self, source);
+		start(self, profile);
+	keep_common_facts(summary, profile);
+	add_events(self, profile);
 	summary->recordings =
-		saturating_add(summary->recordings, MAX(source->merged_recordings, 1u));
-	summary->has_times &= source->has_times;
-	summary->lacks_sample_counts |= source->lacks_sample_counts;
-	summary->lost = saturating_add(summary->lost, source->lost);
+		saturating_add(summary->recordings, MAX(profile->merged_recordings, 1u));
+	summary->has_times &= profile->has_times;
+	summary->lacks_sample_counts |= profile->lacks_sample_counts;
+	summary->lost = saturating_add(summary->lost, profile->lost);
 	if (!summary->has_times)
 		summary->times = TIME_RANGE_EMPTY;
 	else if (!time_range_is_empty(times))
 		time_range_join(&summary->times, times);
 	if (summary->events.count > known_events)
-		write_early_summary(self, source);
+		write_early_summary(self, profile);
 	self->first_ordinal = self->ordinals_used;
 	self->records_packed = 0;
 	return true;
@@ -147,27 +147,27 @@ static void add(void *part, const struct sample *selected)
 	self->ordinals_used = MAX(self->ordinals_used, sample.ordinal + 1);
 	snapshot_writer_add(&self->writer, &sample);
 
-	struct source_event *event = &self->summary.events.items[sample.event];
+	struct profile_event *event = &self->summary.events.items[sample.event];
 	event->samples = saturating_add(event->samples, sample.cost.samples);
 	if (!event->is_derived && !event->is_added_counter)
 		self->records_packed = saturating_add(self->records_packed, sample.cost.samples);
 }
 
-static void add_gaps(struct pack *self, struct source *source)
+static void add_gaps(struct pack *self, struct profile *profile)
 {
 	struct arena *arena = &self->summary.arena;
 
-	source_find_gaps(source);
-	array_for_each (gap, &source->gaps)
+	profile_find_gaps(profile);
+	array_for_each (gap, &profile->gaps)
 		if (interner_add_string(&self->gap_binaries, gap->binary) ==
 		    self->summary.gaps.count)
 			array_push(&self->summary.gaps,
-				   (struct source_gap){ arena_strdup(arena, gap->binary),
-							arena_strdup(arena, gap->cause),
-							arena_strdup(arena, gap->remedy) });
+				   (struct profile_gap){ arena_strdup(arena, gap->binary),
+							 arena_strdup(arena, gap->cause),
+							 arena_strdup(arena, gap->remedy) });
 }
 
-static void leave(struct query *query, struct visit *visit)
+static void leave(struct query *query, struct profile_scan *scan)
 {
 	struct pack *self = REPORT_OF(struct pack, query);
 	struct summary *summary = &self->summary;
@@ -178,13 +178,13 @@ static void leave(struct query *query, struct visit *visit)
 
 	summary->sample_records =
 		saturating_add(summary->sample_records,
-			       took_all ? visit->source->sample_records : self->records_packed);
-	add_gaps(self, visit->source);
+			       took_all ? scan->profile->sample_records : self->records_packed);
+	add_gaps(self, scan->profile);
 	/*
 	 * So far these are the sources' own. Every report derives the rest from the samples anew.
 	 */
 	warnings_deinit(&summary->warnings);
-	warnings_merge(&summary->warnings, &query->outcome.warnings, NULL);
+	warnings_merge(&summary->warnings, &query->result.warnings, NULL);
 }
 
 static bool conclude(struct report *report, struct error *err)
@@ -192,7 +192,7 @@ static bool conclude(struct report *report, struct error *err)
 	struct pack *self = REPORT_OF(struct pack, report);
 
 	if (self->keeps_times && !self->summary.has_times && self->summary.recordings > 1)
-		warnings_add(&report->query.outcome.warnings, "no-times",
+		warnings_add(&report->query.result.warnings, "no-times",
 			     "not every input has time stamps, so the snapshot has none; --no-time "
 			     "makes it smaller");
 	return snapshot_writer_finish(&self->writer, &self->summary, err);

@@ -18,7 +18,7 @@ void report_destroy(struct report *report)
 		return;
 	if (report->ops->deinit)
 		report->ops->deinit(report);
-	outcome_deinit(&report->query.outcome);
+	query_result_deinit(&report->query.result);
 	free(report);
 }
 
@@ -32,8 +32,8 @@ static bool no_root(const struct query *query, struct error *err)
 
 bool report_conclude(struct report *report, struct error *err)
 {
-	if (report->query.outcome.failed) {
-		*err = report->query.outcome.error;
+	if (report->query.result.failed) {
+		*err = report->query.result.error;
 		return false;
 	}
 	if (report->query.selection.root && !report_total(report)->cost.samples)
@@ -100,15 +100,15 @@ void report_describe_selection(const struct selection *selection, struct buffer 
 
 static void describe_window(const struct query *query, struct buffer *line)
 {
-	const struct outcome *outcome = &query->outcome;
-	const struct source_window *first = &outcome->windows.items[0];
+	const struct query_result *result = &query->result;
+	const struct profile_window *first = &result->windows.items[0];
 	const struct window_request *request = &query->window;
 	struct number_text length = units_duration(time_range_length(first->times));
 
-	if (outcome->windows.count > 1) {
+	if (result->windows.count > 1) {
 		buffer_printf(line, "%s%zu recordings",
 			      window_is_requested(request) ? "a window in each of " : "",
-			      outcome->windows.count);
+			      result->windows.count);
 	} else if (time_range_is_empty(first->times)) {
 		buffer_puts(line, "whole recording");
 	} else if (!window_is_requested(request)) {
@@ -159,20 +159,20 @@ static void write_window(struct json *json, struct time_range window)
 	json_unsigned(json, "to", is_unknown ? 0 : window.to);
 }
 
-static void write_windows(struct json *json, const struct outcome *outcome)
+static void write_windows(struct json *json, const struct query_result *result)
 {
 	struct time_range all = TIME_RANGE_EMPTY;
 
-	array_for_each (source, &outcome->windows)
+	array_for_each (source, &result->windows)
 		time_range_join(&all, source->window);
 	json_begin_object(json, "window");
 	write_window(json, all);
 	json_end_object(json);
-	if (outcome->windows.count == 1)
+	if (result->windows.count == 1)
 		return;
 
 	json_begin_array(json, "windows");
-	array_for_each (source, &outcome->windows) {
+	array_for_each (source, &result->windows) {
 		json_begin_object(json, NULL);
 		json_string(json, "recording", source->path);
 		write_window(json, source->window);
@@ -190,7 +190,7 @@ struct json report_begin_bare_json(const struct report *report)
 	json_string(&json, "command", report->command);
 	if (report->per > 0)
 		json_double(&json, "per", report->per);
-	write_windows(&json, &report->query.outcome);
+	write_windows(&json, &report->query.result);
 	range_scope_write_json(report, &json);
 	return json;
 }
@@ -240,6 +240,6 @@ void report_json_warnings(struct json *json, const struct warnings *warnings)
 
 void report_end_json(const struct report *report, struct json *json)
 {
-	report_json_warnings(json, &report->query.outcome.warnings);
+	report_json_warnings(json, &report->query.result.warnings);
 	json_end_object(json);
 }

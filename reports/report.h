@@ -52,7 +52,7 @@ bool report_no_match(const struct report *report, const struct pattern *pattern,
 
 static inline const struct event_total *report_total(const struct report *report)
 {
-	return outcome_total(&report->query.outcome);
+	return query_result_total(&report->query.result);
 }
 
 /* A weight as it is shown: divided by --per. */

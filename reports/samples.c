@@ -11,7 +11,7 @@ enum { NANOSECONDS_PER_SECOND = 1000000000 };
 /* It prints as it reads, on one thread, so it is its own part. */
 struct samples {
 	struct report report;
-	const struct source *source;
+	const struct profile *profile;
 	const char *mixed_event; /* the name that waits go under, or NULL */
 	size_t printed;
 	struct json json;
@@ -33,14 +33,14 @@ static void start_table(struct samples *self)
 	table_add_columns(self->table, columns, COUNT_OF(columns));
 }
 
-static bool enter(struct query *query, struct visit *visit, struct error *err)
+static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	struct samples *self = REPORT_OF(struct samples, query);
-	const struct event_slot *first = &visit->events.slots.items[0];
+	const struct event_slot *first = &scan->events.slots.items[0];
 	enum format format = self->report.view.format;
 
 	(void)err;
-	self->source = visit->source;
+	self->profile = scan->profile;
 	self->mixed_event = query->events.off_cpu == OFF_CPU_MIXED && !strcmp(first->unit, "ns") ?
 				    first->name :
 				    NULL;
@@ -181,7 +181,7 @@ static void add(void *part, const struct sample *taken)
 {
 	struct samples *self = part;
 	struct sample sample = *taken;
-	const char *event = self->source->events.items[sample.event].name;
+	const char *event = self->profile->events.items[sample.event].name;
 
 	if (self->printed++ >= self->report.view.top || ferror_unlocked(self->report.view.out))
 		return;

@@ -1,13 +1,14 @@
 #include "reports/top_findings.h"
 
-static bool find_slot(const struct visit *visit, const char *name, size_t *slot, struct error *err)
+static bool find_slot(const struct profile_scan *scan, const char *name, size_t *slot,
+		      struct error *err)
 {
-	const struct source *source = visit->source;
-	const struct source_event *named = event_named(source, name);
+	const struct profile *profile = scan->profile;
+	const struct profile_event *named = event_named(profile, name);
 
 	/* A switch is counted as the wait that it starts. */
-	array_for_each (event, &source->events) {
-		uint32_t plus_one = visit->events.slot_plus_one.items[event - source->events.items];
+	array_for_each (event, &profile->events) {
+		uint32_t plus_one = scan->events.slot_plus_one.items[event - profile->events.items];
 
 		if (plus_one && named &&
 		    (event == named || (named->starts_wait && event->is_wait))) {
@@ -19,11 +20,11 @@ static bool find_slot(const struct visit *visit, const char *name, size_t *slot,
 			 name);
 }
 
-static bool enter(struct query *query, struct visit *visit, struct error *err)
+static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	struct top *self = REPORT_OF(struct top, query);
 	const struct ratio_question *ratio = &self->question.ratio;
-	size_t slots = visit->events.slots.count;
+	size_t slots = scan->events.slots.count;
 
 	if (self->tally.slots && self->tally.slots != slots)
 		return error_set(err, ERROR_USAGE,
@@ -33,8 +34,8 @@ static bool enter(struct query *query, struct visit *visit, struct error *err)
 	self->tally.slots = slots;
 	if (!ratio->numerator)
 		return true;
-	return find_slot(visit, ratio->numerator, &self->numerator, err) &&
-	       find_slot(visit, ratio->denominator, &self->denominator, err) &&
+	return find_slot(scan, ratio->numerator, &self->numerator, err) &&
+	       find_slot(scan, ratio->denominator, &self->denominator, err) &&
 	       (self->numerator != self->denominator ||
 		error_set(err, ERROR_USAGE, "--ratio needs two events, but %s and %s are one",
 			  ratio->numerator, ratio->denominator));
@@ -79,7 +80,7 @@ static void keep_rows_with_ratios(struct top *self)
 	}
 	rows->list.count = kept;
 	if (!kept && self->thin_rows)
-		warnings_add(&self->report.query.outcome.warnings, "too-few-samples",
+		warnings_add(&self->report.query.result.warnings, "too-few-samples",
 			     "no row has %zu samples of %s; record for longer, or try --by binary, "
 			     "--sort total or a lower --min-samples",
 			     self->question.ratio.min_samples,

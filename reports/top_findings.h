@@ -19,7 +19,7 @@ struct top {
 
 static inline const struct event_total *top_total(const struct top *top, size_t slot)
 {
-	return &top->report.query.outcome.totals.items[slot];
+	return &top->report.query.result.totals.items[slot];
 }
 
 /* Of all that was selected. Not finite if the denominator has no weight. */

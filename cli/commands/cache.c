@@ -74,8 +74,8 @@ static bool fill(struct invocation *invocation, uint64_t *samples, struct error 
 	report_connect(report, invocation, frames, stdout);
 	bool ok = report_read(report, invocation, err) && report_conclude(report, err);
 	if (ok && !invocation->settings.is_quiet)
-		console_warn(&query->outcome.warnings);
-	*samples = query->outcome.sample_records;
+		console_warn(&query->result.warnings);
+	*samples = query->result.sample_records;
 	report_destroy(report);
 	frame_table_destroy(frames);
 	return ok;

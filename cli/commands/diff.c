@@ -8,7 +8,7 @@ enum { FOLDED_FILE, FLAME_FILE };
 static const char *const FILE_OPTIONS[] = { "folded", "flame", NULL };
 
 struct question {
-	struct probe probe;
+	struct metric metric;
 	struct layers layers;
 	int ranks_by_total;
 };
@@ -51,25 +51,25 @@ static bool read_question(struct invocation *invocation, struct question *questi
 	static const char *const orders[] = { "self", "total", NULL };
 	const struct args *args = &invocation->args;
 	const char *rules = args_string(args, "rules");
-	struct probe *probe = &question->probe;
+	struct metric *metric = &question->metric;
 	struct pattern *split;
 
-	*probe = (struct probe){ PROBE_FUNCTIONS, .depth = 1, .keeps_stacks = true };
+	*metric = (struct metric){ METRIC_FUNCTIONS, .depth = 1, .keeps_stacks = true };
 	if (!refuse_mixed_options(args, err) ||
 	    !args_choice(args, "sort", orders, &question->ranks_by_total, err) ||
-	    !args_count(args, "depth", 1, UINT32_MAX, &probe->depth, err) ||
+	    !args_count(args, "depth", 1, UINT32_MAX, &metric->depth, err) ||
 	    !settings_pattern_option(&invocation->settings, args, "split", PATTERN_FOR_FRAMES,
 				     &split, err) ||
 	    (rules && !layers_load(&question->layers, rules, err)))
 		return false;
 	if (split) {
-		probe->kind = PROBE_CALLEES;
-		probe->match = split;
+		metric->kind = METRIC_CALLEES;
+		metric->match = split;
 	} else if (rules) {
-		probe->kind = PROBE_LAYERS;
-		probe->layers = &question->layers;
-		probe->layer_choice = args_flag(args, "any-frame") ? LAYER_OF_ANY_FRAME :
-								     LAYER_OF_INNERMOST_FRAME;
+		metric->kind = METRIC_LAYERS;
+		metric->layers = &question->layers;
+		metric->layer_choice = args_flag(args, "any-frame") ? LAYER_OF_ANY_FRAME :
+								      LAYER_OF_INNERMOST_FRAME;
 	}
 	return true;
 }
@@ -102,7 +102,7 @@ static enum exit_code run(struct invocation *invocation)
 	bool ok = sides_init(&sides, invocation, &err) && find_base(&sides, &err) &&
 		  read_question(invocation, &question, &err) &&
 		  outputs_open(&outputs, invocation, FILE_OPTIONS, &err) &&
-		  sides_measure(&sides, &question.probe, 1, &err) &&
+		  sides_measure(&sides, &question.metric, 1, &err) &&
 		  diff_init(&diff, &sides.comparison, question.ranks_by_total, &err) &&
 		  write_all(&diff, &invocation->settings, &outputs, &err);
 	enum exit_code code = sides_finish(&sides, ok, &err);
@@ -110,7 +110,7 @@ static enum exit_code run(struct invocation *invocation)
 	outputs_abandon(&outputs);
 	diff_deinit(&diff);
 	sides_deinit(&sides);
-	if (question.probe.layers)
+	if (question.metric.layers)
 		layers_deinit(&question.layers);
 	return code;
 }

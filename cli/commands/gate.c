@@ -102,7 +102,7 @@ static enum exit_code run(struct invocation *invocation)
 	bool ok = sides_init(&sides, invocation, &err) && load_rules(&rules, &sides, &err) &&
 		  outputs_open(&outputs, invocation, FILE_OPTIONS, &err) &&
 		  check_summary(invocation, &outputs, &err) &&
-		  sides_measure(&sides, rules.probes.items, rules.probes.count, &err) &&
+		  sides_measure(&sides, rules.metrics.items, rules.metrics.count, &err) &&
 		  gate_judge(&gate, &sides.comparison, &rules, &err) &&
 		  write_all(&gate, invocation, &outputs, &err);
 	enum exit_code code = sides_finish(&sides, ok, &err);

@@ -10,7 +10,7 @@
 enum { TITLE_LINES_MAX = 8 };
 
 struct folded_source {
-	struct source source;
+	struct profile profile;
 	struct line_stream lines;
 
 	/* From a first reading, which checks every line. */
@@ -27,9 +27,9 @@ struct folded_source {
 	ARRAY(uint32_t) stack;
 };
 
-static struct folded_source *from_source(struct source *source)
+static struct folded_source *from_profile(struct profile *profile)
 {
-	return CONTAINER_OF(source, struct folded_source, source);
+	return CONTAINER_OF(profile, struct folded_source, profile);
 }
 
 /* The inverse of how a frame is written. Edits the word. */
@@ -68,14 +68,14 @@ static uint32_t frame_of_word(struct folded_source *self, const char *word, size
 	if (id == self->frame_by_word.count) {
 		AUTO_FREE char *copy = mem_strndup(word, length);
 		array_push(&self->frame_by_word,
-			   frame_table_add(self->source.frames, key_of_word(copy)));
+			   frame_table_add(self->profile.frames, key_of_word(copy)));
 	}
 	return self->frame_by_word.items[id];
 }
 
 static void name_stack(struct folded_source *self, const char *text, struct sample *sample)
 {
-	struct frame_table *frames = self->source.frames;
+	struct frame_table *frames = self->profile.frames;
 	const char *end = text + strlen(text);
 
 	self->stack.count = 0;
@@ -104,10 +104,10 @@ static struct cost cost_of(const struct folded_source *self, const struct folded
 					       samples };
 }
 
-static bool read_folded(struct source *source, struct pass *pass, struct error *err)
+static bool read_folded(struct profile *profile, struct pass *pass, struct error *err)
 {
-	struct folded_source *self = from_source(source);
-	struct courier courier = { pass };
+	struct folded_source *self = from_profile(profile);
+	struct sample_sink sink = { pass };
 	struct folded_line line;
 
 	line_stream_rewind(&self->lines);
@@ -122,15 +122,15 @@ static bool read_folded(struct source *source, struct pass *pass, struct error *
 		if (!sample.cost.samples)
 			continue;
 		name_stack(self, line.stack, &sample);
-		if (courier_wants(&courier, &sample))
-			courier_deliver(&courier, &sample);
+		if (sink_wants(&sink, &sample))
+			sink_deliver(&sink, &sample);
 	}
 	return false;
 }
 
-static void warn_of_folded(struct source *source, struct warnings *warnings)
+static void warn_of_folded(struct profile *profile, struct warnings *warnings)
 {
-	struct folded_source *self = from_source(source);
+	struct folded_source *self = from_profile(profile);
 	const char *damage = input_damage(self->lines.input);
 
 	if (damage)
@@ -148,13 +148,13 @@ static void warn_of_folded(struct source *source, struct warnings *warnings)
 	if (self->has_fractions)
 		warnings_add(warnings, "fractional-counts",
 			     "some counts have fractions, so all weights are in millionths");
-	named_warn_of_detail(source, (struct named_detail){ self->has_inlined },
+	named_warn_of_detail(profile, (struct named_detail){ self->has_inlined },
 			     "use the recording that the text was made from", warnings);
 }
 
-static void deinit_folded(struct source *source)
+static void deinit_folded(struct profile *profile)
 {
-	struct folded_source *self = from_source(source);
+	struct folded_source *self = from_profile(profile);
 
 	line_stream_deinit(&self->lines);
 	interner_deinit(&self->words);
@@ -235,28 +235,28 @@ static bool survey(struct folded_source *self, struct error *err)
 			 foreign);
 }
 
-static struct source *open_folded(struct input *input, const char *file,
-				  const struct source_options *options, struct error *err)
+static struct profile *open_folded(struct input *input, const char *file,
+				   const struct source_options *options, struct error *err)
 {
 	static const struct source_ops ops = { named_index, read_folded, warn_of_folded,
 					       deinit_folded };
 	struct folded_source *self = mem_zeroed(1, sizeof(*self));
-	struct source *source = &self->source;
+	struct profile *profile = &self->profile;
 
 	(void)file;
-	*source = (struct source){ &ops, .format = "folded", .frames = options->frames,
-				   .lacks_sample_counts = true, .times = TIME_RANGE_EMPTY };
+	*profile = (struct profile){ &ops, .format = "folded", .frames = options->frames,
+				     .lacks_sample_counts = true, .times = TIME_RANGE_EMPTY };
 	if (!line_stream_init(&self->lines, input, err) || !survey(self, err)) {
-		source_close(source);
+		profile_close(profile);
 		return NULL;
 	}
-	source->sample_records = self->total;
-	array_push(&source->events,
-		   (struct source_event){ "folded", "folded",
-					  self->has_fractions ? "millionths" : "samples",
-					  self->has_callers ? "unknown" : "none",
-					  .samples = self->total, .measures_running = true });
-	return source;
+	profile->sample_records = self->total;
+	array_push(&profile->events,
+		   (struct profile_event){ "folded", "folded",
+					   self->has_fractions ? "millionths" : "samples",
+					   self->has_callers ? "unknown" : "none",
+					   .samples = self->total, .measures_running = true });
+	return profile;
 }
 
 static bool recognizes(const uint8_t *head, size_t size)

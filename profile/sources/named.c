@@ -3,9 +3,9 @@
 #include "base/str.h"
 #include "symbolize/names/names.h"
 
-bool named_index(struct source *source, uint64_t keep_last, unsigned workers, struct error *err)
+bool named_index(struct profile *profile, uint64_t keep_last, unsigned workers, struct error *err)
 {
-	(void)source;
+	(void)profile;
 	(void)keep_last;
 	(void)workers;
 	(void)err;
@@ -35,10 +35,10 @@ uint32_t named_add_frame(const struct source_options *options, struct frame_key 
 	return frame_table_add(options->frames, key);
 }
 
-void named_warn_of_detail(const struct source *source, struct named_detail detail,
+void named_warn_of_detail(const struct profile *profile, struct named_detail detail,
 			  const char *remedy, struct warnings *warnings)
 {
-	const struct naming *naming = frame_table_naming(source->frames);
+	const struct naming *naming = frame_table_naming(profile->frames);
 
 	if (naming->keeps_inlined && !detail.has_inlined)
 		warnings_add(warnings, "no-inline-frames", "it holds no inline frames; %s", remedy);
@@ -46,9 +46,9 @@ void named_warn_of_detail(const struct source *source, struct named_detail detai
 		warnings_add(warnings, "no-lines", "it holds no files and lines; %s", remedy);
 }
 
-bool named_warning_applies(const struct source *source, const char *kind)
+bool named_warning_applies(const struct profile *profile, const char *kind)
 {
-	const struct naming *naming = frame_table_naming(source->frames);
+	const struct naming *naming = frame_table_naming(profile->frames);
 
 	if (str_equal(kind, "no-inline-frames"))
 		return naming->keeps_inlined;

@@ -7,29 +7,29 @@
 enum { NAMED_MAX_DEPTH = 1 << 20 };
 
 /* One worker's end of a pass. Start with { pass, worker }. */
-struct courier {
+struct sample_sink {
 	struct pass *pass;
 	unsigned worker;
 	bool has_begun;
 	void *state;
 };
 
-/* After a yes, give the sample its stack and hand it to courier_deliver. */
-static inline bool courier_wants(struct courier *courier, const struct sample *sample)
+/* After a yes, give the sample its stack and hand it to sink_deliver. */
+static inline bool sink_wants(struct sample_sink *sink, const struct sample *sample)
 {
-	if (!courier->has_begun)
-		courier->state = courier->pass->begin(courier->pass, courier->worker);
-	courier->has_begun = true;
-	return courier->pass->wants(courier->state, sample);
+	if (!sink->has_begun)
+		sink->state = sink->pass->begin(sink->pass, sink->worker);
+	sink->has_begun = true;
+	return sink->pass->wants(sink->state, sample);
 }
 
-static inline void courier_deliver(struct courier *courier, const struct sample *sample)
+static inline void sink_deliver(struct sample_sink *sink, const struct sample *sample)
 {
-	courier->pass->take(courier->state, sample);
+	sink->pass->take(sink->state, sample);
 }
 
 /* The `index` of a source that has learnt all there is while it was opened. */
-bool named_index(struct source *source, uint64_t keep_last, unsigned workers, struct error *err);
+bool named_index(struct profile *profile, uint64_t keep_last, unsigned workers, struct error *err);
 
 /* Like frame_table_add, but a Java method gets its name from before ProGuard. */
 uint32_t named_add_frame(const struct source_options *options, struct frame_key key);
@@ -40,9 +40,9 @@ struct named_detail {
 };
 
 /* Warns if more is asked for than the source has. */
-void named_warn_of_detail(const struct source *source, struct named_detail detail,
+void named_warn_of_detail(const struct profile *profile, struct named_detail detail,
 			  const char *remedy, struct warnings *warnings);
 /*
  * False for a kind of warning about inline frames or lines, when the source is not asked for any.
  */
-bool named_warning_applies(const struct source *source, const char *kind);
+bool named_warning_applies(const struct profile *profile, const char *kind);

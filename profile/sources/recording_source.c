@@ -7,59 +7,59 @@
 #include "symbolize/diagnosis.h"
 
 struct recording_source {
-	struct source source;
+	struct profile profile;
 	struct recording_reading reading;
 };
 
-static struct recording_source *from_source(struct source *source)
+static struct recording_source *from_profile(struct profile *profile)
 {
-	return CONTAINER_OF(source, struct recording_source, source);
+	return CONTAINER_OF(profile, struct recording_source, profile);
 }
 
 static void update_counts(struct recording_source *self)
 {
-	struct source *source = &self->source;
+	struct profile *profile = &self->profile;
 	struct recording *recording = self->reading.recording;
 	const struct recording_counts *counts = &recording_header(recording)->counts;
 
-	for (size_t i = 0; i < source->events.count; i++)
-		source->events.items[i].samples = recording_samples_of(recording, i);
-	source->times = counts->sample_times;
-	source->sample_records = counts->sample_records;
-	source->lost = recording_lost(recording);
+	for (size_t i = 0; i < profile->events.count; i++)
+		profile->events.items[i].samples = recording_samples_of(recording, i);
+	profile->times = counts->sample_times;
+	profile->sample_records = counts->sample_records;
+	profile->lost = recording_lost(recording);
 }
 
-static bool index_recording(struct source *source, uint64_t keep_last, unsigned workers,
+static bool index_recording(struct profile *profile, uint64_t keep_last, unsigned workers,
 			    struct error *err)
 {
-	struct recording_source *self = from_source(source);
+	struct recording_source *self = from_profile(profile);
 	bool ok = recording_reading_index(&self->reading, keep_last, workers, err);
 
 	update_counts(self);
 	return ok;
 }
 
-static bool read_recording(struct source *source, struct pass *pass, struct error *err)
+static bool read_recording(struct profile *profile, struct pass *pass, struct error *err)
 {
-	struct recording_source *self = from_source(source);
+	struct recording_source *self = from_profile(profile);
 	bool ok = recording_reading_run(&self->reading, pass, err);
 
 	update_counts(self);
 	return ok;
 }
 
-static void warn_of_recording(struct source *source, struct warnings *warnings)
+static void warn_of_recording(struct profile *profile, struct warnings *warnings)
 {
-	struct recording_reading *reading = &from_source(source)->reading;
+	struct recording_reading *reading = &from_profile(profile)->reading;
 
 	recording_warn(reading->recording, reading->malformed, warnings);
-	symbolizer_warn(source->symbolizer, warnings);
+	symbolizer_warn(profile->symbolizer, warnings);
 }
 
-static void deinit_recording(struct source *source)
+static void deinit_recording(struct profile *profile)
 {
-	symbolizer_destroy(source->symbolizer);
-	recording_close(from_source(source)->reading.recording);
+	symbolizer_destroy(profile->symbolizer);
+	recording_close(from_profile(profile)->reading.recording);
 }
 
 static const struct source_ops recording_ops = { index_recording, read_recording, warn_of_recording,
@@ -78,16 +78,16 @@ static const char *call_graph_of(const struct event *event)
 		       "none";
 }
 
-static void describe_events(struct source *source, const struct events *events)
+static void describe_events(struct profile *profile, const struct events *events)
 {
 	array_for_each (event, &events->list) {
 		bool has_rate = !event->is_wait && !event->is_added_counter;
 
-		source->has_times |= event->time_offset != 0;
-		array_push(&source->events,
-			   (struct source_event){
+		profile->has_times |= event->time_offset != 0;
+		array_push(&profile->events,
+			   (struct profile_event){
 				   .name = event->name,
-				   .family = event_name_across_cores(event->name, &source->arena),
+				   .family = event_name_across_cores(event->name, &profile->arena),
 				   .unit = event_unit(event),
 				   .call_graph = call_graph_of(event),
 				   .frequency = has_rate && event->uses_frequency ?
@@ -105,20 +105,20 @@ static void describe_events(struct source *source, const struct events *events)
 	}
 }
 
-static void describe_machine(struct source *source, const struct recording_facts *facts)
+static void describe_machine(struct profile *profile, const struct recording_facts *facts)
 {
 	AUTO_FREE char *cpus = facts->cpu_count ? mem_printf("%u", facts->cpu_count) : NULL;
 
-	source_add_fact(source, "recorder_version", "Recorder", facts->recorder_version);
-	source_add_fact(source, "command_line", "Command", facts->command_line);
-	source_add_fact(source, "app", "App", facts->app_package);
-	source_add_fact(source, "device", "Device", facts->device);
-	source_add_fact(source, "host", "Host", facts->hostname);
-	source_add_fact(source, "kernel", "Kernel", facts->kernel_release);
-	source_add_fact(source, "arch", "Architecture", facts->machine);
-	source_add_fact(source, "cpu_model", "CPU", facts->cpu_model);
-	source_add_fact(source, "cpus", "CPUs", cpus);
-	source_add_fact(source, "clock", "Clock", facts->clock);
+	profile_add_fact(profile, "recorder_version", "Recorder", facts->recorder_version);
+	profile_add_fact(profile, "command_line", "Command", facts->command_line);
+	profile_add_fact(profile, "app", "App", facts->app_package);
+	profile_add_fact(profile, "device", "Device", facts->device);
+	profile_add_fact(profile, "host", "Host", facts->hostname);
+	profile_add_fact(profile, "kernel", "Kernel", facts->kernel_release);
+	profile_add_fact(profile, "arch", "Architecture", facts->machine);
+	profile_add_fact(profile, "cpu_model", "CPU", facts->cpu_model);
+	profile_add_fact(profile, "cpus", "CPUs", cpus);
+	profile_add_fact(profile, "clock", "Clock", facts->clock);
 }
 
 /* The folder that a `binary_cache` would share with the recording; NULL for standard input. */
@@ -133,8 +133,8 @@ static char *folder_of(const char *file, bool is_directory)
 	return length ? mem_strndup(file, (size_t)length - 1) : mem_strdup(".");
 }
 
-static struct source *open_recording(struct input *input, const char *file,
-				     const struct source_options *options, struct error *err)
+static struct profile *open_recording(struct input *input, const char *file,
+				      const struct source_options *options, struct error *err)
 {
 	struct recording *recording = recording_open(input, file, options->progress, err);
 	if (!recording)
@@ -142,19 +142,19 @@ static struct source *open_recording(struct input *input, const char *file,
 
 	struct header *header = recording_header(recording);
 	struct recording_source *self = mem_zeroed(1, sizeof(*self));
-	struct source *source = &self->source;
+	struct profile *profile = &self->profile;
 	AUTO_FREE char *folder = folder_of(file, header->is_directory);
 
-	source->ops = &recording_ops;
-	source->format = header->facts.by_simpleperf ? "simpleperf" : "perf";
-	source->frames = options->frames;
-	source->symbolizer = symbolizer_create(header, folder, options->symbols, options->frames);
+	profile->ops = &recording_ops;
+	profile->format = header->facts.by_simpleperf ? "simpleperf" : "perf";
+	profile->frames = options->frames;
+	profile->symbolizer = symbolizer_create(header, folder, options->symbols, options->frames);
 	self->reading =
-		(struct recording_reading){ recording, source->symbolizer, options->progress };
-	describe_events(source, &header->events);
-	describe_machine(source, &header->facts);
+		(struct recording_reading){ recording, profile->symbolizer, options->progress };
+	describe_events(profile, &header->events);
+	describe_machine(profile, &header->facts);
 	update_counts(self);
-	return source;
+	return profile;
 }
 
 const struct source_kind recording_source_kind = { container_recognizes, open_recording };

@@ -7,15 +7,15 @@
 #include "profile/sources/trace_file.h"
 
 struct trace_source {
-	struct source source;
+	struct profile profile;
 	struct trace trace; /* its entries are samples and waits, by time */
 	ARRAY(uint32_t) frame_by_location;
 	struct map labels_by_tid; /* of the thread and of its process, plus one */
 };
 
-static struct trace_source *from_source(struct source *source)
+static struct trace_source *from_profile(struct profile *profile)
 {
-	return CONTAINER_OF(source, struct trace_source, source);
+	return CONTAINER_OF(profile, struct trace_source, profile);
 }
 
 static const char *name_of_thread(const struct trace *trace, int32_t tid)
@@ -29,7 +29,7 @@ static uint32_t label_of(struct trace_source *self, int32_t tid)
 	const char *name = name_of_thread(&self->trace, tid);
 	AUTO_FREE char *numbered = mem_printf(":%d", tid);
 
-	return frame_table_label(self->source.frames, name ? name : numbered);
+	return frame_table_label(self->profile.frames, name ? name : numbered);
 }
 
 static void name_thread(struct trace_source *self, struct sample *sample)
@@ -46,11 +46,11 @@ static void name_thread(struct trace_source *self, struct sample *sample)
 	sample->process = (uint32_t)(*labels - 1);
 }
 
-static bool read_trace(struct source *source, struct pass *pass, struct error *err)
+static bool read_trace(struct profile *profile, struct pass *pass, struct error *err)
 {
-	struct trace_source *self = from_source(source);
+	struct trace_source *self = from_profile(profile);
 	size_t count = self->trace.entries.count;
-	struct courier courier = { pass };
+	struct sample_sink sink = { pass };
 	ARRAY(uint32_t) frames = { 0 };
 
 	(void)err;
@@ -65,25 +65,25 @@ static bool read_trace(struct source *source, struct pass *pass, struct error *e
 					 .tid = entry->tid, .cpu = -1,	    .event = entry->event };
 
 		name_thread(self, &sample);
-		if (!courier_wants(&courier, &sample))
+		if (!sink_wants(&sink, &sample))
 			continue;
 		frames.count = 0;
 		for (size_t i = 0; i < stack->size / sizeof(*locations); i++)
 			array_push(&frames, self->frame_by_location.items[locations[i]]);
 		if (!frames.count)
 			array_push(&frames,
-				   frame_table_add(source->frames, (struct frame_key){ 0 }));
+				   frame_table_add(profile->frames, (struct frame_key){ 0 }));
 		sample.frames = frames.items;
 		sample.depth = frames.count;
-		courier_deliver(&courier, &sample);
+		sink_deliver(&sink, &sample);
 	}
 	array_free(&frames);
 	return true;
 }
 
-static void warn_of_trace(struct source *source, struct warnings *warnings)
+static void warn_of_trace(struct profile *profile, struct warnings *warnings)
 {
-	const struct trace *trace = &from_source(source)->trace;
+	const struct trace *trace = &from_profile(profile)->trace;
 
 	if (trace->is_cut)
 		warnings_add_damage(warnings, "cut-off",
@@ -95,20 +95,20 @@ static void warn_of_trace(struct source *source, struct warnings *warnings)
 		warnings_add_damage(warnings, "malformed-records",
 				    "%" PRIu64 " record%s could not be decoded; the rest count",
 				    trace->malformed, plural(trace->malformed));
-	if (source->lost)
+	if (profile->lost)
 		warnings_add(warnings, "lost-samples",
 			     "the recorder lost %" PRIu64 " sample%s (%.1f%%); record with a lower "
 			     "frequency or a larger buffer (-m)",
-			     source->lost, plural(source->lost),
-			     percent_of(source->lost,
-					saturating_add(source->lost, source->sample_records)));
-	named_warn_of_detail(source, (struct named_detail){ 0 },
+			     profile->lost, plural(profile->lost),
+			     percent_of(profile->lost,
+					saturating_add(profile->lost, profile->sample_records)));
+	named_warn_of_detail(profile, (struct named_detail){ 0 },
 			     "use the perf.data that the trace was made from", warnings);
 }
 
-static void deinit_trace(struct source *source)
+static void deinit_trace(struct profile *profile)
 {
-	struct trace_source *self = from_source(source);
+	struct trace_source *self = from_profile(profile);
 
 	trace_deinit(&self->trace);
 	array_free(&self->frame_by_location);
@@ -160,7 +160,7 @@ static const char *unit_of(const char *name)
 	return "events";
 }
 
-static void describe_events(struct source *source, struct trace *trace)
+static void describe_events(struct profile *profile, struct trace *trace)
 {
 	bool has_callers = false;
 
@@ -174,14 +174,14 @@ static void describe_events(struct source *source, struct trace *trace)
 	for (size_t i = 0; i < trace->events.count; i++) {
 		const char *name = trace->events.items[i] ?
 					   trace->events.items[i] :
-					   arena_printf(&source->arena, "event-%zu", i);
+					   arena_printf(&profile->arena, "event-%zu", i);
 		bool starts_wait =
 			trace->traces_off_cpu && str_starts_with(name, "sched:sched_switch");
 
-		array_push(&source->events, (struct source_event){ name, name, unit_of(name),
-								   has_callers ? "unknown" : "none",
-								   .measures_running = !starts_wait,
-								   .starts_wait = starts_wait });
+		array_push(&profile->events,
+			   (struct profile_event){
+				   name, name, unit_of(name), has_callers ? "unknown" : "none",
+				   .measures_running = !starts_wait, .starts_wait = starts_wait });
 	}
 }
 
@@ -197,9 +197,9 @@ static int compare_entries(const void *left, const void *right)
 }
 
 /* A wait lasts until its thread's next switch-in or sample. One that never ends is dropped. */
-static void derive_waits(struct source *source, struct trace *trace)
+static void derive_waits(struct profile *profile, struct trace *trace)
 {
-	struct source_event waits = { .unit = "ns", .is_wait = true, .is_derived = true };
+	struct profile_event waits = { .unit = "ns", .is_wait = true, .is_derived = true };
 	struct map start_by_tid = { 0 }; /* index plus one */
 
 	for (size_t i = 0, count = trace->entries.count; i < count; i++) {
@@ -209,71 +209,71 @@ static void derive_waits(struct source *source, struct trace *trace)
 		if (*start) {
 			struct trace_entry wait = trace->entries.items[*start - 1];
 			wait.weight = MAX(entry.time - wait.time, 1u);
-			wait.event = (uint32_t)source->events.count;
+			wait.event = (uint32_t)profile->events.count;
 			array_push(&trace->entries, wait);
 		}
 		*start = entry.event != TRACE_SWITCH_IN &&
-					 source->events.items[entry.event].starts_wait ?
+					 profile->events.items[entry.event].starts_wait ?
 				 i + 1 :
 				 0;
 	}
 	map_deinit(&start_by_tid);
 
-	array_for_each (event, &source->events) {
+	array_for_each (event, &profile->events) {
 		if (event->starts_wait) {
 			waits.name = waits.family = event->name;
 			waits.call_graph = event->call_graph;
 		}
 	}
 	if (waits.name)
-		array_push(&source->events, waits);
+		array_push(&profile->events, waits);
 }
 
-static void settle_samples(struct source *source, struct trace *trace)
+static void settle_samples(struct profile *profile, struct trace *trace)
 {
 	size_t kept = 0;
 
 	array_sort(&trace->entries, compare_entries);
-	derive_waits(source, trace);
+	derive_waits(profile, trace);
 	array_for_each (entry, &trace->entries) {
 		if (entry->event == TRACE_SWITCH_IN)
 			continue;
-		source->events.items[entry->event].samples++;
-		source->sample_records += !source->events.items[entry->event].is_derived;
-		time_range_include(&source->times, entry->time);
+		profile->events.items[entry->event].samples++;
+		profile->sample_records += !profile->events.items[entry->event].is_derived;
+		time_range_include(&profile->times, entry->time);
 		trace->entries.items[kept++] = *entry;
 	}
 	trace->entries.count = kept;
 	array_sort(&trace->entries, compare_entries);
 }
 
-static struct source *open_trace(struct input *input, const char *file,
-				 const struct source_options *options, struct error *err)
+static struct profile *open_trace(struct input *input, const char *file,
+				  const struct source_options *options, struct error *err)
 {
 	static const struct source_ops ops = { named_index, read_trace, warn_of_trace,
 					       deinit_trace };
 	struct trace_source *self = mem_zeroed(1, sizeof(*self));
-	struct source *source = &self->source;
+	struct profile *profile = &self->profile;
 	bool ok = trace_read(&self->trace, input, err);
 
 	(void)file;
 	input_close(input);
-	*source = (struct source){ &ops,
-				   .format = "simpleperf-trace",
-				   .frames = options->frames,
-				   .has_times = true,
-				   .times = TIME_RANGE_EMPTY,
-				   .lost = self->trace.lost };
+	*profile = (struct profile){ &ops,
+				     .format = "simpleperf-trace",
+				     .frames = options->frames,
+				     .has_times = true,
+				     .times = TIME_RANGE_EMPTY,
+				     .lost = self->trace.lost };
 	if (!ok) {
-		source_close(source);
+		profile_close(profile);
 		return NULL;
 	}
-	source_add_fact(source, "app", "App", self->trace.app);
-	source_add_fact(source, "android_sdk", "Android SDK", self->trace.sdk);
-	describe_events(source, &self->trace);
-	settle_samples(source, &self->trace);
+	profile_add_fact(profile, "app", "App", self->trace.app);
+	profile_add_fact(profile, "android_sdk", "Android SDK", self->trace.sdk);
+	describe_events(profile, &self->trace);
+	settle_samples(profile, &self->trace);
 	name_locations(self, options);
-	return source;
+	return profile;
 }
 
 static bool recognizes(const uint8_t *head, size_t size)

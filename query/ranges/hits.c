@@ -9,7 +9,7 @@
 struct search {
 	struct pass pass;
 	const struct query *query;
-	const struct visit *visit;
+	const struct profile_scan *scan;
 	struct selection selection;
 	struct seeker **seekers;
 	hit_list *hits;
@@ -19,7 +19,7 @@ struct search {
 
 struct seeker {
 	struct search *search;
-	struct translator translator;
+	struct frame_translator translator;
 	struct selector selector;
 	struct matcher matcher;
 	hit_list hits;
@@ -50,7 +50,7 @@ static void *begin_seeking(struct pass *pass, unsigned worker)
 	struct search *search = CONTAINER_OF(pass, struct search, pass);
 	struct frame_table *frames = search->query->frames;
 	struct seeker seeker = { search,
-				 { search->visit->source->frames, frames },
+				 { search->scan->profile->frames, frames },
 				 .matcher = { search->query->ranges.marker, frames } };
 
 	selector_init(&seeker.selector, &search->selection, frames);
@@ -61,8 +61,8 @@ static bool may_mark(struct seeker *seeker, struct sample sample)
 {
 	if (!seeker->selector.looks_at_threads)
 		return true;
-	sample.thread = translator_frame(&seeker->translator, sample.thread);
-	sample.process = translator_frame(&seeker->translator, sample.process);
+	sample.thread = frame_translator_map(&seeker->translator, sample.thread);
+	sample.process = frame_translator_map(&seeker->translator, sample.process);
 	return selector_wants_thread(&seeker->selector, &sample);
 }
 
@@ -75,13 +75,13 @@ static void add_hit(struct seeker *seeker, const struct sample *sample)
 static bool wants_stack(void *state, const struct sample *sample)
 {
 	struct seeker *seeker = state;
-	const struct visit *visit = seeker->search->visit;
+	const struct profile_scan *scan = seeker->search->scan;
 
-	if (!time_range_holds(visit->source->times, sample->time) || !may_mark(seeker, *sample))
+	if (!time_range_holds(scan->profile->times, sample->time) || !may_mark(seeker, *sample))
 		return false;
-	if (!visit->marker_event)
+	if (!scan->marker_event)
 		return true;
-	if (&visit->source->events.items[sample->event] == visit->marker_event)
+	if (&scan->profile->events.items[sample->event] == scan->marker_event)
 		add_hit(seeker, sample);
 	return false;
 }
@@ -91,7 +91,7 @@ static void look_for_marker(void *state, const struct sample *taken)
 	struct seeker *seeker = state;
 	struct sample sample = *taken;
 
-	translator_stack(&seeker->translator, &sample);
+	frame_translator_map_stack(&seeker->translator, &sample);
 	if (matcher_innermost(&seeker->matcher, sample.frames, sample.depth) == sample.depth)
 		return;
 	add_hit(seeker, taken);
@@ -109,8 +109,8 @@ static int compare_hits(const void *left, const void *right)
 
 static bool collect(struct search *search, struct error *err)
 {
-	struct source *source = search->visit->source;
-	bool ok = source->ops->read(source, &search->pass, err);
+	struct profile *profile = search->scan->profile;
+	bool ok = profile->ops->read(profile, &search->pass, err);
 
 	for (unsigned i = 0; i < search->pass.workers; i++) {
 		struct seeker *seeker = search->seekers[i];
@@ -119,7 +119,7 @@ static bool collect(struct search *search, struct error *err)
 		array_for_each (hit, &seeker->hits)
 			array_push(search->hits, *hit);
 		array_free(&seeker->hits);
-		translator_deinit(&seeker->translator);
+		frame_translator_deinit(&seeker->translator);
 		selector_deinit(&seeker->selector);
 		matcher_deinit(&seeker->matcher);
 		free(seeker);
@@ -159,7 +159,7 @@ static bool part_calls(void *state, const struct sample *sample)
 
 static bool join_calls(struct search *search, struct error *err)
 {
-	struct source *source = search->visit->source;
+	struct profile *profile = search->scan->profile;
 	hit_list *hits = search->hits;
 	AUTO_FREE atomic_bool *starts_call = mem_zeroed(hits->count, sizeof(*starts_call));
 	size_t last = 0;
@@ -167,7 +167,7 @@ static bool join_calls(struct search *search, struct error *err)
 	search->starts_call = starts_call;
 	search->pass.begin = begin_parting;
 	search->pass.wants = part_calls;
-	if (!source->ops->read(source, &search->pass, err))
+	if (!profile->ops->read(profile, &search->pass, err))
 		return false;
 	for (size_t i = 1; i < hits->count; i++) {
 		struct hit hit = hits->items[i];
@@ -182,18 +182,18 @@ static bool join_calls(struct search *search, struct error *err)
 	return true;
 }
 
-bool hits_find(const struct query *query, const struct visit *visit, hit_list *hits,
+bool hits_find(const struct query *query, const struct profile_scan *scan, hit_list *hits,
 	       struct error *err)
 {
-	unsigned workers = visit->anchors->workers;
+	unsigned workers = scan->anchors->workers;
 	AUTO_FREE struct seeker **seekers = mem_zeroed(workers, sizeof(*seekers));
 	AUTO_FREE atomic_bool *sees_marker =
-		mem_zeroed(visit->source->events.count, sizeof(*sees_marker));
+		mem_zeroed(scan->profile->events.count, sizeof(*sees_marker));
 	struct search search = {
 		.pass = { ORDER_ANY, workers, 0, UINT64_MAX, .begin = begin_seeking,
 			  .wants = wants_stack, .take = look_for_marker },
 		.query = query,
-		.visit = visit,
+		.scan = scan,
 		.selection = selection_for_markers(query),
 		.seekers = seekers,
 		.hits = hits,
@@ -201,5 +201,5 @@ bool hits_find(const struct query *query, const struct visit *visit, hit_list *h
 	};
 
 	return collect(&search, err) &&
-	       (visit->marker_event || !hits->count || join_calls(&search, err));
+	       (scan->marker_event || !hits->count || join_calls(&search, err));
 }

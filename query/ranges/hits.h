@@ -18,5 +18,5 @@ typedef ARRAY(struct hit) hit_list;
  * By thread and time. A thread's consecutive samples in the function are one hit. The source must
  * be indexed. The caller frees the list, also after a failure.
  */
-bool hits_find(const struct query *query, const struct visit *visit, hit_list *hits,
+bool hits_find(const struct query *query, const struct profile_scan *scan, hit_list *hits,
 	       struct error *err);

@@ -3,26 +3,26 @@
 #include "base/str.h"
 #include "query/ranges/hits.h"
 
-bool markers_find_event(const struct query *query, struct visit *visit, struct error *err)
+bool markers_find_event(const struct query *query, struct profile_scan *scan, struct error *err)
 {
 	const char *name = query->ranges.marker_event;
 
-	visit->marker_event = name ? event_named(visit->source, name) : NULL;
-	return !name || visit->marker_event ||
+	scan->marker_event = name ? event_named(scan->profile, name) : NULL;
+	return !name || scan->marker_event ||
 	       error_set(
 		       err, ERROR_USAGE,
 		       "it has no event '%s' to take as a marker; `perfsift info` lists its events",
 		       name);
 }
 
-const char *markers_other_event(const struct visit *visit)
+const char *markers_other_event(const struct profile_scan *scan)
 {
-	const struct source_event *other = NULL;
+	const struct profile_event *other = NULL;
 
-	if (!visit->marker_event)
+	if (!scan->marker_event)
 		return NULL;
-	array_for_each (event, &visit->source->events)
-		if (event != visit->marker_event && event->samples &&
+	array_for_each (event, &scan->profile->events)
+		if (event != scan->marker_event && event->samples &&
 		    (!other || (event->measures_running && !other->measures_running)))
 			other = event;
 	return other ? other->family : NULL;
@@ -65,7 +65,7 @@ static void warn_of_sampling(struct query *query, const hit_list *hits)
 
 	array_for_each (hit, hits)
 		barely_seen += hit->samples == 1;
-	warnings_add(&query->outcome.warnings, "sampled-marker",
+	warnings_add(&query->result.warnings, "sampled-marker",
 		     "sampling misses short calls, and a missed marker joins two ranges into one "
 		     "(%zu of its %zu hits had only one sample); --marker-event and --within are "
 		     "exact",
@@ -74,13 +74,13 @@ static void warn_of_sampling(struct query *query, const hit_list *hits)
 
 static void warn_of_shared_marker(struct query *query)
 {
-	warnings_add(&query->outcome.warnings, "shared-marker",
+	warnings_add(&query->result.warnings, "shared-marker",
 		     "several threads hit the marker, and end each other's ranges; "
 		     "--marker-thread picks one, and --marker-scope thread gives each its own");
 }
 
 /* The sample at a hit belongs to the range that it ends. */
-static void join_hits(struct query *query, const struct visit *visit, const hit_list *hits,
+static void join_hits(struct query *query, const struct profile_scan *scan, const hit_list *hits,
 		      range_list *ranges, struct interner *names)
 {
 	enum range_scope scope = query->ranges.marker_scope;
@@ -100,7 +100,7 @@ static void join_hits(struct query *query, const struct visit *visit, const hit_
 		if (names_owners)
 			buffer_printf(
 				&name, " in %s",
-				frame_table_name(visit->source->frames, label_of(hit, scope)));
+				frame_table_name(scan->profile->frames, label_of(hit, scope)));
 		array_push(ranges,
 			   (struct range){ { previous->time + 1, hit->time },
 					   hit->time - previous->time,
@@ -129,16 +129,16 @@ static bool explain_no_ranges(const struct query *query, size_t hit_count, struc
 					 "; consecutive samples in a function are one hit");
 }
 
-bool markers_make_ranges(struct query *query, const struct visit *visit, range_list *ranges,
+bool markers_make_ranges(struct query *query, const struct profile_scan *scan, range_list *ranges,
 			 struct interner *names, struct error *err)
 {
 	hit_list hits = { 0 };
-	bool ok = hits_find(query, visit, &hits, err);
+	bool ok = hits_find(query, scan, &hits, err);
 
 	if (ok && hits.count) {
 		qsort_r(hits.items, hits.count, sizeof(*hits.items), compare_in_scope,
 			&query->ranges.marker_scope);
-		join_hits(query, visit, &hits, ranges, names);
+		join_hits(query, scan, &hits, ranges, names);
 	}
 	ok = ok && (ranges->count || explain_no_ranges(query, hits.count, err));
 	if (ok && query->ranges.marker)

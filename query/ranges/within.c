@@ -17,11 +17,11 @@ void range_set_destroy(struct range_set *set)
 	free(set);
 }
 
-void range_outcome_destroy(struct range_outcome *outcome)
+void range_totals_destroy(struct range_totals *result)
 {
-	if (outcome)
-		interner_deinit(&outcome->names);
-	free(outcome);
+	if (result)
+		interner_deinit(&result->names);
+	free(result);
 }
 
 /* Two 64-bit signed numbers never add up to more than it holds. */
@@ -34,15 +34,15 @@ static struct time_range shifted(const struct range_row *row, int64_t offset)
 			(struct time_range){ (uint64_t)MAX(from, 0), (uint64_t)to };
 }
 
-static void take_file(struct query *query, const struct source *source, struct range_set *set)
+static void take_file(struct query *query, const struct profile *profile, struct range_set *set)
 {
 	const struct range_file *file = query->ranges.file;
-	struct range_outcome *outcome = query->outcome.ranges;
+	struct range_totals *result = query->result.ranges;
 	int64_t first = INT64_MAX;
 
 	/* In this order, each name keeps its id. */
 	for (uint32_t i = 0; i < interner_count(&file->names); i++)
-		interner_add_string(&outcome->names, interner_string(&file->names, i));
+		interner_add_string(&result->names, interner_string(&file->names, i));
 	array_for_each (row, &file->rows) {
 		enum range_scope scope = row->tid < 0 ? SCOPE_ALL : SCOPE_THREAD;
 
@@ -52,7 +52,7 @@ static void take_file(struct query *query, const struct source *source, struct r
 					   range_owner(scope, -1, row->tid), row->name });
 		first = MIN(first, row->start);
 	}
-	set->lining_up = (__int128)source->times.from - first;
+	set->lining_up = (__int128)profile->times.from - first;
 }
 
 static bool no_such_name(const struct pattern *pattern, const struct interner *names,
@@ -85,20 +85,20 @@ static bool keep_named(const struct pattern *pattern, const struct interner *nam
 	return kept || no_such_name(pattern, names, err);
 }
 
-static void keep_in_window(const struct query *query, const struct visit *visit,
+static void keep_in_window(const struct query *query, const struct profile_scan *scan,
 			   struct range_set *set)
 {
 	const struct range_request *request = &query->ranges;
-	struct range_outcome *outcome = query->outcome.ranges;
+	struct range_totals *result = query->result.ranges;
 	bool needs_slow = request->has_threshold && !query->projection->compares_ranges;
 	size_t kept = 0;
 
 	array_for_each (range, &set->list) {
-		bool is_recorded = time_ranges_meet(range->time, visit->source->times);
+		bool is_recorded = time_ranges_meet(range->time, scan->profile->times);
 
 		set->meets_recording |= is_recorded;
-		if (!is_recorded || !time_ranges_meet(range->time, visit->window)) {
-			outcome->left_out++;
+		if (!is_recorded || !time_ranges_meet(range->time, scan->window)) {
+			result->left_out++;
 			continue;
 		}
 		set->meets_window = true;
@@ -108,7 +108,7 @@ static void keep_in_window(const struct query *query, const struct visit *visit,
 			set->list.items[kept++] = *range;
 	}
 	set->list.count = kept;
-	outcome->count += kept;
+	result->count += kept;
 }
 
 /*
@@ -132,25 +132,25 @@ static void assign_paces(range_list *ranges, size_t name_count, uint64_t slower_
 	}
 }
 
-bool within_enter(struct query *query, struct visit *visit, struct error *err)
+bool within_enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	const struct range_request *request = &query->ranges;
 
-	if (!visit->source->has_times)
+	if (!scan->profile->has_times)
 		return error_set(err, ERROR_USAGE,
 				 "it has no time stamps, so no range can be laid over it");
-	if (!query->outcome.ranges)
-		query->outcome.ranges = mem_zeroed(1, sizeof(struct range_outcome));
+	if (!query->result.ranges)
+		query->result.ranges = mem_zeroed(1, sizeof(struct range_totals));
 
-	struct interner *names = &query->outcome.ranges->names;
-	struct range_set *set = visit->ranges = mem_zeroed(1, sizeof(*set));
+	struct interner *names = &query->result.ranges->names;
+	struct range_set *set = scan->ranges = mem_zeroed(1, sizeof(*set));
 	if (request->file)
-		take_file(query, visit->source, set);
-	else if (!markers_make_ranges(query, visit, &set->list, names, err))
+		take_file(query, scan->profile, set);
+	else if (!markers_make_ranges(query, scan, &set->list, names, err))
 		return false;
 	if (request->names && !keep_named(request->names, names, &set->list, err))
 		return false;
-	keep_in_window(query, visit, set);
+	keep_in_window(query, scan, set);
 	if (request->has_threshold)
 		assign_paces(&set->list, interner_count(names), request->slower_than);
 	range_index_init(&set->index, &set->list);
@@ -182,17 +182,17 @@ static void advise(const struct range_set *set, bool has_file, struct buffer *te
 	}
 }
 
-void within_leave(struct query *query, const struct visit *visit)
+void within_leave(struct query *query, const struct profile_scan *scan)
 {
-	const struct range_set *set = visit->ranges;
+	const struct range_set *set = scan->ranges;
 	AUTO_BUFFER struct buffer advice = { 0 };
 
-	query->outcome.ranges->inside += set->inside;
-	query->outcome.ranges->outside += set->outside;
+	query->result.ranges->inside += set->inside;
+	query->result.ranges->outside += set->outside;
 	if (set->inside || !set->outside)
 		return;
 	advise(set, query->ranges.file != NULL, &advice);
-	warnings_add(&query->outcome.warnings, "empty-ranges",
+	warnings_add(&query->result.warnings, "empty-ranges",
 		     "none of the %" PRIu64 " samples of %s is inside the ranges%s", set->outside,
-		     source_title(visit->source->path), buffer_text(&advice));
+		     profile_title(scan->profile->path), buffer_text(&advice));
 }

@@ -4,7 +4,7 @@
 #include "query/query.h"
 #include "query/ranges/range_index.h"
 
-/* The ranges of one visit: those that were asked for, and that meet the window. */
+/* The ranges of one scan: those that were asked for, and that meet the window. */
 struct range_set {
 	range_list list;
 	struct range_index index;
@@ -21,7 +21,7 @@ struct range_set {
 };
 
 /* Over all sources. */
-struct range_outcome {
+struct range_totals {
 	struct interner names;
 	uint64_t count;
 	uint64_t left_out; /* for lying outside the recording or the window */
@@ -30,11 +30,11 @@ struct range_outcome {
 	bool is_stated; /* the report has said how many samples are inside */
 };
 
-/* Sets visit->ranges. The source must be indexed, and the window resolved. */
-bool within_enter(struct query *query, struct visit *visit, struct error *err);
+/* Sets scan->ranges. The source must be indexed, and the window resolved. */
+bool within_enter(struct query *query, struct profile_scan *scan, struct error *err);
 /* Warns if the source had samples, but none inside. */
-void within_leave(struct query *query, const struct visit *visit);
+void within_leave(struct query *query, const struct profile_scan *scan);
 
 /* Both accept NULL. */
 void range_set_destroy(struct range_set *set);
-void range_outcome_destroy(struct range_outcome *outcome);
+void range_totals_destroy(struct range_totals *result);

@@ -20,11 +20,11 @@ struct manifest {
 	struct interner texts;
 };
 
-static bool enter(struct query *query, struct visit *visit, struct error *err)
+static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	(void)query;
 	(void)err;
-	visit->window = TIME_RANGE_EMPTY;
+	scan->window = TIME_RANGE_EMPTY;
 	return true;
 }
 
@@ -44,20 +44,20 @@ static void add_line(struct manifest *self, string_list *lines, const char *form
 	array_push(lines, interner_keep(&self->texts, line));
 }
 
-static void add_facts(struct manifest *self, string_list *lines, const struct source *source)
+static void add_facts(struct manifest *self, string_list *lines, const struct profile *profile)
 {
 	struct stat file;
 
-	add_line(self, lines, "Input: %s", source_title(source->path));
-	add_line(self, lines, "  Format: %s", source->format);
-	if (!str_equal(source->path, "-") && stat(source->path, &file) == 0 &&
+	add_line(self, lines, "Input: %s", profile_title(profile->path));
+	add_line(self, lines, "  Format: %s", profile->format);
+	if (!str_equal(profile->path, "-") && stat(profile->path, &file) == 0 &&
 	    S_ISREG(file.st_mode))
 		add_line(self, lines, "  Bytes: %jd", (intmax_t)file.st_size);
-	add_line(self, lines, "  Samples: %" PRIu64, source->sample_records);
-	array_for_each (event, &source->events)
+	add_line(self, lines, "  Samples: %" PRIu64, profile->sample_records);
+	array_for_each (event, &profile->events)
 		if (!event->is_derived)
 			add_line(self, lines, "  Event: %s", event->name);
-	array_for_each (fact, &source->facts)
+	array_for_each (fact, &profile->facts)
 		add_line(self, lines, "  %s: %s", fact->title, fact->value);
 }
 
@@ -96,17 +96,17 @@ static int compare_by_path(const void *left, const void *right)
 	return order ? order : strcmp(a, b);
 }
 
-static void leave(struct query *query, struct visit *visit)
+static void leave(struct query *query, struct profile_scan *scan)
 {
 	struct manifest *self = REPORT_OF(struct manifest, query);
-	const struct source *source = visit->source;
+	const struct profile *profile = scan->profile;
 	struct manifest_input input = { 0 };
 
-	add_facts(self, &input.facts, source);
-	if (source->symbolizer)
-		add_recorded_ids(self, &input.build_ids, &source->symbolizer->header->catalog);
+	add_facts(self, &input.facts, profile);
+	if (profile->symbolizer)
+		add_recorded_ids(self, &input.build_ids, &profile->symbolizer->header->catalog);
 	else
-		add_ids_of_frames(self, &input.build_ids, source->frames);
+		add_ids_of_frames(self, &input.build_ids, profile->frames);
 	array_sort(&input.build_ids, compare_by_path);
 	array_push(&self->inputs, input);
 }

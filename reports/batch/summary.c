@@ -37,7 +37,7 @@ static void add_details(struct table *table, const struct summary_row *row)
 	table_text(table, has_event ? report_total(report)->event.unit : "");
 	if (report) {
 		table_count(table, report_total(report)->cost.samples);
-		array_for_each (warning, &report->query.outcome.warnings.list)
+		array_for_each (warning, &report->query.result.warnings.list)
 			buffer_printf(&notes, "%s%s", notes.size ? ", " : "", warning->kind);
 	} else {
 		table_blank(table);

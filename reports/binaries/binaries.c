@@ -72,14 +72,14 @@ static void merge(struct query *query, void *state)
 	free(part);
 }
 
-static void leave(struct query *query, struct visit *visit)
+static void leave(struct query *query, struct profile_scan *scan)
 {
 	struct binary_list *list = &REPORT_OF(struct binaries, query)->list;
 	size_t count;
 
-	if (!visit->source->symbolizer || !list->rows.count)
+	if (!scan->profile->symbolizer || !list->rows.count)
 		return;
-	AUTO_FREE struct image **images = symbolizer_images_hit(visit->source->symbolizer, &count);
+	AUTO_FREE struct image **images = symbolizer_images_hit(scan->profile->symbolizer, &count);
 	for (size_t i = 0; i < count; i++)
 		binary_list_describe(list, images[i]);
 }
@@ -87,7 +87,7 @@ static void leave(struct query *query, struct visit *visit)
 static bool conclude(struct report *report, struct error *err)
 {
 	struct binaries *self = REPORT_OF(struct binaries, report);
-	struct warnings *warnings = &report->query.outcome.warnings;
+	struct warnings *warnings = &report->query.result.warnings;
 
 	(void)err;
 	binary_list_finish(&self->list, warnings);

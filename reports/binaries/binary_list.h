@@ -14,7 +14,7 @@ struct binary_cost {
 
 struct place_tried {
 	const char *path;
-	enum attempt_outcome outcome;
+	enum attempt_outcome result;
 	const char *reason; /* NULL for one that was used */
 };
 

@@ -6,16 +6,16 @@
 
 #include "query/statistics/corrections.h"
 
-struct change change_measure(const struct comparison *comparison, size_t probe, struct path row)
+struct change change_measure(const struct comparison *comparison, size_t metric, struct path row)
 {
 	const struct side *base = &comparison->sides[SIDE_BASE];
 	const struct side *head = &comparison->sides[SIDE_HEAD];
-	struct change change = { row, { estimate_exact(0), side_cost(head, probe, row), 1 } };
+	struct change change = { row, { estimate_exact(0), side_cost(head, metric, row), 1 } };
 
-	change.samples[SIDE_HEAD] = side_sums(head, probe, row).cost.samples;
+	change.samples[SIDE_HEAD] = side_sums(head, metric, row).cost.samples;
 	if (comparison_can_subtract(comparison)) {
-		change.samples[SIDE_BASE] = side_sums(base, probe, row).cost.samples;
-		change.contrast.base = side_cost(base, probe, row);
+		change.samples[SIDE_BASE] = side_sums(base, metric, row).cost.samples;
+		change.contrast.base = side_cost(base, metric, row);
 		estimate_share_noise(&change.contrast.base, &change.contrast.head);
 	}
 	change.p = 2 * (change_amount(&change) > 0 ? contrast_p_above(&change.contrast) :
@@ -25,27 +25,27 @@ struct change change_measure(const struct comparison *comparison, size_t probe, 
 	return change;
 }
 
-static void measure_new_rows(const struct comparison *comparison, size_t probe, size_t length,
-			     const struct ledger *ledger, struct interner *seen,
+static void measure_new_rows(const struct comparison *comparison, size_t metric, size_t length,
+			     const struct metric_table *metric_table, struct interner *seen,
 			     change_list *changes)
 {
-	array_for_each (entry, &ledger->rows.entries) {
+	array_for_each (entry, &metric_table->rows.entries) {
 		struct path row = { entry->bytes, entry->size / sizeof(uint32_t) };
 
 		if (row.length <= length &&
 		    interner_add(seen, entry->bytes, entry->size) == changes->count)
-			array_push(changes, change_measure(comparison, probe, row));
+			array_push(changes, change_measure(comparison, metric, row));
 	}
 }
 
-change_list changes_measure(const struct comparison *comparison, size_t probe, size_t length)
+change_list changes_measure(const struct comparison *comparison, size_t metric, size_t length)
 {
 	struct interner seen = { 0 };
 	change_list changes = { 0 };
 
 	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++)
 		array_for_each (run, &comparison->sides[name].runs)
-			measure_new_rows(comparison, probe, length, &(*run)->ledgers[probe], &seen,
+			measure_new_rows(comparison, metric, length, &(*run)->tables[metric], &seen,
 					 &changes);
 	interner_deinit(&seen);
 	return changes;

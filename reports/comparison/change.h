@@ -15,9 +15,9 @@ struct change {
 typedef ARRAY(struct change) change_list;
 
 /* A family of one. The base counts only if it can be subtracted. Borrows the row. */
-struct change change_measure(const struct comparison *comparison, size_t probe, struct path row);
+struct change change_measure(const struct comparison *comparison, size_t metric, struct path row);
 /* Of each row that some run has, of at most `length` frames. Not corrected, and in no order. */
-change_list changes_measure(const struct comparison *comparison, size_t probe, size_t length);
+change_list changes_measure(const struct comparison *comparison, size_t metric, size_t length);
 /* Makes them one family, by Benjamini-Hochberg. */
 void changes_correct(change_list *changes, double alpha);
 

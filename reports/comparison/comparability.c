@@ -12,7 +12,7 @@ enum { BINARY_PERCENT_MIN = 1 };
 
 static const char *title_of(const struct run *run)
 {
-	return source_title(run->path);
+	return profile_title(run->path);
 }
 
 static void check_recording(const struct run *a, const struct run *b, struct warnings *doubts)
@@ -41,8 +41,8 @@ static void check_recording(const struct run *a, const struct run *b, struct war
 
 static double lost_percent(const struct run *run)
 {
-	const struct outcome *outcome = &run->query.outcome;
-	return percent_of(outcome->lost, saturating_add(outcome->lost, outcome->sample_records));
+	const struct query_result *result = &run->query.result;
+	return percent_of(result->lost, saturating_add(result->lost, result->sample_records));
 }
 
 static double cut_percent(const struct run *run)
@@ -50,7 +50,7 @@ static double cut_percent(const struct run *run)
 	uint64_t cut = 0;
 
 	for (enum truncation cause = TRUNCATION_NONE + 1; cause < TRUNCATION_COUNT; cause++)
-		cut += run->query.outcome.truncated[cause];
+		cut += run->query.result.truncated[cause];
 	return percent_of(cut, run_total(run)->cost.samples);
 }
 
@@ -110,7 +110,7 @@ static void check_binaries(const struct run *a, const struct run *b, struct warn
 		     first, title_of(is_named_in_a ? a : b), title_of(is_named_in_a ? b : a));
 }
 
-void likeness_check(const struct run *a, const struct run *b, struct warnings *doubts)
+void comparability_check(const struct run *a, const struct run *b, struct warnings *doubts)
 {
 	check_recording(a, b, doubts);
 	check_binaries(a, b, doubts);

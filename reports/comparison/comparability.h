@@ -4,4 +4,4 @@
 #include "reports/comparison/run.h"
 
 /* Adds a warning for each way in which they are not. */
-void likeness_check(const struct run *a, const struct run *b, struct warnings *doubts);
+void comparability_check(const struct run *a, const struct run *b, struct warnings *doubts);

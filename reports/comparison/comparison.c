@@ -30,7 +30,7 @@ void comparison_add_runs(struct comparison *comparison, enum side_name side,
 {
 	array_for_each (path, paths)
 		array_push(&comparison->sides[side].runs,
-			   run_create(*path, comparison->probes, comparison->probe_count,
+			   run_create(*path, comparison->metrics, comparison->metric_count,
 				      comparison->stable, paths->count == 1));
 }
 
@@ -45,9 +45,9 @@ static void check_run(const struct run *run, const struct run *model, struct war
 		warnings_add(doubts, "empty-run",
 			     "%s has no selected samples; check that the program ran, and the "
 			     "selection",
-			     source_title(run->path));
+			     profile_title(run->path));
 	else if (run_total(model)->cost.samples)
-		likeness_check(run, model, doubts);
+		comparability_check(run, model, doubts);
 }
 
 static bool conclude_side(struct comparison *comparison, enum side_name name, struct error *err)
@@ -60,9 +60,9 @@ static bool conclude_side(struct comparison *comparison, enum side_name name, st
 		struct run *run = *each;
 
 		range_scope_warn_if_unstated(&run->query);
-		warnings_merge(warnings, &run->query.outcome.warnings, source_title(run->path));
-		if (run->query.outcome.failed) {
-			*err = run->query.outcome.error;
+		warnings_merge(warnings, &run->query.result.warnings, profile_title(run->path));
+		if (run->query.result.failed) {
+			*err = run->query.result.error;
 			ok = false;
 			break;
 		}
@@ -71,7 +71,7 @@ static bool conclude_side(struct comparison *comparison, enum side_name name, st
 				warnings, "unknown-samples",
 				"%s has weights but no number of samples, so its sampling "
 				"noise is unknown; give several runs, or recordings or snapshots",
-				source_title(run->path));
+				profile_title(run->path));
 		if (interner_find_string(&paths, run->path) != INTERNER_ABSENT)
 			warnings_add(
 				warnings, "repeated-run",
@@ -121,22 +121,22 @@ bool comparison_can_subtract(const struct comparison *comparison)
 	return comparison->sides[SIDE_BASE].runs.count;
 }
 
-bool comparison_check_match(struct comparison *comparison, size_t probe, struct error *err)
+bool comparison_check_match(struct comparison *comparison, size_t metric, struct error *err)
 {
-	const struct probe *question = &comparison->probes[probe];
-	struct outcome patterns = { 0 };
+	const struct metric *question = &comparison->metrics[metric];
+	struct query_result patterns = { 0 };
 	bool has_seen = false;
 	bool has_matched = false;
 
-	outcome_check_pattern(&patterns, question->match);
-	outcome_check_pattern(&patterns, question->thread);
+	query_result_check_pattern(&patterns, question->match);
+	query_result_check_pattern(&patterns, question->thread);
 	warnings_merge(&comparison->warnings, &patterns.warnings, NULL);
-	outcome_deinit(&patterns);
+	query_result_deinit(&patterns);
 
 	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++) {
 		array_for_each (run, &comparison->sides[name].runs) {
-			has_seen |= (*run)->ledgers[probe].whole.cost.samples > 0;
-			has_matched |= (*run)->ledgers[probe].matched.cost.samples > 0;
+			has_seen |= (*run)->tables[metric].whole.cost.samples > 0;
+			has_matched |= (*run)->tables[metric].matched.cost.samples > 0;
 		}
 	}
 	if (has_matched)
@@ -156,15 +156,15 @@ static double units_of_work(const struct side *side)
 	return side->per > 0 ? side->per : 1;
 }
 
-static struct estimate estimate_row(const struct side *side, size_t probe, struct path row,
+static struct estimate estimate_row(const struct side *side, size_t metric, struct path row,
 				    bool as_share)
 {
 	AUTO_FREE struct reading *readings = mem_zeroed(side->runs.count, sizeof(*readings));
 
 	for (size_t i = 0; i < side->runs.count; i++) {
 		const struct run *run = side->runs.items[i];
-		const struct sums *whole = &run->ledgers[probe].whole;
-		const struct sums *part = ledger_find(&run->ledgers[probe], row);
+		const struct sums *whole = &run->tables[metric].whole;
+		const struct sums *part = metric_table_find(&run->tables[metric], row);
 
 		readings[i] = as_share ? reading_of_share(part, whole) :
 					 reading_of_cost(part, whole, units_of_work(side));
@@ -173,22 +173,22 @@ static struct estimate estimate_row(const struct side *side, size_t probe, struc
 	return estimate_from_runs(readings, side->runs.count);
 }
 
-struct estimate side_cost(const struct side *side, size_t probe, struct path row)
+struct estimate side_cost(const struct side *side, size_t metric, struct path row)
 {
-	return estimate_row(side, probe, row, false);
+	return estimate_row(side, metric, row, false);
 }
 
-struct estimate side_share(const struct side *side, size_t probe, struct path row)
+struct estimate side_share(const struct side *side, size_t metric, struct path row)
 {
-	return estimate_row(side, probe, row, true);
+	return estimate_row(side, metric, row, true);
 }
 
-struct sums side_sums(const struct side *side, size_t probe, struct path row)
+struct sums side_sums(const struct side *side, size_t metric, struct path row)
 {
 	struct sums all = { 0 };
 
 	array_for_each (run, &side->runs) {
-		struct sums sums = *ledger_find(&(*run)->ledgers[probe], row);
+		struct sums sums = *metric_table_find(&(*run)->tables[metric], row);
 
 		sums.blocks = NULL;
 		sums_merge(&all, &sums);

@@ -1,4 +1,4 @@
-/* Two sides of runs, all measured with the same probes: what `diff` and `gate` start from. */
+/* Two sides of runs, all measured with the same metrics: what `diff` and `gate` start from. */
 #pragma once
 
 #include "query/statistics/contrast.h"
@@ -12,8 +12,8 @@ struct side {
 };
 
 struct comparison {
-	const struct probe *probes; /* borrowed */
-	size_t probe_count;
+	const struct metric *metrics; /* borrowed */
+	size_t metric_count;
 	struct frame_table *frames; /* of the samples */
 	struct frame_table *stable; /* of the rows */
 	struct side sides[SIDE_COUNT];
@@ -26,7 +26,7 @@ struct comparison {
 	struct warnings warnings;    /* all, doubts included */
 };
 
-/* Borrows the naming. The caller then sets the probes, `alpha` and each side's `per`. */
+/* Borrows the naming. The caller then sets the metrics, `alpha` and each side's `per`. */
 void comparison_init(struct comparison *comparison, const struct naming *naming);
 void comparison_deinit(struct comparison *comparison);
 
@@ -40,14 +40,14 @@ bool comparison_conclude(struct comparison *comparison, struct error *err);
 const struct event_slot *comparison_event(const struct comparison *comparison);
 /* Whether there is a base, and the costs of all runs are in one unit. */
 bool comparison_can_subtract(const struct comparison *comparison);
-/* An ERROR_NO_MATCH unless the probe has matched a sample of some run. */
-bool comparison_check_match(struct comparison *comparison, size_t probe, struct error *err);
+/* An ERROR_NO_MATCH unless the metric has matched a sample of some run. */
+bool comparison_check_match(struct comparison *comparison, size_t metric, struct error *err);
 
-/* These take a side that has runs. The empty row is all that the probe has matched. */
-struct estimate side_cost(const struct side *side, size_t probe, struct path row);
-struct estimate side_share(const struct side *side, size_t probe, struct path row);
+/* These take a side that has runs. The empty row is all that the metric has matched. */
+struct estimate side_cost(const struct side *side, size_t metric, struct path row);
+struct estimate side_share(const struct side *side, size_t metric, struct path row);
 /* Over all runs, and without blocks. */
-struct sums side_sums(const struct side *side, size_t probe, struct path row);
+struct sums side_sums(const struct side *side, size_t metric, struct path row);
 /* All that was selected, over all runs. */
 struct cost side_total(const struct side *side);
 /* What turns a weight over all runs into a cost: of one run, and for each unit of work. */

@@ -1,4 +1,5 @@
-/* One question that is put to every run of a comparison: it sorts samples into a ledger's rows. */
+/* One question that is put to every run of a comparison: it sorts samples into a metric_table's
+ * rows. */
 #pragma once
 
 #include "query/matcher.h"
@@ -8,16 +9,16 @@
 
 #define SELF_NAME "<self>"
 
-enum probe_kind {
-	PROBE_FUNCTIONS, /* the row [f] has the total cost of f, and [f, <self>] its own */
-	PROBE_CALLEES,	 /* below the outermost match, as in `split` */
-	PROBE_LEAVES,	 /* that match; without a pattern, all */
-	PROBE_LAYERS,
+enum metric_kind {
+	METRIC_FUNCTIONS, /* the row [f] has the total cost of f, and [f, <self>] its own */
+	METRIC_CALLEES,	  /* below the outermost match, as in `split` */
+	METRIC_LEAVES,	  /* that match; without a pattern, all */
+	METRIC_LAYERS,
 };
 
 /* Borrows everything. */
-struct probe {
-	enum probe_kind kind;
+struct metric {
+	enum metric_kind kind;
 	const struct pattern *match;
 	const struct pattern *thread; /* NULL for all */
 	size_t depth;		      /* of callees */
@@ -27,11 +28,11 @@ struct probe {
 	bool keeps_stacks; /* from the match down, for callees */
 };
 
-/* A probe at work on one worker. */
+/* A metric at work on one worker. */
 struct prober {
-	const struct probe *probe;
+	const struct metric *metric;
 	struct stabilizer *stabilizer;
-	struct ledger ledger;
+	struct metric_table metric_table;
 
 	uint32_t self_mark;
 	struct matcher match;
@@ -43,7 +44,7 @@ struct prober {
 	ARRAY(uint32_t) stack;
 };
 
-void prober_init(struct prober *prober, const struct probe *probe, struct stabilizer *stabilizer,
+void prober_init(struct prober *prober, const struct metric *metric, struct stabilizer *stabilizer,
 		 bool has_blocks);
 void prober_deinit(struct prober *prober);
 void prober_add(struct prober *prober, const struct sample *sample, unsigned block);

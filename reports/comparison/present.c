@@ -59,7 +59,7 @@ static void describe_side(const struct side *side, const char *title, struct buf
 	array_for_each (run, &side->runs)
 		is_uncounted |= (*run)->is_uncounted;
 	if (side->runs.count == 1)
-		buffer_printf(line, "%s: %s, ", title, source_title(first->path));
+		buffer_printf(line, "%s: %s, ", title, profile_title(first->path));
 	else
 		buffer_printf(line, "%s: %zu runs, on average ", title, side->runs.count);
 	buffer_puts(line, units_cost((double)total.weight * side_scale(side),

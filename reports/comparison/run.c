@@ -24,33 +24,33 @@ static struct run *run_of(struct query *query)
 	return CONTAINER_OF(query, struct run, query);
 }
 
-static const char *describe_rate(struct arena *texts, const struct visit *visit)
+static const char *describe_rate(struct arena *texts, const struct profile_scan *scan)
 {
-	for (size_t i = 0; i < visit->source->events.count; i++) {
-		const struct source_event *event = &visit->source->events.items[i];
+	for (size_t i = 0; i < scan->profile->events.count; i++) {
+		const struct profile_event *event = &scan->profile->events.items[i];
 
-		if (visit->events.slot_plus_one.items[i] && event->frequency)
+		if (scan->events.slot_plus_one.items[i] && event->frequency)
 			return arena_printf(texts, "%" PRIu64 " Hz", event->frequency);
-		if (visit->events.slot_plus_one.items[i] && event->period)
+		if (scan->events.slot_plus_one.items[i] && event->period)
 			return arena_printf(texts, "a period of %" PRIu64, event->period);
 	}
 	return NULL;
 }
 
-static bool enter(struct query *query, struct visit *visit, struct error *err)
+static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	struct run *run = run_of(query);
-	const struct source *source = visit->source;
+	const struct profile *profile = scan->profile;
 
 	(void)err;
-	run->is_uncounted = source->lacks_sample_counts;
-	run->rate = describe_rate(&query->outcome.arena, visit);
-	run->blocked = (struct time_range){ MAX(source->times.from, visit->window.from),
-					    MIN(source->times.to, visit->window.to) };
-	run->has_blocks = run->projection.needs_index && source->has_times &&
+	run->is_uncounted = profile->lacks_sample_counts;
+	run->rate = describe_rate(&query->result.arena, scan);
+	run->blocked = (struct time_range){ MAX(profile->times.from, scan->window.from),
+					    MIN(profile->times.to, scan->window.to) };
+	run->has_blocks = run->projection.needs_index && profile->has_times &&
 			  time_range_length(run->blocked) >= TIME_BLOCKS;
-	for (size_t i = 0; i < run->probe_count; i++)
-		ledger_init(&run->ledgers[i], run->has_blocks);
+	for (size_t i = 0; i < run->metric_count; i++)
+		metric_table_init(&run->tables[i], run->has_blocks);
 	return true;
 }
 
@@ -61,9 +61,10 @@ static void *begin(struct query *query)
 
 	*part = (struct part){ run,
 			       { query->frames, run->stable },
-			       .probers = mem_zeroed(run->probe_count, sizeof(*part->probers)) };
-	for (size_t i = 0; i < run->probe_count; i++)
-		prober_init(&part->probers[i], &run->probes[i], &part->stabilizer, run->has_blocks);
+			       .probers = mem_zeroed(run->metric_count, sizeof(*part->probers)) };
+	for (size_t i = 0; i < run->metric_count; i++)
+		prober_init(&part->probers[i], &run->metrics[i], &part->stabilizer,
+			    run->has_blocks);
 	return part;
 }
 
@@ -86,7 +87,7 @@ static void add(void *state, const struct sample *sample)
 		part->uses.items[sample->frames[i]].count += sample->cost.samples;
 		part->uses.items[sample->frames[i]].votes += votes;
 	}
-	for (size_t i = 0; i < part->run->probe_count; i++)
+	for (size_t i = 0; i < part->run->metric_count; i++)
 		prober_add(&part->probers[i], sample, block);
 }
 
@@ -112,8 +113,8 @@ static void merge(struct query *query, void *state)
 	struct run *run = run_of(query);
 	struct part *part = state;
 
-	for (size_t i = 0; i < run->probe_count; i++) {
-		ledger_merge(&run->ledgers[i], &part->probers[i].ledger);
+	for (size_t i = 0; i < run->metric_count; i++) {
+		metric_table_merge(&run->tables[i], &part->probers[i].metric_table);
 		prober_deinit(&part->probers[i]);
 	}
 	for (uint32_t id = 0; id < part->uses.count; id++)
@@ -125,7 +126,7 @@ static void merge(struct query *query, void *state)
 	free(part);
 }
 
-struct run *run_create(const char *path, const struct probe *probes, size_t probe_count,
+struct run *run_create(const char *path, const struct metric *metrics, size_t metric_count,
 		       struct frame_table *stable, bool is_alone)
 {
 	struct run *run = mem_alloc(sizeof(*run));
@@ -133,9 +134,9 @@ struct run *run_create(const char *path, const struct probe *probes, size_t prob
 	*run = (struct run){
 		.query.projection = &run->projection,
 		.path = path,
-		.ledgers = mem_zeroed(probe_count, sizeof(*run->ledgers)),
-		.probes = probes,
-		.probe_count = probe_count,
+		.tables = mem_zeroed(metric_count, sizeof(*run->tables)),
+		.metrics = metrics,
+		.metric_count = metric_count,
 		.stable = stable,
 		.projection = { .needs_index = is_alone,
 				.enter = enter,
@@ -143,8 +144,8 @@ struct run *run_create(const char *path, const struct probe *probes, size_t prob
 				.add = add,
 				.merge = merge },
 	};
-	for (size_t i = 0; i < probe_count; i++)
-		run->projection.needs_callers |= probes[i].kind == PROBE_CALLEES;
+	for (size_t i = 0; i < metric_count; i++)
+		run->projection.needs_callers |= metrics[i].kind == METRIC_CALLEES;
 	return run;
 }
 
@@ -152,11 +153,11 @@ void run_destroy(struct run *run)
 {
 	if (!run)
 		return;
-	for (size_t i = 0; i < run->probe_count; i++)
-		ledger_deinit(&run->ledgers[i]);
-	free(run->ledgers);
+	for (size_t i = 0; i < run->metric_count; i++)
+		metric_table_deinit(&run->tables[i]);
+	free(run->tables);
 	interner_deinit(&run->binaries);
 	array_free(&run->names_by_binary);
-	outcome_deinit(&run->query.outcome);
+	query_result_deinit(&run->query.result);
 	free(run);
 }

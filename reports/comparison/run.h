@@ -1,4 +1,4 @@
-/* One recording of a comparison: the projection that puts all probes to it in one reading. */
+/* One recording of a comparison: the projection that puts all metrics to it in one reading. */
 #pragma once
 
 #include "query/query.h"
@@ -13,7 +13,7 @@ struct name_counts {
 struct run {
 	struct query query; /* the caller gives it its frames and settings */
 	const char *path;
-	struct ledger *ledgers; /* by probe */
+	struct metric_table *tables; /* by metric */
 
 	/* For telling whether runs can be compared. */
 	const char *rate;	  /* such as "4000 Hz"; NULL when unknown */
@@ -22,8 +22,8 @@ struct run {
 	struct interner binaries; /* without their folders */
 	ARRAY(struct name_counts) names_by_binary; /* with frames counted as they occur */
 
-	const struct probe *probes;
-	size_t probe_count;
+	const struct metric *metrics;
+	size_t metric_count;
 	struct frame_table *stable;
 	bool has_blocks;
 	struct time_range blocked; /* what the blocks divide */
@@ -31,11 +31,11 @@ struct run {
 };
 
 /* Borrows everything. A run that `is_alone` on its side also measures its time blocks. */
-struct run *run_create(const char *path, const struct probe *probes, size_t probe_count,
+struct run *run_create(const char *path, const struct metric *metrics, size_t metric_count,
 		       struct frame_table *stable, bool is_alone);
 void run_destroy(struct run *run);
 
 static inline const struct event_total *run_total(const struct run *run)
 {
-	return outcome_total(&run->query.outcome);
+	return query_result_total(&run->query.result);
 }

@@ -64,20 +64,20 @@ static const struct change *largest_regression(const struct diff *diff)
 	return largest;
 }
 
-/* Where a row starts in the probe's stacks. */
-static size_t position_of_rows(enum probe_kind kind)
+/* Where a row starts in the metric's stacks. */
+static size_t position_of_rows(enum metric_kind kind)
 {
-	if (kind == PROBE_FUNCTIONS)
-		return TRAIL_ANYWHERE;
-	return kind == PROBE_LAYERS ? 0 : 2; /* callees follow the thread and the match */
+	if (kind == METRIC_FUNCTIONS)
+		return REGRESSION_ANYWHERE;
+	return kind == METRIC_LAYERS ? 0 : 2; /* callees follow the thread and the match */
 }
 
 bool diff_init(struct diff *diff, struct comparison *comparison, bool ranks_by_total,
 	       struct error *err)
 {
-	enum probe_kind kind = comparison->probes->kind;
+	enum metric_kind kind = comparison->metrics->kind;
 
-	*diff = (struct diff){ comparison, kind == PROBE_FUNCTIONS && !ranks_by_total };
+	*diff = (struct diff){ comparison, kind == METRIC_FUNCTIONS && !ranks_by_total };
 	if (!comparison_check_match(comparison, 0, err))
 		return false;
 	if (!comparison_can_subtract(comparison)) {
@@ -88,7 +88,7 @@ bool diff_init(struct diff *diff, struct comparison *comparison, bool ranks_by_t
 	}
 
 	diff->overall = change_measure(comparison, 0, (struct path){ 0 });
-	measure_rows(diff, kind == PROBE_FUNCTIONS);
+	measure_rows(diff, kind == METRIC_FUNCTIONS);
 	if (diff->rows.count)
 		qsort_r(diff->rows.items, diff->rows.count, sizeof(*diff->rows.items), compare_rows,
 			diff);
@@ -96,15 +96,15 @@ bool diff_init(struct diff *diff, struct comparison *comparison, bool ranks_by_t
 
 	const struct change *largest = largest_regression(diff);
 	if (largest)
-		diff->trail = trail_follow(&diff->stacks, comparison->stable, largest->row,
-					   position_of_rows(kind));
+		diff->regression_path = regression_path_find(&diff->stacks, comparison->stable,
+							     largest->row, position_of_rows(kind));
 	return true;
 }
 
 void diff_deinit(struct diff *diff)
 {
 	array_free(&diff->rows);
-	array_free(&diff->trail);
+	array_free(&diff->regression_path);
 	stack_pairs_deinit(&diff->stacks);
 	arena_deinit(&diff->self_rows);
 }

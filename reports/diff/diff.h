@@ -1,4 +1,4 @@
-/* Before against after: the rows of a comparison's one probe, ranked by change. */
+/* Before against after: the rows of a comparison's one metric, ranked by change. */
 #pragma once
 
 #include "reports/comparison/change.h"
@@ -13,14 +13,14 @@ struct diff_row {
 struct diff {
 	struct comparison *comparison;
 	bool ranks_by_self;
-	struct change overall; /* of all that the probe has matched */
+	struct change overall; /* of all that the metric has matched */
 	ARRAY(struct diff_row) rows;
 	struct stack_pairs stacks;
-	trail trail; /* of the largest regression; empty if all is noise */
+	regression_path regression_path; /* of the largest regression; empty if all is noise */
 	struct arena self_rows;
 };
 
-/* The probe must keep stacks. Borrows the concluded comparison. Deinit also after a failure. */
+/* The metric must keep stacks. Borrows the concluded comparison. Deinit also after a failure. */
 bool diff_init(struct diff *diff, struct comparison *comparison, bool ranks_by_total,
 	       struct error *err);
 void diff_deinit(struct diff *diff);

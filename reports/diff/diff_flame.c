@@ -20,7 +20,7 @@ static struct flame_stack flame_stack_of(const struct stack_pair *pair, struct a
 void diff_write_flame(const struct diff *diff, FILE *out)
 {
 	const struct comparison *comparison = diff->comparison;
-	bool has_layers = comparison->probes->kind == PROBE_LAYERS;
+	bool has_layers = comparison->metrics->kind == METRIC_LAYERS;
 	const char *group_title = has_layers ? "Layer" : "Thread";
 	ARRAY(struct flame_name) names = { 0 };
 	ARRAY(struct flame_stack) stacks = { 0 };

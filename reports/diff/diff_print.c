@@ -4,36 +4,36 @@
 
 #include "reports/comparison/present.h"
 
-/* A longer trail is shown from its end. */
-enum { TRAIL_STEPS_SHOWN = 12 };
+/* A longer regression_path is shown from its end. */
+enum { REGRESSION_STEPS_SHOWN = 12 };
 
 static const char *const TITLES[SIDE_COUNT] = { "Before", "After" };
 static const char *const KEYS[SIDE_COUNT] = { "before", "after" };
 
-static enum probe_kind kind_of(const struct diff *diff)
+static enum metric_kind kind_of(const struct diff *diff)
 {
-	return diff->comparison->probes->kind;
+	return diff->comparison->metrics->kind;
 }
 
 static bool ends_in_self(const struct diff *diff)
 {
-	const struct frame *last =
-		frame_table_get(diff->comparison->stable, array_last(&diff->trail)->frame);
-	return last->key.flags & FRAME_MARK && diff->trail.count > 1;
+	const struct frame *last = frame_table_get(diff->comparison->stable,
+						   array_last(&diff->regression_path)->frame);
+	return last->key.flags & FRAME_MARK && diff->regression_path.count > 1;
 }
 
-static const struct trail_step *culprit_of(const struct diff *diff)
+static const struct regression_step *culprit_of(const struct diff *diff)
 {
-	return array_last(&diff->trail) - ends_in_self(diff);
+	return array_last(&diff->regression_path) - ends_in_self(diff);
 }
 
 /* The sums of the rows that a view leaves out. Functions' totals overlap, and have no sum. */
-static struct trail_step rest_of(const struct diff *diff, size_t shown)
+static struct regression_step rest_of(const struct diff *diff, size_t shown)
 {
-	struct trail_step rest = { FRAME_NONE };
+	struct regression_step rest = { FRAME_NONE };
 
-	if (kind_of(diff) == PROBE_FUNCTIONS && !diff->ranks_by_self)
-		return (struct trail_step){ FRAME_NONE, NAN, NAN };
+	if (kind_of(diff) == METRIC_FUNCTIONS && !diff->ranks_by_self)
+		return (struct regression_step){ FRAME_NONE, NAN, NAN };
 	for (size_t i = shown; i < diff->rows.count; i++) {
 		const struct change *change = diff_ranked_change(diff, &diff->rows.items[i]);
 
@@ -56,7 +56,7 @@ static void write_row(const struct diff *diff, struct json *json, const struct d
 	const struct comparison *comparison = diff->comparison;
 
 	json_begin_object(json, NULL);
-	if (kind_of(diff) == PROBE_FUNCTIONS) {
+	if (kind_of(diff) == METRIC_FUNCTIONS) {
 		json_string(json, "name",
 			    frame_table_name(comparison->stable, *row->total.row.ids));
 		write_change(diff, json, "self", &row->self);
@@ -68,7 +68,7 @@ static void write_row(const struct diff *diff, struct json *json, const struct d
 	json_end_object(json);
 }
 
-static void write_costs(struct json *json, struct trail_step step)
+static void write_costs(struct json *json, struct regression_step step)
 {
 	json_double(json, KEYS[SIDE_BASE], step.before);
 	json_double(json, KEYS[SIDE_HEAD], step.after);
@@ -79,14 +79,14 @@ static void write_trail(const struct diff *diff, struct json *json)
 {
 	const struct frame_table *stable = diff->comparison->stable;
 
-	if (!diff->trail.count) {
+	if (!diff->regression_path.count) {
 		json_null(json, "regression");
 		return;
 	}
 	json_begin_object(json, "regression");
 	json_string(json, "culprit", frame_table_name(stable, culprit_of(diff)->frame));
 	json_begin_array(json, "trail");
-	array_for_each (step, &diff->trail) {
+	array_for_each (step, &diff->regression_path) {
 		json_begin_object(json, NULL);
 		json_string(json, "name", frame_table_name(stable, step->frame));
 		write_costs(json, *step);
@@ -134,22 +134,22 @@ static void print_heading(const struct diff *diff, const struct view *view)
 				   change_percent(overall), interval.low, interval.high) :
 			mem_strdup("");
 
-	if (kind_of(diff) == PROBE_CALLEES)
+	if (kind_of(diff) == METRIC_CALLEES)
 		view_heading(view, "Changes in the callees of %s",
-			     pattern_describe(comparison->probes->match));
-	else if (kind_of(diff) == PROBE_LAYERS)
+			     pattern_describe(comparison->metrics->match));
+	else if (kind_of(diff) == METRIC_LAYERS)
 		view_heading(view, "Changes by layer");
 	else
 		view_heading(view, "Changes in the %s cost of functions",
 			     diff->ranks_by_self ? "self" : "total");
 	present_sides(comparison, view, TITLES);
-	view_line(view, "%s: %s%s%s%s", kind_of(diff) == PROBE_CALLEES ? "Matched" : "In all",
+	view_line(view, "%s: %s%s%s%s", kind_of(diff) == METRIC_CALLEES ? "Matched" : "In all",
 		  change_amount(overall) > 0 ? "+" : "",
 		  units_cost(change_amount(overall), unit).text, percents, noise_note(overall));
 	view_blank_line(view);
 }
 
-static void add_costs(struct table *table, struct trail_step step, const char *unit)
+static void add_costs(struct table *table, struct regression_step step, const char *unit)
 {
 	table_cost(table, step.before, unit);
 	table_cost(table, step.after, unit);
@@ -162,22 +162,22 @@ static void add_columns(const struct diff *diff, struct table *table)
 	table_add_column(table, (struct column){ "Status", "status", COLUMN_TEXT });
 	if (diff->ranks_by_self)
 		table_add_column(table, (struct column){ "Total", "total_change", COLUMN_NUMBER });
-	else if (kind_of(diff) == PROBE_FUNCTIONS)
+	else if (kind_of(diff) == METRIC_FUNCTIONS)
 		table_add_column(table, (struct column){ "Self", "self_change", COLUMN_NUMBER });
 
-	if (kind_of(diff) == PROBE_FUNCTIONS)
+	if (kind_of(diff) == METRIC_FUNCTIONS)
 		table_add_column(table, (struct column){ "Function", "name", COLUMN_NAME });
 	else
 		table_add_column(
-			table, (struct column){ kind_of(diff) == PROBE_LAYERS ? "Layer" : "Callee",
+			table, (struct column){ kind_of(diff) == METRIC_LAYERS ? "Layer" : "Callee",
 						"path", COLUMN_NAME });
 }
 
 static void add_rest(const struct diff *diff, struct table *table, size_t shown)
 {
 	enum { COST_COLUMNS = 3, COLUMNS_BEFORE_NAME = 7 };
-	struct trail_step rest = rest_of(diff, shown);
-	size_t blanks = COLUMNS_BEFORE_NAME + (kind_of(diff) == PROBE_FUNCTIONS);
+	struct regression_step rest = rest_of(diff, shown);
+	size_t blanks = COLUMNS_BEFORE_NAME + (kind_of(diff) == METRIC_FUNCTIONS);
 
 	table_add_row(table, ROW_DIM);
 	if (!isnan(rest.before)) {
@@ -201,7 +201,7 @@ static void print_rows(const struct diff *diff, const struct view *view, struct 
 		table_add_row(table, present_style(change));
 		present_change_cells(diff->comparison, table, change);
 		present_status_cell(table, change);
-		if (kind_of(diff) == PROBE_FUNCTIONS)
+		if (kind_of(diff) == METRIC_FUNCTIONS)
 			table_cost_change(
 				table,
 				change_amount(diff->ranks_by_self ? &row->total : &row->self),
@@ -214,14 +214,14 @@ static void print_rows(const struct diff *diff, const struct view *view, struct 
 	table_destroy(table);
 }
 
-static struct path path_of(const struct trail_step *step)
+static struct path path_of(const struct regression_step *step)
 {
 	return (struct path){ &step->frame, 1 };
 }
 
 static void print_trail(const struct diff *diff, const struct view *view, struct row_names *names)
 {
-	size_t first = saturating_sub(diff->trail.count, TRAIL_STEPS_SHOWN);
+	size_t first = saturating_sub(diff->regression_path.count, REGRESSION_STEPS_SHOWN);
 	struct table *table = table_create(view);
 
 	view_heading(view, "The largest regression leads to %s%s",
@@ -232,8 +232,8 @@ static void print_trail(const struct diff *diff, const struct view *view, struct
 	table_add_column(table, (struct column){ "Change", "change", COLUMN_NUMBER });
 	table_add_column(table, (struct column){ first ? "End of the call path" : "Call path",
 						 "name", COLUMN_NAME });
-	for (size_t i = first; i < diff->trail.count; i++) {
-		const struct trail_step *step = &diff->trail.items[i];
+	for (size_t i = first; i < diff->regression_path.count; i++) {
+		const struct regression_step *step = &diff->regression_path.items[i];
 		AUTO_FREE char *indent = mem_printf("%*s", (int)(i - first), "");
 
 		table_add_row(table, step == culprit_of(diff) ? ROW_BAD : ROW_PLAIN);
@@ -256,13 +256,13 @@ void diff_print(const struct diff *diff, const struct view *view)
 	row_names_init(&names, diff->comparison, view);
 	for (size_t i = 0; i < shown; i++)
 		row_names_add(&names, diff->rows.items[i].total.row);
-	array_for_each (step, &diff->trail)
+	array_for_each (step, &diff->regression_path)
 		row_names_add(&names, path_of(step));
 
 	print_heading(diff, view);
 	print_rows(diff, view, &names, shown);
 	view_blank_line(view);
-	if (!diff->trail.count)
+	if (!diff->regression_path.count)
 		view_line(view, "No total cost has grown beyond noise.");
 	else if (view->format != FORMAT_CSV)
 		print_trail(diff, view, &names);

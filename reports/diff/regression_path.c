@@ -7,7 +7,7 @@
 /* What a frame must hold of the regression, to explain it. */
 static const double EXPLAINED_SHARE = 0.5;
 
-/* A stack that is still on the trail, and where. */
+/* A stack that is still on the regression_path, and where. */
 struct walker {
 	const struct stack_pair *pair;
 	size_t at;
@@ -49,9 +49,9 @@ static walker_list find_walkers(const struct search *search, struct path row, si
 	walker_list walkers = { 0 };
 
 	array_for_each (pair, &search->pairs->list) {
-		size_t at = position == TRAIL_ANYWHERE ? 1 : position;
+		size_t at = position == REGRESSION_ANYWHERE ? 1 : position;
 
-		while (position == TRAIL_ANYWHERE && at < pair->length &&
+		while (position == REGRESSION_ANYWHERE && at < pair->length &&
 		       pair->ids[at] != row.ids[0])
 			at++;
 		if (has_row_at(search, pair, row, at))
@@ -66,21 +66,23 @@ static void branch_add(struct branch *branch, const struct stack_pair *pair)
 	cost_add(&branch->costs[SIDE_HEAD], pair->costs[SIDE_HEAD]);
 }
 
-static struct trail_step step_of(const struct search *search, const struct branch *branch)
+static struct regression_step step_of(const struct search *search, const struct branch *branch)
 {
 	const double *scales = search->pairs->scales;
 
-	return (struct trail_step){ branch->frame,
-				    (double)branch->costs[SIDE_BASE].weight * scales[SIDE_BASE],
-				    (double)branch->costs[SIDE_HEAD].weight * scales[SIDE_HEAD] };
+	return (struct regression_step){
+		branch->frame, (double)branch->costs[SIDE_BASE].weight * scales[SIDE_BASE],
+		(double)branch->costs[SIDE_HEAD].weight * scales[SIDE_HEAD]
+	};
 }
 
-static double growth_of(struct trail_step step)
+static double growth_of(struct regression_step step)
 {
 	return step.after - step.before;
 }
 
-static bool is_better(const struct search *search, struct trail_step step, struct trail_step best)
+static bool is_better(const struct search *search, struct regression_step step,
+		      struct regression_step best)
 {
 	if (growth_of(step) != growth_of(best))
 		return growth_of(step) > growth_of(best);
@@ -89,9 +91,9 @@ static bool is_better(const struct search *search, struct trail_step step, struc
 }
 
 /* Of the frames that the walkers stand at; FRAME_NONE if none has grown enough. */
-static struct trail_step best_step(const struct search *search, const walker_list *walkers)
+static struct regression_step best_step(const struct search *search, const walker_list *walkers)
 {
-	struct trail_step best = { FRAME_NONE, 0, search->least_growth };
+	struct regression_step best = { FRAME_NONE, 0, search->least_growth };
 	ARRAY(struct branch) branches = { 0 };
 	struct map index_plus_one = { 0 };
 
@@ -130,13 +132,14 @@ static void advance(const struct search *search, walker_list *walkers, uint32_t 
 }
 
 /* The start comes first. */
-static trail walk(struct search *search, struct path row, size_t position, bool upward)
+static regression_path walk(struct search *search, struct path row, size_t position, bool upward)
 {
 	walker_list walkers = find_walkers(search, row, position);
-	trail steps = { 0 };
+	regression_path steps = { 0 };
 
 	search->least_growth = 0;
-	for (struct trail_step step; (step = best_step(search, &walkers)).frame != FRAME_NONE;) {
+	for (struct regression_step step;
+	     (step = best_step(search, &walkers)).frame != FRAME_NONE;) {
 		array_push(&steps, step);
 		search->least_growth = EXPLAINED_SHARE * growth_of(steps.items[0]);
 		advance(search, &walkers, step.frame, upward);
@@ -145,13 +148,13 @@ static trail walk(struct search *search, struct path row, size_t position, bool 
 	return steps;
 }
 
-trail trail_follow(const struct stack_pairs *pairs, struct frame_table *stable, struct path row,
-		   size_t position)
+regression_path regression_path_find(const struct stack_pairs *pairs, struct frame_table *stable,
+				     struct path row, size_t position)
 {
 	struct search search = { pairs, stable, frame_table_mark(stable, SELF_NAME) };
-	trail up = walk(&search, row, position, true);
-	trail down = walk(&search, row, position, false);
-	trail steps = { 0 };
+	regression_path up = walk(&search, row, position, true);
+	regression_path down = walk(&search, row, position, false);
+	regression_path steps = { 0 };
 
 	for (size_t i = up.count; i > 1; i--)
 		array_push(&steps, up.items[i - 1]);

@@ -4,21 +4,21 @@
 #include "reports/diff/stack_pairs.h"
 
 /* In place of a position: at the outermost frame of that name. */
-#define TRAIL_ANYWHERE SIZE_MAX
+#define REGRESSION_ANYWHERE SIZE_MAX
 
 /* The costs are those of the stacks that lead from the start to this frame, up or down. */
-struct trail_step {
+struct regression_step {
 	uint32_t frame;
 	double before;
 	double after;
 };
 
 /* Root first. The last is the culprit, or <self> below it. */
-typedef ARRAY(struct trail_step) trail;
+typedef ARRAY(struct regression_step) regression_path;
 
 /*
  * Starts at the end of `row`, in the stacks that have it at `position`. From there it takes the
  * caller, and the callee, that has grown most, for as long as that holds most of the row's growth.
  */
-trail trail_follow(const struct stack_pairs *pairs, struct frame_table *stable, struct path row,
-		   size_t position);
+regression_path regression_path_find(const struct stack_pairs *pairs, struct frame_table *stable,
+				     struct path row, size_t position);

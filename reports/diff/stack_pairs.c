@@ -3,14 +3,14 @@
 #include "reports/shared/folded_lines.h"
 #include "reports/shared/rounding.h"
 
-void stack_pairs_init(struct stack_pairs *pairs, struct comparison *comparison, size_t probe)
+void stack_pairs_init(struct stack_pairs *pairs, struct comparison *comparison, size_t metric)
 {
 	*pairs = (struct stack_pairs){ 0 };
 	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++) {
 		pairs->scales[name] = side_scale(&comparison->sides[name]);
 		array_for_each (run, &comparison->sides[name].runs) {
-			paths_merge(&pairs->stacks[name], &(*run)->ledgers[probe].stacks);
-			(*run)->ledgers[probe].stacks = (struct paths){ 0 };
+			paths_merge(&pairs->stacks[name], &(*run)->tables[metric].stacks);
+			(*run)->tables[metric].stacks = (struct paths){ 0 };
 		}
 	}
 

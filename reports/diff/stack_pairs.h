@@ -6,7 +6,7 @@
 #include "reports/comparison/comparison.h"
 
 struct stack_pair {
-	const uint32_t *ids; /* as a ledger keeps them */
+	const uint32_t *ids; /* as a metric_table keeps them */
 	size_t length;
 	struct cost costs[SIDE_COUNT]; /* over all runs */
 };
@@ -17,8 +17,8 @@ struct stack_pairs {
 	struct paths stacks[SIDE_COUNT];
 };
 
-/* Takes the stacks out of the runs' ledgers. */
-void stack_pairs_init(struct stack_pairs *pairs, struct comparison *comparison, size_t probe);
+/* Takes the stacks out of the runs' tables. */
+void stack_pairs_init(struct stack_pairs *pairs, struct comparison *comparison, size_t metric);
 void stack_pairs_deinit(struct stack_pairs *pairs);
 
 /* "stack BEFORE AFTER" lines, sorted. May add to the comparison's warnings. */

@@ -82,7 +82,7 @@ static bool conclude(struct report *report, struct error *err)
 	uint64_t size = guess_size(self) > (double)self->browser_bytes ? measure_size(self) : 0;
 	if (size > self->browser_bytes)
 		warnings_add(
-			&report->query.outcome.warnings, "too-large",
+			&report->query.result.warnings, "too-large",
 			"the export will be %s, and browsers cannot load more than about 512 MB; "
 			"narrow it with --thread, --from and --to, or export to pprof",
 			units_bytes(size).text);
@@ -113,7 +113,7 @@ struct report *export_create(enum export_format format, uint64_t browser_bytes)
 	self->format = format;
 	self->browser_bytes = browser_bytes;
 	self->base.report.warns_first = true;
-	self->base.keeps_moments = format != EXPORT_PPROF;
+	self->base.keeps_samples = format != EXPORT_PPROF;
 	self->base.needs_times = format == EXPORT_FIREFOX;
 	return &self->base.report;
 }

@@ -22,10 +22,10 @@ struct writer {
 	uint64_t timeless;	/* samples that were left out */
 };
 
-static bool is_timed_wait(const struct writer *writer, const struct moment *moment)
+static bool is_timed_wait(const struct writer *writer, const struct timed_sample *sample)
 {
 	return writer->weights_are_times &&
-	       stack_log_get(&writer->source->log, moment->stack).origin.is_wait;
+	       stack_log_get(&writer->source->log, sample->stack).origin.is_wait;
 }
 
 static void choose_intervals(struct writer *writer, const track_list *tracks)
@@ -34,11 +34,11 @@ static void choose_intervals(struct writer *writer, const track_list *tracks)
 	uint64_t waiting = 0;
 
 	array_for_each (track, tracks) {
-		array_for_each (moment, &track->moments) {
-			if (!is_timed_wait(writer, moment))
-				cost_add(&running, (struct cost){ 1, moment->weight });
-			else if (moment->time < TIME_MADE_UP)
-				waiting = saturating_add(waiting, moment->weight);
+		array_for_each (sample, &track->samples) {
+			if (!is_timed_wait(writer, sample))
+				cost_add(&running, (struct cost){ 1, sample->weight });
+			else if (sample->time < TIME_MADE_UP)
+				waiting = saturating_add(waiting, sample->weight);
 		}
 	}
 	writer->interval = writer->weights_are_times && running.samples ?
@@ -73,7 +73,7 @@ static void write_sample(struct json *json, uint32_t stack, uint64_t time)
 }
 
 /* At the ticks of one clock, so that short waits count in proportion too. */
-static void write_wait(struct writer *writer, uint32_t stack, const struct moment *wait,
+static void write_wait(struct writer *writer, uint32_t stack, const struct timed_sample *wait,
 		       uint64_t latest_time)
 {
 	uint64_t step = writer->wait_interval;
@@ -90,17 +90,17 @@ static void write_samples(struct writer *writer, const struct track *track,
 	static const char *const columns[] = { "stack", "time", "responsiveness", NULL };
 
 	gecko_begin_table(&writer->json, "samples", columns);
-	array_for_each (moment, &track->moments) {
-		bool is_last = moment == array_last(&track->moments);
+	array_for_each (sample, &track->samples) {
+		bool is_last = sample == array_last(&track->samples);
 
-		if (moment->time >= TIME_MADE_UP)
+		if (sample->time >= TIME_MADE_UP)
 			writer->timeless++;
-		else if (is_timed_wait(writer, moment))
-			write_wait(writer, gecko_tables_stack(tables, moment->stack), moment,
-				   is_last ? UINT64_MAX : moment[1].time);
+		else if (is_timed_wait(writer, sample))
+			write_wait(writer, gecko_tables_stack(tables, sample->stack), sample,
+				   is_last ? UINT64_MAX : sample[1].time);
 		else
-			write_sample(&writer->json, gecko_tables_stack(tables, moment->stack),
-				     moment->time);
+			write_sample(&writer->json, gecko_tables_stack(tables, sample->stack),
+				     sample->time);
 	}
 	gecko_end_table(&writer->json);
 }
@@ -113,13 +113,13 @@ static void write_markers(struct writer *writer, const struct track *track,
 	struct json *json = &writer->json;
 
 	gecko_begin_table(json, "markers", columns);
-	array_for_each (moment, &track->moments) {
-		if (moment->time >= TIME_MADE_UP || !is_timed_wait(writer, moment))
+	array_for_each (sample, &track->samples) {
+		if (sample->time >= TIME_MADE_UP || !is_timed_wait(writer, sample))
 			continue;
 		json_begin_array(json, NULL);
 		json_unsigned(json, NULL, interner_add_string(&tables->strings, "Off-CPU"));
-		write_time(json, NULL, moment->time);
-		write_time(json, NULL, saturating_add(moment->time, moment->weight));
+		write_time(json, NULL, sample->time);
+		write_time(json, NULL, saturating_add(sample->time, sample->weight));
 		json_unsigned(json, NULL, MARKER_IS_INTERVAL);
 		json_unsigned(json, NULL, GECKO_OFF_CPU);
 		json_null(json, NULL);
@@ -214,5 +214,5 @@ void firefox_write(struct stack_report *source, const track_list *tracks, FILE *
 	write_empty_array(json, "pausedRanges");
 	json_end_object(json);
 
-	warn(&writer, &source->report.query.outcome.warnings);
+	warn(&writer, &source->report.query.result.warnings);
 }

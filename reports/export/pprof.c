@@ -259,8 +259,8 @@ static void put_value_type(struct writer *writer, unsigned field, const char *na
 
 static void put_description(struct writer *writer)
 {
-	const struct outcome *outcome = &writer->source->report.query.outcome;
-	const struct event_total *total = outcome_total(outcome);
+	const struct query_result *result = &writer->source->report.query.result;
+	const struct event_total *total = query_result_total(result);
 	const char *name = str_equal(total->event.name, "samples") ? "weight" : total->event.name;
 	const char *unit = str_equal(total->event.unit, "ns") ? "nanoseconds" : "count";
 	struct buffer *profile = &writer->stream.message;
@@ -272,11 +272,11 @@ static void put_description(struct writer *writer)
 	put_value_type(writer, PROFILE_PERIOD_TYPE, name, unit);
 	proto_put_number(profile, PROFILE_DEFAULT_SAMPLE_TYPE, string_of(writer, name));
 	proto_put_number(profile, PROFILE_PERIOD, total->cost.weight / MAX(total->cost.samples, 1));
-	array_for_each (source, &outcome->windows)
+	array_for_each (source, &result->windows)
 		duration = saturating_add(duration, time_range_length(source->window));
 	proto_put_number(profile, PROFILE_DURATION,
 			 value_of(&writer->source->report, duration, &(struct rounding){ 0 }));
-	array_for_each (warning, &outcome->warnings.list)
+	array_for_each (warning, &result->warnings.list)
 		proto_put_number(profile, PROFILE_COMMENT, string_of(writer, warning->message));
 }
 
@@ -291,7 +291,7 @@ void pprof_write(struct stack_report *source, FILE *out)
 	put_description(&writer);
 	put_samples(&writer);
 	proto_stream_end(&writer.stream);
-	rounding_warn(&writer.rounding, &source->report.query.outcome.warnings);
+	rounding_warn(&writer.rounding, &source->report.query.result.warnings);
 
 	interner_deinit(&writer.strings);
 	interner_deinit(&writer.mappings);

@@ -42,13 +42,13 @@ static void write_samples(struct writer *writer, const struct track *track)
 {
 	writer->weights.count = 0;
 	json_begin_array(&writer->json, "samples");
-	array_for_each (moment, &track->moments) {
-		if (moment == track->moments.items || moment->stack != moment[-1].stack) {
-			write_stack(writer, stack_log_get(&writer->source->log, moment->stack));
+	array_for_each (sample, &track->samples) {
+		if (sample == track->samples.items || sample->stack != sample[-1].stack) {
+			write_stack(writer, stack_log_get(&writer->source->log, sample->stack));
 			array_push(&writer->weights, 0);
 		}
 		*array_last(&writer->weights) =
-			saturating_add(*array_last(&writer->weights), moment->weight);
+			saturating_add(*array_last(&writer->weights), sample->weight);
 	}
 	json_end_array(&writer->json);
 

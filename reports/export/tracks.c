@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-static int compare_moments(const void *left, const void *right)
+static int compare_by_time(const void *left, const void *right)
 {
-	const struct moment *a = left, *b = right;
+	const struct timed_sample *a = left, *b = right;
 
 	if (a->time != b->time)
 		return COMPARE(a->time, b->time);
@@ -54,15 +54,15 @@ track_list tracks_take(struct stack_report *source)
 	track_list tracks = { 0 };
 	AUTO_FREE uint32_t *track_of = assign_tracks(log, &tracks);
 
-	array_for_each (moment, &log->moments)
-		array_push(&tracks.items[track_of[moment->stack]].moments, *moment);
-	array_free(&log->moments);
+	array_for_each (sample, &log->samples)
+		array_push(&tracks.items[track_of[sample->stack]].samples, *sample);
+	array_free(&log->samples);
 
 	array_for_each (track, &tracks) {
-		array_sort(&track->moments, compare_moments);
+		array_sort(&track->samples, compare_by_time);
 		track->name = frame_table_name(
 			source->report.query.frames,
-			stack_log_get(log, array_last(&track->moments)->stack).origin.thread);
+			stack_log_get(log, array_last(&track->samples)->stack).origin.thread);
 	}
 	array_sort(&tracks, compare_tracks);
 	return tracks;
@@ -71,6 +71,6 @@ track_list tracks_take(struct stack_report *source)
 void tracks_free(track_list *tracks)
 {
 	array_for_each (track, tracks)
-		array_free(&track->moments);
+		array_free(&track->samples);
 	array_free(tracks);
 }

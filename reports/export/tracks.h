@@ -4,7 +4,7 @@
 #include "reports/shared/stack_log.h"
 
 struct track {
-	ARRAY(struct moment) moments; /* never none */
+	ARRAY(struct timed_sample) samples; /* never none */
 	int32_t pid;
 	int32_t tid;
 	const char *name; /* its last */
@@ -14,6 +14,6 @@ struct track {
 /* The heaviest first. */
 typedef ARRAY(struct track) track_list;
 
-/* Takes the moments out of the report's log. */
+/* Takes the samples out of the report's log. */
 track_list tracks_take(struct stack_report *source);
 void tracks_free(track_list *tracks);

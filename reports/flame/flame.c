@@ -86,7 +86,7 @@ static void print(struct report *report)
 		.stacks = drawing.stacks.items,
 		.stack_count = drawing.stacks.count,
 		.heading = heading,
-		.warnings = &report->query.outcome.warnings,
+		.warnings = &report->query.result.warnings,
 		.unit = report_total(report)->event.unit,
 		.scale = report_shown_cost(report, 1),
 		.min_percent = self->question.min_percent,

@@ -14,23 +14,23 @@ const char *gate_verdict_name(enum gate_verdict verdict)
 	return names[verdict];
 }
 
-static const char *find_missing_thread(struct gate *gate, size_t probe, enum side_name name)
+static const char *find_missing_thread(struct gate *gate, size_t metric, enum side_name name)
 {
-	const struct pattern *thread = gate->comparison->probes[probe].thread;
+	const struct pattern *thread = gate->comparison->metrics[metric].thread;
 
 	array_for_each (run, &gate->comparison->sides[name].runs)
-		if (thread && !(*run)->ledgers[probe].whole.cost.samples)
+		if (thread && !(*run)->tables[metric].whole.cost.samples)
 			return arena_printf(&gate->texts, "%s has no samples of the thread %s",
-					    source_title((*run)->path), pattern_describe(thread));
+					    profile_title((*run)->path), pattern_describe(thread));
 	return NULL;
 }
 
-static const char *find_obstacle(struct gate *gate, size_t probe, const struct check *check)
+static const char *find_obstacle(struct gate *gate, size_t metric, const struct check *check)
 {
 	const struct comparison *comparison = gate->comparison;
 	bool needs_base = check->kind == LIMIT_INCREASE;
 	const struct warnings *doubts = needs_base ? &comparison->doubts : &comparison->head_doubts;
-	const char *missing = find_missing_thread(gate, probe, SIDE_HEAD);
+	const char *missing = find_missing_thread(gate, metric, SIDE_HEAD);
 
 	if (doubts->list.count)
 		return doubts->list.items[0].message;
@@ -38,12 +38,12 @@ static const char *find_obstacle(struct gate *gate, size_t probe, const struct c
 		return missing;
 	if (isinf(check->contrast.base.variance) || isinf(check->contrast.head.variance))
 		return "the number of samples is unknown, and one run cannot show the noise";
-	return needs_base ? find_missing_thread(gate, probe, SIDE_BASE) : NULL;
+	return needs_base ? find_missing_thread(gate, metric, SIDE_BASE) : NULL;
 }
 
-static struct check prepare_check(struct gate *gate, size_t probe, enum limit_kind kind)
+static struct check prepare_check(struct gate *gate, size_t metric, enum limit_kind kind)
 {
-	const struct judged_rule *judged = &gate->rules.items[probe];
+	const struct judged_rule *judged = &gate->rules.items[metric];
 	const struct side *head = &gate->comparison->sides[SIDE_HEAD];
 	struct check check = { kind, judged->rule->limits[kind].value };
 
@@ -55,33 +55,34 @@ static struct check prepare_check(struct gate *gate, size_t probe, enum limit_ki
 				      NAN;
 	} else if (kind == LIMIT_SHARE) {
 		check.contrast = (struct contrast){ estimate_exact(check.limit / 100),
-						    side_share(head, probe, ALL_MATCHED), 1 };
+						    side_share(head, metric, ALL_MATCHED), 1 };
 		check.value = 100 * check.contrast.head.mean;
 	} else {
 		check.contrast = (struct contrast){ estimate_exact(check.limit),
 						    judged->cost.contrast.head, 1 };
 		check.value = check.contrast.head.mean;
 	}
-	check.obstacle = find_obstacle(gate, probe, &check);
+	check.obstacle = find_obstacle(gate, metric, &check);
 	check.p = check.obstacle ? NAN : contrast_p_above(&check.contrast);
 	return check;
 }
 
-static void measure_rule(struct gate *gate, size_t probe)
+static void measure_rule(struct gate *gate, size_t metric)
 {
 	struct comparison *comparison = gate->comparison;
-	struct judged_rule *judged = &gate->rules.items[probe];
-	struct sums head = side_sums(&comparison->sides[SIDE_HEAD], probe, ALL_MATCHED);
+	struct judged_rule *judged = &gate->rules.items[metric];
+	struct sums head = side_sums(&comparison->sides[SIDE_HEAD], metric, ALL_MATCHED);
 
-	judged->cost = change_measure(comparison, probe, ALL_MATCHED);
+	judged->cost = change_measure(comparison, metric, ALL_MATCHED);
 	judged->effective_samples = sums_effective_samples(&head);
 	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++)
 		if (comparison->sides[name].runs.count)
 			judged->shares[name] =
-				100 * side_share(&comparison->sides[name], probe, ALL_MATCHED).mean;
+				100 *
+				side_share(&comparison->sides[name], metric, ALL_MATCHED).mean;
 	for (enum limit_kind kind = LIMIT_INCREASE; kind < LIMIT_KIND_COUNT; kind++)
 		if (judged->rule->limits[kind].entry)
-			array_push(&judged->checks, prepare_check(gate, probe, kind));
+			array_push(&judged->checks, prepare_check(gate, metric, kind));
 	if (!head.cost.samples)
 		warnings_add(&comparison->warnings, "rule-vanished",
 			     "[%s] matches only in the base; if its function was renamed or "
@@ -158,9 +159,9 @@ static int largest_first(const void *left, const void *right, void *stable)
 	return order ? order : change_compare_rows(a, b, stable);
 }
 
-static void explain(const struct comparison *comparison, size_t probe, struct judged_rule *judged)
+static void explain(const struct comparison *comparison, size_t metric, struct judged_rule *judged)
 {
-	change_list reasons = changes_measure(comparison, probe, SIZE_MAX);
+	change_list reasons = changes_measure(comparison, metric, SIZE_MAX);
 	size_t grown = 0;
 	size_t present = 0;
 
@@ -170,7 +171,7 @@ static void explain(const struct comparison *comparison, size_t probe, struct ju
 		present += reason->samples[SIDE_HEAD] > 0;
 	}
 	judged->reasons_grew = grown && comparison_can_subtract(comparison);
-	judged->reasons_are_callees = comparison->probes[probe].kind == PROBE_CALLEES;
+	judged->reasons_are_callees = comparison->metrics[metric].kind == METRIC_CALLEES;
 	if (reasons.count)
 		qsort_r(reasons.items, reasons.count, sizeof(*reasons.items),
 			judged->reasons_grew ? most_grown_first : largest_first,
@@ -179,9 +180,9 @@ static void explain(const struct comparison *comparison, size_t probe, struct ju
 	judged->reasons = reasons;
 }
 
-static void sum_up(struct gate *gate, size_t probe)
+static void sum_up(struct gate *gate, size_t metric)
 {
-	struct judged_rule *judged = &gate->rules.items[probe];
+	struct judged_rule *judged = &gate->rules.items[metric];
 	bool needs_reasons = false;
 
 	array_for_each (check, &judged->checks) {
@@ -191,7 +192,7 @@ static void sum_up(struct gate *gate, size_t probe)
 	gate->verdict = MAX(gate->verdict, judged->verdict);
 	gate->counts[judged->verdict]++;
 	if (needs_reasons)
-		explain(gate->comparison, probe, judged);
+		explain(gate->comparison, metric, judged);
 }
 
 bool gate_judge(struct gate *gate, struct comparison *comparison, const struct gate_rules *rules,

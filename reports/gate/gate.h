@@ -47,7 +47,7 @@ struct gate {
 };
 
 /*
- * Borrows both; the comparison is concluded, with the rules' probes. Deinit also after a failure.
+ * Borrows both; the comparison is concluded, with the rules' metrics. Deinit also after a failure.
  */
 bool gate_judge(struct gate *gate, struct comparison *comparison, const struct gate_rules *rules,
 		struct error *err);

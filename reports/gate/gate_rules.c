@@ -121,12 +121,13 @@ static bool add_rule(struct gate_rules *rules, const struct rule *rule, bool has
 	    !read_measure(file, rule, &is_self, err) ||
 	    !read_limits(file, rule, has_base, added->limits, err))
 		return false;
-	array_push(&rules->probes,
-		   (struct probe){ .kind = is_self || !added->match ? PROBE_LEAVES : PROBE_CALLEES,
-				   .match = added->match,
-				   .thread = added->thread,
-				   .depth = 1,
-				   .names_match = true });
+	array_push(
+		&rules->metrics,
+		(struct metric){ .kind = is_self || !added->match ? METRIC_LEAVES : METRIC_CALLEES,
+				 .match = added->match,
+				 .thread = added->thread,
+				 .depth = 1,
+				 .names_match = true });
 	return true;
 }
 
@@ -151,7 +152,7 @@ void gate_rules_deinit(struct gate_rules *rules)
 		pattern_destroy(rule->thread);
 	}
 	array_free(&rules->list);
-	array_free(&rules->probes);
+	array_free(&rules->metrics);
 	rule_file_deinit(&rules->file);
 }
 

@@ -25,7 +25,7 @@ struct gate_rule {
 struct gate_rules {
 	struct rule_file file;
 	ARRAY(struct gate_rule) list;
-	ARRAY(struct probe) probes; /* by rule; their rows explain a failure */
+	ARRAY(struct metric) metrics; /* by rule; their rows explain a failure */
 };
 
 /* Borrows the path. Deinit also after a failure. */

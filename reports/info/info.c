@@ -3,16 +3,16 @@
 #include "base/str.h"
 #include "reports/info/info_findings.h"
 
-static struct event_finding *find_event(struct info *self, const struct source_event *event)
+static struct event_finding *find_event(struct info *self, const struct profile_event *event)
 {
 	/* Within one source, two events of one name stay two. */
-	size_t index = (size_t)(event - self->source->events.items);
+	size_t index = (size_t)(event - self->profile->events.items);
 
 	if (index < self->events.count &&
 	    str_equal(self->events.items[index].event.name, event->name))
 		return &self->events.items[index];
 	array_for_each (known, &self->events)
-		if (self->report.query.outcome.windows.count &&
+		if (self->report.query.result.windows.count &&
 		    str_equal(known->event.name, event->name) &&
 		    known->event.is_derived == event->is_derived)
 			return known;
@@ -25,56 +25,56 @@ static struct event_finding *find_event(struct info *self, const struct source_e
 	return array_last(&self->events);
 }
 
-static bool enter(struct query *query, struct visit *visit, struct error *err)
+static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	struct info *self = REPORT_OF(struct info, query);
-	const struct source *source = self->source = visit->source;
+	const struct profile *profile = self->profile = scan->profile;
 	struct arena *arena = &self->arena;
 
 	(void)err;
-	self->span = (struct time_range){ MAX(source->times.from, visit->window.from),
-					  MIN(source->times.to, visit->window.to) };
-	if (!source->has_times)
+	self->span = (struct time_range){ MAX(profile->times.from, scan->window.from),
+					  MIN(profile->times.to, scan->window.to) };
+	if (!profile->has_times)
 		self->span = TIME_RANGE_EMPTY;
 	self->activity_span = MAX(self->activity_span, time_range_length(self->span));
-	self->activity_start = saturating_sub(self->span.from, source->times.from);
-	array_for_each (event, &source->events)
+	self->activity_start = saturating_sub(self->span.from, profile->times.from);
+	array_for_each (event, &profile->events)
 		find_event(self, event);
 	if (self->format)
 		return true;
 
-	self->format = arena_strdup(arena, source->format);
-	array_for_each (fact, &source->facts)
-		array_push(&self->facts, (struct source_fact){ arena_strdup(arena, fact->key),
-							       arena_strdup(arena, fact->title),
-							       arena_strdup(arena, fact->value) });
+	self->format = arena_strdup(arena, profile->format);
+	array_for_each (fact, &profile->facts)
+		array_push(&self->facts, (struct profile_fact){ arena_strdup(arena, fact->key),
+								arena_strdup(arena, fact->title),
+								arena_strdup(arena, fact->value) });
 	return true;
 }
 
 static void *begin(struct query *query)
 {
-	struct census census = { REPORT_OF(struct info, query)->span };
-	return mem_copy(&census, sizeof(census));
+	struct recording_stats stats = { REPORT_OF(struct info, query)->span };
+	return mem_copy(&stats, sizeof(stats));
 }
 
 static void add(void *part, const struct sample *sample)
 {
-	census_add(part, sample);
+	recording_stats_add(part, sample);
 }
 
 static void merge(struct query *query, void *part)
 {
 	struct info *self = REPORT_OF(struct info, query);
-	struct census *census = part;
+	struct recording_stats *stats = part;
 
-	for (size_t i = 0; i < census->events.count; i++) {
-		cost_add(&find_event(self, &self->source->events.items[i])->cost,
-			 census->events.items[i]);
-		self->samples += census->events.items[i].samples;
+	for (size_t i = 0; i < stats->events.count; i++) {
+		cost_add(&find_event(self, &self->profile->events.items[i])->cost,
+			 stats->events.items[i]);
+		self->samples += stats->events.items[i].samples;
 	}
-	census_merge(&self->census, census);
-	census_deinit(census);
-	free(census);
+	recording_stats_merge(&self->stats, stats);
+	recording_stats_deinit(stats);
+	free(stats);
 }
 
 static struct unresolved_finding *finding_for(struct info *self, const struct frame *frame)
@@ -85,12 +85,12 @@ static struct unresolved_finding *finding_for(struct info *self, const struct fr
 }
 
 /* Only an open source can say why. */
-static void leave(struct query *query, struct visit *visit)
+static void leave(struct query *query, struct profile_scan *scan)
 {
 	struct info *self = REPORT_OF(struct info, query);
 
-	source_find_gaps(visit->source);
-	array_for_each (gap, &visit->source->gaps) {
+	profile_find_gaps(scan->profile);
+	array_for_each (gap, &scan->profile->gaps) {
 		uint32_t frame =
 			frame_table_add(query->frames, (struct frame_key){ .binary = gap->binary });
 		struct unresolved_finding *finding =
@@ -105,8 +105,8 @@ static void leave(struct query *query, struct visit *visit)
 
 static int compare_threads(const void *left, const void *right)
 {
-	const struct thread_census *a = left;
-	const struct thread_census *b = right;
+	const struct thread_stats *a = left;
+	const struct thread_stats *b = right;
 
 	if (a->samples != b->samples)
 		return COMPARE(b->samples, a->samples);
@@ -125,9 +125,9 @@ static int compare_unresolved(const void *left, const void *right)
 
 static void count_unresolved(struct info *self)
 {
-	for (uint32_t id = 0; id < self->census.frames.count; id++) {
+	for (uint32_t id = 0; id < self->stats.frames.count; id++) {
 		const struct frame *frame = frame_table_get(self->report.query.frames, id);
-		struct frame_census count = self->census.frames.items[id];
+		struct frame_stats count = self->stats.frames.items[id];
 
 		if (frame->key.flags & FRAME_MARK)
 			continue;
@@ -158,7 +158,7 @@ static bool conclude(struct report *report, struct error *err)
 	array_sort(&self->unresolved, compare_unresolved);
 	while (self->unresolved.count && !array_last(&self->unresolved)->frames)
 		self->unresolved.count--;
-	array_sort(&self->census.threads, compare_threads);
+	array_sort(&self->stats.threads, compare_threads);
 	return true;
 }
 
@@ -178,7 +178,7 @@ static void deinit(struct report *report)
 	array_free(&self->facts);
 	array_free(&self->events);
 	array_free(&self->unresolved);
-	census_deinit(&self->census);
+	recording_stats_deinit(&self->stats);
 }
 
 struct report *info_create(void)

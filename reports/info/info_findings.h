@@ -5,7 +5,7 @@
 #include "reports/report.h"
 
 struct event_finding {
-	struct source_event event;
+	struct profile_event event;
 	struct cost cost;
 };
 
@@ -21,13 +21,13 @@ struct unresolved_finding {
 struct info {
 	struct report report;
 	struct arena arena;
-	const struct source *source; /* the one being read */
-	struct time_range span;	     /* that its activity is spread over */
+	const struct profile *profile; /* the one being read */
+	struct time_range span;	       /* that its activity is spread over */
 
 	const char *format;
-	ARRAY(struct source_fact) facts; /* of the first source */
+	ARRAY(struct profile_fact) facts; /* of the first source */
 	ARRAY(struct event_finding) events;
-	struct census census; /* its threads end up sorted, the busiest first */
+	struct recording_stats stats; /* its threads end up sorted, the busiest first */
 	uint64_t activity_span;
 	uint64_t activity_start; /* after the first sample */
 

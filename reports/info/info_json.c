@@ -5,7 +5,7 @@ static void write_events(const struct info *info, struct json *json)
 {
 	json_begin_array(json, "events");
 	array_for_each (finding, &info->events) {
-		const struct source_event *event = &finding->event;
+		const struct profile_event *event = &finding->event;
 
 		if (event->is_derived && !finding->cost.samples)
 			continue;
@@ -28,8 +28,8 @@ static void write_threads(const struct info *info, struct json *json)
 	const struct frame_table *frames = info->report.query.frames;
 
 	json_begin_array(json, "threads");
-	for (size_t i = 0; i < info->census.threads.count && i < info->report.view.top; i++) {
-		const struct thread_census *thread = &info->census.threads.items[i];
+	for (size_t i = 0; i < info->stats.threads.count && i < info->report.view.top; i++) {
+		const struct thread_stats *thread = &info->stats.threads.items[i];
 
 		json_begin_object(json, NULL);
 		json_signed(json, "pid", thread->pid);
@@ -48,7 +48,7 @@ static void write_threads(const struct info *info, struct json *json)
 
 static void write_trust(const struct info *info, struct json *json)
 {
-	json_unsigned(json, "lost", info->report.query.outcome.lost);
+	json_unsigned(json, "lost", info->report.query.result.lost);
 	json_unsigned(json, "frames", info->frames);
 	json_begin_object(json, "unresolved");
 	json_unsigned(json, "frames", info->unresolved_frames);
@@ -69,7 +69,7 @@ static void write_trust(const struct info *info, struct json *json)
 	json_begin_object(json, "truncated");
 	for (enum truncation cause = TRUNCATION_NONE + 1; cause < TRUNCATION_COUNT; cause++)
 		json_unsigned(json, truncation_words(cause)->key,
-			      info->report.query.outcome.truncated[cause]);
+			      info->report.query.result.truncated[cause]);
 	json_end_object(json);
 }
 
@@ -82,12 +82,12 @@ void info_write_json(const struct info *info)
 	array_for_each (fact, &info->facts)
 		json_string(&json, fact->key, fact->value);
 	json_end_object(&json);
-	json_unsigned(&json, "samples", info->report.query.outcome.sample_records);
+	json_unsigned(&json, "samples", info->report.query.result.sample_records);
 	write_events(info, &json);
 	write_threads(info, &json);
 	json_begin_array(&json, "activity");
-	for (size_t i = 0; i < CENSUS_BUCKETS; i++)
-		json_unsigned(&json, NULL, info->census.activity[i]);
+	for (size_t i = 0; i < ACTIVITY_BUCKETS; i++)
+		json_unsigned(&json, NULL, info->stats.activity[i]);
 	json_end_array(&json);
 	write_trust(info, &json);
 	report_end_json(&info->report, &json);

@@ -7,17 +7,17 @@ enum { CHART_ROWS = 4, EIGHTHS = 8, BINARIES_NAMED = 10 };
 static void write_summary(const struct info *info)
 {
 	const struct view *view = &info->report.view;
-	const struct outcome *outcome = &info->report.query.outcome;
-	struct time_range times = outcome->windows.items[0].times;
+	const struct query_result *result = &info->report.query.result;
+	struct time_range times = result->windows.items[0].times;
 	AUTO_BUFFER struct buffer line = { 0 };
 
-	if (outcome->windows.count > 1)
-		buffer_printf(&line, "%zu recordings", outcome->windows.count);
+	if (result->windows.count > 1)
+		buffer_printf(&line, "%zu recordings", result->windows.count);
 	else
 		buffer_printf(&line, "Recording (%s)", info->format);
-	buffer_printf(&line, ": %s sample%s", units_count(outcome->sample_records).text,
-		      plural(outcome->sample_records));
-	if (outcome->windows.count == 1 && !time_range_is_empty(times))
+	buffer_printf(&line, ": %s sample%s", units_count(result->sample_records).text,
+		      plural(result->sample_records));
+	if (result->windows.count == 1 && !time_range_is_empty(times))
 		buffer_printf(&line, " over %s", units_duration(time_range_length(times)).text);
 	view_heading(view, "%s", buffer_text(&line));
 	array_for_each (fact, &info->facts)
@@ -34,7 +34,7 @@ static void write_events(const struct info *info)
 	table_add_column(table, (struct column){ "Stacks", "call_graph", COLUMN_TEXT });
 	table_add_column(table, (struct column){ "Event", "name", COLUMN_NAME });
 	array_for_each (finding, &info->events) {
-		const struct source_event *event = &finding->event;
+		const struct profile_event *event = &finding->event;
 		AUTO_FREE char *rate =
 			event->frequency ? mem_printf("%s Hz", units_count(event->frequency).text) :
 			event->period	 ? mem_printf("every %s", units_count(event->period).text) :
@@ -66,7 +66,7 @@ static void add_id(struct table *table, int32_t id)
 static void write_threads(const struct info *info)
 {
 	const struct report *report = &info->report;
-	size_t count = info->census.threads.count;
+	size_t count = info->stats.threads.count;
 	struct table *table = table_create(&report->view);
 	uint64_t rest = info->samples;
 
@@ -78,7 +78,7 @@ static void write_threads(const struct info *info)
 	table_add_column(table, (struct column){ "Thread", "thread", COLUMN_NAME });
 	table_add_column(table, (struct column){ "Process", "process", COLUMN_NAME });
 	for (size_t i = 0; i < count && i <= report->view.top; i++) {
-		const struct thread_census *thread = &info->census.threads.items[i];
+		const struct thread_stats *thread = &info->stats.threads.items[i];
 		bool is_rest = i == report->view.top;
 		uint64_t samples = is_rest ? rest : thread->samples;
 
@@ -112,8 +112,8 @@ static const char *chart_cell(const struct view *view, uint64_t eighths)
 
 static void write_time_axis(const struct info *info)
 {
-	enum { TICKS = 4, TICK_WIDTH = CENSUS_BUCKETS / TICKS };
-	bool is_relative = info->report.query.outcome.windows.count > 1;
+	enum { TICKS = 4, TICK_WIDTH = ACTIVITY_BUCKETS / TICKS };
+	bool is_relative = info->report.query.result.windows.count > 1;
 
 	for (unsigned tick = 0; tick <= TICKS; tick++) {
 		uint64_t time = info->activity_start + info->activity_span / TICKS * tick;
@@ -127,11 +127,11 @@ static void write_time_axis(const struct info *info)
 static void write_activity(const struct info *info)
 {
 	const struct view *view = &info->report.view;
-	const uint64_t *activity = info->census.activity;
+	const uint64_t *activity = info->stats.activity;
 	const char *fence = view->format == FORMAT_MARKDOWN ? "```\n" : "";
 	uint64_t peak = 0;
 
-	for (size_t i = 0; i < CENSUS_BUCKETS; i++)
+	for (size_t i = 0; i < ACTIVITY_BUCKETS; i++)
 		peak = MAX(peak, activity[i]);
 	if (!peak || !info->activity_span)
 		return;
@@ -139,7 +139,7 @@ static void write_activity(const struct info *info)
 	view_section(view, "Samples over time (for --from, --to and --tail)");
 	fputs(fence, view->out);
 	for (unsigned row = CHART_ROWS; row--;) {
-		for (size_t i = 0; i < CENSUS_BUCKETS; i++) {
+		for (size_t i = 0; i < ACTIVITY_BUCKETS; i++) {
 			/* Rounded up, so that a single sample shows. */
 			uint64_t height =
 				(uint64_t)(((__uint128_t)activity[i] * CHART_ROWS * EIGHTHS + peak -
@@ -181,17 +181,17 @@ static void write_unresolved(const struct info *info)
 static void write_trust(const struct info *info)
 {
 	const struct view *view = &info->report.view;
-	const struct outcome *outcome = &info->report.query.outcome;
+	const struct query_result *result = &info->report.query.result;
 
 	view_section(view, "How far to trust it");
-	view_line(view, "%-18s %s (%.2f%%)%s", "Lost samples", units_count(outcome->lost).text,
-		  percent_of(outcome->lost, saturating_add(outcome->lost, outcome->sample_records)),
-		  outcome->lost ? ": record with a lower frequency or a larger buffer (-m)" : "");
+	view_line(view, "%-18s %s (%.2f%%)%s", "Lost samples", units_count(result->lost).text,
+		  percent_of(result->lost, saturating_add(result->lost, result->sample_records)),
+		  result->lost ? ": record with a lower frequency or a larger buffer (-m)" : "");
 	for (enum truncation cause = TRUNCATION_NONE + 1; cause < TRUNCATION_COUNT; cause++)
-		if (outcome->truncated[cause])
+		if (result->truncated[cause])
 			view_line(view, "%-18s %s (%.2f%%), because %s: %s", "Truncated stacks",
-				  units_count(outcome->truncated[cause]).text,
-				  percent_of(outcome->truncated[cause], info->samples),
+				  units_count(result->truncated[cause]).text,
+				  percent_of(result->truncated[cause], info->samples),
 				  truncation_words(cause)->cause, truncation_words(cause)->remedy);
 	write_unresolved(info);
 }

@@ -1,25 +1,25 @@
 #include "reports/info/recording_stats.h"
 
-void census_deinit(struct census *census)
+void recording_stats_deinit(struct recording_stats *stats)
 {
-	array_free(&census->events);
-	map_deinit(&census->thread_index);
-	array_free(&census->threads);
-	array_free(&census->frames);
+	array_free(&stats->events);
+	map_deinit(&stats->thread_index);
+	array_free(&stats->threads);
+	array_free(&stats->frames);
 }
 
-static void add_thread(struct census *census, const struct thread_census *added)
+static void add_thread(struct recording_stats *stats, const struct thread_stats *added)
 {
 	uint64_t *index_plus_one =
-		map_at(&census->thread_index, map_pair((uint32_t)added->pid, (uint32_t)added->tid));
+		map_at(&stats->thread_index, map_pair((uint32_t)added->pid, (uint32_t)added->tid));
 
 	if (!*index_plus_one) {
-		array_push(&census->threads, *added);
-		*index_plus_one = census->threads.count;
+		array_push(&stats->threads, *added);
+		*index_plus_one = stats->threads.count;
 		return;
 	}
 
-	struct thread_census *thread = &census->threads.items[*index_plus_one - 1];
+	struct thread_stats *thread = &stats->threads.items[*index_plus_one - 1];
 	if (added->times.to != thread->times.to ? added->times.to > thread->times.to :
 						  added->last_ordinal > thread->last_ordinal) {
 		thread->name = added->name;
@@ -30,33 +30,33 @@ static void add_thread(struct census *census, const struct thread_census *added)
 	time_range_join(&thread->times, added->times);
 }
 
-void census_add(struct census *census, const struct sample *sample)
+void recording_stats_add(struct recording_stats *stats, const struct sample *sample)
 {
 	uint64_t samples = sample->cost.samples;
-	struct thread_census thread = { sample->pid,	 sample->tid, sample->thread,
-					sample->process, samples,     TIME_RANGE_EMPTY,
-					sample->ordinal };
+	struct thread_stats thread = { sample->pid,	sample->tid, sample->thread,
+				       sample->process, samples,     TIME_RANGE_EMPTY,
+				       sample->ordinal };
 
-	if (time_range_holds(census->times, sample->time)) {
-		__uint128_t offset = sample->time - census->times.from;
-		census->activity[offset * CENSUS_BUCKETS /
-				 (time_range_length(census->times) + 1)] += samples;
+	if (time_range_holds(stats->times, sample->time)) {
+		__uint128_t offset = sample->time - stats->times.from;
+		stats->activity[offset * ACTIVITY_BUCKETS /
+				(time_range_length(stats->times) + 1)] += samples;
 		time_range_include(&thread.times, sample->time);
 	}
-	add_thread(census, &thread);
-	if (sample->event >= census->events.count)
-		array_extend(&census->events, sample->event + 1);
-	cost_add(&census->events.items[sample->event], sample->cost);
+	add_thread(stats, &thread);
+	if (sample->event >= stats->events.count)
+		array_extend(&stats->events, sample->event + 1);
+	cost_add(&stats->events.items[sample->event], sample->cost);
 
 	for (size_t i = 0; i < sample->depth; i++) {
-		if (sample->frames[i] >= census->frames.count)
-			array_extend(&census->frames, sample->frames[i] + 1);
-		census->frames.items[sample->frames[i]].occurrences += samples;
+		if (sample->frames[i] >= stats->frames.count)
+			array_extend(&stats->frames, sample->frames[i] + 1);
+		stats->frames.items[sample->frames[i]].occurrences += samples;
 	}
-	census->frames.items[sample->frames[0]].as_leaf += samples;
+	stats->frames.items[sample->frames[0]].as_leaf += samples;
 }
 
-void census_merge(struct census *into, const struct census *from)
+void recording_stats_merge(struct recording_stats *into, const struct recording_stats *from)
 {
 	array_for_each (thread, &from->threads)
 		add_thread(into, thread);
@@ -65,6 +65,6 @@ void census_merge(struct census *into, const struct census *from)
 		into->frames.items[i].occurrences += from->frames.items[i].occurrences;
 		into->frames.items[i].as_leaf += from->frames.items[i].as_leaf;
 	}
-	for (size_t i = 0; i < CENSUS_BUCKETS; i++)
+	for (size_t i = 0; i < ACTIVITY_BUCKETS; i++)
 		into->activity[i] += from->activity[i];
 }

@@ -6,9 +6,9 @@
 #include "profile/sample.h"
 #include "symbolize/frame_table.h"
 
-enum { CENSUS_BUCKETS = 60 };
+enum { ACTIVITY_BUCKETS = 60 };
 
-struct thread_census {
+struct thread_stats {
 	int32_t pid;
 	int32_t tid;
 	uint32_t name; /* label frames, as of its last sample */
@@ -18,22 +18,22 @@ struct thread_census {
 	uint64_t last_ordinal;
 };
 
-struct frame_census {
+struct frame_stats {
 	uint64_t occurrences;
 	uint64_t as_leaf;
 };
 
 /* Start with { times }: the range that activity is spread over. Each worker has one. */
-struct census {
+struct recording_stats {
 	struct time_range times;
 	ARRAY(struct cost) events; /* by the source's event */
 	struct map thread_index;   /* by pid and tid, plus one */
-	ARRAY(struct thread_census) threads;
-	ARRAY(struct frame_census) frames; /* by frame id */
-	uint64_t activity[CENSUS_BUCKETS];
+	ARRAY(struct thread_stats) threads;
+	ARRAY(struct frame_stats) frames; /* by frame id */
+	uint64_t activity[ACTIVITY_BUCKETS];
 };
 
-void census_deinit(struct census *census);
-void census_add(struct census *census, const struct sample *sample);
+void recording_stats_deinit(struct recording_stats *stats);
+void recording_stats_add(struct recording_stats *stats, const struct sample *sample);
 /* Adds all but the events, whose indexes hold for one source only. */
-void census_merge(struct census *into, const struct census *from);
+void recording_stats_merge(struct recording_stats *into, const struct recording_stats *from);

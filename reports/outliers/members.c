@@ -64,10 +64,10 @@ static struct member_tally *find_tally(struct tallies *tallies, int32_t id, uint
 	return tally;
 }
 
-static bool enter(struct query *query, struct visit *visit, struct error *err)
+static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	(void)err;
-	from_query(query)->lacks_sample_counts = visit->source->lacks_sample_counts;
+	from_query(query)->lacks_sample_counts = scan->profile->lacks_sample_counts;
 	return true;
 }
 
@@ -210,9 +210,10 @@ static void add_members(struct fleet *fleet, struct reading *reading, const char
 	fleet->lacks_sample_counts |= reading->lacks_sample_counts;
 }
 
-static void add_outcome(struct outcome *sum, const struct outcome *added, const char *path)
+static void add_outcome(struct query_result *sum, const struct query_result *added,
+			const char *path)
 {
-	struct event_slot event = outcome_total(added)->event;
+	struct event_slot event = query_result_total(added)->event;
 
 	array_extend(&sum->totals, 1);
 	if (!sum->sample_records) {
@@ -221,24 +222,24 @@ static void add_outcome(struct outcome *sum, const struct outcome *added, const 
 		event.call_graph = arena_strdup(&sum->arena, event.call_graph);
 		sum->totals.items[0].event = event;
 	}
-	cost_add(&sum->totals.items[0].cost, outcome_total(added)->cost);
+	cost_add(&sum->totals.items[0].cost, query_result_total(added)->cost);
 	sum->sample_records = saturating_add(sum->sample_records, added->sample_records);
 	array_push(&sum->windows, added->windows.items[0]);
-	warnings_merge(&sum->warnings, &added->warnings, source_title(path));
+	warnings_merge(&sum->warnings, &added->warnings, profile_title(path));
 }
 
-static bool check_outcome(const struct outcome *sum, const struct outcome *added, const char *path,
-			  struct error *err)
+static bool check_outcome(const struct query_result *sum, const struct query_result *added,
+			  const char *path, struct error *err)
 {
 	if (added->failed) {
 		*err = added->error;
 		return false;
 	}
 
-	const char *unit = outcome_total(added)->event.unit;
-	return !sum->sample_records || !strcmp(unit, outcome_total(sum)->event.unit) ||
+	const char *unit = query_result_total(added)->event.unit;
+	return !sum->sample_records || !strcmp(unit, query_result_total(sum)->event.unit) ||
 	       error_set(err, ERROR_USAGE, "%s: it counts %s, and the others %s",
-			 source_title(path), unit, outcome_total(sum)->event.unit);
+			 profile_title(path), unit, query_result_total(sum)->event.unit);
 }
 
 bool fleet_read(struct fleet *fleet, const struct engine_options *options, const char *path,
@@ -251,19 +252,19 @@ bool fleet_read(struct fleet *fleet, const struct engine_options *options, const
 	struct query *own = &reading.query;
 
 	own->projection = &projection;
-	own->outcome = (struct outcome){ 0 };
+	own->result = (struct query_result){ 0 };
 	/* Later members must show the event that the first one did. */
-	if (!own->events.names.count && query->outcome.sample_records)
-		own->events.names = (string_list){ &query->outcome.totals.items[0].event.name, 1 };
+	if (!own->events.names.count && query->result.sample_records)
+		own->events.names = (string_list){ &query->result.totals.items[0].event.name, 1 };
 
 	bool ok = engine_run(options, &path, 1, &own, 1, err) &&
-		  check_outcome(&query->outcome, &own->outcome, path, err);
+		  check_outcome(&query->result, &own->result, path, err);
 	if (ok) {
 		range_scope_warn_if_unstated(own);
 		add_members(fleet, &reading, path);
-		add_outcome(&query->outcome, &own->outcome, path);
+		add_outcome(&query->result, &own->result, path);
 	}
-	outcome_deinit(&own->outcome);
+	query_result_deinit(&own->result);
 	tallies_deinit(&reading.all);
 	return ok;
 }

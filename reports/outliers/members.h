@@ -51,7 +51,7 @@ void fleet_init(struct fleet *fleet, enum member_kind kind, const struct pattern
 void fleet_deinit(struct fleet *fleet);
 
 /*
- * Adds the members of one recording. The query says what to select, and its outcome becomes the sum
+ * Adds the members of one recording. The query says what to select, and its result becomes the sum
  * of all that were read. A failure changes neither.
  */
 bool fleet_read(struct fleet *fleet, const struct engine_options *options, const char *path,

@@ -28,7 +28,7 @@ static bool read_all(struct outliers *self, const struct engine_options *options
 			array_push(&self->unreadable,
 				   (struct unreadable){ labels->items[i],
 							arena_strdup(&self->arena, err->text) });
-			warnings_add(&query->outcome.warnings, "unreadable-member",
+			warnings_add(&query->result.warnings, "unreadable-member",
 				     "%s; the others are compared without it", err->text);
 		}
 		for (; known < fleet->members.count; known++)
@@ -101,7 +101,7 @@ static void add_warnings(struct outliers *self)
 {
 	const struct fleet *fleet = &self->fleet;
 	struct query *query = &self->report.query;
-	struct warnings *warnings = &query->outcome.warnings;
+	struct warnings *warnings = &query->result.warnings;
 
 	if (fleet->lacks_sample_counts)
 		warnings_add(
@@ -115,7 +115,7 @@ static void add_warnings(struct outliers *self)
 		warnings_add(warnings, "nothing-culled", "--cull %s is in no selected sample%s",
 			     pattern_describe(fleet->cull), suggestion);
 	}
-	outcome_check_pattern(&query->outcome, fleet->cull);
+	query_result_check_pattern(&query->result, fleet->cull);
 }
 
 static bool conclude(struct report *report, struct error *err)

@@ -78,8 +78,8 @@ static bool conclude(struct report *report, struct error *err)
 {
 	struct path_report *self = REPORT_OF(struct path_report, report);
 
-	outcome_check_pattern(&report->query.outcome, self->question.pattern);
-	outcome_check_pattern(&report->query.outcome, self->question.skip);
+	query_result_check_pattern(&report->query.result, self->question.pattern);
+	query_result_check_pattern(&report->query.result, self->question.skip);
 	add_up_namesakes(self);
 	self->ranked_rows = paths_ranked(&self->rows, report->query.frames);
 	self->ranked_matches = paths_ranked(&self->matches, report->query.frames);

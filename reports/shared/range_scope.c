@@ -6,7 +6,7 @@
 static char *describe(const struct query *query)
 {
 	const struct range_request *request = &query->ranges;
-	const struct range_outcome *ranges = query->outcome.ranges;
+	const struct range_totals *ranges = query->result.ranges;
 	uint64_t samples = saturating_add(ranges->inside, ranges->outside);
 	struct buffer line = { 0 };
 
@@ -26,7 +26,7 @@ static char *describe(const struct query *query)
 
 void range_scope_print(const struct report *report)
 {
-	struct range_outcome *ranges = report->query.outcome.ranges;
+	struct range_totals *ranges = report->query.result.ranges;
 
 	if (!ranges || report->view.format == FORMAT_CSV)
 		return;
@@ -38,7 +38,7 @@ void range_scope_print(const struct report *report)
 
 void range_scope_write_json(const struct report *report, struct json *json)
 {
-	struct range_outcome *ranges = report->query.outcome.ranges;
+	struct range_totals *ranges = report->query.result.ranges;
 
 	if (!ranges)
 		return;
@@ -56,11 +56,11 @@ void range_scope_write_json(const struct report *report, struct json *json)
 
 void range_scope_warn_if_unstated(struct query *query)
 {
-	const struct range_outcome *ranges = query->outcome.ranges;
+	const struct range_totals *ranges = query->result.ranges;
 
 	if (!ranges || ranges->is_stated || !ranges->inside)
 		return;
 
 	AUTO_FREE char *line = describe(query);
-	warnings_add(&query->outcome.warnings, "within", "this covers only the %s", line);
+	warnings_add(&query->result.warnings, "within", "this covers only the %s", line);
 }

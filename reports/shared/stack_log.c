@@ -14,7 +14,7 @@ struct part {
 static void stack_log_deinit(struct stack_log *log)
 {
 	paths_deinit(&log->stacks);
-	array_free(&log->moments);
+	array_free(&log->samples);
 }
 
 struct logged_stack stack_log_get(const struct stack_log *log, size_t index)
@@ -26,23 +26,23 @@ struct logged_stack stack_log_get(const struct stack_log *log, size_t index)
 	return stack;
 }
 
-static void keep_fact(struct query *query, const struct source *source, const char *key,
+static void keep_fact(struct query *query, const struct profile *profile, const char *key,
 		      const char **value)
 {
-	array_for_each (fact, &source->facts)
+	array_for_each (fact, &profile->facts)
 		if (!*value && str_equal(fact->key, key))
-			*value = arena_strdup(&query->outcome.arena, fact->value);
+			*value = arena_strdup(&query->result.arena, fact->value);
 }
 
-static bool enter(struct query *query, struct visit *visit, struct error *err)
+static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	struct stack_report *self = REPORT_OF(struct stack_report, query);
 
 	self->source_count++;
-	self->lacks_times |= !visit->source->has_times;
-	keep_fact(query, visit->source, "arch", &self->arch);
-	keep_fact(query, visit->source, "device", &self->device);
-	keep_fact(query, visit->source, "command_line", &self->command_line);
+	self->lacks_times |= !scan->profile->has_times;
+	keep_fact(query, scan->profile, "arch", &self->arch);
+	keep_fact(query, scan->profile, "device", &self->device);
+	keep_fact(query, scan->profile, "command_line", &self->command_line);
 	return !(self->lacks_times && self->needs_times) ||
 	       error_set(err, ERROR_USAGE,
 			 "it has no times, which this format needs; try pprof or speedscope");
@@ -66,10 +66,10 @@ static void add(void *state, const struct sample *sample)
 	       sizeof(origin));
 
 	uint32_t stack = paths_add(&part->log.stacks, part->path.items, length, sample->cost);
-	if (part->report->keeps_moments)
-		array_push(&part->log.moments,
-			   (struct moment){ sample->time, sample->ordinal, sample->cost.weight,
-					    stack, part->report->source_count });
+	if (part->report->keeps_samples)
+		array_push(&part->log.samples, (struct timed_sample){ sample->time, sample->ordinal,
+								      sample->cost.weight, stack,
+								      part->report->source_count });
 }
 
 static void add_log(struct stack_log *into, const struct stack_log *from)
@@ -80,9 +80,9 @@ static void add_log(struct stack_log *into, const struct stack_log *from)
 		struct path path = paths_get(&from->stacks, i);
 		moved[i] = paths_add(&into->stacks, path.ids, path.length, path.cost);
 	}
-	array_for_each (moment, &from->moments) {
-		array_push(&into->moments, *moment);
-		array_last(&into->moments)->stack = moved[moment->stack];
+	array_for_each (sample, &from->samples) {
+		array_push(&into->samples, *sample);
+		array_last(&into->samples)->stack = moved[sample->stack];
 	}
 }
 
@@ -151,10 +151,10 @@ uint32_t *stack_report_rank_frames(const struct stack_report *self)
 
 char *stack_report_subject(const struct stack_report *self)
 {
-	const struct outcome *outcome = &self->report.query.outcome;
-	const char *first = source_title(outcome->windows.items[0].path);
+	const struct query_result *result = &self->report.query.result;
+	const char *first = profile_title(result->windows.items[0].path);
 
-	if (outcome->windows.count > 1)
-		return mem_printf("%zu recordings", outcome->windows.count);
+	if (result->windows.count > 1)
+		return mem_printf("%zu recordings", result->windows.count);
 	return mem_strdup(*path_basename(first) ? path_basename(first) : first);
 }

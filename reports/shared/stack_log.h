@@ -21,7 +21,7 @@ struct logged_stack {
 };
 
 /* A sample. */
-struct moment {
+struct timed_sample {
 	uint64_t time;
 	uint64_t ordinal;
 	uint64_t weight;
@@ -31,13 +31,13 @@ struct moment {
 
 struct stack_log {
 	struct paths stacks;
-	ARRAY(struct moment) moments; /* in no order */
+	ARRAY(struct timed_sample) samples; /* in no order */
 };
 
 /* A report begins with this. */
 struct stack_report {
 	struct report report;
-	bool keeps_moments;
+	bool keeps_samples;
 	bool needs_times;
 
 	struct stack_log log;

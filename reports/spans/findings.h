@@ -21,7 +21,7 @@ struct spans_findings {
 static inline struct time_range span_window(const struct spans_findings *findings,
 					    const struct span *span)
 {
-	uint64_t first = findings->report.query.outcome.windows.items[span->source].times.from;
+	uint64_t first = findings->report.query.result.windows.items[span->source].times.from;
 
 	return (struct time_range){ saturating_sub(span->time.from, first),
 				    saturating_sub(span->time.to, first) };

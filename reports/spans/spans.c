@@ -31,14 +31,14 @@ static struct tally empty_tally(const struct query *query)
 	return (struct tally){ query->frames, BY_FUNCTION, SIDE_COUNT };
 }
 
-static bool enter(struct query *query, struct visit *visit, struct error *err)
+static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	struct spans_report *self = REPORT_OF(struct spans_report, query);
 
 	(void)err;
 	if (!self->index)
 		self->findings.contrast.tally = empty_tally(query);
-	self->index = &visit->ranges->index;
+	self->index = &scan->ranges->index;
 	free(self->by_segment);
 	self->by_segment = mem_zeroed(self->index->segments.count + 1, sizeof(struct shared_cost));
 	return true;
@@ -110,18 +110,18 @@ static struct cost cost_of(const struct spans_report *self, const struct range *
 	return (struct cost){ first->samples - end->samples, first->weight - end->weight };
 }
 
-static void leave(struct query *query, struct visit *visit)
+static void leave(struct query *query, struct profile_scan *scan)
 {
 	struct spans_report *self = REPORT_OF(struct spans_report, query);
 	struct contrast *contrast = &self->findings.contrast;
 
 	accumulate(self->by_segment, self->index->segments.count);
-	array_for_each (range, &visit->ranges->list) {
+	array_for_each (range, &scan->ranges->list) {
 		size_t side = range->pace == PACE_SLOW ? SIDE_SLOW : SIDE_USUAL;
 		struct span span = {
-			.name = interner_string(&query->outcome.ranges->names, range->name),
+			.name = interner_string(&query->result.ranges->names, range->name),
 			.name_id = range->name,
-			.source = (uint32_t)query->outcome.windows.count - 1,
+			.source = (uint32_t)query->result.windows.count - 1,
 			.owner = range->owner,
 			.time = range->time,
 			.duration = range->duration,
@@ -130,7 +130,7 @@ static void leave(struct query *query, struct visit *visit)
 
 		array_push(&self->findings.spans, span);
 		self->cut_by_window +=
-			range->time.from < visit->window.from || range->time.to > visit->window.to;
+			range->time.from < scan->window.from || range->time.to > scan->window.to;
 		if (range->pace != PACE_UNCOMPARED) {
 			contrast->counts[side]++;
 			cost_add(&contrast->costs[side], span.cost);
@@ -144,13 +144,13 @@ static void warn(struct spans_report *self)
 	const uint64_t *counts = self->findings.contrast.counts;
 
 	if (self->cut_by_window)
-		warnings_add(&query->outcome.warnings, "cut-ranges",
+		warnings_add(&query->result.warnings, "cut-ranges",
 			     "the window cuts through %" PRIu64
 			     " range%s, whose duration counts whole and whose cost only in part",
 			     self->cut_by_window, plural(self->cut_by_window));
 	if (query->ranges.has_threshold && !(counts[SIDE_SLOW] && counts[SIDE_USUAL]))
 		warnings_add(
-			&query->outcome.warnings, "nothing-to-compare",
+			&query->result.warnings, "nothing-to-compare",
 			"%s range is slower than %s, so there is nothing to compare; they last "
 			"from %s to %s",
 			counts[SIDE_SLOW] ? "every" : "no",

@@ -39,7 +39,7 @@ static void write_span(const struct spans_findings *findings, struct json *json,
 	json_begin_object(json, NULL);
 	json_string(json, "name", span->name);
 	json_string(json, "recording",
-		    findings->report.query.outcome.windows.items[span->source].path);
+		    findings->report.query.result.windows.items[span->source].path);
 	if (scope != SCOPE_ALL)
 		json_signed(json, scope == SCOPE_THREAD ? "tid" : "pid", owner_id(span->owner));
 	json_unsigned(json, "start", span->time.from);

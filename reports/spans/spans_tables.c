@@ -89,7 +89,7 @@ static bool any_has_thread(const struct spans_findings *findings)
 
 static void print_spans(const struct spans_findings *findings)
 {
-	const struct outcome *outcome = &findings->report.query.outcome;
+	const struct query_result *result = &findings->report.query.result;
 	struct table *table = table_create(&findings->report.view);
 	bool shows_tids = any_has_thread(findings);
 
@@ -101,7 +101,7 @@ static void print_spans(const struct spans_findings *findings)
 	if (shows_tids)
 		add_number_column(table, "Thread", "tid");
 	table_add_column(table, (struct column){ "Range", "name", COLUMN_NAME });
-	if (outcome->windows.count > 1)
+	if (result->windows.count > 1)
 		table_add_column(table, (struct column){ "Recording", "recording", COLUMN_NAME });
 
 	for (size_t i = 0; i < findings->shown_spans; i++) {
@@ -119,8 +119,8 @@ static void print_spans(const struct spans_findings *findings)
 		else if (shows_tids)
 			table_blank(table);
 		table_text(table, span->name);
-		if (outcome->windows.count > 1)
-			table_text(table, outcome->windows.items[span->source].path);
+		if (result->windows.count > 1)
+			table_text(table, result->windows.items[span->source].path);
 	}
 	table_print(table);
 	table_destroy(table);

@@ -6,7 +6,7 @@
 struct span {
 	const char *name;
 	uint32_t name_id;
-	uint32_t source; /* index among the outcome's windows */
+	uint32_t source; /* index among the result's windows */
 	uint64_t owner;
 	struct time_range time;
 	uint64_t duration;

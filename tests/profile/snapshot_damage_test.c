@@ -46,7 +46,7 @@ static void names_refer_only_to_what_exists(void **state)
 
 static void a_cut_summary_is_malformed(void **state)
 {
-	struct source_event event = { "cycles", "cycles", "cycles", "fp" };
+	struct profile_event event = { "cycles", "cycles", "cycles", "fp" };
 	struct summary written = { .events = { &event, 1 } };
 	AUTO_BUFFER struct buffer bytes = { 0 };
 

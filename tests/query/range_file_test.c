@@ -9,32 +9,32 @@
 #define SEMICOLONS "name;start (ms);end (ms)\n"
 
 /* "name start end tid|" for each range, or the error. */
-static char *outcome_of(const char *text, size_t size)
+static char *query_result_of(const char *text, size_t size)
 {
 	struct range_file file;
 	struct error err;
-	struct buffer outcome = { 0 };
+	struct buffer result = { 0 };
 
 	if (!range_file_from_memory(&file, text, size, &err))
 		return mem_strdup(err.text);
 	array_for_each (row, &file.rows)
-		buffer_printf(&outcome, "%s %" PRId64 " %" PRId64 " %d|",
+		buffer_printf(&result, "%s %" PRId64 " %" PRId64 " %d|",
 			      interner_string(&file.names, row->name), row->start, row->end,
 			      row->tid);
 	range_file_deinit(&file);
-	return buffer_release(&outcome);
+	return buffer_release(&result);
 }
 
 static void assert_read(const char *text, const char *expected)
 {
-	AUTO_FREE char *outcome = outcome_of(text, strlen(text));
-	assert_string_equal(outcome, expected);
+	AUTO_FREE char *result = query_result_of(text, strlen(text));
+	assert_string_equal(result, expected);
 }
 
 static void assert_refused(const char *text, const char *beginning)
 {
-	AUTO_FREE char *outcome = outcome_of(text, strlen(text));
-	AUTO_FREE char *head = mem_strndup(outcome, strnlen(outcome, strlen(beginning)));
+	AUTO_FREE char *result = query_result_of(text, strlen(text));
+	AUTO_FREE char *head = mem_strndup(result, strnlen(result, strlen(beginning)));
 	assert_string_equal(head, beginning);
 }
 
@@ -132,9 +132,9 @@ static void utf16_is_read(void **state)
 {
 	(void)state;
 	static const uint16_t text[] = u"\ufeffname,start (\u00b5s),end (us)\r\n\u00e9,1,2\r\n";
-	AUTO_FREE char *outcome = outcome_of((const char *)text, sizeof(text) - sizeof(*text));
+	AUTO_FREE char *result = query_result_of((const char *)text, sizeof(text) - sizeof(*text));
 
-	assert_string_equal(outcome, "\u00e9 1000 2000 -1|");
+	assert_string_equal(result, "\u00e9 1000 2000 -1|");
 }
 
 int main(void)

@@ -117,7 +117,7 @@ static void finish_job(struct batch *batch, struct batch_job *job)
 		return;
 
 	/* Most are about the recording, and the same for every report. */
-	array_for_each (warning, &job->report->query.outcome.warnings.list)
+	array_for_each (warning, &job->report->query.result.warnings.list)
 		if (!warnings_find(&batch->warnings, warning->kind))
 			warnings_add(&batch->warnings, warning->kind, "%.60s: %s", job->line->name,
 				     warning->message);

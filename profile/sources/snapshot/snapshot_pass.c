@@ -13,7 +13,7 @@ struct shared {
 
 struct worker {
 	struct snapshot_reading *reading;
-	struct courier courier;
+	struct sample_sink sink;
 	ARRAY(uint32_t) frames;
 };
 
@@ -36,8 +36,8 @@ static void note_damage(struct snapshot_reading *reading, const struct section *
 static bool open_chunk(struct worker *worker, struct open_chunk *chunk, struct error *err)
 {
 	chunk->reader = (struct chunk_reader){ 0 };
-	if (worker->reading->source->has_times &&
-	    !time_ranges_meet(chunk->section->times, pass_range(worker->courier.pass)))
+	if (worker->reading->profile->has_times &&
+	    !time_ranges_meet(chunk->section->times, pass_range(worker->sink.pass)))
 		return true;
 	if (!section_read(worker->reading->fd, chunk->section, &chunk->contents, err)) {
 		chunk->reader.failed = true;
@@ -53,7 +53,7 @@ static bool is_sound(const struct snapshot_reading *reading, const struct open_c
 
 	return time_range_holds(chunk->section->times, fields[FIELD_TIME]) &&
 	       fields[FIELD_SAMPLES] && fields[FIELD_THREAD] < reading->names.threads.count &&
-	       fields[FIELD_EVENT] < reading->source->events.count &&
+	       fields[FIELD_EVENT] < reading->profile->events.count &&
 	       fields[FIELD_TRUNCATION] < TRUNCATION_COUNT &&
 	       fields[FIELD_STACK] < reading->names.nodes.count;
 }
@@ -81,7 +81,7 @@ static void unfold_stack(struct worker *worker, uint32_t leaf, struct sample *sa
 	}
 	if (!depth)
 		worker->frames.items[depth++] =
-			frame_table_add(worker->reading->source->frames, (struct frame_key){ 0 });
+			frame_table_add(worker->reading->profile->frames, (struct frame_key){ 0 });
 	sample->frames = worker->frames.items;
 	sample->depth = depth;
 }
@@ -91,7 +91,7 @@ static void deliver(struct worker *worker, const uint64_t *fields)
 	const struct named_thread *thread =
 		&worker->reading->names.threads.items[fields[FIELD_THREAD]];
 	struct sample sample = {
-		.time = worker->reading->source->has_times ? fields[FIELD_TIME] : 0,
+		.time = worker->reading->profile->has_times ? fields[FIELD_TIME] : 0,
 		.ordinal = fields[FIELD_ORDINAL],
 		.cost = { fields[FIELD_SAMPLES], fields[FIELD_WEIGHT] },
 		.pid = thread->pid,
@@ -103,10 +103,10 @@ static void deliver(struct worker *worker, const uint64_t *fields)
 		.truncation = (enum truncation)fields[FIELD_TRUNCATION],
 	};
 
-	if (!courier_wants(&worker->courier, &sample))
+	if (!sink_wants(&worker->sink, &sample))
 		return;
 	unfold_stack(worker, (uint32_t)fields[FIELD_STACK], &sample);
-	courier_deliver(&worker->courier, &sample);
+	sink_deliver(&worker->sink, &sample);
 }
 
 static bool read_in_any_order(struct worker *worker, struct shared *shared, struct error *err)

@@ -5,7 +5,7 @@
 #include "profile/sources/snapshot/section.h"
 
 struct snapshot_reading {
-	const struct source *source;
+	const struct profile *profile;
 	int fd;
 	struct names names;
 	ARRAY(struct section) chunks; /* by their first times, then as in the file */

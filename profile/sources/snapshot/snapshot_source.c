@@ -6,7 +6,7 @@
 #include "profile/sources/snapshot/summary.h"
 
 struct snapshot_source {
-	struct source source;
+	struct profile profile;
 	struct input *input;
 	struct snapshot_reading reading;
 	struct summary summary;
@@ -15,22 +15,22 @@ struct snapshot_source {
 	bool was_windowed;
 };
 
-static struct snapshot_source *from_source(struct source *source)
+static struct snapshot_source *from_profile(struct profile *profile)
 {
-	return CONTAINER_OF(source, struct snapshot_source, source);
+	return CONTAINER_OF(profile, struct snapshot_source, profile);
 }
 
-static bool read_snapshot(struct source *source, struct pass *pass, struct error *err)
+static bool read_snapshot(struct profile *profile, struct pass *pass, struct error *err)
 {
-	struct snapshot_source *self = from_source(source);
+	struct snapshot_source *self = from_profile(profile);
 
 	self->was_windowed |= pass->to != UINT64_MAX;
 	return snapshot_reading_run(&self->reading, pass, err);
 }
 
-static void warn_of_snapshot(struct source *source, struct warnings *warnings)
+static void warn_of_snapshot(struct profile *profile, struct warnings *warnings)
 {
-	struct snapshot_source *self = from_source(source);
+	struct snapshot_source *self = from_profile(profile);
 	const struct summary *summary = &self->summary;
 	uint64_t damaged = self->reading.first_damaged;
 
@@ -44,7 +44,7 @@ static void warn_of_snapshot(struct source *source, struct warnings *warnings)
 			"; those of its whole sections count",
 			damaged);
 	array_for_each (warning, &summary->warnings.list)
-		if (named_warning_applies(source, warning->kind))
+		if (named_warning_applies(profile, warning->kind))
 			warnings_merge(warnings, &(struct warnings){ { warning, 1 } }, NULL);
 	if (self->was_windowed && summary->recordings > 1)
 		warnings_add(warnings, "merged-window",
@@ -52,13 +52,13 @@ static void warn_of_snapshot(struct source *source, struct warnings *warnings)
 			     " merged recordings, whose clocks may "
 			     "differ; for a window in each, give it to `pack`, or keep them apart",
 			     summary->recordings);
-	named_warn_of_detail(source, summary->detail,
+	named_warn_of_detail(profile, summary->detail,
 			     "pack the recording again with --inline and --lines", warnings);
 }
 
-static void deinit_snapshot(struct source *source)
+static void deinit_snapshot(struct profile *profile)
 {
-	struct snapshot_source *self = from_source(source);
+	struct snapshot_source *self = from_profile(profile);
 
 	input_close(self->input);
 	names_deinit(&self->reading.names);
@@ -128,20 +128,20 @@ static int compare_chunks(const void *left, const void *right)
 						COMPARE(a->offset, b->offset);
 }
 
-static void adopt_summary(struct source *source, const struct summary *summary)
+static void adopt_summary(struct profile *profile, const struct summary *summary)
 {
-	source->has_times = summary->has_times;
-	source->lacks_sample_counts = summary->lacks_sample_counts;
-	source->times = summary->times;
-	source->sample_records = summary->sample_records;
-	source->lost = summary->lost;
-	source->merged_recordings = summary->recordings;
+	profile->has_times = summary->has_times;
+	profile->lacks_sample_counts = summary->lacks_sample_counts;
+	profile->times = summary->times;
+	profile->sample_records = summary->sample_records;
+	profile->lost = summary->lost;
+	profile->merged_recordings = summary->recordings;
 	array_for_each (event, &summary->events)
-		array_push(&source->events, *event);
+		array_push(&profile->events, *event);
 	array_for_each (fact, &summary->facts)
-		array_push(&source->facts, *fact);
+		array_push(&profile->facts, *fact);
 	array_for_each (gap, &summary->gaps)
-		array_push(&source->gaps, *gap);
+		array_push(&profile->gaps, *gap);
 }
 
 static bool load(struct snapshot_source *self, const struct source_options *options,
@@ -162,25 +162,25 @@ static bool load(struct snapshot_source *self, const struct source_options *opti
 		return false;
 	}
 	array_sort(&self->reading.chunks, compare_chunks);
-	adopt_summary(&self->source, &self->summary);
+	adopt_summary(&self->profile, &self->summary);
 	return true;
 }
 
-static struct source *open_snapshot(struct input *input, const char *file,
-				    const struct source_options *options, struct error *err)
+static struct profile *open_snapshot(struct input *input, const char *file,
+				     const struct source_options *options, struct error *err)
 {
 	static const struct source_ops ops = { named_index, read_snapshot, warn_of_snapshot,
 					       deinit_snapshot };
 	struct snapshot_source *self = mem_zeroed(1, sizeof(*self));
 
 	(void)file;
-	self->source = (struct source){ &ops, .format = "snapshot", .frames = options->frames };
+	self->profile = (struct profile){ &ops, .format = "snapshot", .frames = options->frames };
 	self->input = input;
-	self->reading.source = &self->source;
+	self->reading.profile = &self->profile;
 	self->reading.first_damaged = UINT64_MAX;
 	if (load(self, options, err))
-		return &self->source;
-	source_close(&self->source);
+		return &self->profile;
+	profile_close(&self->profile);
 	return NULL;
 }
 

@@ -15,7 +15,7 @@ void summary_deinit(struct summary *summary)
 	arena_deinit(&summary->arena);
 }
 
-struct source_event summary_keep_event(struct arena *arena, struct source_event event)
+struct profile_event summary_keep_event(struct arena *arena, struct profile_event event)
 {
 	event.name = arena_strdup(arena, event.name);
 	event.family = arena_strdup(arena, event.family);
@@ -29,7 +29,7 @@ static void put_text(struct buffer *into, const char *text)
 	buffer_append(into, text, strlen(text) + 1);
 }
 
-static void put_event(struct buffer *into, const struct source_event *event)
+static void put_event(struct buffer *into, const struct profile_event *event)
 {
 	put_text(into, event->name);
 	put_text(into, event->family);
@@ -94,7 +94,7 @@ static const char *take_text(struct decoder *decoder)
 
 static void take_event(struct decoder *decoder)
 {
-	struct source_event event = { take_text(decoder) };
+	struct profile_event event = { take_text(decoder) };
 
 	event.family = take_text(decoder);
 	event.unit = take_text(decoder);
@@ -114,7 +114,7 @@ static void take_event(struct decoder *decoder)
 
 static void take_fact(struct decoder *decoder)
 {
-	struct source_fact fact = { take_text(decoder) };
+	struct profile_fact fact = { take_text(decoder) };
 
 	fact.title = take_text(decoder);
 	fact.value = take_text(decoder);
@@ -123,7 +123,7 @@ static void take_fact(struct decoder *decoder)
 
 static void take_gap(struct decoder *decoder)
 {
-	struct source_gap gap = { take_text(decoder) };
+	struct profile_gap gap = { take_text(decoder) };
 
 	gap.cause = take_text(decoder);
 	gap.remedy = take_text(decoder);

@@ -17,9 +17,9 @@ struct summary {
 	struct time_range times;
 	uint64_t sample_records;
 	uint64_t lost;
-	ARRAY(struct source_event) events;
-	ARRAY(struct source_fact) facts;
-	ARRAY(struct source_gap) gaps;
+	ARRAY(struct profile_event) events;
+	ARRAY(struct profile_fact) facts;
+	ARRAY(struct profile_gap) gaps;
 	struct warnings warnings;
 	struct arena arena;
 };
@@ -31,4 +31,4 @@ void summary_encode(const struct summary *summary, struct buffer *contents);
 bool summary_decode(struct summary *summary, struct cursor contents);
 
 /* A copy of the event, with its strings in the arena. */
-struct source_event summary_keep_event(struct arena *arena, struct source_event event);
+struct profile_event summary_keep_event(struct arena *arena, struct profile_event event);
