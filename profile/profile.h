@@ -114,6 +114,7 @@ struct profile {
 struct source_options {
 	const struct symbol_options *symbols;
 	struct frame_table *frames;
+	struct binary_store *binaries;
 	struct progress *progress; /* or NULL */
 };
 

@@ -169,9 +169,12 @@ bool engine_run(const struct engine_options *options, const char *const *paths, 
 	struct run run = { options, queries, query_count, path_count > 1 };
 	struct naming common_naming = { NAMES_RAW };
 	struct frame_table *common = create_common_table(&run, &common_naming);
-	struct source_options source_options = { options->symbols,
-						 common ? common : queries[0]->frames,
-						 options->progress };
+	struct source_options source_options = {
+		.symbols = options->symbols,
+		.frames = common ? common : queries[0]->frames,
+		.binaries = binary_store_create(),
+		.progress = options->progress,
+	};
 	bool ok = true;
 
 	for (size_t i = 0; ok && i < path_count; i++) {
@@ -184,6 +187,7 @@ bool engine_run(const struct engine_options *options, const char *const *paths, 
 	for (size_t i = 0; ok && i < query_count; i++)
 		if (!queries[i]->result.failed)
 			query_result_conclude(queries[i]);
+	binary_store_destroy(source_options.binaries);
 	frame_table_destroy(common);
 	return ok;
 }

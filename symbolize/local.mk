@@ -1,6 +1,8 @@
 libperfsift_a_SOURCES += \
 	%D%/android.c \
 	%D%/android.h \
+	%D%/binary_store.c \
+	%D%/binary_store.h \
 	%D%/chain.c \
 	%D%/chain.h \
 	%D%/diagnosis.c \

@@ -41,7 +41,7 @@ static struct recorded_kernel describe_kernel(struct header *header)
 
 struct symbolizer *symbolizer_create(struct header *header, const char *folder,
 				     const struct symbol_options *options,
-				     struct frame_table *frames)
+				     struct frame_table *frames, struct binary_store *binaries)
 {
 	struct symbolizer *symbolizer = mem_zeroed(1, sizeof(*symbolizer));
 	const struct naming *naming = frame_table_naming(frames);
@@ -49,6 +49,7 @@ struct symbolizer *symbolizer_create(struct header *header, const char *folder,
 	symbolizer->header = header;
 	symbolizer->options = options;
 	symbolizer->frames = frames;
+	symbolizer->binaries = binaries;
 	symbolizer->needs_debug_info = naming->keeps_inlined || naming->keeps_lines;
 	symbolizer->has_java = android_has_java(&header->catalog);
 	choose_symfs(symbolizer, folder);

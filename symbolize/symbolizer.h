@@ -3,6 +3,7 @@
 
 #include "base/once.h"
 #include "ingest/header.h"
+#include "symbolize/binary_store.h"
 #include "symbolize/elf/finder.h"
 #include "symbolize/frame_table.h"
 #include "symbolize/kernel/kernel.h"
@@ -23,6 +24,7 @@ struct symbolizer {
 	struct header *header;
 	const struct symbol_options *options;
 	struct frame_table *frames;
+	struct binary_store *binaries;
 	bool needs_debug_info;
 	bool has_java;
 
@@ -46,7 +48,7 @@ struct symbolizer {
 /* `folder` is where the recording lies, or NULL. The header must be frozen. */
 struct symbolizer *symbolizer_create(struct header *header, const char *folder,
 				     const struct symbol_options *options,
-				     struct frame_table *frames);
+				     struct frame_table *frames, struct binary_store *binaries);
 void symbolizer_destroy(struct symbolizer *symbolizer);
 
 struct image *symbolizer_image(struct symbolizer *symbolizer, const struct recorded_binary *binary);

@@ -148,7 +148,8 @@ static struct profile *open_recording(struct input *input, const char *file,
 	profile->ops = &recording_ops;
 	profile->format = header->facts.by_simpleperf ? "simpleperf" : "perf";
 	profile->frames = options->frames;
-	profile->symbolizer = symbolizer_create(header, folder, options->symbols, options->frames);
+	profile->symbolizer = symbolizer_create(header, folder, options->symbols, options->frames,
+						options->binaries);
 	self->reading =
 		(struct recording_reading){ recording, profile->symbolizer, options->progress };
 	describe_events(profile, &header->events);
