@@ -5,10 +5,10 @@ libperfsift_a_SOURCES += \
 	%D%/engine.h \
 	%D%/event_choice.c \
 	%D%/event_choice.h \
+	%D%/match/canonical_name.c \
+	%D%/match/canonical_name.h \
 	%D%/match/pattern.c \
 	%D%/match/pattern.h \
-	%D%/match/plain_name.c \
-	%D%/match/plain_name.h \
 	%D%/match/regex.c \
 	%D%/match/regex.h \
 	%D%/match/set_members.c \

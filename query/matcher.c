@@ -8,7 +8,7 @@ void matcher_deinit(struct matcher *matcher)
 	array_free(&matcher->verdicts);
 }
 
-bool matcher_test_first_time(struct matcher *matcher, uint32_t frame_id)
+bool matcher_test_uncached(struct matcher *matcher, uint32_t frame_id)
 {
 	const struct frame *frame = frame_table_get(matcher->frames, frame_id);
 	bool matches =
@@ -21,7 +21,7 @@ bool matcher_test_first_time(struct matcher *matcher, uint32_t frame_id)
 	return matches;
 }
 
-/* Nearly every frame is one. A loop over these makes no call, and so stays in registers. */
+/* Nearly every frame is a known miss. A loop that skips them makes no call, so it is fast. */
 static inline bool is_known_miss(verdict_list verdicts, uint32_t frame)
 {
 	return frame < verdicts.count && verdicts.items[frame] == VERDICT_NO;

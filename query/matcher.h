@@ -1,6 +1,4 @@
-/*
- * One worker's verdicts of a pattern on frames: each frame is tested once, and then costs a load.
- */
+/* One worker's cache of which frames match a pattern. Each frame is tested once. */
 #pragma once
 
 #include "query/match/pattern.h"
@@ -9,7 +7,7 @@
 enum verdict { VERDICT_UNTESTED, VERDICT_NO, VERDICT_YES };
 typedef ARRAY(uint8_t) verdict_list; /* by frame id */
 
-/* Start with { pattern, frames }. A NULL pattern matches nothing. */
+/* Initialize `pattern` and `frames`, and zero the rest. A NULL pattern matches nothing. */
 struct matcher {
 	const struct pattern *pattern;
 	const struct frame_table *frames;
@@ -18,13 +16,13 @@ struct matcher {
 
 void matcher_deinit(struct matcher *matcher);
 
-bool matcher_test_first_time(struct matcher *matcher, uint32_t frame);
+bool matcher_test_uncached(struct matcher *matcher, uint32_t frame);
 
 static inline bool matcher_test(struct matcher *matcher, uint32_t frame)
 {
 	if (__builtin_expect(frame < matcher->verdicts.count && matcher->verdicts.items[frame], 1))
 		return matcher->verdicts.items[frame] == VERDICT_YES;
-	return matcher_test_first_time(matcher, frame);
+	return matcher_test_uncached(matcher, frame);
 }
 
 /* The position of the match nearest the leaf, or nearest the root; `depth` when there is none. */

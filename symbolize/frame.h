@@ -11,13 +11,13 @@ enum frame_flag {
 	FRAME_MARK = 1 << 3,  /* no code at all, such as [truncated] */
 	FRAME_LABEL = 1 << 4, /* the name of a thread or process, kept as it is */
 	FRAME_JAVA = 1 << 5,  /* interpreted or JIT-compiled by ART */
-	FRAME_ART = 1 << 6,   /* ART's own machinery */
+	FRAME_ART = 1 << 6,   /* ART's interpreter and its stubs */
 	FRAME_JNI_TRAMPOLINE = 1 << 7,
 };
 
 #define FRAME_TRUNCATED_NAME "[truncated]"
 
-/* What tells one frame from another. */
+/* The identity of a frame. */
 struct frame_key {
 	const char *raw;      /* the symbol as stored; NULL when unresolved */
 	const char *binary;   /* the recorded path; NULL with no mapping */
@@ -25,6 +25,8 @@ struct frame_key {
 	const char *file;     /* NULL unless lines were asked for and found */
 	uint32_t line;
 	uint32_t flags;
+	/* The function's other raw names, sorted and separated by newlines; NULL if it has none. */
+	const char *aliases;
 };
 
 struct frame {

@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 
-/* It starts small, for small recordings, and grows while it keeps missing. */
-enum { FEWEST_PAIR_BITS = 11, MOST_PAIR_BITS = 17 };
+/* The cache starts small, for small recordings, and grows while it keeps missing. */
+enum { PAIR_BITS_MIN = 11, PAIR_BITS_MAX = 17 };
 
 static size_t entry_count(const struct frame_cache *cache)
 {
@@ -31,10 +31,10 @@ static void resize(struct frame_cache *cache, unsigned pair_bits)
 	free(old);
 }
 
-void frame_cache_init(struct frame_cache *cache, struct symbolizer *symbolizer, bool counts)
+void frame_cache_init(struct frame_cache *cache, struct symbolizer *symbolizer, bool records_hits)
 {
-	*cache = (struct frame_cache){ .symbolizer = symbolizer, .counts = counts };
-	resize(cache, FEWEST_PAIR_BITS);
+	*cache = (struct frame_cache){ .symbolizer = symbolizer, .records_hits = records_hits };
+	resize(cache, PAIR_BITS_MIN);
 }
 
 void frame_cache_deinit(struct frame_cache *cache)
@@ -48,9 +48,9 @@ void frame_cache_deinit(struct frame_cache *cache)
 	buffer_deinit(&cache->name);
 }
 
-static void note_for_warnings(const struct frame_cache *cache, const struct location *location)
+static void record_hit(const struct frame_cache *cache, const struct location *location)
 {
-	if (!cache->counts)
+	if (!cache->records_hits)
 		return;
 	location->image->was_hit = true;
 	if (!location->symbol)
@@ -70,7 +70,7 @@ static uint32_t frame_of_source(struct frame_cache *cache, const struct location
 		struct frame_key key = location_frame(location, &cache->name);
 		key.file = source->file;
 		key.line = source->line;
-		note_for_warnings(cache, location);
+		record_hit(cache, location);
 		array_push(&cache->frame_by_location,
 			   frame_table_add(cache->symbolizer->frames, key));
 	}
@@ -82,8 +82,8 @@ uint32_t frame_cache_frame_of(struct frame_cache *cache, const struct location *
 	return frame_of_source(cache, location, &(struct source_frame){ 0 });
 }
 
-/* Shares the list that ends the expansions with an earlier equal one, if there is one. */
-static uint32_t keep_list(struct frame_cache *cache, size_t start)
+/* Keeps the last list in `expansions`, or drops it in favour of an equal earlier one. */
+static uint32_t intern_list(struct frame_cache *cache, size_t start)
 {
 	const uint32_t *lists = cache->expansions.items;
 	size_t size = (cache->expansions.count - start) * sizeof(*lists);
@@ -110,7 +110,7 @@ static uint32_t expand(struct frame_cache *cache, const struct location *outermo
 
 		if (!naming->keeps_lines)
 			source = (struct source_frame){ .function = source.function };
-		/* The symbol's name goes for the real function, as it does without DWARF. */
+		/* The outermost function keeps its symbol's name, as without DWARF. */
 		if (i + 1 < count || !location.symbol)
 			location.symbol = source.function;
 		location.frame_flags |= i + 1 < count ? FRAME_INLINED : 0;
@@ -118,7 +118,7 @@ static uint32_t expand(struct frame_cache *cache, const struct location *outermo
 		cache->expansions.items[start]++;
 	}
 	if (cache->expansions.items[start] > 1)
-		return keep_list(cache, start);
+		return intern_list(cache, start);
 	cache->expansions.count = start;
 	return cache->expansions.items[start + 1];
 }
@@ -143,7 +143,7 @@ static uint32_t resolve(struct frame_cache *cache, const struct region *region,
 void frame_cache_insert(struct frame_cache *cache, const struct region *region,
 			uint64_t runtime_addr, uint32_t resolution)
 {
-	if (++cache->misses > entry_count(cache) / 2 && 64 - cache->shift < MOST_PAIR_BITS)
+	if (++cache->misses > entry_count(cache) / 2 && 64 - cache->shift < PAIR_BITS_MAX)
 		resize(cache, 64 - cache->shift + 2);
 	insert(cache, (struct cached_address){ runtime_addr - region->bias, region->image_tag,
 					       resolution });

@@ -1,6 +1,7 @@
 /*
- * One worker's memory of single addresses, for those that the page cache cannot hold. It is keyed
- * by image rather than by process, so an address is looked up once however many processes map it.
+ * One worker's cache from a single address to its frames, for addresses that the page cache cannot
+ * hold. It is keyed by image rather than by process, so an address is looked up once however many
+ * processes map it.
  */
 #pragma once
 
@@ -19,9 +20,9 @@ _Static_assert(sizeof(struct cached_address) == 16, "four entries to a cache lin
 
 struct frame_cache {
 	struct symbolizer *symbolizer;
-	bool counts; /* whether what it meets is noted for the warnings */
+	bool records_hits; /* marks the images that it resolves in, for the warnings */
 
-	struct cached_address *entries; /* in pairs, the newer first */
+	struct cached_address *entries; /* two-way sets, the newer entry first */
 	unsigned shift;
 	size_t misses;
 
@@ -33,7 +34,7 @@ struct frame_cache {
 	struct buffer name;
 };
 
-void frame_cache_init(struct frame_cache *cache, struct symbolizer *symbolizer, bool counts);
+void frame_cache_init(struct frame_cache *cache, struct symbolizer *symbolizer, bool records_hits);
 void frame_cache_deinit(struct frame_cache *cache);
 
 static inline struct cached_address *frame_cache_pair(const struct frame_cache *cache,
@@ -43,7 +44,7 @@ static inline struct cached_address *frame_cache_pair(const struct frame_cache *
 	return &cache->entries[(hash >> cache->shift) * 2];
 }
 
-/* In all three, the region must have an image. */
+/* Here and in the next two functions, the region must have an image. */
 static inline bool frame_cache_find(const struct frame_cache *cache, const struct region *region,
 				    uint64_t runtime_addr, uint32_t *resolution)
 {
@@ -57,9 +58,9 @@ static inline bool frame_cache_find(const struct frame_cache *cache, const struc
 
 void frame_cache_insert(struct frame_cache *cache, const struct region *region,
 			uint64_t runtime_addr, uint32_t resolution);
-/* Finds it, or else looks it up and inserts it. */
+/* Returns the cached resolution, or looks the address up and caches it. */
 uint32_t frame_cache_resolve(struct frame_cache *cache, const struct region *region,
 			     uint64_t runtime_addr);
 
-/* For a location that does not follow from its address alone. */
+/* The frame of a location that depends on more than its address, so is not cached by it. */
 uint32_t frame_cache_frame_of(struct frame_cache *cache, const struct location *location);

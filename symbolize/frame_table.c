@@ -15,17 +15,17 @@ struct frame_table {
 	const struct naming *naming;
 	_Atomic uint32_t count;
 
-	pthread_mutex_t lock; /* for adding */
+	pthread_mutex_t lock; /* held while adding */
 	struct interner texts;
 	struct interner keys;
-	struct map first_by_symbol; /* raw name to frame id + 1 */
+	struct map frame_by_symbol; /* from a raw name to the id + 1 of a frame that has it */
 	struct map name_ids;
 	struct map binary_ids;
 	struct map function_ids;
 	struct frame *chunks[CHUNKS_LIMIT];
 };
 
-struct names {
+struct frame_names {
 	char *full;
 	char *qualified;
 	char *shown;
@@ -60,7 +60,7 @@ void frame_table_destroy(struct frame_table *table)
 		free(table->chunks[i]);
 	interner_deinit(&table->texts);
 	interner_deinit(&table->keys);
-	map_deinit(&table->first_by_symbol);
+	map_deinit(&table->frame_by_symbol);
 	map_deinit(&table->name_ids);
 	map_deinit(&table->binary_ids);
 	map_deinit(&table->function_ids);
@@ -104,9 +104,9 @@ static bool is_symbol(const struct frame_key *key)
 	return key->raw && !(key->flags & (FRAME_MARK | FRAME_LABEL));
 }
 
-static struct names make_names(const struct naming *naming, const struct frame_key *key)
+static struct frame_names make_names(const struct naming *naming, const struct frame_key *key)
 {
-	struct names names;
+	struct frame_names names;
 
 	if (!is_symbol(key)) {
 		names.full = key->raw ? mem_strdup(key->raw) : name_of_unresolved(key->binary);
@@ -122,14 +122,14 @@ static struct names make_names(const struct naming *naming, const struct frame_k
 	return names;
 }
 
-/* Demangling is the slow part, so other threads may use the table meanwhile. */
+/* Called with the lock held. Demangling is slow, so the lock is released meanwhile. */
 static void name_frame(struct frame_table *table, struct frame *frame)
 {
-	uint64_t namesake = is_symbol(&frame->key) ?
-				    map_get(&table->first_by_symbol, (uintptr_t)frame->key.raw) :
-				    0;
-	if (namesake) {
-		const struct frame *other = frame_table_get(table, (uint32_t)namesake - 1);
+	uint64_t known_plus_one = is_symbol(&frame->key) ? map_get(&table->frame_by_symbol,
+								   (uintptr_t)frame->key.raw) :
+							   0;
+	if (known_plus_one) {
+		const struct frame *other = frame_table_get(table, (uint32_t)known_plus_one - 1);
 		frame->full = other->full;
 		frame->qualified = other->qualified;
 		frame->shown = other->shown;
@@ -137,7 +137,7 @@ static void name_frame(struct frame_table *table, struct frame *frame)
 	}
 
 	pthread_mutex_unlock(&table->lock);
-	struct names names = make_names(table->naming, &frame->key);
+	struct frame_names names = make_names(table->naming, &frame->key);
 	pthread_mutex_lock(&table->lock);
 	frame->full = interner_keep(&table->texts, names.full);
 	frame->qualified = interner_keep(&table->texts, names.qualified);
@@ -165,7 +165,7 @@ static void append(struct frame_table *table, struct frame frame)
 	if (id % CHUNK_FRAMES == 0)
 		table->chunks[id / CHUNK_FRAMES] = mem_alloc(CHUNK_FRAMES * sizeof(frame));
 	if (is_symbol(&frame.key))
-		*map_at(&table->first_by_symbol, (uintptr_t)frame.key.raw) = id + 1;
+		*map_at(&table->frame_by_symbol, (uintptr_t)frame.key.raw) = id + 1;
 	frame.name_id = dense_id(&table->name_ids, (uintptr_t)frame.shown);
 	frame.binary_id = dense_id(&table->binary_ids, (uintptr_t)frame.key.binary);
 	frame.function_id =
@@ -189,6 +189,7 @@ uint32_t frame_table_add(struct frame_table *table, struct frame_key key)
 							     keeps_lines ? key.file : NULL),
 				       .line = keeps_lines ? key.line : 0,
 				       .flags = key.flags,
+				       .aliases = interner_keep(&table->texts, key.aliases),
 			       } };
 	uint32_t id = interner_find(&table->keys, &frame.key, sizeof(frame.key));
 	if (id != INTERNER_ABSENT)

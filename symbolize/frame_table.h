@@ -13,7 +13,7 @@ struct rename {
 	const char *to;
 };
 
-/* Borrowed, and must outlive the table. */
+/* How frames are named. A table borrows this, so it must outlive the table. */
 struct naming {
 	enum name_style style;
 	ARRAY(struct rename) renames;

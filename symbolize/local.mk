@@ -106,12 +106,12 @@ libperfsift_a_SOURCES += \
 	%D%/locate.c \
 	%D%/locate.h \
 	%D%/names/demangle.c \
-	%D%/names/effort.c \
-	%D%/names/effort.h \
+	%D%/names/libiberty_limits.c \
+	%D%/names/libiberty_limits.h \
 	%D%/names/names.h \
-	%D%/names/outline.c \
-	%D%/names/outline.h \
 	%D%/names/qualify.c \
+	%D%/names/simplify.c \
+	%D%/names/simplify.h \
 	%D%/names/slice.h \
 	%D%/names/stabilize.c \
 	%D%/names/suffix.c \

@@ -152,7 +152,7 @@ static bool matches_text(const struct alternative *alternative, const char *text
 	return strstr(text, alternative->text) != NULL;
 }
 
-/* For text and =name. */
+/* Matches text or =name. Parameters count only for =name, or if the text has a parenthesis. */
 static bool matches_names(const struct alternative *alternative, const char *qualified,
 			  const char *full)
 {
@@ -161,7 +161,7 @@ static bool matches_names(const struct alternative *alternative, const char *qua
 	       (reads_full && matches_text(alternative, full));
 }
 
-/* The name from --rename or --names raw, in which parameters count for no more than elsewhere. */
+/* Matches the name that --rename or --names raw shows, with the same rule for parameters. */
 static bool matches_shown(const struct alternative *alternative, const struct frame *frame)
 {
 	if (!strstr(frame->shown, alternative->text) || str_equal(frame->shown, frame->full) ||
@@ -175,7 +175,7 @@ static bool matches_shown(const struct alternative *alternative, const struct fr
 	return matches_names(alternative, qualified, frame->shown);
 }
 
-/* An unresolved frame's "[libdraw.so]" only stands in for a name. */
+/* The "[libdraw.so]" of an unresolved frame is a placeholder, which text must not match. */
 static bool has_name(const struct frame *frame)
 {
 	return frame->key.raw || frame->key.flags & FRAME_MARK;

@@ -10,7 +10,7 @@
 #include "base/numbers.h"
 #include "base/text/utf8.h"
 
-/* A runaway expression pays this for every function, so it is far below PCRE2's default. */
+/* A runaway expression reaches the limit on every function, so the limit is kept low. */
 enum { STEPS_BASE = 20000, STEPS_PER_BYTE = 200, HEAP_MAX_KIB = 64 << 10 };
 
 struct regex {

@@ -100,7 +100,7 @@ const struct set_members set_members[] = {
 	  "libdl.*, libdl-2.*, libdl_android.*, librt.*, librt-2.*, ld-linux.*, ld-linux-*,"
 	  "ld-2.*, ld-musl-*, ld-android.*, ld.so.*, ld64.so.*, linker, linker64, libgcc_s.*,"
 	  "libgcc_s-*, [vdso], [vdso32], [vdsox32], [vsyscall], [vectors], [sigpage]," },
-	/* The rest is for static programs and PLT stubs. Memory and strings: */
+	/* Names find the C library in static programs and PLT stubs. Memory and strings: */
 	{ SET_LIBC, MEMBER_FUNCTION,
 	  "memcpy, memmove, memset, memcmp, memcmpeq, memchr, memrchr, rawmemchr, memmem,"
 	  "mempcpy, memccpy, bcopy, bzero, bcmp, explicit_bzero, strlen, strnlen, strcmp,"
@@ -164,7 +164,7 @@ const struct set_members set_members[] = {
 	  "__cxa_*, __dynamic_cast, __gxx_personality_v0, __gthread_*, __once_proxy,"
 	  "execute_native_thread_routine, _Unwind_*, libunwind::*, uw_frame_state_for,"
 	  "uw_update_context, uw_update_context_1, execute_cfa_program," },
-	/* By module, since "core" and "alloc" are also common names for namespaces of C++. */
+	/* Rust is listed by module, since "core" and "alloc" are common namespaces in C++ too. */
 	{ SET_STL, MEMBER_RUST_FUNCTION,
 	  "core::alloc::*, core::any::*, core::arch::*, core::array::*, core::ascii::*,"
 	  "core::bool::*, core::borrow::*, core::cell::*, core::char::*, core::clone::*,"

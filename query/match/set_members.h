@@ -14,7 +14,7 @@ enum builtin_set {
 	SET_COUNT
 };
 
-enum member_kind {
+enum set_member_kind {
 	MEMBER_BINARY, /* all code in a file with this base name */
 	MEMBER_FUNCTION,
 	MEMBER_LIBC_FUNCTION, /* a name that users might choose too, so only in a binary of @libc */
@@ -24,11 +24,12 @@ enum member_kind {
 
 /*
  * Each name ends in a comma. One that ends in "*" is a prefix; the character before that must be
- * one of "_:.-". Functions are spelled as plain_name.h gives them, and glibc's aliases are implied.
+ * one of "_:.-". Functions are spelled as canonical_name.h gives them, and glibc's aliases are
+ * implied.
  */
 struct set_members {
 	enum builtin_set set;
-	enum member_kind kind;
+	enum set_member_kind kind;
 	const char *names;
 };
 

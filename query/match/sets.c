@@ -2,29 +2,31 @@
 
 #include "base/interner.h"
 #include "base/str.h"
-#include "query/match/plain_name.h"
+#include "query/match/canonical_name.h"
 
 /* glibc's other names for NAME are __NAME, __GI_NAME, __GI___libc_NAME and so on. */
 static const char *const alias_prefixes[] = { "GI_", "libc_", "new_", "interceptor_" };
 
-/* How the name of a version for some CPU, or of an inner layer, goes on: __memcpy_avx_unaligned. */
-static const char *const variant_marks[] = {
+/*
+ * How the name of a variant for some CPU, or of an inner layer, continues: __memcpy_avx_unaligned.
+ */
+static const char *const variant_suffixes[] = {
 	"sse",	   "ssse", "avx",    "evex",	 "erms",     "fma",	 "ia32",  "aarch64",
 	"arm",	   "neon", "vfp",    "simd",	 "asimd",    "sve",	 "mops",  "mte",
 	"nomte",   "zva",  "a64fx",  "emag",	 "falkor",   "kunpeng",	 "oryon", "thunderx",
 	"generic", "chk",  "finite", "internal", "nocancel", "unlocked",
 };
 
-/* The sets that list a text, as a whole name and as a prefix, for each kind of member. */
-struct listing {
+/* For each kind of member, the sets that list a text as a whole name, and as a prefix. */
+struct set_masks {
 	uint8_t whole[MEMBER_KIND_COUNT];
 	uint8_t prefix[MEMBER_KIND_COUNT];
 };
-_Static_assert(SET_COUNT <= 8, "a listing has a byte for the sets");
+_Static_assert(SET_COUNT <= 8, "a mask of sets is one byte");
 
 struct sets {
 	struct interner texts;
-	ARRAY(struct listing) listings; /* by the text's id */
+	ARRAY(struct set_masks) masks; /* by the text's id */
 };
 
 static void add_members(struct sets *sets, const struct set_members *members)
@@ -34,9 +36,9 @@ static void add_members(struct sets *sets, const struct set_members *members)
 		bool is_prefix = name[length - 1] == '*';
 		uint32_t id = interner_add(&sets->texts, name, length - is_prefix);
 
-		array_extend(&sets->listings, (size_t)id + 1);
-		struct listing *listing = &sets->listings.items[id];
-		(is_prefix ? listing->prefix : listing->whole)[members->kind] |= 1U << members->set;
+		array_extend(&sets->masks, (size_t)id + 1);
+		struct set_masks *masks = &sets->masks.items[id];
+		(is_prefix ? masks->prefix : masks->whole)[members->kind] |= 1U << members->set;
 		name += length;
 	}
 }
@@ -54,7 +56,7 @@ void sets_destroy(struct sets *sets)
 	if (!sets)
 		return;
 	interner_deinit(&sets->texts);
-	array_free(&sets->listings);
+	array_free(&sets->masks);
 	free(sets);
 }
 
@@ -69,18 +71,18 @@ static unsigned look_up(struct lookup lookup, const char *text, size_t length, b
 	if (id == INTERNER_ABSENT)
 		return 0;
 
-	const struct listing *listing = &lookup.sets->listings.items[id];
+	const struct set_masks *masks = &lookup.sets->masks.items[id];
 	unsigned found = 0;
 	for (unsigned kind = 0; kind < MEMBER_KIND_COUNT; kind++)
 		if (lookup.kinds & 1U << kind)
-			found |= as_prefix ? listing->prefix[kind] : listing->whole[kind];
+			found |= as_prefix ? masks->prefix[kind] : masks->whole[kind];
 	return found;
 }
 
 static unsigned look_up_prefixes(struct lookup lookup, const char *text)
 {
 	unsigned found = 0;
-	for (size_t i = 0; text[i] && i < PLAIN_NAME_MAX; i++)
+	for (size_t i = 0; text[i] && i < CANONICAL_NAME_MAX; i++)
 		if (text[i] == '_' || text[i] == ':' || text[i] == '.' || text[i] == '-')
 			found |= look_up(lookup, text, i + 1, true);
 	return found;
@@ -94,13 +96,16 @@ static unsigned look_up_name(struct lookup lookup, const char *name)
 static unsigned look_up_variant(struct lookup lookup, const char *name)
 {
 	for (const char *at = strchr(name, '_'); at; at = strchr(at + 1, '_'))
-		for (size_t i = 0; i < COUNT_OF(variant_marks); i++)
-			if (str_starts_with(at + 1, variant_marks[i]))
+		for (size_t i = 0; i < COUNT_OF(variant_suffixes); i++)
+			if (str_starts_with(at + 1, variant_suffixes[i]))
 				return look_up(lookup, name, (size_t)(at - name), false);
 	return 0;
 }
 
-/* Names that start with two underscores are the system's, so they are read more freely. */
+/*
+ * A name that starts with two underscores is reserved for the system, so it is safe to strip
+ * glibc's prefixes and suffixes from it.
+ */
 static unsigned look_up_aliases(struct lookup lookup, const char *name)
 {
 	unsigned found = 0;
@@ -124,17 +129,17 @@ static bool has_parameters(const struct frame *frame)
 
 static unsigned sets_of_function(const struct sets *sets, const struct frame *frame, bool in_libc)
 {
-	struct plain_name plain;
-	plain_name_init(&plain, frame->qualified);
+	struct canonical_name canonical;
+	canonical_name_init(&canonical, frame->qualified);
 
-	const char *name = plain.text;
+	const char *name = canonical.text;
 	bool is_cxx = has_parameters(frame);
 	struct lookup lookup = { sets, 1U << MEMBER_FUNCTION | in_libc << MEMBER_LIBC_FUNCTION |
 					       !is_cxx << MEMBER_RUST_FUNCTION };
 
 	if (str_starts_with(name, "__"))
 		return look_up_name(lookup, name) | look_up_aliases(lookup, name);
-	/* The C library's read has no parameters in its symbol, so read(Stream&) is the user's. */
+	/* The C library's read is not mangled, so read(Stream&) is the user's. */
 	if (is_cxx && !in_libc && !name[strcspn(name, "_: ABCDEFGHIJKLMNOPQRSTUVWXYZ")])
 		return 0;
 	return look_up_name(lookup, name);

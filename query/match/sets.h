@@ -9,5 +9,5 @@ struct sets;
 struct sets *sets_create(void);
 void sets_destroy(struct sets *sets);
 
-/* The bit 1 << set for each. A few hash look-ups, however long the lists are. */
+/* Returns the bit 1 << set for each set that holds the frame. It takes a few hash look-ups. */
 unsigned sets_of_frame(const struct sets *sets, const struct frame *frame);

@@ -11,18 +11,23 @@
 
 #include "base/buffer.h"
 #include "base/str.h"
-#include "symbolize/names/effort.h"
+#include "symbolize/names/libiberty_limits.h"
 #include "symbolize/names/suffix.h"
 
-/* Rust's demangler may reread the whole symbol between two pieces of output. */
+/*
+ * The Rust demangler may reread the whole symbol for each piece that it prints. This bounds the
+ * number of pieces times the symbol's length.
+ */
 enum { RUST_STEPS_MAX = 1 << 25 };
 
-enum outcome { DEMANGLED, NOT_UNDERSTOOD, TOO_LARGE };
+enum demangle_status { DEMANGLED, NOT_UNDERSTOOD, TOO_LARGE };
 
 typedef int demangler(const char *mangled, int options, demangle_callbackref print, void *context);
 
-/* The callback demanglers work on the stack, so a jump out of them is how they are stopped. */
-struct output {
+/*
+ * libiberty's callback demanglers allocate on the stack, so longjmp stops them without a leak.
+ */
+struct bounded_output {
 	struct buffer *name;
 	size_t bytes_left;
 	size_t pieces_left;
@@ -31,9 +36,9 @@ struct output {
 	jmp_buf stop;
 };
 
-static void take_piece(const char *piece, size_t length, void *context)
+static void append_piece(const char *piece, size_t length, void *context)
 {
-	struct output *output = context;
+	struct bounded_output *output = context;
 
 	output->is_full |= length > output->bytes_left || !output->pieces_left;
 	if (!output->is_full) {
@@ -42,54 +47,56 @@ static void take_piece(const char *piece, size_t length, void *context)
 		output->pieces_left--;
 		return;
 	}
-	/* Rust's holds memory while it prints a Unicode identifier, so wait for punctuation. */
+	/* The Rust demangler holds heap memory inside a Unicode identifier. Stop after it. */
 	if (!output->is_rust || (length && length <= 2 && !(*piece & 0x80)))
 		longjmp(output->stop, 1);
 }
 
-static enum outcome run_until_full(demangler *demangle, const char *mangled, int options,
-				   struct output *output)
+static enum demangle_status run_until_full(demangler *demangle, const char *mangled, int options,
+					   struct bounded_output *output)
 {
 	if (setjmp(output->stop))
 		return TOO_LARGE;
-	if (!demangle(mangled, options, take_piece, output))
+	if (!demangle(mangled, options, append_piece, output))
 		return NOT_UNDERSTOOD;
 	return output->is_full ? TOO_LARGE : DEMANGLED;
 }
 
 /* Appends to `name` only on success. */
-static enum outcome run(demangler *demangle, const char *mangled, int options, struct buffer *name)
+static enum demangle_status run(demangler *demangle, const char *mangled, int options,
+				struct buffer *name)
 {
 	size_t size_before = name->size;
-	struct output output = { .name = name,
-				 .bytes_left = NAME_DEMANGLED_MAX,
-				 .pieces_left = RUST_STEPS_MAX / strlen(mangled),
-				 .is_rust = demangle == rust_demangle_callback };
-	enum outcome outcome = run_until_full(demangle, mangled, options, &output);
+	struct bounded_output output = { .name = name,
+					 .bytes_left = NAME_DEMANGLED_MAX,
+					 .pieces_left = RUST_STEPS_MAX / strlen(mangled),
+					 .is_rust = demangle == rust_demangle_callback };
+	enum demangle_status status = run_until_full(demangle, mangled, options, &output);
 
-	if (outcome == DEMANGLED && name->size == size_before)
+	if (status == DEMANGLED && name->size == size_before)
 		return NOT_UNDERSTOOD;
-	if (outcome != DEMANGLED)
+	if (status != DEMANGLED)
 		name->size = size_before;
-	return outcome;
+	return status;
 }
 
 static bool demangle_cxx(struct slice symbol, struct buffer *name)
 {
-	/* libiberty's own limit is 1,024 bytes, which real templates pass. Ours take its place. */
+	/* libiberty refuses symbols over 1,024 bytes, which real templates exceed. */
 	const int options = DMGL_ANSI | DMGL_NO_RECURSE_LIMIT;
 
 	suffix_take_unit_hash(&symbol);
 	AUTO_FREE char *mangled = mem_strndup(symbol.start, slice_length(symbol));
-	if (!effort_is_bounded(mangled))
+	if (!libiberty_is_safe_on(mangled))
 		return false;
 
-	enum outcome outcome =
+	enum demangle_status status =
 		run(cplus_demangle_v3_callback, mangled, options | DMGL_PARAMS, name);
-	/* Compilers invent manglings for parameters. A whole nested name is still right. */
-	if (outcome == NOT_UNDERSTOOD && str_starts_with(mangled, "_ZN"))
-		outcome = run(cplus_demangle_v3_callback, mangled, options, name);
-	return outcome == DEMANGLED;
+	/* The parameters may use a mangling that is too new. The name before them is still right.
+	 */
+	if (status == NOT_UNDERSTOOD && str_starts_with(mangled, "_ZN"))
+		status = run(cplus_demangle_v3_callback, mangled, options, name);
+	return status == DEMANGLED;
 }
 
 static bool is_base62(char c)
@@ -98,28 +105,28 @@ static bool is_base62(char c)
 }
 
 /*
- * "FG" or "DG" and a number declares so many lifetimes, and libiberty counts through them even
- * where it prints nothing. The same letters occur in identifiers and hashes, which still parse with
- * a "Z" for the "G", as a declaration does not.
+ * In a v0 symbol, "FG" or "DG" and a number declares that many lifetimes. libiberty loops over them
+ * without printing, so a huge number would hang it. The same letters also occur in identifiers and
+ * hashes. With "Z" in place of "G", those still parse and a declaration does not.
  */
 static bool declares_many_lifetimes(const char *mangled, struct buffer *scratch)
 {
-	AUTO_FREE char *probe = NULL;
+	AUTO_FREE char *altered = NULL;
 	for (const char *at = strchr(mangled, 'G'); at; at = strchr(at + 1, 'G')) {
 		if ((at[-1] != 'F' && at[-1] != 'D') || !is_base62(at[1]) || !is_base62(at[2]))
 			continue;
-		if (!probe)
-			probe = mem_strdup(mangled);
-		probe[at - mangled] = 'Z';
+		if (!altered)
+			altered = mem_strdup(mangled);
+		altered[at - mangled] = 'Z';
 	}
 
 	size_t size_before = scratch->size;
-	bool declares = probe && run(rust_demangle_callback, probe, 0, scratch) != DEMANGLED;
+	bool declares = altered && run(rust_demangle_callback, altered, 0, scratch) != DEMANGLED;
 	scratch->size = size_before;
 	return declares;
 }
 
-/* The end of a Rust symbol, before any suffix; NULL if it is not Rust's. */
+/* The end of a Rust symbol, before any suffix; NULL for any other symbol. */
 static const char *rust_symbol_end(struct slice symbol)
 {
 	if (slice_take_prefix(&symbol, "_R")) {

@@ -1,7 +1,7 @@
-/* From a symbol as stored to the names that people read. Safe from any thread. */
+/* Turns a symbol into the names that people read. Safe from any thread. */
 #pragma once
 
-/* A symbol that is longer, or would demangle to something longer, stays as it is. */
+/* A symbol stays mangled if it, or its demangled form, exceeds these lengths. */
 enum { NAME_MANGLED_MAX = 8 << 10, NAME_DEMANGLED_MAX = 128 << 10 };
 
 /*
@@ -16,8 +16,8 @@ char *name_demangle(const char *raw);
  * version or kernel module. The caller frees it.
  */
 char *name_qualify(const char *full);
-/* What follows "[linker]", "virtual thunk to " and the like; most names have no such start. */
-const char *name_skip_introduction(const char *name);
+/* Skips a leading "[linker]", "virtual thunk to " or the like, if there is one. */
+const char *name_skip_special_prefix(const char *name);
 
 /*
  * What stays the same across builds: the name without .llvm.N, .cold, .isra.N, .part.N and the

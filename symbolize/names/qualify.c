@@ -5,14 +5,14 @@
 #include "symbolize/names/names.h"
 
 #include "base/str.h"
-#include "symbolize/names/outline.h"
+#include "symbolize/names/simplify.h"
 #include "symbolize/names/suffix.h"
 
-/* As in a function that returns a pointer to a function that returns a pointer to an array. */
+/* How deeply a function may be nested in its return type, as in "void (*f(int))(char)". */
 enum { DECLARATOR_DEPTH_MAX = 8 };
 
-/* Words in front of a function that are no return type. */
-static const char *const introductions[] = {
+/* What may stand in front of a function without being its return type. */
+static const char *const special_prefixes[] = {
 	"[linker]",
 	"non-virtual thunk to ",
 	"virtual thunk to ",
@@ -41,35 +41,35 @@ static bool is_runtime_label(const char *name)
 	return str_starts_with(name, "py::") && (strstr(name, ":/") || strstr(name, ".py"));
 }
 
-/* Takes "(...)" off the end, heeding no other kind of bracket. */
-static bool take_parentheses(struct slice *shape, struct slice *inside)
+/* Takes "(...)" off the end. Other kinds of bracket are ignored. */
+static bool take_parentheses(struct slice *masked, struct slice *inside)
 {
-	if (slice_last(*shape) != ')')
+	if (slice_last(*masked) != ')')
 		return false;
 
 	size_t depth = 0;
-	for (const char *at = shape->end; at > shape->start;) {
+	for (const char *at = masked->end; at > masked->start;) {
 		at--;
 		depth += *at == ')';
 		if (*at == '(' && --depth == 0) {
-			*inside = (struct slice){ at + 1, shape->end - 1 };
-			shape->end = at;
+			*inside = (struct slice){ at + 1, masked->end - 1 };
+			masked->end = at;
 			return true;
 		}
 	}
 	return false;
 }
 
-/* The name at the end of the shape; all of it if its brackets do not match. */
-static struct slice last_name(struct slice shape)
+/* The last word of the text, or the whole text if its brackets do not match. */
+static struct slice last_name(struct slice masked)
 {
-	struct slice before = shape;
+	struct slice before = masked;
 	struct slice inside;
 	size_t depth = 0;
 
 	for (char c; (c = slice_last(before));) {
 		if (!depth && (c == ' ' || c == '*' || c == '&'))
-			return (struct slice){ before.end, shape.end };
+			return (struct slice){ before.end, masked.end };
 		if (c == ')') {
 			if (!take_parentheses(&before, &inside))
 				break;
@@ -80,16 +80,16 @@ static struct slice last_name(struct slice shape)
 			break;
 		before.end--;
 	}
-	return shape;
+	return masked;
 }
 
 /* Tells "void ns::f(int)" from a phrase such as "call stub(2)". */
-static bool follows_return_type(struct slice shape, struct slice name)
+static bool follows_return_type(struct slice masked, struct slice name)
 {
 	if (slice_has(name, "<") || slice_has(name, "::") || slice_has(name, "."))
 		return true;
 	for (size_t i = 0; i < COUNT_OF(plain_types); i++) {
-		struct slice rest = shape;
+		struct slice rest = masked;
 		if (slice_take_prefix(&rest, plain_types[i]) &&
 		    !slice_take_leading(&rest, is_identifier))
 			return true;
@@ -97,10 +97,10 @@ static bool follows_return_type(struct slice shape, struct slice name)
 	return false;
 }
 
-/* The "[3]" of a returned array, or .NET's "[OptimizedTier1]". */
-static void take_square_brackets(struct slice *shape)
+/* Takes off the "[3]" of a returned array, or .NET's "[OptimizedTier1]". */
+static void take_square_brackets(struct slice *masked)
 {
-	for (struct slice rest = *shape; slice_take_suffix(&rest, "]"); *shape = rest) {
+	for (struct slice rest = *masked; slice_take_suffix(&rest, "]"); *masked = rest) {
 		slice_take_trailing(&rest, is_identifier);
 		if (!slice_take_suffix(&rest, " [") && !slice_take_suffix(&rest, "["))
 			return;
@@ -108,44 +108,44 @@ static void take_square_brackets(struct slice *shape)
 }
 
 /* In "void (*f(int))(char)" the function is inside its return type, after a "*" or "&". */
-static bool find_function(struct slice shape, struct slice *name)
+static bool find_function(struct slice masked, struct slice *name)
 {
 	for (unsigned depth = 0; depth < DECLARATOR_DEPTH_MAX; depth++) {
 		struct slice inside;
-		outline_take_qualifiers(&shape);
-		take_square_brackets(&shape);
-		if (!take_parentheses(&shape, &inside))
+		masked_take_qualifiers(&masked);
+		take_square_brackets(&masked);
+		if (!take_parentheses(&masked, &inside))
 			return false;
 
-		if (outline_ends_in_name(shape)) {
-			*name = last_name(shape);
+		if (masked_ends_in_name(masked)) {
+			*name = last_name(masked);
 			if (depth)
-				return memchr(shape.start, '*',
-					      (size_t)(name->start - shape.start)) ||
-				       memchr(shape.start, '&',
-					      (size_t)(name->start - shape.start));
-			if (name->start > shape.start && !follows_return_type(shape, *name))
-				*name = shape;
+				return memchr(masked.start, '*',
+					      (size_t)(name->start - masked.start)) ||
+				       memchr(masked.start, '&',
+					      (size_t)(name->start - masked.start));
+			if (name->start > masked.start && !follows_return_type(masked, *name))
+				*name = masked;
 			return true;
 		}
-		take_parentheses(&shape, &inside);
-		shape = inside;
+		take_parentheses(&masked, &inside);
+		masked = inside;
 	}
 	return false;
 }
 
 /* A C++20 constraint stands after the parameters. */
-static void take_constraint(struct slice *shape)
+static void take_constraint(struct slice *masked)
 {
 	static const char keyword[] = " requires ";
-	struct slice before = *shape;
+	struct slice before = *masked;
 
-	before.end = memmem(shape->start, slice_length(*shape), keyword, strlen(keyword));
+	before.end = memmem(masked->start, slice_length(*masked), keyword, strlen(keyword));
 	if (!before.end)
 		return;
-	outline_take_qualifiers(&before);
+	masked_take_qualifiers(&before);
 	if (slice_last(before) == ')')
-		*shape = before;
+		*masked = before;
 }
 
 static bool is_class_path(char c)
@@ -153,10 +153,10 @@ static bool is_class_path(char c)
 	return is_identifier(c) || c == '/';
 }
 
-/* So does the return type in the JVM's own notation: "f(I)V" or "f()[Ljava/lang/String;". */
-static void take_jvm_return_type(struct slice *shape)
+/* The JVM writes the return type after the parameters: "f(I)V" or "f()[Ljava/lang/String;". */
+static void take_jvm_return_type(struct slice *masked)
 {
-	struct slice before = *shape;
+	struct slice before = *masked;
 
 	if (slice_take_suffix(&before, ";"))
 		slice_take_trailing(&before, is_class_path);
@@ -165,37 +165,38 @@ static void take_jvm_return_type(struct slice *shape)
 	while (slice_take_suffix(&before, "["))
 		continue;
 	if (slice_last(before) == ')')
-		*shape = before;
+		*masked = before;
 }
 
-/* Where there are no parameters, there is no return type either, and every word stays. */
+/* A name without parameters has no return type either, so all of it is kept. */
 static void append_function_name(struct buffer *into, struct slice declaration)
 {
-	struct outline outline;
-	outline_init(&outline, declaration);
+	struct simplified_name simplified;
+	simplified_name_init(&simplified, declaration);
 
-	const struct slice whole = { outline.shape.data, outline.shape.data + outline.shape.size };
-	struct slice shape = whole;
+	const struct slice whole = { simplified.masked.data,
+				     simplified.masked.data + simplified.masked.size };
+	struct slice masked = whole;
 	struct slice name;
-	take_constraint(&shape);
-	take_jvm_return_type(&shape);
-	if (!find_function(shape, &name))
+	take_constraint(&masked);
+	take_jvm_return_type(&masked);
+	if (!find_function(masked, &name))
 		name = whole;
-	buffer_append(into, outline.text.data + (name.start - whole.start), slice_length(name));
-	outline_deinit(&outline);
+	buffer_append(into, simplified.text.data + (name.start - whole.start), slice_length(name));
+	simplified_name_deinit(&simplified);
 }
 
-static void take_introduction(struct slice *name)
+static void take_special_prefix(struct slice *name)
 {
-	for (size_t i = 0; i < COUNT_OF(introductions); i++)
-		if (*name->start == *introductions[i])
-			slice_take_prefix(name, introductions[i]);
+	for (size_t i = 0; i < COUNT_OF(special_prefixes); i++)
+		if (*name->start == *special_prefixes[i])
+			slice_take_prefix(name, special_prefixes[i]);
 }
 
-const char *name_skip_introduction(const char *name)
+const char *name_skip_special_prefix(const char *name)
 {
 	struct slice rest = slice_of(name);
-	take_introduction(&rest);
+	take_special_prefix(&rest);
 	return rest.start;
 }
 
@@ -211,7 +212,7 @@ char *name_qualify(const char *full)
 	suffix_take_clones(&name);
 	suffix_take_unit_hash(&name);
 	suffix_take_rust_hash(&name);
-	take_introduction(&name);
+	take_special_prefix(&name);
 
 	struct buffer qualified = { 0 };
 	buffer_append(&qualified, full, (size_t)(name.start - full));

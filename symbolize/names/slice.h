@@ -1,4 +1,4 @@
-/* Part of a name, and the character classes of names, which never follow the locale. */
+/* A part of a string, and character classes that do not depend on the locale. */
 #pragma once
 
 #include <stdbool.h>
@@ -61,7 +61,7 @@ static inline bool slice_ends_with(struct slice slice, const char *suffix)
 	return slice_length(slice) >= length && memcmp(slice.end - length, suffix, length) == 0;
 }
 
-/* The rest shorten the slice at one end, and say whether or by how much they did. */
+/* The functions below shorten the slice at one end, and return whether or by how much. */
 static inline bool slice_take_prefix(struct slice *slice, const char *prefix)
 {
 	size_t length = strlen(prefix);

@@ -8,12 +8,12 @@ static bool is_hidden_class_id(char c)
 	return is_hex_digit(c) || c == '$' || c == '/' || c == 'x';
 }
 
-/* A run of characters that changes from build to build, known by what stands around it. */
+/* A run of characters that changes from build to build, recognized by the text around it. */
 static const struct varying_part {
 	const char *before;
 	bool (*is_inside)(char);
 	const char *after;
-	const char *replacement; /* of all three */
+	const char *replacement; /* for `before`, the run and `after` */
 } varying_parts[] = {
 	{ "#", is_digit, "}", "}" },		    /* {lambda(int)#2}, Rust's {closure#0} */
 	{ "'lambda", is_digit, "'", "'lambda'" },   /* LLVM's spelling */
@@ -60,7 +60,7 @@ static void take_java_lambda_number(struct slice *name)
 		*name = method;
 }
 
-static void append_steady_parts(struct buffer *into, struct slice rest)
+static void append_stable_parts(struct buffer *into, struct slice rest)
 {
 	while (slice_length(rest))
 		if (!replace_varying_part(&rest, into))
@@ -72,7 +72,7 @@ char *name_stabilize(const char *name)
 	struct slice rest = slice_of(name);
 	suffix_take_module(&rest);
 	suffix_take_plt(&rest);
-	const char *place = rest.end;
+	const char *plt_and_module = rest.end;
 	suffix_take_version(&rest);
 	suffix_take_clones(&rest);
 	suffix_take_unit_hash(&rest);
@@ -84,8 +84,8 @@ char *name_stabilize(const char *name)
 	take_java_lambda_number(&head);
 
 	struct buffer stable = { 0 };
-	append_steady_parts(&stable, head);
-	append_steady_parts(&stable, rest);
-	buffer_puts(&stable, place);
+	append_stable_parts(&stable, head);
+	append_stable_parts(&stable, rest);
+	buffer_puts(&stable, plt_and_module);
 	return buffer_release(&stable);
 }

@@ -7,7 +7,7 @@ enum { UNIT_HASH_DIGITS = 32, RUST_HASH_DIGITS = 16 };
 /* The kinds of copy that GCC, LLVM and BOLT make of a function. */
 static const struct clone_kind {
 	const char *suffix;
-	bool is_numbered; /* always, so that "main.part" is a function of Go's package main */
+	bool is_numbered; /* a number is required, since "main.part" may be a Go function */
 } clone_kinds[] = {
 	{ ".cold", false },	  { ".warm", false },	  { ".localalias", false },
 	{ ".cfi", false },	  { ".cfi_jt", false },	  { ".part", true },
@@ -16,7 +16,7 @@ static const struct clone_kind {
 	{ ".specialized", true }, { ".__uniq", true },	  { ".__part", true },
 };
 
-/* Commits to the shorter name, if there is any name left. */
+/* Replaces the name with `rest`, unless that is empty. */
 static bool shorten(struct slice *name, struct slice rest)
 {
 	if (!slice_length(rest))

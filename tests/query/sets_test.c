@@ -1,4 +1,4 @@
-#include "query/match/plain_name.h"
+#include "query/match/canonical_name.h"
 #include "query/match/set_members.h"
 #include "tests/query/frames.h"
 
@@ -159,9 +159,9 @@ static void every_listed_name_can_match(void **state)
 		char *rest = NULL;
 		for (char *name = strtok_r(names, ",", &rest); name;
 		     name = strtok_r(NULL, ",", &rest)) {
-			struct plain_name plain;
+			struct canonical_name plain;
 			name += *name == ' ';
-			plain_name_init(&plain, name);
+			canonical_name_init(&plain, name);
 			assert_string_equal(plain.text, name);
 			assert_true(!strchr(name, ' ') || str_starts_with(name, "operator "));
 

@@ -1,4 +1,4 @@
-#include "symbolize/names/effort.h"
+#include "symbolize/names/libiberty_limits.h"
 
 #include <stdint.h>
 
@@ -11,7 +11,7 @@ enum {
 	PACK_SEARCH_STEPS_MAX = 1 << 30,
 };
 
-/* Follows "T_", "T0_", "T1_" and so on; NULL if `at` is no template parameter. */
+/* Returns the end of "T_", "T0_", "T1_" and so on; NULL if `at` is no template parameter. */
 static const char *skip_template_parameter(const char *at)
 {
 	if (*at++ != 'T')
@@ -21,7 +21,10 @@ static const char *skip_template_parameter(const char *at)
 	return *at == '_' ? at + 1 : NULL;
 }
 
-/* To expand a pack, libiberty searches the pattern, which is quick if it is a parameter. */
+/*
+ * To expand a parameter pack, libiberty searches the expansion's pattern for the pack. That is
+ * quick only if the pattern is the parameter itself.
+ */
 static bool starts_pack_search(const char *at)
 {
 	bool expands = (at[0] == 'D' && at[1] == 'p') ||
@@ -48,8 +51,9 @@ static bool read_substitution(const char *at, uint64_t *id)
 }
 
 /*
- * Bounds the symbol's size with every substitution written out. Parts are numbered as they end, so
- * one is no larger than all that came before the first mention of it or of a later part.
+ * An upper bound of the symbol's size with every substitution written out. Substitutions are
+ * numbered in the order in which they end, so each is no larger than all that precedes the first
+ * use of it or of a later one.
  */
 static uint64_t expanded_size(const char *mangled)
 {
@@ -57,7 +61,7 @@ static uint64_t expanded_size(const char *mangled)
 	struct {
 		uint64_t id;
 		uint64_t size;
-	} firsts[64];
+	} first_uses[64];
 	size_t count = 0;
 	uint64_t size = 0;
 
@@ -67,16 +71,16 @@ static uint64_t expanded_size(const char *mangled)
 		if (!read_substitution(at, &id))
 			continue;
 		size_t i = 0;
-		while (i < count && firsts[i].id < id)
+		while (i < count && first_uses[i].id < id)
 			i++;
 		if (i == count)
-			firsts[count++] = (typeof(firsts[0])){ id, size };
-		size += firsts[i].size;
+			first_uses[count++] = (typeof(first_uses[0])){ id, size };
+		size += first_uses[i].size;
 	}
 	return size;
 }
 
-bool effort_is_bounded(const char *mangled)
+bool libiberty_is_safe_on(const char *mangled)
 {
 	uint64_t templates = 0;
 	uint64_t references = 0;

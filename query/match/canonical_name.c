@@ -1,18 +1,18 @@
-#include "query/match/plain_name.h"
+#include "query/match/canonical_name.h"
 
 #include "base/memory.h"
 #include "base/str.h"
 #include "symbolize/names/names.h"
 #include "symbolize/names/slice.h"
 
-/* Scopes that tell a library's version, and not which function this is. */
-static const char *const silent_scopes[] = {
+/* Namespaces that only give a library's version. */
+static const char *const inline_namespaces[] = {
 	"__1::", "__2::", "__ndk1::", "__Cr::", "__cxx11::", "_V2::", "__rustc::",
 };
 
 static const char *const rust_std_crates[] = { "core::", "alloc::", "std::", "hashbrown::" };
-/* A crate owns these forms of its types, but not slices, tuples or pointers. */
-static const char *const rust_type_marks[] = { "&", "mut ", "dyn " };
+/* A reference or trait object counts as the type's own crate; a slice or pointer does not. */
+static const char *const rust_type_prefixes[] = { "&", "mut ", "dyn " };
 
 /* The length of the first prefix that the text has, or 0. */
 static size_t prefix_length(const char *text, const char *const *prefixes, size_t count)
@@ -36,7 +36,7 @@ static const char *skip_type(const char *at)
 	return at;
 }
 
-/* Follows the arguments that open at `at`. */
+/* Returns the end of the template arguments that open at `at`. */
 static const char *skip_arguments(const char *at)
 {
 	do
@@ -45,15 +45,16 @@ static const char *skip_arguments(const char *at)
 	return *at ? at + 1 : at;
 }
 
-static void copy_path(struct plain_name *plain, const char *at)
+static void copy_path(struct canonical_name *canonical, const char *at)
 {
 	size_t length = 0;
-	while (*at && *at != '@' && length < PLAIN_NAME_MAX) {
-		size_t silent = length && plain->text[length - 1] != ':' ?
-					0 :
-					prefix_length(at, silent_scopes, COUNT_OF(silent_scopes));
-		if (silent)
-			at += silent;
+	while (*at && *at != '@' && length < CANONICAL_NAME_MAX) {
+		size_t skipped =
+			length && canonical->text[length - 1] != ':' ?
+				0 :
+				prefix_length(at, inline_namespaces, COUNT_OF(inline_namespaces));
+		if (skipped)
+			at += skipped;
 		else if (*at == '<')
 			at = skip_arguments(at);
 		else if (*at == ':' && str_starts_with(at, "::<"))
@@ -63,9 +64,9 @@ static void copy_path(struct plain_name *plain, const char *at)
 		else if (*at == ' ' && str_starts_with(at, " as "))
 			at = skip_type(at + strlen(" as "));
 		else
-			plain->text[length++] = *at++;
+			canonical->text[length++] = *at++;
 	}
-	plain->text[length] = '\0';
+	canonical->text[length] = '\0';
 }
 
 /* In "<<A as B>::f::{closure#0} as C>::g", the innermost trait that is not std's; or NULL. */
@@ -84,31 +85,32 @@ static const char *foreign_trait(const char *type, size_t depth)
 	return NULL;
 }
 
-static void init_from_rust_impl(struct plain_name *plain, const char *name)
+static void init_from_rust_impl(struct canonical_name *canonical, const char *name)
 {
 	size_t depth = strspn(name, "<");
 	const char *type = name + depth;
 	const char *trait = foreign_trait(type, depth);
 	if (trait) {
-		copy_path(plain, trait);
+		copy_path(canonical, trait);
 		return;
 	}
 
-	for (size_t mark; (mark = prefix_length(type, rust_type_marks, COUNT_OF(rust_type_marks)));)
-		type += mark;
+	for (size_t length;
+	     (length = prefix_length(type, rust_type_prefixes, COUNT_OF(rust_type_prefixes)));)
+		type += length;
 	const char *after_word = type;
 	while (is_identifier(*after_word))
 		after_word++;
-	/* Only std can give its traits, or methods, to a primitive type or to any T. */
+	/* Only std may implement its own traits, or methods, for a primitive type or any T. */
 	bool is_primitive = *after_word != ':' && strstr(after_word, ">::");
-	copy_path(plain, is_primitive ? "std::primitive" : type);
+	copy_path(canonical, is_primitive ? "std::primitive" : type);
 }
 
-void plain_name_init(struct plain_name *plain, const char *qualified)
+void canonical_name_init(struct canonical_name *canonical, const char *qualified)
 {
-	const char *name = name_skip_introduction(qualified);
+	const char *name = name_skip_special_prefix(qualified);
 	if (*name == '<')
-		init_from_rust_impl(plain, name);
+		init_from_rust_impl(canonical, name);
 	else
-		copy_path(plain, name);
+		copy_path(canonical, name);
 }
