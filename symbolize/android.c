@@ -6,7 +6,7 @@
 /* Every method of every dex file, by name. */
 struct java_methods {
 	struct interner names;
-	ARRAY(struct image *) homes; /* by the name's id */
+	ARRAY(struct image *) dex_files; /* by the name's id */
 };
 
 /* NULL for a path that is no JIT cache. */
@@ -48,8 +48,9 @@ static void add_methods(struct java_methods *methods, struct image *dex, const s
 	const struct symbol *symbols = table ? symtab_symbols(table, &count) : NULL;
 
 	for (size_t i = 0; i < count; i++)
-		if (interner_add_string(&methods->names, symbols[i].name) == methods->homes.count)
-			array_push(&methods->homes, dex);
+		if (interner_add_string(&methods->names, symbols[i].name) ==
+		    methods->dex_files.count)
+			array_push(&methods->dex_files, dex);
 }
 
 static const struct java_methods *java_methods(struct symbolizer *symbolizer)
@@ -78,7 +79,7 @@ void java_methods_destroy(struct java_methods *methods)
 	if (!methods)
 		return;
 	interner_deinit(&methods->names);
-	array_free(&methods->homes);
+	array_free(&methods->dex_files);
 	free(methods);
 }
 
@@ -96,7 +97,7 @@ void android_refine(struct location *location)
 	AUTO_FREE char *method = name_qualify(location->symbol);
 	uint32_t id = interner_find_string(&methods->names, method);
 	if (id != INTERNER_ABSENT) {
-		location->image = methods->homes.items[id];
+		location->image = methods->dex_files.items[id];
 		location->symbol = interner_string(&methods->names, id);
 	}
 }
@@ -117,7 +118,7 @@ void android_restore_name(const struct location *location, struct buffer *name)
 }
 
 /* A stack that is being shortened in place. */
-struct edit {
+struct stack_edit {
 	const struct frame_table *table;
 	uint32_t *frames;
 	uint64_t *addresses;
@@ -126,20 +127,20 @@ struct edit {
 };
 
 /* 0 outside the stack. */
-static uint32_t flags_at(const struct edit *edit, size_t i)
+static uint32_t flags_at(const struct stack_edit *edit, size_t i)
 {
 	return i < edit->depth ? frame_table_get(edit->table, edit->frames[i])->key.flags : 0;
 }
 
-static void keep(struct edit *edit, size_t i)
+static void keep(struct stack_edit *edit, size_t i)
 {
 	if (edit->addresses)
 		edit->addresses[edit->kept] = edit->addresses[i];
 	edit->frames[edit->kept++] = edit->frames[i];
 }
 
-/* Removes each run of ART frames that touches Java, but for the native methods in it. */
-static void remove_art_frames(struct edit *edit)
+/* Removes each run of ART frames that is next to a Java frame, except for JNI methods. */
+static void remove_art_frames(struct stack_edit *edit)
 {
 	bool follows_java = false;
 
@@ -161,7 +162,7 @@ static void remove_art_frames(struct edit *edit)
 }
 
 /* The interpreter calls a method's own compiled code, which is no recursion. */
-static void remove_jit_twins(struct edit *edit)
+static void remove_jit_duplicates(struct stack_edit *edit)
 {
 	for (size_t i = 0; i < edit->depth; i++) {
 		const struct frame_key *frame = &frame_table_get(edit->table, edit->frames[i])->key;
@@ -180,13 +181,13 @@ static void remove_jit_twins(struct edit *edit)
 size_t android_edit_stack(const struct frame_table *table, bool shows_art_frames, uint32_t *frames,
 			  uint64_t *addresses, size_t depth)
 {
-	struct edit edit = { table, frames, addresses, depth, 0 };
+	struct stack_edit edit = { table, frames, addresses, depth, 0 };
 
 	if (!shows_art_frames) {
 		remove_art_frames(&edit);
 		edit.depth = edit.kept;
 		edit.kept = 0;
 	}
-	remove_jit_twins(&edit);
+	remove_jit_duplicates(&edit);
 	return edit.kept;
 }

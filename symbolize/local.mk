@@ -137,6 +137,8 @@ libperfsift_a_SOURCES += \
 	%D%/unwind/arm_decode.h \
 	%D%/unwind/arm_lookahead.c \
 	%D%/unwind/arm_lookahead.h \
+	%D%/unwind/caller_history.c \
+	%D%/unwind/caller_history.h \
 	%D%/unwind/cfi.c \
 	%D%/unwind/cfi.h \
 	%D%/unwind/cfi_image.c \
@@ -149,12 +151,10 @@ libperfsift_a_SOURCES += \
 	%D%/unwind/exidx.h \
 	%D%/unwind/expression.c \
 	%D%/unwind/expression.h \
-	%D%/unwind/forks.c \
-	%D%/unwind/forks.h \
 	%D%/unwind/frame_record.c \
 	%D%/unwind/frame_record.h \
-	%D%/unwind/landmarks.c \
-	%D%/unwind/landmarks.h \
+	%D%/unwind/known_code.c \
+	%D%/unwind/known_code.h \
 	%D%/unwind/plt.c \
 	%D%/unwind/plt.h \
 	%D%/unwind/rule.c \

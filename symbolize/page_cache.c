@@ -84,9 +84,7 @@ void page_cache_fill(struct page_cache *cache, uint32_t space_id, uint64_t runti
 	uint64_t start = saturating_sub(offset, extent.before);
 	uint64_t end = offset + MIN(extent.after, PAGE_SIZE - 1 - offset) + 1;
 
-	/*
-	 * A word speaks for the start of its granule, so one that the extent enters midway is left.
-	 */
+	/* A word describes the start of its granule, so skip one that the extent enters midway. */
 	for (uint64_t at = roundup(start, GRANULE_SIZE); at < end; at += GRANULE_SIZE)
 		table[at / GRANULE_SIZE] =
 			frame << COVERED_BITS | (uint32_t)MIN(end - at, (uint64_t)GRANULE_SIZE);

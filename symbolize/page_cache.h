@@ -1,6 +1,6 @@
 /*
- * The resolver's first resort: from a runtime address to a frame in two loads, as a CPU's TLB and
- * page tables would do it.
+ * The resolver's first-level cache: from a runtime address to a frame in two loads, as a CPU's TLB
+ * and page tables would do it.
  *
  * A page of an image has a table with a word for each 32 bytes of code, filled a function at a
  * time. Code that runs together lies together, so the words in use share few cache lines, where a
@@ -17,10 +17,7 @@ enum {
 	GRANULE_BITS = 5,
 	GRANULE_SIZE = 1 << GRANULE_BITS,
 	GRANULES_PER_PAGE = 1 << (PAGE_BITS - GRANULE_BITS),
-	/*
-	 * A word is a frame id above these bits, and in them how many of its bytes are that
-	 * frame's.
-	 */
+	/* A word has a frame id above these bits, and in them how many bytes the frame covers. */
 	COVERED_BITS = GRANULE_BITS + 1,
 	TRANSLATION_COUNT = 1 << 13,
 };
@@ -32,7 +29,7 @@ struct page_translation {
 	uint32_t table; /* the index of its first word; table 0 stays blank */
 };
 
-/* One worker's. */
+/* Each worker has its own. */
 struct page_cache {
 	uint32_t *words;
 	size_t word_count;
@@ -68,6 +65,6 @@ static inline bool page_cache_find(const struct page_cache *cache, uint32_t spac
 /* Makes the address's page known in this space. False if the region is not made of whole pages. */
 bool page_cache_translate(struct page_cache *cache, uint32_t space_id, const struct region *region,
 			  uint64_t runtime_addr);
-/* Follows a translation of the same address. */
+/* Call only after page_cache_translate has succeeded for the same address. */
 void page_cache_fill(struct page_cache *cache, uint32_t space_id, uint64_t runtime_addr,
 		     struct extent extent, uint32_t frame);

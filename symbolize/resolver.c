@@ -31,7 +31,7 @@ struct resolver {
 };
 
 /* The part of a chain that lies in one address space. */
-struct part {
+struct chain_part {
 	const uint64_t *addresses;
 	size_t count;
 	bool in_kernel;
@@ -83,7 +83,7 @@ bool resolver_stitches(const struct resolver *resolver)
 	return resolver->options.stitches;
 }
 
-/* Unannounced ones are named as perf names them. */
+/* A thread or process whose name was not recorded gets the name that perf gives it. */
 static uint32_t label_of(struct resolver *resolver, const char *name, int32_t id)
 {
 	char numbered[16];
@@ -125,7 +125,7 @@ const struct sampled_thread *resolver_thread(struct resolver *resolver,
 }
 
 /* FRAME_NONE if no JIT has named the address. */
-static uint32_t resolve_generated(struct resolver *resolver, const struct part *part,
+static uint32_t resolve_generated(struct resolver *resolver, const struct chain_part *part,
 				  const struct region *region, uint64_t address)
 {
 	struct symbolizer *symbolizer = resolver->symbolizer;
@@ -146,7 +146,7 @@ static uint32_t resolve_generated(struct resolver *resolver, const struct part *
 }
 
 /* For addresses with no map, and those whose meaning depends on more than the map. */
-static uint32_t resolve_slowly(struct resolver *resolver, const struct part *part,
+static uint32_t resolve_slowly(struct resolver *resolver, const struct chain_part *part,
 			       const struct region *region, uint64_t address)
 {
 	const struct task *task = &part->thread->task;
@@ -166,15 +166,15 @@ static uint32_t resolve_slowly(struct resolver *resolver, const struct part *par
 			     resolver->unmapped_frames[part->in_kernel];
 }
 
-static bool needs_slow_path(const struct part *part, const struct region *region)
+static bool needs_slow_path(const struct chain_part *part, const struct region *region)
 {
 	return !region->image ||
 	       (part->thread->task.jitdump && region->image->binary->kind == BINARY_ANONYMOUS);
 }
 
 /* After a miss in the page cache. */
-__attribute__((noinline)) static uint32_t resolve_address(struct resolver *resolver,
-							  const struct part *part, uint64_t address)
+__attribute__((noinline)) static uint32_t
+resolve_address(struct resolver *resolver, const struct chain_part *part, uint64_t address)
 {
 	const struct task *task = &part->thread->task;
 	const struct region *region =
@@ -202,7 +202,7 @@ __attribute__((noinline)) static uint32_t resolve_address(struct resolver *resol
 	return frame;
 }
 
-/* Callers as they are looked up: inside their call. */
+/* Return addresses, and how to turn one into an address inside its call instruction. */
 struct callers {
 	const uint64_t *addresses;
 	size_t count;
@@ -216,8 +216,8 @@ static inline uint64_t call_address(const struct callers *callers, size_t i)
 }
 
 /*
- * Goes on from position `i` for as long as the page cache has the answer, and returns where it has
- * none. This is the hot loop; on its own and with no calls, it stays in registers.
+ * Resolves addresses from position `i` until the page cache misses, and returns that position. This
+ * is the hot loop: as a function of its own with no calls, it runs in registers.
  */
 __attribute__((noinline)) static size_t resolve_cached(const struct page_cache *pages,
 						       uint32_t space_id,
@@ -230,8 +230,9 @@ __attribute__((noinline)) static size_t resolve_cached(const struct page_cache *
 	return i;
 }
 
-/* Leaves a resolution in `out` for each address. Returns their union of bits. */
-static uint32_t resolve_part(struct resolver *resolver, const struct part *part, uint32_t *out)
+/* Stores a resolution in `out` for each address, and returns the OR of those not cached by page. */
+static uint32_t resolve_part(struct resolver *resolver, const struct chain_part *part,
+			     uint32_t *out)
 {
 	const uint32_t space_id = part->thread->space_ids[part->in_kernel];
 	const struct callers callers = { part->addresses, part->count,
@@ -290,7 +291,7 @@ static void resolve_chain(struct resolver *resolver, const struct raw_sample *sa
 	resolver->frames.count = depth;
 	for (size_t start = 0; start < depth;) {
 		bool in_kernel = start < chain->kernel_depth;
-		struct part part = {
+		struct chain_part part = {
 			.addresses = chain->addresses.items + start,
 			.count = (in_kernel ? chain->kernel_depth : depth) - start,
 			.in_kernel = in_kernel,

@@ -7,12 +7,12 @@
 #include "symbolize/unwind/unwind.h"
 
 struct resolver_options {
-	bool counts; /* what it meets goes into the warnings */
+	bool counts; /* note each binary that is hit, for the warnings */
 	bool keeps_addresses;
 	bool stitches; /* samples must then come in time order */
 };
 
-/* A thread at a sample's moment. */
+/* A thread as it was at the time of a sample. */
 struct sampled_thread {
 	int32_t pid;
 	int32_t tid;
@@ -38,7 +38,7 @@ void resolver_destroy(struct resolver *resolver);
 
 bool resolver_stitches(const struct resolver *resolver);
 
-/* Cheap, so that a sample can be turned down before its stack is looked at. */
+/* Cheap, so that a sample can be rejected before its stack is resolved. */
 const struct sampled_thread *resolver_thread(struct resolver *resolver,
 					     const struct raw_sample *sample);
 struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw_sample *sample,

@@ -84,7 +84,7 @@ static struct unresolved_finding *finding_for(struct info *self, const struct fr
 	return &self->unresolved.items[frame->binary_id];
 }
 
-/* Only an open source can say why. */
+/* The causes of unresolved frames are known only while the profile is open. */
 static void leave(struct query *query, struct profile_scan *scan)
 {
 	struct info *self = REPORT_OF(struct info, query);

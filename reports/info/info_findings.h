@@ -22,7 +22,7 @@ struct info {
 	struct report report;
 	struct arena arena;
 	const struct profile *profile; /* the one being read */
-	struct time_range span;	       /* that its activity is spread over */
+	struct time_range span;	       /* the times that the activity chart covers */
 
 	const char *format;
 	ARRAY(struct profile_fact) facts; /* of the first source */

@@ -1,8 +1,8 @@
 /*
- * A segment tree. Its leaves are the stretches between neighbouring edges, and a change is listed,
+ * A segment tree. Its leaves are the intervals between neighbouring edges, and a change is listed,
  * in order of time, at the few nodes that together cover its range. The changes that touch an
  * address are then those on the way from its leaf to the root, however the ranges overlap.
- * With n edges, node i has the children 2i and 2i + 1, and the stretch after edge e is node n + e.
+ * With n edges, node i has the children 2i and 2i + 1, and the interval after edge e is node n + e.
  */
 #include "symbolize/runtime/code_history.h"
 

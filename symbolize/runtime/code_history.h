@@ -1,4 +1,4 @@
-/* What stood at each address, over time. Build, freeze, then query from any thread. */
+/* Which code was at each address at each time. Build, freeze, then query from any thread. */
 #pragma once
 
 #include "base/array.h"

@@ -193,7 +193,7 @@ static uint64_t code_units(const struct dex_reader *reader, struct cursor *code)
 		return cursor_u32(code);
 	}
 
-	/* What does not fit in the item stands before it. */
+	/* The high bits of a long length are stored just before the item. */
 	struct cursor extra = container_at(reader, code->pos - 4);
 	cursor_skip(code, 2); /* register and handler counts */
 	uint16_t packed = cursor_u16(code);

@@ -33,13 +33,10 @@ struct proguard {
 struct mapping_reader {
 	struct proguard *proguard;
 	uint32_t class_name; /* INTERNER_ABSENT before the first */
-	/* A comment can mark the method before it as made up by R8, and so take back its line. */
+	/* A comment can mark the previous method as synthesized by R8, which cancels its line. */
 	uint64_t last_method;
 	uint64_t displaced; /* the value that the line replaced, or 0 */
-	/*
-	 * Lines in a row with one range, such as "1:4:", are one method and the calls inlined in
-	 * it.
-	 */
+	/* Consecutive lines with one range, such as "1:4:", are a method and its inlined calls. */
 	const char *last_line;
 	uint64_t earlier_method; /* the value before the first of those lines, or 0 */
 };

@@ -57,5 +57,5 @@ void proguard_destroy(struct proguard *proguard);
  * return type and parameters are dropped.
  */
 char *proguard_restore(struct proguard *proguard, const char *method);
-/* If any name so far was one of several that the map has for a method. */
+/* Warns if a name that was restored is one of several that the mapping has for a method. */
 void proguard_warn(const struct proguard *proguard, struct warnings *warnings);

@@ -6,24 +6,25 @@
 enum { MAX_INSTRUCTIONS = 128, MAX_DISTANCE = 1 << 22, MODE_WINDOW = 96 };
 
 /* A register's value at the interrupted instruction, plus an offset. */
-struct position {
+struct register_offset {
 	unsigned base;
 	int32_t offset;
 };
 
 struct lookahead {
 	const struct exidx_entry *entry;
-	struct position registers[ARM_PC]; /* followed for sp, and for copies of it */
-	uint32_t pushed;		   /* since the interruption, so then still in place */
-	uint32_t popped;		   /* without having been pushed since */
-	struct position popped_at[ARM_PC + 1];
+	struct register_offset registers[ARM_PC]; /* followed for sp, and for copies of it */
+	uint32_t pushed; /* since the interruption, so at it they were in registers */
+	uint32_t popped; /* without having been pushed since */
+	struct register_offset popped_at[ARM_PC + 1];
 };
 
-enum outcome { GOES_ON, RETURNED, TABLE_HOLDS };
+enum lookahead_status { CONTINUES, RETURNED, TABLE_APPLIES };
 
 /*
- * Samples do not record the mode, so the code around tells it. Most ARM words are
- * unconditional arithmetic, loads, stores and near branches, whose top bits are rare in Thumb code.
+ * Samples do not record the instruction set, so it is guessed from the nearby code. Most ARM words
+ * are unconditional arithmetic, loads, stores and near branches, whose top bits are rare in Thumb
+ * code.
  */
 static bool is_thumb(const struct code *code, const struct exidx_entry *entry, uint64_t elf_vaddr)
 {
@@ -44,12 +45,12 @@ static bool has(uint32_t registers, unsigned number)
 	return registers >> number & 1;
 }
 
-static struct position moved(struct position position, int32_t amount)
+static struct register_offset moved(struct register_offset position, int32_t amount)
 {
-	return (struct position){ position.base, position.offset + amount };
+	return (struct register_offset){ position.base, position.offset + amount };
 }
 
-static enum outcome pop(struct lookahead *l, uint32_t registers)
+static enum lookahead_status pop(struct lookahead *l, uint32_t registers)
 {
 	for (unsigned number = 0; number <= ARM_PC; number++) {
 		if (!has(registers, number))
@@ -61,49 +62,50 @@ static enum outcome pop(struct lookahead *l, uint32_t registers)
 		}
 		l->registers[ARM_SP].offset += 4;
 	}
-	return has(registers, ARM_PC) ? RETURNED : GOES_ON;
+	return has(registers, ARM_PC) ? RETURNED : CONTINUES;
 }
 
-static enum outcome follow(struct lookahead *l, struct arm_instruction instruction)
+static enum lookahead_status follow(struct lookahead *l, struct arm_instruction instruction)
 {
-	struct position *sp = &l->registers[ARM_SP], *target = &l->registers[instruction.target];
+	struct register_offset *sp = &l->registers[ARM_SP],
+			       *target = &l->registers[instruction.target];
 
 	if (instruction.amount > MAX_DISTANCE || instruction.amount < -MAX_DISTANCE)
-		return TABLE_HOLDS;
+		return TABLE_APPLIES;
 	switch (instruction.effect) {
 	case ARM_PUSH:
 		l->pushed |= instruction.registers;
 		sp->offset -= 4 * __builtin_popcount(instruction.registers);
-		return GOES_ON;
+		return CONTINUES;
 	case ARM_POP:
 		return pop(l, instruction.registers);
 	case ARM_ADD_TO_SP:
 		sp->offset += instruction.amount;
-		return GOES_ON;
+		return CONTINUES;
 	case ARM_COPY_SP:
 		*target = moved(*sp, instruction.amount);
-		return GOES_ON;
+		return CONTINUES;
 	case ARM_RESTORE_SP:
 		/* From any other register it is alloca or realignment, under a frame pointer. */
 		if (instruction.target != ARM_R7 && instruction.target != ARM_R11)
-			return TABLE_HOLDS;
+			return TABLE_APPLIES;
 		*sp = moved(*target, instruction.amount);
-		return GOES_ON;
+		return CONTINUES;
 	case ARM_ADD_TO_FP:
 		target->offset += instruction.amount;
-		return GOES_ON;
+		return CONTINUES;
 	case ARM_RETURN:
 		return RETURNED;
 	case ARM_JUMP: /* a tail call, or a computed goto */
-		return has(l->popped, ARM_LR) ? RETURNED : TABLE_HOLDS;
+		return has(l->popped, ARM_LR) ? RETURNED : TABLE_APPLIES;
 	case ARM_OTHER_TRANSFER:
-		return TABLE_HOLDS;
+		return TABLE_APPLIES;
 	default:
-		return GOES_ON;
+		return CONTINUES;
 	}
 }
 
-static enum outcome run(struct lookahead *l, const struct code *code, uint64_t elf_vaddr)
+static enum lookahead_status run(struct lookahead *l, const struct code *code, uint64_t elf_vaddr)
 {
 	struct arm_instruction (*decode)(struct cursor *) =
 		is_thumb(code, l->entry, elf_vaddr) ? arm_decode_thumb : arm_decode;
@@ -112,7 +114,7 @@ static enum outcome run(struct lookahead *l, const struct code *code, uint64_t e
 	for (int i = 0; i < MAX_INSTRUCTIONS; i++) {
 		struct cursor c = code_instructions_at(code, elf_vaddr);
 		struct arm_instruction instruction = decode(&c);
-		enum outcome outcome = GOES_ON;
+		enum lookahead_status status = CONTINUES;
 
 		if (c.failed || elf_vaddr >= l->entry->end)
 			break;
@@ -123,30 +125,31 @@ static enum outcome run(struct lookahead *l, const struct code *code, uint64_t e
 		else if (instruction.effect == ARM_BRANCH)
 			elf_vaddr += (uint64_t)instruction.amount - c.pos;
 		else
-			outcome = follow(l, instruction);
+			status = follow(l, instruction);
 		elf_vaddr += c.pos;
 
 		bool is_tail_call = instruction.effect == ARM_BRANCH &&
 				    (elf_vaddr < l->entry->start || elf_vaddr >= l->entry->end ||
 				     has(l->popped, ARM_LR));
-		if (outcome != GOES_ON || is_tail_call)
-			return is_tail_call ? RETURNED : outcome;
+		if (status != CONTINUES || is_tail_call)
+			return is_tail_call ? RETURNED : status;
 	}
-	return TABLE_HOLDS;
+	return TABLE_APPLIES;
 }
 
-static bool make_rule_from_return(const struct lookahead *l, struct rule *rule)
+static bool make_rule_from_return(const struct lookahead *l, struct unwind_rule *rule)
 {
-	struct position cfa = l->registers[ARM_SP];
+	struct register_offset cfa = l->registers[ARM_SP];
 
-	rule_init(rule, RULE_CALL, place_in_register(cfa.base, cfa.offset),
-		  place_in_register(ARM_LR, 0));
+	rule_init(rule, RULE_CALL, location_in_register(cfa.base, cfa.offset),
+		  location_in_register(ARM_LR, 0));
 	for (unsigned number = 0; number < ARM_PC; number++) {
 		if (!has(l->popped, number))
 			continue;
 		if (l->popped_at[number].base != cfa.base)
 			return false;
-		struct place slot = place_in_slot(l->popped_at[number].offset - cfa.offset);
+		struct value_location slot =
+			location_in_slot(l->popped_at[number].offset - cfa.offset);
 		if (number == ARM_LR)
 			rule->return_addr = slot;
 		else
@@ -155,15 +158,15 @@ static bool make_rule_from_return(const struct lookahead *l, struct rule *rule)
 	return true;
 }
 
-static bool make_rule_from_table(const struct lookahead *l, struct rule *rule)
+static bool make_rule_from_table(const struct lookahead *l, struct unwind_rule *rule)
 {
-	const struct rule *table = &l->entry->rule;
+	const struct unwind_rule *table = &l->entry->rule;
 
 	if (table->kind != RULE_CALL)
 		return false;
-	struct position cfa = moved(l->registers[table->cfa.base], table->cfa.offset);
-	rule_init(rule, RULE_CALL, place_in_register(cfa.base, cfa.offset),
-		  has(l->pushed, ARM_LR) ? place_in_register(ARM_LR, 0) : table->return_addr);
+	struct register_offset cfa = moved(l->registers[table->cfa.base], table->cfa.offset);
+	rule_init(rule, RULE_CALL, location_in_register(cfa.base, cfa.offset),
+		  has(l->pushed, ARM_LR) ? location_in_register(ARM_LR, 0) : table->return_addr);
 	for (size_t i = 0; i < table->restored_count; i++)
 		if (!has(l->pushed, table->restored[i].target))
 			rule_restore(rule, table->restored[i].target, table->restored[i]);
@@ -171,7 +174,7 @@ static bool make_rule_from_table(const struct lookahead *l, struct rule *rule)
 }
 
 bool arm_lookahead_find_rule(const struct code *code, const struct exidx_entry *entry,
-			     uint64_t elf_vaddr, struct rule *rule)
+			     uint64_t elf_vaddr, struct unwind_rule *rule)
 {
 	struct lookahead l = { .entry = entry };
 

@@ -1,7 +1,7 @@
 /*
- * EXIDX is made for exceptions, so it holds at calls but not in a prologue or an epilogue, where
- * samples land too. For those the instructions ahead are followed, up to a return, which tells all,
- * or to a point at which the table holds.
+ * EXIDX is made for exceptions, so it is right at calls but not in a prologue or an epilogue, where
+ * samples land too. There the instructions ahead are simulated, up to a return or to a point at
+ * which the table applies.
  */
 #pragma once
 
@@ -9,4 +9,4 @@
 
 /* The rule at an interrupted instruction inside the entry. False when it stays unknown. */
 bool arm_lookahead_find_rule(const struct code *code, const struct exidx_entry *entry,
-			     uint64_t elf_vaddr, struct rule *rule);
+			     uint64_t elf_vaddr, struct unwind_rule *rule);

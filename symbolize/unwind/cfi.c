@@ -48,7 +48,7 @@ void cfi_destroy(struct cfi *cfi)
 /* Without section headers, .eh_frame_hdr says where .eh_frame starts and a terminator ends it. */
 static struct cfi_section eh_frame_by_segment(const struct elf_file *file, const struct code *code)
 {
-	const struct segment *segment = &code->eh_frame_header;
+	const struct code_segment *segment = &code->eh_frame_header;
 	struct cfi_section header = {
 		.header = elf_file_header(file),
 		.bytes = cursor_over(segment->bytes, segment->size, code->swap),
@@ -112,93 +112,97 @@ static bool fits_offset(Dwarf_Word number)
 	return (int64_t)number == (int32_t)number;
 }
 
-static struct place place_of_expression(const Dwarf_Op *ops, size_t count)
+static struct value_location location_of_expression(const Dwarf_Op *ops, size_t count)
 {
 	if (count > MAX_EXPRESSION_OPS)
-		return (struct place){ .kind = PLACE_NOWHERE };
-	return (struct place){ .kind = PLACE_EXPRESSION, .ops = ops, .op_count = (uint8_t)count };
+		return (struct value_location){ .kind = LOCATION_NOWHERE };
+	return (struct value_location){ .kind = LOCATION_EXPRESSION,
+					.ops = ops,
+					.op_count = (uint8_t)count };
 }
 
-static struct place place_of_cfa(Dwarf_Frame *frame)
+static struct value_location location_of_cfa(Dwarf_Frame *frame)
 {
 	Dwarf_Op *ops;
 	size_t count;
 
 	if (dwarf_frame_cfa(frame, &ops, &count) != 0 || !count)
-		return (struct place){ .kind = PLACE_NOWHERE };
+		return (struct value_location){ .kind = LOCATION_NOWHERE };
 	if (count > 1 || ops->atom != DW_OP_bregx)
-		return place_of_expression(ops, count);
+		return location_of_expression(ops, count);
 	if (ops->number >= MAX_REGISTERS || !fits_offset(ops->number2))
-		return (struct place){ .kind = PLACE_NOWHERE };
-	return place_in_register((unsigned)ops->number, (int32_t)ops->number2);
+		return (struct value_location){ .kind = LOCATION_NOWHERE };
+	return location_in_register((unsigned)ops->number, (int32_t)ops->number2);
 }
 
 /* libdw spells plain rules as "regx N" and "call_frame_cfa [plus_uconst N] [stack_value]". */
-static struct place place_of_plain_rule(const Dwarf_Op *ops, size_t count)
+static struct value_location location_of_plain_rule(const Dwarf_Op *ops, size_t count)
 {
 	Dwarf_Word offset = count > 1 && ops[1].atom == DW_OP_plus_uconst ? ops[1].number : 0;
 	bool is_value = ops[count - 1].atom == DW_OP_stack_value;
 
 	if (ops->atom == DW_OP_regx && ops->number < MAX_REGISTERS)
-		return place_in_register((unsigned)ops->number, 0);
+		return location_in_register((unsigned)ops->number, 0);
 	if (ops->atom != DW_OP_call_frame_cfa || !fits_offset(offset))
-		return (struct place){ .kind = PLACE_NOWHERE };
-	return (struct place){ .kind = is_value ? PLACE_CFA : PLACE_SLOT,
-			       .offset = (int32_t)offset };
+		return (struct value_location){ .kind = LOCATION_NOWHERE };
+	return (struct value_location){ .kind = is_value ? LOCATION_CFA : LOCATION_SLOT,
+					.offset = (int32_t)offset };
 }
 
 enum register_rule { REGISTER_UNDEFINED, REGISTER_UNCHANGED, REGISTER_MOVED };
 
-static enum register_rule read_register(Dwarf_Frame *frame, int number, struct place *place)
+static enum register_rule read_register(Dwarf_Frame *frame, int number,
+					struct value_location *location)
 {
 	Dwarf_Op plain[3], *ops;
 	size_t count;
 
 	if (dwarf_frame_register(frame, number, plain, &ops, &count) != 0)
-		*place = (struct place){ .kind = PLACE_NOWHERE };
+		*location = (struct value_location){ .kind = LOCATION_NOWHERE };
 	else if (!count)
 		return ops ? REGISTER_UNDEFINED : REGISTER_UNCHANGED;
 	else if (ops == plain)
-		*place = place_of_plain_rule(ops, count);
+		*location = location_of_plain_rule(ops, count);
 	else
-		*place = place_of_expression(ops, count);
+		*location = location_of_expression(ops, count);
 	return REGISTER_MOVED;
 }
 
 /*
- * libdw calls a register undefined when the CFI is silent about it and its own list of callee-saved
- * ones lacks it, as that list does rbx. So only the return address is taken to be really undefined.
+ * libdw reports a register as undefined when the CFI does not mention it and libdw's list of
+ * callee-saved registers lacks it, as it wrongly lacks rbx. So "undefined" is trusted only for the
+ * return address.
  */
-static bool read_frame(const struct abi *abi, Dwarf_Frame *frame, struct rule *rule)
+static bool read_frame(const struct abi *abi, Dwarf_Frame *frame, struct unwind_rule *rule)
 {
 	bool is_signal;
 	int column = dwarf_frame_info(frame, NULL, NULL, &is_signal);
-	struct place place;
+	struct value_location location;
 
 	if (column < 0 || column >= MAX_REGISTERS)
 		return false;
-	enum register_rule return_rule = read_register(frame, column, &place);
+	enum register_rule return_rule = read_register(frame, column, &location);
 	if (return_rule == REGISTER_UNDEFINED && (column == abi->pc || column == abi->lr)) {
-		*rule = (struct rule){ .kind = RULE_OUTERMOST };
+		*rule = (struct unwind_rule){ .kind = RULE_OUTERMOST };
 		return true;
 	}
 	if (return_rule != REGISTER_MOVED) {
 		if (column == abi->pc)
 			return false;
-		place = place_in_register((unsigned)column, 0);
+		location = location_in_register((unsigned)column, 0);
 	}
 
-	rule_init(rule, is_signal ? RULE_SIGNAL : RULE_CALL, place_of_cfa(frame), place);
+	rule_init(rule, is_signal ? RULE_SIGNAL : RULE_CALL, location_of_cfa(frame), location);
 	for (int number = 0; number < abi->pc; number++) {
-		if (number == column || read_register(frame, number, &place) != REGISTER_MOVED)
+		if (number == column || read_register(frame, number, &location) != REGISTER_MOVED)
 			continue;
-		if (number != abi->sp || place.kind != PLACE_CFA || place.offset)
-			rule_restore(rule, (unsigned)number, place);
+		if (number != abi->sp || location.kind != LOCATION_CFA || location.offset)
+			rule_restore(rule, (unsigned)number, location);
 	}
-	return rule->cfa.kind != PLACE_NOWHERE;
+	return rule->cfa.kind != LOCATION_NOWHERE;
 }
 
-uint64_t cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct rule *rule)
+uint64_t cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct unwind_rule *rule)
 {
 	AUTO_FREE Dwarf_Frame *frame = NULL;
 	Dwarf_Addr end;

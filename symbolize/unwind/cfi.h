@@ -17,4 +17,4 @@ void cfi_destroy(struct cfi *cfi);
  * Returns how many bytes from the address on the rule holds for: 0 when nothing usable covers it,
  * as always for a NULL cfi. The rule's expressions belong to the cfi, and any thread may read them.
  */
-uint64_t cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct rule *rule);
+uint64_t cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct unwind_rule *rule);

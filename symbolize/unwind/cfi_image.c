@@ -8,7 +8,7 @@ struct headers {
 	Elf64_Phdr search_table;
 };
 
-struct writer {
+struct image_writer {
 	struct buffer bytes;
 	bool swap;
 };
@@ -16,13 +16,13 @@ struct writer {
 /* Version 3 is the first in which the return address register is a LEB128 number. */
 enum { CIE_VERSION = 3, SEARCH_TABLE_VERSION = 1 };
 
-static void put_u32(struct writer *w, uint64_t value)
+static void put_u32(struct image_writer *w, uint64_t value)
 {
 	uint32_t stored = w->swap ? bswap_32((uint32_t)value) : (uint32_t)value;
 	buffer_append(&w->bytes, &stored, sizeof(stored));
 }
 
-static void put_u64(struct writer *w, uint64_t value)
+static void put_u64(struct image_writer *w, uint64_t value)
 {
 	uint64_t stored = w->swap ? bswap_64(value) : value;
 	buffer_append(&w->bytes, &stored, sizeof(stored));
@@ -35,7 +35,7 @@ static void put_signed_varint(struct buffer *bytes, int64_t value)
 	buffer_putc(bytes, (char)(value & 0x7f));
 }
 
-static void put_common(struct writer *w, const Dwarf_CIE *cie)
+static void put_cie(struct image_writer *w, const Dwarf_CIE *cie)
 {
 	const char *augmentation = strchr(cie->augmentation, 'S') ? "zS" : "z";
 	AUTO_BUFFER struct buffer body = { 0 };
@@ -54,49 +54,49 @@ static void put_common(struct writer *w, const Dwarf_CIE *cie)
 	buffer_append(&w->bytes, body.data, body.size);
 }
 
-static size_t function_length(const struct cfi_function *function)
+static size_t fde_length(const struct cfi_fde *fde)
 {
-	return sizeof(uint32_t) + 2 * sizeof(uint64_t) + 1 + function->program_size;
+	return sizeof(uint32_t) + 2 * sizeof(uint64_t) + 1 + fde->program_size;
 }
 
-static void put_function(struct writer *w, const struct cfi_function *function, size_t common_at)
+static void put_fde(struct image_writer *w, const struct cfi_fde *fde, size_t cie_at)
 {
-	put_u32(w, function_length(function));
-	put_u32(w, w->bytes.size - common_at);
-	put_u64(w, function->start);
-	put_u64(w, function->end - function->start);
+	put_u32(w, fde_length(fde));
+	put_u32(w, w->bytes.size - cie_at);
+	put_u64(w, fde->start);
+	put_u64(w, fde->end - fde->start);
 	buffer_putc(&w->bytes, 0); /* no augmentation data */
-	buffer_append(&w->bytes, function->program, function->program_size);
+	buffer_append(&w->bytes, fde->program, fde->program_size);
 }
 
-/* Returns where the functions begin. */
-static size_t put_entries(struct writer *w, const struct cfi_listing *listing)
+/* Returns the offset of the first FDE. */
+static size_t put_entries(struct image_writer *w, const struct cfi_listing *listing)
 {
-	AUTO_FREE size_t *common_at = mem_zeroed(listing->commons.count, sizeof(*common_at));
+	AUTO_FREE size_t *cie_at = mem_zeroed(listing->cies.count, sizeof(*cie_at));
 
-	for (size_t i = 0; i < listing->commons.count; i++) {
-		common_at[i] = w->bytes.size;
-		put_common(w, &listing->commons.items[i].cie);
+	for (size_t i = 0; i < listing->cies.count; i++) {
+		cie_at[i] = w->bytes.size;
+		put_cie(w, &listing->cies.items[i].entry);
 	}
-	size_t first_function_at = w->bytes.size;
-	array_for_each (function, &listing->functions)
-		put_function(w, function, common_at[function->common]);
-	return first_function_at;
+	size_t first_fde_at = w->bytes.size;
+	array_for_each (fde, &listing->fdes)
+		put_fde(w, fde, cie_at[fde->cie]);
+	return first_fde_at;
 }
 
-static void put_search_table(struct writer *w, const struct cfi_listing *listing,
-			     size_t function_at)
+static void put_search_table(struct image_writer *w, const struct cfi_listing *listing,
+			     size_t fde_at)
 {
 	const uint8_t format[] = { SEARCH_TABLE_VERSION, DW_EH_PE_udata8, DW_EH_PE_udata8,
 				   DW_EH_PE_udata8 };
 
 	buffer_append(&w->bytes, format, sizeof(format));
 	put_u64(w, sizeof(struct headers));
-	put_u64(w, listing->functions.count);
-	array_for_each (function, &listing->functions) {
-		put_u64(w, function->start);
-		put_u64(w, function_at);
-		function_at += sizeof(uint32_t) + function_length(function);
+	put_u64(w, listing->fdes.count);
+	array_for_each (fde, &listing->fdes) {
+		put_u64(w, fde->start);
+		put_u64(w, fde_at);
+		fde_at += sizeof(uint32_t) + fde_length(fde);
 	}
 }
 
@@ -134,15 +134,15 @@ static void fill_headers(struct buffer *image, const GElf_Ehdr *original, size_t
 
 struct buffer cfi_image_build(const struct cfi_section *section)
 {
-	struct writer w = { .swap = section->bytes.swap };
+	struct image_writer w = { .swap = section->bytes.swap };
 	struct cfi_listing listing;
 
 	cfi_listing_init(&listing, section);
-	if (listing.functions.count) {
+	if (listing.fdes.count) {
 		buffer_append(&w.bytes, &(struct headers){ 0 }, sizeof(struct headers));
-		size_t first_function_at = put_entries(&w, &listing);
+		size_t first_fde_at = put_entries(&w, &listing);
 		size_t table_at = w.bytes.size;
-		put_search_table(&w, &listing, first_function_at);
+		put_search_table(&w, &listing, first_fde_at);
 		fill_headers(&w.bytes, section->header, table_at);
 	}
 	cfi_listing_deinit(&listing);

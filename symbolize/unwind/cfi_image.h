@@ -1,9 +1,8 @@
 /*
- * Rewrites a CFI section as a small ELF file of its own, with a search table, for libdw to read.
- *
- * Given the original, libdw unpacks every debug section to reach .debug_frame, keeps all entries
- * that it passes when it finds no search table (it finds none after gold, mold or gcc -static), and
- * among entries that overlap believes the one it happened to see first.
+ * Rewrites a CFI section as a small ELF file with a search table, for libdw to read. Given the
+ * original file, libdw would decompress every debug section to reach .debug_frame. It would also
+ * cache every entry that it passes when there is no search table (gold, mold and gcc -static write
+ * none that it finds), and choose among overlapping entries by the order of lookups.
  */
 #pragma once
 

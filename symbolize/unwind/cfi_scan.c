@@ -56,7 +56,7 @@ static bool skip_operands(struct cursor *c, const char *operands)
 	return true;
 }
 
-/* By how many units the instruction moves on to another row. Reads that operand. */
+/* Reads how many code units the instruction advances by; 0 if it is no advance. */
 static uint32_t read_advance(struct cursor *program, uint8_t opcode)
 {
 	switch (opcode) {
@@ -73,8 +73,11 @@ static uint32_t read_advance(struct cursor *program, uint8_t opcode)
 	}
 }
 
-/* Also cuts the program where it leaves its code, because libdw would let a row reach beyond. */
-static bool is_tame(struct cursor *program, uint64_t code_size, uint64_t unit)
+/*
+ * Whether libdw can run the program in bounded time and memory. Also cuts it where it advances past
+ * its function, because libdw would let the last row reach beyond.
+ */
+static bool is_bounded(struct cursor *program, uint64_t code_size, uint64_t unit)
 {
 	uint64_t units_left = unit ? (code_size - 1) / unit : 0;
 	int remembered = 0;
@@ -142,59 +145,57 @@ static struct cursor bytes_between(const struct cfi_section *section, const uint
 	return c;
 }
 
-static bool read_common(const struct cfi_section *section, const Dwarf_CIE *cie,
-			struct cfi_common *common)
+static bool read_cie(const struct cfi_section *section, const Dwarf_CIE *entry, struct cfi_cie *cie)
 {
 	struct cursor data =
-		bytes_between(section, cie->augmentation_data,
-			      cie->augmentation_data ? cie->initial_instructions : NULL);
+		bytes_between(section, entry->augmentation_data,
+			      entry->augmentation_data ? entry->initial_instructions : NULL);
 
-	*common = (struct cfi_common){ .cie = *cie, .address_encoding = DW_EH_PE_absptr };
-	if (strlen(cie->augmentation) > MAX_AUGMENTATION_LENGTH)
+	*cie = (struct cfi_cie){ .entry = *entry, .address_encoding = DW_EH_PE_absptr };
+	if (strlen(entry->augmentation) > MAX_AUGMENTATION_LENGTH)
 		return false;
-	for (const char *letter = cie->augmentation; *letter; letter++) {
+	for (const char *letter = entry->augmentation; *letter; letter++) {
 		if (*letter == 'R')
-			common->address_encoding = cursor_u8(&data);
+			cie->address_encoding = cursor_u8(&data);
 		else if (*letter == 'L')
 			cursor_u8(&data);
 		else if (*letter == 'P')
 			read_number(section, &data, cursor_u8(&data));
 	}
-	struct cursor program =
-		bytes_between(section, cie->initial_instructions, cie->initial_instructions_end);
-	if (data.failed || cie->return_address_register > MAX_REGISTER_NUMBER ||
-	    !is_tame(&program, 1, 1))
+	struct cursor program = bytes_between(section, entry->initial_instructions,
+					      entry->initial_instructions_end);
+	if (data.failed || entry->return_address_register > MAX_REGISTER_NUMBER ||
+	    !is_bounded(&program, 1, 1))
 		return false;
-	common->cie.initial_instructions_end = program.data + program.size;
+	cie->entry.initial_instructions_end = program.data + program.size;
 	return true;
 }
 
-static void add_function(struct cfi_listing *listing, const struct cfi_section *section,
-			 const Dwarf_FDE *fde, uint32_t common_index)
+static void add_fde(struct cfi_listing *listing, const struct cfi_section *section,
+		    const Dwarf_FDE *fde, uint32_t cie_index)
 {
-	const struct cfi_common *common = &listing->commons.items[common_index];
+	const struct cfi_cie *cie = &listing->cies.items[cie_index];
 	struct cursor c = bytes_between(section, fde->start, fde->end);
-	uint64_t start = cfi_read_address(section, &c, common->address_encoding);
-	uint64_t end = start + read_number(section, &c, common->address_encoding);
+	uint64_t start = cfi_read_address(section, &c, cie->address_encoding);
+	uint64_t end = start + read_number(section, &c, cie->address_encoding);
 
-	cursor_skip(&c, common->cie.augmentation[0] == 'z' ?
-				cursor_varint(&c) :
-				common->cie.fde_augmentation_data_size);
+	cursor_skip(&c, cie->entry.augmentation[0] == 'z' ? cursor_varint(&c) :
+							    cie->entry.fde_augmentation_data_size);
 	/* A discarded function is left at address 0, or at the very end. */
 	if (start && start < end && !c.failed)
-		array_push(&listing->functions,
-			   (struct cfi_function){ .start = start,
-						  .end = end,
-						  .program = c.data + c.pos,
-						  .program_size = (uint32_t)cursor_left(&c),
-						  .common = common_index });
+		array_push(&listing->fdes,
+			   (struct cfi_fde){ .start = start,
+					     .end = end,
+					     .program = c.data + c.pos,
+					     .program_size = (uint32_t)cursor_left(&c),
+					     .cie = cie_index });
 }
 
 static void add_entries(struct cfi_listing *listing, const struct cfi_section *section)
 {
 	Elf_Data data = { .d_buf = (void *)section->bytes.data, .d_size = section->bytes.size };
-	struct map common_at = { 0 }; /* offset to index + 1 */
-	struct cfi_common common;
+	struct map cie_at = { 0 }; /* offset to index + 1 */
+	struct cfi_cie cie;
 	Dwarf_CFI_Entry entry;
 
 	for (Dwarf_Off offset = 0, next = 0; offset < data.d_size; offset = next) {
@@ -205,66 +206,65 @@ static void add_entries(struct cfi_listing *listing, const struct cfi_section *s
 		if (status != 0)
 			continue;
 		if (!dwarf_cfi_cie_p(&entry)) {
-			uint64_t found = map_get(&common_at, entry.fde.CIE_pointer);
-			if (found && listing->commons.items)
-				add_function(listing, section, &entry.fde, (uint32_t)found - 1);
-		} else if (read_common(section, &entry.cie, &common)) {
-			array_push(&listing->commons, common);
-			*map_at(&common_at, offset) = listing->commons.count;
+			uint64_t found = map_get(&cie_at, entry.fde.CIE_pointer);
+			if (found && listing->cies.items)
+				add_fde(listing, section, &entry.fde, (uint32_t)found - 1);
+		} else if (read_cie(section, &entry.cie, &cie)) {
+			array_push(&listing->cies, cie);
+			*map_at(&cie_at, offset) = listing->cies.count;
 		}
 	}
-	map_deinit(&common_at);
+	map_deinit(&cie_at);
 }
 
-static int compare_functions(const void *first, const void *second)
+static int compare_fdes(const void *first, const void *second)
 {
-	const struct cfi_function *a = first, *b = second;
+	const struct cfi_fde *a = first, *b = second;
 	return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->program, b->program);
 }
 
 static void end_overlaps(struct cfi_listing *listing)
 {
-	struct cfi_function *functions = listing->functions.items;
+	struct cfi_fde *fdes = listing->fdes.items;
 	size_t kept = 0;
 
-	for (size_t i = 0; i < listing->functions.count; i++) {
-		if (kept && functions[kept - 1].start == functions[i].start)
+	for (size_t i = 0; i < listing->fdes.count; i++) {
+		if (kept && fdes[kept - 1].start == fdes[i].start)
 			continue;
 		if (kept)
-			functions[kept - 1].end = MIN(functions[kept - 1].end, functions[i].start);
-		functions[kept++] = functions[i];
+			fdes[kept - 1].end = MIN(fdes[kept - 1].end, fdes[i].start);
+		fdes[kept++] = fdes[i];
 	}
-	listing->functions.count = kept;
+	listing->fdes.count = kept;
 }
 
-static void drop_wild_functions(struct cfi_listing *listing, bool swap)
+static void drop_unbounded_fdes(struct cfi_listing *listing, bool swap)
 {
 	size_t kept = 0;
 
-	array_for_each (function, &listing->functions) {
-		const Dwarf_CIE *cie = &listing->commons.items[function->common].cie;
-		struct cursor program =
-			cursor_over(function->program, function->program_size, swap);
+	array_for_each (fde, &listing->fdes) {
+		const Dwarf_CIE *cie = &listing->cies.items[fde->cie].entry;
+		struct cursor program = cursor_over(fde->program, fde->program_size, swap);
 
-		if (!is_tame(&program, function->end - function->start, cie->code_alignment_factor))
+		if (!is_bounded(&program, fde->end - fde->start, cie->code_alignment_factor))
 			continue;
-		function->program_size = (uint32_t)program.size;
-		listing->functions.items[kept++] = *function;
+		fde->program_size = (uint32_t)program.size;
+		listing->fdes.items[kept++] = *fde;
 	}
-	listing->functions.count = kept;
+	listing->fdes.count = kept;
 }
 
 void cfi_listing_init(struct cfi_listing *listing, const struct cfi_section *section)
 {
 	*listing = (struct cfi_listing){ 0 };
 	add_entries(listing, section);
-	array_sort(&listing->functions, compare_functions);
+	array_sort(&listing->fdes, compare_fdes);
 	end_overlaps(listing);
-	drop_wild_functions(listing, section->bytes.swap);
+	drop_unbounded_fdes(listing, section->bytes.swap);
 }
 
 void cfi_listing_deinit(struct cfi_listing *listing)
 {
-	array_free(&listing->commons);
-	array_free(&listing->functions);
+	array_free(&listing->cies);
+	array_free(&listing->fdes);
 }

@@ -1,4 +1,4 @@
-/* Lists the functions that an .eh_frame or .debug_frame section describes soundly. */
+/* Lists the valid CIEs and FDEs of an .eh_frame or .debug_frame section. */
 #pragma once
 
 #include <elfutils/libdw.h>
@@ -13,23 +13,23 @@ struct cfi_section {
 	bool is_eh_frame;
 };
 
-struct cfi_common {
-	Dwarf_CIE cie;
+struct cfi_cie {
+	Dwarf_CIE entry;
 	uint8_t address_encoding; /* DW_EH_PE_* */
 };
 
-struct cfi_function {
+struct cfi_fde {
 	uint64_t start;
 	uint64_t end;
 	const uint8_t *program;
 	uint32_t program_size;
-	uint32_t common; /* an index */
+	uint32_t cie; /* an index */
 };
 
 /* Borrows from the section. */
 struct cfi_listing {
-	ARRAY(struct cfi_common) commons;
-	ARRAY(struct cfi_function) functions; /* sorted, and none overlaps another */
+	ARRAY(struct cfi_cie) cies;
+	ARRAY(struct cfi_fde) fdes; /* sorted, and none overlaps another */
 };
 
 /*

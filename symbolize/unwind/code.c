@@ -4,13 +4,13 @@
 
 enum { MAX_SEGMENTS = 256, LONGEST_X86_CALL = 7 };
 
-static struct segment segment_of(const struct elf_file *file, const GElf_Phdr *header)
+static struct code_segment segment_of(const struct elf_file *file, const GElf_Phdr *header)
 {
 	size_t size;
 	const uint8_t *bytes = elf_file_bytes(file, &size);
 	uint64_t offset = MIN(header->p_offset, size);
 
-	return (struct segment){
+	return (struct code_segment){
 		.bytes = bytes + offset,
 		.elf_vaddr = header->p_vaddr,
 		.size = MIN(header->p_filesz, size - offset),
@@ -18,7 +18,7 @@ static struct segment segment_of(const struct elf_file *file, const GElf_Phdr *h
 	};
 }
 
-static bool needs_libraries(const struct code *code, struct segment dynamic)
+static bool needs_libraries(const struct code *code, struct code_segment dynamic)
 {
 	struct cursor c = cursor_over(dynamic.bytes, dynamic.size, code->swap);
 	uint64_t tag;
@@ -33,7 +33,7 @@ static bool needs_libraries(const struct code *code, struct segment dynamic)
 void code_init(struct code *code, const struct elf_file *file)
 {
 	Elf *elf = elf_file_new_handle(file);
-	struct segment dynamic = { 0 };
+	struct code_segment dynamic = { 0 };
 	bool has_interpreter = false;
 	GElf_Phdr header;
 
@@ -53,7 +53,10 @@ void code_init(struct code *code, const struct elf_file *file)
 	}
 	elf_end(elf);
 
-	/* Linkers give libraries a meaningless entry point. The dynamic loader needs no other. */
+	/*
+	 * Linkers give libraries a meaningless entry point. The dynamic loader has a real one, and
+	 * differs from a library in needing no other.
+	 */
 	if (code->abi && (has_interpreter || !needs_libraries(code, dynamic)))
 		code->entry = elf_file_header(file)->e_entry & code->abi->code_mask;
 }
@@ -90,7 +93,7 @@ struct cursor code_instructions_at(const struct code *code, uint64_t elf_vaddr)
 	return c;
 }
 
-/* Without prefixes; 0 for any other instruction. */
+/* The length of the call at the cursor, without prefixes; 0 for any other instruction. */
 static unsigned x86_call_length(struct cursor c)
 {
 	uint8_t opcode = cursor_u8(&c), modrm = cursor_u8(&c), sib = cursor_u8(&c);

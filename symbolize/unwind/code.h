@@ -6,7 +6,7 @@
 #include "symbolize/elf/elf_file.h"
 #include "symbolize/unwind/abi.h"
 
-struct segment {
+struct code_segment {
 	const uint8_t *bytes;
 	uint64_t elf_vaddr;
 	uint64_t size;
@@ -17,9 +17,9 @@ struct segment {
 struct code {
 	const struct abi *abi;
 	bool swap;
-	ARRAY(struct segment) segments;
-	struct segment eh_frame_header;
-	struct segment exidx;
+	ARRAY(struct code_segment) segments;
+	struct code_segment eh_frame_header;
+	struct code_segment exidx;
 	uint64_t entry; /* where a process starts; 0 in a library */
 };
 
@@ -27,7 +27,7 @@ struct code {
 void code_init(struct code *code, const struct elf_file *file);
 void code_deinit(struct code *code);
 
-/* Both run to the end of the segment, and have failed if there is none at the address. */
+/* Both cursors run to the end of the segment, and start failed if none holds the address. */
 struct cursor code_data_at(const struct code *code, uint64_t elf_vaddr);
 struct cursor code_instructions_at(const struct code *code, uint64_t elf_vaddr);
 

@@ -4,8 +4,8 @@ enum { ENTRY_SIZE = 8, CANNOT_UNWIND = 1, FINISH = 0xb0, MAX_STACK_ADJUSTMENT = 
 
 #define IS_COMPACT 0x80000000U
 
-/* The bytes of a program lie in words, from each word's top down. */
-struct program {
+/* An unwind program. Its bytes are packed into words, most significant first. */
+struct exidx_program {
 	struct cursor words;
 	uint32_t word;
 	unsigned bytes_in_word;
@@ -33,12 +33,12 @@ static uint64_t function_of_entry(const struct code *code, size_t index)
 	return relative_address(code->exidx.elf_vaddr + at, word) & code->abi->code_mask;
 }
 
-static bool has_more(const struct program *program)
+static bool has_more(const struct exidx_program *program)
 {
 	return program->bytes_in_word || program->words_left;
 }
 
-static uint8_t next_byte(struct program *program)
+static uint8_t next_byte(struct exidx_program *program)
 {
 	if (!program->bytes_in_word) {
 		program->words.failed = program->words.failed || !program->words_left;
@@ -49,7 +49,7 @@ static uint8_t next_byte(struct program *program)
 	return (uint8_t)(program->word >> 8 * --program->bytes_in_word);
 }
 
-static uint64_t next_varint(struct program *program)
+static uint64_t next_varint(struct exidx_program *program)
 {
 	uint64_t value = 0;
 
@@ -63,7 +63,7 @@ static uint64_t next_varint(struct program *program)
 	return 0;
 }
 
-static bool open_program(const struct code *code, size_t index, struct program *program)
+static bool open_program(const struct code *code, size_t index, struct exidx_program *program)
 {
 	size_t at = index * ENTRY_SIZE + 4;
 	uint32_t word = load_u32(code->exidx.bytes + at, code->swap);
@@ -78,12 +78,12 @@ static bool open_program(const struct code *code, size_t index, struct program *
 	if (!(word & IS_COMPACT)) {
 		/* A personality routine's address. Those of C, C++ and Rust share what follows. */
 		word = cursor_u32(&words);
-		*program = (struct program){ words, word, 3, word >> 24 };
+		*program = (struct exidx_program){ words, word, 3, word >> 24 };
 		return true;
 	}
 	unsigned personality = word >> 24 & 0x7f;
-	*program = personality ? (struct program){ words, word, 2, word >> 16 & 0xff } :
-				 (struct program){ words, word, 3, 0 };
+	*program = personality ? (struct exidx_program){ words, word, 2, word >> 16 & 0xff } :
+				 (struct exidx_program){ words, word, 3, 0 };
 	return personality <= 2;
 }
 
@@ -112,8 +112,8 @@ static bool move_to_register(struct simulation *s, unsigned number)
 	return !s->popped && number != ARM_SP && number != ARM_PC;
 }
 
-/* False for an instruction that refuses, is reserved, or does what a rule cannot say. */
-static bool execute(struct simulation *s, uint8_t op, struct program *program)
+/* False for "refuse to unwind", a reserved opcode, or an effect that a rule cannot express. */
+static bool execute(struct simulation *s, uint8_t op, struct exidx_program *program)
 {
 	uint8_t operand;
 
@@ -157,7 +157,7 @@ static bool has_popped(const struct simulation *s, unsigned number)
 	return s->popped >> number & 1;
 }
 
-static bool simulate(struct program *program, struct simulation *s)
+static bool simulate(struct exidx_program *program, struct simulation *s)
 {
 	while (has_more(program)) {
 		uint8_t op = next_byte(program);
@@ -171,30 +171,31 @@ static bool simulate(struct program *program, struct simulation *s)
 	return !program->words.failed;
 }
 
-static struct place place_of(const struct simulation *s, unsigned number)
+static struct value_location location_of(const struct simulation *s, unsigned number)
 {
 	if (!has_popped(s, number))
-		return place_in_register(number, 0);
-	return place_in_slot((int32_t)(s->popped_at[number] - s->offset));
+		return location_in_register(number, 0);
+	return location_in_slot((int32_t)(s->popped_at[number] - s->offset));
 }
 
-static void make_rule(const struct simulation *s, struct rule *rule)
+static void make_rule(const struct simulation *s, struct unwind_rule *rule)
 {
 	bool is_signal = has_popped(s, ARM_PC) && has_popped(s, ARM_SP);
 	unsigned return_register = has_popped(s, ARM_PC) ? ARM_PC : ARM_LR;
 
 	rule_init(rule, is_signal ? RULE_SIGNAL : RULE_CALL,
-		  place_in_register(s->base, (int32_t)s->offset), place_of(s, return_register));
+		  location_in_register(s->base, (int32_t)s->offset),
+		  location_of(s, return_register));
 	for (unsigned number = 0; number < ARM_PC; number++)
 		if (has_popped(s, number) && number != return_register)
-			rule_restore(rule, number, place_of(s, number));
+			rule_restore(rule, number, location_of(s, number));
 }
 
 void exidx_find(const struct code *code, uint64_t elf_vaddr, struct exidx_entry *entry)
 {
 	size_t count = code->exidx.size / ENTRY_SIZE, after = 0;
 	struct simulation simulation = { .base = ARM_SP };
-	struct program program;
+	struct exidx_program program;
 
 	for (size_t high = count; after < high;) {
 		size_t middle = after + (high - after) / 2;

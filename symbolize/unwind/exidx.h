@@ -8,7 +8,7 @@
 struct exidx_entry {
 	uint64_t start;
 	uint64_t end;
-	struct rule rule; /* RULE_UNKNOWN where the table says that it cannot unwind */
+	struct unwind_rule rule; /* RULE_UNKNOWN where the table says that it cannot unwind */
 };
 
 /* Where no entry covers the address, the result is an unknown rule for the whole gap. */

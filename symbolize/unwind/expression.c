@@ -4,7 +4,7 @@
 
 enum { MAX_OPERANDS = 32, MAX_STEPS = 512, BRANCH_OP_SIZE = 3 };
 
-/* Like a cursor: after a fault, `failed` stays set and every operand is 0. */
+/* After a fault, `failed` stays set and every operand reads as 0. */
 struct evaluation {
 	const struct registers *registers;
 	struct stack_copy *stack;

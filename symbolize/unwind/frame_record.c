@@ -14,10 +14,11 @@ static bool is_near_above(uint64_t address, uint64_t base, const struct abi *abi
 }
 
 /*
- * Code without frame pointers leaves anything in the register, and old return addresses litter a
- * stack. So outside generated code, a chain is only taken up at a record that leads to another.
+ * Code without frame pointers may leave anything in the register, and a stack is full of stale
+ * return addresses. So outside generated code, the first record is accepted only if it points to
+ * another.
  */
-static enum truncation read_record(struct walk *walk, struct record_layout layout,
+static enum truncation read_record(struct stack_walk *walk, struct record_layout layout,
 				   struct frame_record *record)
 {
 	const struct abi *abi = walk->abi;
@@ -41,9 +42,9 @@ static enum truncation read_record(struct walk *walk, struct record_layout layou
 	return walk_is_return_addr(walk, record->return_addr) ? TRUNCATION_NONE : TRUNCATION_NO_CFI;
 }
 
-enum truncation frame_record_find(struct walk *walk, struct frame_record *record)
+enum truncation frame_record_find(struct stack_walk *walk, struct frame_record *record)
 {
-	/* That of Thumb code, then of GCC's ARM code, then of clang's and V8's. */
+	/* The layouts of Thumb code, of GCC's ARM code, and of clang's and V8's. */
 	static const struct record_layout arm_layouts[] = { { ARM_R7, 0 },
 							    { ARM_R11, -4 },
 							    { ARM_R11, 0 } };
@@ -56,10 +57,10 @@ enum truncation frame_record_find(struct walk *walk, struct frame_record *record
 	/* The other register may still hold the frame pointer of a caller. */
 	record->runtime_addr = UINT64_MAX;
 	for (size_t i = 0; i < COUNT_OF(arm_layouts); i++) {
-		enum truncation outcome = read_record(walk, arm_layouts[i], &candidate);
-		if (outcome == TRUNCATION_COPY_TOO_SMALL)
-			cause = outcome;
-		if (outcome == TRUNCATION_NONE && candidate.runtime_addr < record->runtime_addr)
+		enum truncation status = read_record(walk, arm_layouts[i], &candidate);
+		if (status == TRUNCATION_COPY_TOO_SMALL)
+			cause = status;
+		if (status == TRUNCATION_NONE && candidate.runtime_addr < record->runtime_addr)
 			*record = candidate;
 	}
 	return record->runtime_addr == UINT64_MAX ? cause : TRUNCATION_NONE;

@@ -13,5 +13,5 @@ struct frame_record {
 	uint64_t return_addr;
 };
 
-/* Of the last frame, whose registers must be current. Without a plausible one, says why. */
-enum truncation frame_record_find(struct walk *walk, struct frame_record *record);
+/* Finds the last frame's record, or returns why there is none. The registers must be current. */
+enum truncation frame_record_find(struct stack_walk *walk, struct frame_record *record);

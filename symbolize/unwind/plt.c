@@ -1,8 +1,8 @@
 #include "symbolize/unwind/plt.h"
 
 /*
- * A stub leaves the stack alone, except on its way to the lazy resolver. That way leads through
- * the header with which the section starts.
+ * A stub does not move the stack pointer, except when it calls the lazy resolver, which it does
+ * through the header at the start of the section.
  */
 enum { X86_HEADER_SIZE = 16, X86_PUSH_SIZE = 6, ARM64_HEADER_SIZE = 32, ARM_HEADER_CODE_SIZE = 16 };
 
@@ -47,7 +47,7 @@ static int32_t arm64_bytes_pushed(struct cursor header, uint64_t offset)
 }
 
 bool plt_find_rule(const struct elf_file *file, const struct code *code, uint64_t elf_vaddr,
-		   struct rule *rule)
+		   struct unwind_rule *rule)
 {
 	const struct abi *abi = code->abi;
 	const struct elf_section *plt = abi ? plt_at(file, elf_vaddr) : NULL;

@@ -6,4 +6,4 @@
 
 /* For an interrupted instruction: stubs make no calls. False outside the file's PLT sections. */
 bool plt_find_rule(const struct elf_file *file, const struct code *code, uint64_t elf_vaddr,
-		   struct rule *rule);
+		   struct unwind_rule *rule);

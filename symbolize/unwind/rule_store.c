@@ -7,7 +7,7 @@ enum {
 	MAX_ROWS = 1 << 19, /* past this the store starts afresh */
 };
 
-/* Cut to its block. */
+/* A row of CFI, clipped to its block. */
 struct stored_row {
 	uint32_t rule;
 	uint32_t start : 15;
@@ -34,8 +34,8 @@ void rule_store_deinit(struct rule_store *store)
 	interner_deinit(&store->rules);
 }
 
-const struct rule *rule_store_find(const struct rule_store *store, uint64_t elf_vaddr,
-				   unsigned frames)
+const struct unwind_rule *rule_store_find(const struct rule_store *store, uint64_t elf_vaddr,
+					  unsigned frames)
 {
 	uint64_t index = map_get(&store->block_index, elf_vaddr / BLOCK_SIZE);
 	unsigned offset = elf_vaddr % BLOCK_SIZE;
@@ -59,8 +59,9 @@ static struct row_block *block_at(struct rule_store *store, uint64_t elf_vaddr)
 	return &store->blocks.items[*index - 1];
 }
 
-const struct rule *rule_store_add(struct rule_store *store, uint64_t elf_vaddr, uint64_t size,
-				  unsigned frames, const struct rule *rule)
+const struct unwind_rule *rule_store_add(struct rule_store *store, uint64_t elf_vaddr,
+					 uint64_t size, unsigned frames,
+					 const struct unwind_rule *rule)
 {
 	unsigned offset = elf_vaddr % BLOCK_SIZE;
 	struct stored_row added = {
@@ -69,7 +70,7 @@ const struct rule *rule_store_add(struct rule_store *store, uint64_t elf_vaddr, 
 		.end = offset + MIN(size, BLOCK_SIZE - offset),
 		.frames = frames,
 	};
-	const struct rule *kept = store->rules.entries.items[added.rule].bytes;
+	const struct unwind_rule *kept = store->rules.entries.items[added.rule].bytes;
 
 	if (store->row_count == MAX_ROWS)
 		drop_rows(store);

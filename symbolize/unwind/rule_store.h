@@ -1,6 +1,6 @@
 /*
- * The rules compiled so far for one binary, by address. One rule serves a whole row of CFI, which
- * spares libdw most questions. A zeroed store is empty. Not thread-safe.
+ * Caches one binary's compiled rules by address. One entry covers a whole row of CFI, which saves
+ * most calls to libdw. A zeroed store is empty. Not thread-safe.
  */
 #pragma once
 
@@ -8,7 +8,7 @@
 #include "base/map.h"
 #include "symbolize/unwind/rule.h"
 
-/* The frames that a rule holds for. */
+/* The kinds of frame to which a rule applies. */
 enum { FOR_CALLS = 1 << 0, FOR_INTERRUPTED = 1 << 1 };
 
 struct rule_store {
@@ -21,7 +21,8 @@ struct rule_store {
 void rule_store_deinit(struct rule_store *store);
 
 /* The results belong to the store and never move. NULL when there is none. */
-const struct rule *rule_store_find(const struct rule_store *store, uint64_t elf_vaddr,
-				   unsigned frames);
-const struct rule *rule_store_add(struct rule_store *store, uint64_t elf_vaddr, uint64_t size,
-				  unsigned frames, const struct rule *rule) NEVER_NULL;
+const struct unwind_rule *rule_store_find(const struct rule_store *store, uint64_t elf_vaddr,
+					  unsigned frames);
+const struct unwind_rule *rule_store_add(struct rule_store *store, uint64_t elf_vaddr,
+					 uint64_t size, unsigned frames,
+					 const struct unwind_rule *rule) NEVER_NULL;

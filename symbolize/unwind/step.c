@@ -1,28 +1,28 @@
 #include "symbolize/unwind/step.h"
 
 #include "symbolize/unwind/frame_record.h"
-#include "symbolize/unwind/landmarks.h"
+#include "symbolize/unwind/known_code.h"
 #include "symbolize/unwind/table.h"
 
-static bool stop(struct walk *walk, enum truncation truncation)
+static bool stop(struct stack_walk *walk, enum truncation truncation)
 {
 	walk->truncation = truncation;
 	return false;
 }
 
-static void catch_up_registers(struct walk *walk)
+static void catch_up_registers(struct stack_walk *walk)
 {
 	if (!walk->registers_depth) {
 		sampled_registers(walk->state, walk->abi, &walk->registers);
 		walk->registers_depth = 1;
 	}
-	/* The quick loop has followed these rules, so none fails. */
+	/* The fast loop has followed these rules, so none fails. */
 	for (; walk->registers_depth < walk->depth; walk->registers_depth++)
 		rule_apply(walk->rules[walk->registers_depth - 1], &walk->stack, &walk->registers);
 }
 
-/* Makes a frame of walk->registers, which are now the caller's. */
-static bool add_frame(struct walk *walk, uint64_t pc, bool was_interrupted)
+/* Adds the frame that walk->registers describe, after a step has made them the caller's. */
+static bool add_frame(struct stack_walk *walk, uint64_t pc, bool was_interrupted)
 {
 	uint64_t runtime_addr = was_interrupted ? pc : pc - 1;
 	const struct code_range *range = walk_range_at(walk, runtime_addr);
@@ -42,24 +42,24 @@ static bool add_frame(struct walk *walk, uint64_t pc, bool was_interrupted)
 }
 
 /* Callers lie up the stack, but a signal handler may run on a stack of its own. */
-static bool makes_progress(const struct walk *walk, const struct rule *rule)
+static bool makes_progress(const struct stack_walk *walk, const struct unwind_rule *rule)
 {
 	uint64_t sp = walk->registers.values[walk->abi->sp];
 
 	if (rule->kind == RULE_SIGNAL && sp < walk->stack.start)
 		return true;
 	return sp > walk_sp(walk) ||
-	       (sp == walk_sp(walk) && rule->return_addr.kind == PLACE_REGISTER);
+	       (sp == walk_sp(walk) && rule->return_addr.kind == LOCATION_REGISTER);
 }
 
-/* A frame that made no call is at its return address itself. */
-static void undo_step_into_call(struct walk *walk)
+/* A frame that made no call is named by its return address, not by the byte before it. */
+static void undo_step_into_call(struct stack_walk *walk)
 {
 	if (!walk->was_interrupted)
 		walk->frames[walk->depth - 1].runtime_addr++;
 }
 
-static bool step_by_rule(struct walk *walk, const struct rule *rule)
+static bool step_by_rule(struct stack_walk *walk, const struct unwind_rule *rule)
 {
 	bool is_signal = rule->kind == RULE_SIGNAL;
 
@@ -77,7 +77,7 @@ static bool step_by_rule(struct walk *walk, const struct rule *rule)
 	return add_frame(walk, pc, is_signal);
 }
 
-static bool move_up_to(struct walk *walk, uint64_t sp)
+static bool move_up_to(struct stack_walk *walk, uint64_t sp)
 {
 	if (sp - walk_sp(walk) >= MAX_GUESSED_FRAME_SIZE)
 		return false;
@@ -89,19 +89,19 @@ static bool move_up_to(struct walk *walk, uint64_t sp)
  * On arm64 a frame record may lie anywhere in its frame, so it does not give the caller's stack
  * pointer. The caller's own record does, since its rule says where in its frame that is.
  */
-static bool recover_stack_pointer(struct walk *walk, const struct rule *rule)
+static bool recover_stack_pointer(struct stack_walk *walk, const struct unwind_rule *rule)
 {
 	const struct abi *abi = walk->abi;
-	const struct place *fp = rule_place_of(rule, abi->fp);
+	const struct value_location *fp = rule_location_of(rule, abi->fp);
 
-	if (rule->cfa.kind != PLACE_REGISTER || rule->cfa.base != abi->sp)
+	if (rule->cfa.kind != LOCATION_REGISTER || rule->cfa.base != abi->sp)
 		return true;
-	if (rule->kind == RULE_SIGNAL || !fp || fp->kind != PLACE_SLOT)
+	if (rule->kind == RULE_SIGNAL || !fp || fp->kind != LOCATION_SLOT)
 		return false;
 	return move_up_to(walk, walk->fp - (uint64_t)fp->offset - (uint64_t)rule->cfa.offset);
 }
 
-static bool step_by_frame_pointer(struct walk *walk)
+static bool step_by_frame_pointer(struct stack_walk *walk)
 {
 	struct frame_record record;
 	enum truncation cause = frame_record_find(walk, &record);
@@ -116,7 +116,7 @@ static bool step_by_frame_pointer(struct walk *walk)
 	return add_frame(walk, record.return_addr, false);
 }
 
-static bool step_without_rule(struct walk *walk)
+static bool step_without_rule(struct stack_walk *walk)
 {
 	const struct code_range *range = &walk->range;
 
@@ -128,23 +128,23 @@ static bool step_without_rule(struct walk *walk)
 	return step_by_frame_pointer(walk);
 }
 
-static bool find_arm64_signal_frame(struct walk *walk, struct rule *rule)
+static bool find_arm64_signal_frame(struct stack_walk *walk, struct unwind_rule *rule)
 {
 	uint64_t sp =
 		walk->came_by_frame_pointer ? walk->fp - ARM64_SIGNAL_RECORD_AT : walk_sp(walk);
 
 	return walk->range.kind != CODE_GENERATED &&
-	       landmark_find_signal_frame(&walk->stack, sp, rule) && move_up_to(walk, sp);
+	       known_code_find_signal_frame(&walk->stack, sp, rule) && move_up_to(walk, sp);
 }
 
-bool walk_step(struct walk *walk, const struct rule *rule)
+bool walk_step(struct stack_walk *walk, const struct unwind_rule *rule)
 {
 	enum rule_kind kind = rule ? rule->kind : RULE_UNKNOWN;
-	struct rule signal_rule;
+	struct unwind_rule signal_rule;
 
-	if (kind == RULE_PLANTED)
+	if (kind == RULE_FIBER_ROOT)
 		undo_step_into_call(walk);
-	if (kind == RULE_OUTERMOST || kind == RULE_PLANTED)
+	if (kind == RULE_OUTERMOST || kind == RULE_FIBER_ROOT)
 		return stop(walk, TRUNCATION_NONE);
 	catch_up_registers(walk);
 	if (kind != RULE_CALL && find_arm64_signal_frame(walk, &signal_rule))

@@ -3,7 +3,7 @@
 #include "base/lock.h"
 #include "symbolize/unwind/arm_lookahead.h"
 #include "symbolize/unwind/cfi.h"
-#include "symbolize/unwind/landmarks.h"
+#include "symbolize/unwind/known_code.h"
 #include "symbolize/unwind/plt.h"
 #include "symbolize/unwind/rule_store.h"
 
@@ -94,14 +94,14 @@ static struct cfi *debug_frame_of(struct unwind_table *table)
 
 static bool is_described(struct unwind_table *table, uint64_t elf_vaddr)
 {
-	struct rule rule;
+	struct unwind_rule rule;
 
 	return cfi_find_rule(eh_frame_of(table), elf_vaddr, &rule) ||
 	       cfi_find_rule(debug_frame_of(table), elf_vaddr, &rule);
 }
 
 static bool find_arm_rule(const struct code *code, uint64_t elf_vaddr, bool was_interrupted,
-			  struct rule *rule)
+			  struct unwind_rule *rule)
 {
 	struct exidx_entry entry;
 
@@ -112,23 +112,25 @@ static bool find_arm_rule(const struct code *code, uint64_t elf_vaddr, bool was_
 	return rule->kind != RULE_UNKNOWN;
 }
 
-/* makecontext has a stack's first function return to the very start of another. */
-static bool find_planted_rule(struct unwind_table *table, uint64_t return_addr, struct rule *rule)
+/* makecontext makes a fiber's first function return to the first byte of a trampoline. */
+static bool find_fiber_root_rule(struct unwind_table *table, uint64_t return_addr,
+				 struct unwind_rule *rule)
 {
 	if (!table->runtime || code_follows_call(&table->code, return_addr) ||
 	    !cfi_find_rule(eh_frame_of(table), return_addr, rule))
 		return false;
 	if (rule->kind != RULE_SIGNAL)
-		*rule = (struct rule){ .kind = RULE_PLANTED };
+		*rule = (struct unwind_rule){ .kind = RULE_FIBER_ROOT };
 	return true;
 }
 
 /* glibc ends clone's CFI before the system call, since it is wrong for the child. */
-static bool find_parent_rule(struct unwind_table *table, uint64_t elf_vaddr, struct rule *rule)
+static bool find_parent_rule(struct unwind_table *table, uint64_t elf_vaddr,
+			     struct unwind_rule *rule)
 {
 	uint64_t system_call;
 
-	if (!landmark_find_system_call(&table->code, elf_vaddr, &system_call) ||
+	if (!known_code_find_system_call(&table->code, elf_vaddr, &system_call) ||
 	    !cfi_find_rule(eh_frame_of(table), system_call - 1, rule))
 		return false;
 	rule->is_inferred = true;
@@ -137,30 +139,30 @@ static bool find_parent_rule(struct unwind_table *table, uint64_t elf_vaddr, str
 
 /* For an address that .eh_frame says nothing about. The sources come in order of trust. */
 static bool find_other_rule(struct unwind_table *table, uint64_t elf_vaddr, bool was_interrupted,
-			    struct rule *rule)
+			    struct unwind_rule *rule)
 {
 	const struct code *code = &table->code;
 
-	if (landmark_find_rule(code, elf_vaddr, was_interrupted, rule) ||
+	if (known_code_find_rule(code, elf_vaddr, was_interrupted, rule) ||
 	    (was_interrupted && plt_find_rule(table->runtime, code, elf_vaddr, rule)) ||
 	    cfi_find_rule(debug_frame_of(table), elf_vaddr, rule))
 		return true;
 	if (code->abi == abi_of(ARCH_ARM) && find_arm_rule(code, elf_vaddr, was_interrupted, rule))
 		return true;
 	if (was_interrupted ? find_parent_rule(table, elf_vaddr, rule) :
-			      find_planted_rule(table, elf_vaddr + 1, rule))
+			      find_fiber_root_rule(table, elf_vaddr + 1, rule))
 		return true;
-	if (landmark_is_entry(code, elf_vaddr) && !is_described(table, code->entry)) {
-		*rule = (struct rule){ .kind = RULE_OUTERMOST };
+	if (known_code_is_entry(code, elf_vaddr) && !is_described(table, code->entry)) {
+		*rule = (struct unwind_rule){ .kind = RULE_OUTERMOST };
 		return true;
 	}
-	return was_interrupted && landmark_find_frame_edge(code, elf_vaddr, rule);
+	return was_interrupted && known_code_find_frameless_rule(code, elf_vaddr, rule);
 }
 
-static const struct rule *compile(struct unwind_table *table, uint64_t elf_vaddr,
-				  bool was_interrupted)
+static const struct unwind_rule *compile(struct unwind_table *table, uint64_t elf_vaddr,
+					 bool was_interrupted)
 {
-	struct rule rule;
+	struct unwind_rule rule;
 	uint64_t size = cfi_find_rule(eh_frame_of(table), elf_vaddr, &rule);
 
 	if (size && rule.kind != RULE_SIGNAL)
@@ -169,26 +171,26 @@ static const struct rule *compile(struct unwind_table *table, uint64_t elf_vaddr
 
 	/* The CFI of older arm64 kernels' trampoline skips the interrupted frame. */
 	if (size)
-		landmark_find_rule(&table->code, elf_vaddr, was_interrupted, &rule);
+		known_code_find_rule(&table->code, elf_vaddr, was_interrupted, &rule);
 	else if (!find_other_rule(table, elf_vaddr, was_interrupted, &rule))
-		rule = (struct rule){ .kind = RULE_UNKNOWN };
+		rule = (struct unwind_rule){ .kind = RULE_UNKNOWN };
 	return rule_store_add(&table->store, elf_vaddr, 1,
 			      was_interrupted ? FOR_INTERRUPTED : FOR_CALLS, &rule);
 }
 
-const struct rule *unwind_table_rule(struct unwind_table *table, uint64_t elf_vaddr,
-				     bool was_interrupted)
+const struct unwind_rule *unwind_table_rule(struct unwind_table *table, uint64_t elf_vaddr,
+					    bool was_interrupted)
 {
 	LOCK_UNTIL_RETURN(&table->lock);
-	const struct rule *rule = rule_store_find(&table->store, elf_vaddr,
-						  was_interrupted ? FOR_INTERRUPTED : FOR_CALLS);
+	const struct unwind_rule *rule = rule_store_find(
+		&table->store, elf_vaddr, was_interrupted ? FOR_INTERRUPTED : FOR_CALLS);
 	return rule ? rule : compile(table, elf_vaddr, was_interrupted);
 }
 
 bool unwind_table_is_return_addr(const struct unwind_table *table, uint64_t elf_vaddr)
 {
-	struct rule rule;
+	struct unwind_rule rule;
 
 	return !table->runtime || code_follows_call(&table->code, elf_vaddr) ||
-	       landmark_find_rule(&table->code, elf_vaddr - 1, false, &rule);
+	       known_code_find_rule(&table->code, elf_vaddr - 1, false, &rule);
 }

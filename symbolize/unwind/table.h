@@ -13,8 +13,8 @@ bool unwind_table_has_code(const struct unwind_table *table);
  * The rule for the instruction that `was_interrupted`, or else for the last byte of a call. It
  * belongs to the table, and may be RULE_UNKNOWN.
  */
-const struct rule *unwind_table_rule(struct unwind_table *table, uint64_t elf_vaddr,
-				     bool was_interrupted);
+const struct unwind_rule *unwind_table_rule(struct unwind_table *table, uint64_t elf_vaddr,
+					    bool was_interrupted);
 
-/* Whether a function could return to the address. True when there is no code to tell by. */
+/* Whether a function could return to the address. True when the table has no code to check. */
 bool unwind_table_is_return_addr(const struct unwind_table *table, uint64_t elf_vaddr);

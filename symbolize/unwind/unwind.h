@@ -28,11 +28,11 @@ void unwind_table_destroy(struct unwind_table *table);
 enum code_kind {
 	CODE_UNMAPPED, /* or mapped, but not executable */
 	CODE_MISSING_BINARY,
-	CODE_GENERATED, /* JIT code, where a frame pointer is the only hope */
+	CODE_GENERATED, /* JIT code without unwind data, walked by frame pointers */
 	CODE_IN_TABLE,
 };
 
-/* A stretch of a process's memory in which runtime_addr - bias is an address in the table. */
+/* A range of a process's memory in which runtime_addr - bias is an address in the table. */
 struct code_range {
 	enum code_kind kind;
 	uint64_t start;
@@ -59,8 +59,8 @@ struct user_state {
 
 struct unwound_frame {
 	/*
-	 * In the instruction: the sampled or interrupted one, or for a caller the last byte of its
-	 * call. A signal trampoline, which made no call, is at its first byte.
+	 * Points into the sampled or interrupted instruction or, for a caller, at the last byte of
+	 * its call. A signal trampoline made no call, so its frame points at its first byte.
 	 */
 	uint64_t runtime_addr;
 	uint64_t stack_pointer;
@@ -79,15 +79,16 @@ struct unwinder *unwinder_create(void);
 void unwinder_destroy(struct unwinder *unwinder);
 
 /*
- * Depth is 0 only when the registers lack the instruction pointer. That counts as a truncation
- * unless there are none at all, as in a kernel thread.
+ * The depth is 0 only when the registers lack the instruction pointer. That is a truncation, unless
+ * the sample has no user registers at all, as in a kernel thread.
  */
 struct unwound_stack unwinder_walk(struct unwinder *unwinder, const struct user_state *state,
 				   code_locator *locate, void *context);
 
 /*
- * For arm64 frame-pointer chains: the return address, unsigned and not stepped back, if CFI shows
- * that it is still in LR at `leaf_addr`. False on other machines, and when LR was not recorded.
+ * For arm64 frame-pointer chains. If CFI shows that the return address is still in LR at
+ * `leaf_addr`, gives that address without its signature. False on other machines, and when LR was
+ * not recorded.
  */
 bool unwinder_caller_in_link_register(struct unwinder *unwinder, const struct user_state *state,
 				      uint64_t leaf_addr, code_locator *locate, void *context,

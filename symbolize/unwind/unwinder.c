@@ -1,4 +1,4 @@
-/* The rule cache, and the loop that takes usual frames with a probe and two loads each. */
+/* The rule cache, and the fast loop, which takes a common frame with one probe and two loads. */
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -8,20 +8,20 @@
 
 enum { CACHE_BITS = 15 };
 
-/* A copy is cold, and each frame's place depends on the last: fetch well ahead of the walk. */
+/* The stack copy is not in the CPU cache and each load depends on the last, so prefetch it. */
 enum { CACHE_LINE = 64, PREFETCH_DISTANCE = 1024 };
 
 struct cached_rule {
 	const struct unwind_table *table;
 	uint64_t key;
-	struct quick_rule quick;
-	const struct rule *rule;
+	struct fast_rule fast;
+	const struct unwind_rule *rule;
 };
 
 struct unwinder {
 	struct cached_rule cache[1 << CACHE_BITS];
 	struct unwound_frame frames[MAX_UNWIND_DEPTH];
-	const struct rule *rules[MAX_UNWIND_DEPTH];
+	const struct unwind_rule *rules[MAX_UNWIND_DEPTH];
 };
 
 struct unwinder *unwinder_create(void)
@@ -39,7 +39,7 @@ static void fill(struct cached_rule *slot, struct unwind_table *table, uint64_t 
 	slot->table = table;
 	slot->key = key;
 	slot->rule = unwind_table_rule(table, key >> 1, key & 1);
-	slot->quick = rule_reduce(slot->rule, unwind_table_abi(table));
+	slot->fast = rule_reduce(slot->rule, unwind_table_abi(table));
 }
 
 static inline const struct cached_rule *rule_at(struct unwinder *unwinder,
@@ -55,7 +55,7 @@ static inline const struct cached_rule *rule_at(struct unwinder *unwinder,
 	return slot;
 }
 
-static inline void prefetch_to(struct walk *walk, uint64_t offset)
+static inline void prefetch_to(struct stack_walk *walk, uint64_t offset)
 {
 	size_t next = walk->prefetched, end = MIN(offset, walk->stack.size);
 
@@ -65,7 +65,7 @@ static inline void prefetch_to(struct walk *walk, uint64_t offset)
 }
 
 /* False, and nothing changes, unless there is a table for the address. */
-static bool enter_table(struct walk *walk, uint64_t runtime_addr)
+static bool enter_table(struct stack_walk *walk, uint64_t runtime_addr)
 {
 	const struct code_range *range = walk_range_at(walk, runtime_addr);
 
@@ -76,10 +76,10 @@ static bool enter_table(struct walk *walk, uint64_t runtime_addr)
 }
 
 /*
- * Adds frames for as long as all is usual, and returns the rule of the last, from which walk_step
- * goes on. NULL when the walk has ended.
+ * Adds frames while their rules have the fast form. Returns the last frame's rule, with which
+ * walk_step continues, or NULL when the walk has ended.
  */
-static const struct rule *take_quick_steps(struct unwinder *unwinder, struct walk *walk)
+static const struct unwind_rule *take_fast_steps(struct unwinder *unwinder, struct stack_walk *walk)
 {
 	struct stack_copy stack = walk->stack;
 	size_t depth = walk->depth;
@@ -92,17 +92,17 @@ static const struct rule *take_quick_steps(struct unwinder *unwinder, struct wal
 	for (;; was_interrupted = false) {
 		prefetch_to(walk, sp - stack.start + PREFETCH_DISTANCE);
 		cached = rule_at(unwinder, &walk->range, runtime_addr, was_interrupted);
-		struct quick_rule quick = cached->quick;
+		struct fast_rule fast = cached->fast;
 		uint64_t cfa =
-			(quick.cfa_base == QUICK_FROM_FP ? fp : sp) + (uint64_t)quick.cfa_offset;
-		uint64_t fp_at = cfa + (uint64_t)quick.fp_slot, return_addr, caller_fp = fp;
+			(fast.cfa_base == FAST_FROM_FP ? fp : sp) + (uint64_t)fast.cfa_offset;
+		uint64_t fp_at = cfa + (uint64_t)fast.fp_slot, return_addr, caller_fp = fp;
 
-		if (quick.cfa_base == QUICK_NONE || cfa <= sp || cfa > walk->abi->word_mask ||
+		if (fast.cfa_base == FAST_NONE || cfa <= sp || cfa > walk->abi->word_mask ||
 		    depth == MAX_UNWIND_DEPTH)
 			break;
-		is_cut = !stack_copy_read_sized(&stack, cfa + (uint64_t)quick.return_addr_slot,
+		is_cut = !stack_copy_read_sized(&stack, cfa + (uint64_t)fast.return_addr_slot,
 						word_size, &return_addr);
-		if (is_cut || (quick.fp_slot && fp_at >= sp &&
+		if (is_cut || (fast.fp_slot && fp_at >= sp &&
 			       !stack_copy_read_sized(&stack, fp_at, word_size, &caller_fp)))
 			break;
 		runtime_addr = (return_addr & walk->code_mask) - 1;
@@ -125,7 +125,7 @@ static const struct rule *take_quick_steps(struct unwinder *unwinder, struct wal
 	return NULL;
 }
 
-static bool advance(struct unwinder *unwinder, struct walk *walk)
+static bool advance(struct unwinder *unwinder, struct stack_walk *walk)
 {
 	if (walk->range.kind != CODE_IN_TABLE)
 		return walk_step(walk, NULL);
@@ -133,12 +133,12 @@ static bool advance(struct unwinder *unwinder, struct walk *walk)
 		uint64_t runtime_addr = walk->frames[walk->depth - 1].runtime_addr;
 		return walk_step(walk, rule_at(unwinder, &walk->range, runtime_addr, false)->rule);
 	}
-	const struct rule *rule = take_quick_steps(unwinder, walk);
+	const struct unwind_rule *rule = take_fast_steps(unwinder, walk);
 	return rule && walk_step(walk, rule);
 }
 
-/* Sets all that is read before it is written; a walk is too large to clear for every sample. */
-static bool begin(struct walk *walk, const struct user_state *state, code_locator *locate,
+/* Initializes only what is read before it is written: a walk is too large to clear per sample. */
+static bool begin(struct stack_walk *walk, const struct user_state *state, code_locator *locate,
 		  void *context)
 {
 	const struct abi *abi = sampled_abi(state);
@@ -169,7 +169,7 @@ static bool begin(struct walk *walk, const struct user_state *state, code_locato
 struct unwound_stack unwinder_walk(struct unwinder *unwinder, const struct user_state *state,
 				   code_locator *locate, void *context)
 {
-	struct walk walk;
+	struct stack_walk walk;
 	uint64_t pc;
 
 	if (!begin(&walk, state, locate, context) ||
@@ -191,15 +191,15 @@ bool unwinder_caller_in_link_register(struct unwinder *unwinder, const struct us
 				      uint64_t leaf_addr, code_locator *locate, void *context,
 				      uint64_t *return_addr)
 {
-	struct walk walk;
+	struct stack_walk walk;
 	uint64_t lr;
 
 	if (!begin(&walk, state, locate, context) || walk.abi->arch != ARCH_ARM64 ||
 	    !sampled_register(state, walk.abi, walk.abi->lr, &lr) || !enter_table(&walk, leaf_addr))
 		return false;
 
-	const struct rule *rule = rule_at(unwinder, &walk.range, leaf_addr, true)->rule;
-	if (rule->kind != RULE_CALL || rule->return_addr.kind != PLACE_REGISTER ||
+	const struct unwind_rule *rule = rule_at(unwinder, &walk.range, leaf_addr, true)->rule;
+	if (rule->kind != RULE_CALL || rule->return_addr.kind != LOCATION_REGISTER ||
 	    rule->return_addr.base != walk.abi->lr)
 		return false;
 	*return_addr = walk_strip(&walk, lr);

@@ -9,7 +9,7 @@ enum {
 	MAX_FRAME_SIZE = 256 << 20,
 };
 
-const struct code_range *walk_range_at(struct walk *walk, uint64_t runtime_addr)
+const struct code_range *walk_range_at(struct stack_walk *walk, uint64_t runtime_addr)
 {
 	struct code_range *range;
 
@@ -26,16 +26,17 @@ const struct code_range *walk_range_at(struct walk *walk, uint64_t runtime_addr)
 	return range;
 }
 
-static bool is_mapped(struct walk *walk, uint64_t runtime_addr)
+static bool is_mapped(struct stack_walk *walk, uint64_t runtime_addr)
 {
 	return walk_range_at(walk, runtime_addr)->kind != CODE_UNMAPPED;
 }
 
 /*
- * A signature fills the bits above the kernel's address size, which a recording seldom gives. It is
- * the largest of the possible sizes that holds the stack and makes the address one of code.
+ * A pointer signature fills the bits above the kernel's virtual address size, which few recordings
+ * state. So take the largest possible size that holds the stack pointer and maps the address to
+ * code.
  */
-uint64_t walk_strip(struct walk *walk, uint64_t stored)
+uint64_t walk_strip(struct stack_walk *walk, uint64_t stored)
 {
 	static const uint8_t smaller_sizes[] = { 47, 42, 39, 36 };
 	uint64_t address = stored & walk->code_mask;
@@ -52,8 +53,8 @@ uint64_t walk_strip(struct walk *walk, uint64_t stored)
 	return stored & walk->code_mask;
 }
 
-/* Recorders also trim copies, but at any length. */
-bool walk_copy_met_absent_page(const struct walk *walk)
+/* Recorders also shorten copies, but only the kernel ends them at a page boundary. */
+bool walk_copy_met_absent_page(const struct stack_walk *walk)
 {
 	const struct stack_copy *stack = &walk->stack;
 
@@ -61,7 +62,7 @@ bool walk_copy_met_absent_page(const struct walk *walk)
 	       (stack->start + stack->size) % SMALLEST_PAGE == 0;
 }
 
-enum truncation walk_cause_of_miss(const struct walk *walk)
+enum truncation walk_cause_of_miss(const struct stack_walk *walk)
 {
 	const struct stack_copy *stack = &walk->stack;
 
@@ -77,7 +78,7 @@ enum truncation walk_cause_of_miss(const struct walk *walk)
 	return TRUNCATION_COPY_TOO_SMALL;
 }
 
-bool walk_is_return_addr(struct walk *walk, uint64_t address)
+bool walk_is_return_addr(struct stack_walk *walk, uint64_t address)
 {
 	const struct code_range *range = walk_range_at(walk, address - 1);
 

@@ -67,7 +67,7 @@ static void an_implausible_frame_record_is_refused(void **state)
 	assert_walk(process, TRUNCATION_NO_CFI, BARE);
 }
 
-static bool is_believed(struct bytes instruction)
+static bool is_accepted(struct bytes instruction)
 {
 	struct toy_binary toy = { ARCH_X86_64 };
 
@@ -81,15 +81,15 @@ static bool is_believed(struct bytes instruction)
 static void every_form_of_x86_call_is_known(void **state)
 {
 	(void)state;
-	assert_true(is_believed(BYTES(0x41, 0xff, 0xd3)));	       /* *%r11 */
-	assert_true(is_believed(BYTES(0xff, 0x10)));		       /* *(%rax) */
-	assert_true(is_believed(BYTES(0xff, 0x50, 8)));		       /* *8(%rax) */
-	assert_true(is_believed(BYTES(0xff, 0x54, 0x24, 8)));	       /* *8(%rsp) */
-	assert_true(is_believed(BYTES(0xff, 0x15, 1, 2, 3, 4)));       /* *n(%rip) */
-	assert_true(is_believed(BYTES(0xff, 0x14, 0xc5, 1, 2, 3, 4))); /* *n(,%rax,8) */
-	assert_true(is_believed(BYTES(0xff, 0x94, 0x24, 1, 2, 3, 4))); /* *n(%rsp) */
-	assert_false(is_believed(BYTES(0xff, 0xe0)));		       /* jmp */
-	assert_false(is_believed(BYTES(0xff, 0x50)));
+	assert_true(is_accepted(BYTES(0x41, 0xff, 0xd3)));	       /* *%r11 */
+	assert_true(is_accepted(BYTES(0xff, 0x10)));		       /* *(%rax) */
+	assert_true(is_accepted(BYTES(0xff, 0x50, 8)));		       /* *8(%rax) */
+	assert_true(is_accepted(BYTES(0xff, 0x54, 0x24, 8)));	       /* *8(%rsp) */
+	assert_true(is_accepted(BYTES(0xff, 0x15, 1, 2, 3, 4)));       /* *n(%rip) */
+	assert_true(is_accepted(BYTES(0xff, 0x14, 0xc5, 1, 2, 3, 4))); /* *n(,%rax,8) */
+	assert_true(is_accepted(BYTES(0xff, 0x94, 0x24, 1, 2, 3, 4))); /* *n(%rsp) */
+	assert_false(is_accepted(BYTES(0xff, 0xe0)));		       /* jmp */
+	assert_false(is_accepted(BYTES(0xff, 0x50)));
 }
 
 static void an_arm64_caller_is_placed_by_its_own_frame_record(void **state)

@@ -1,14 +1,14 @@
-#include "symbolize/unwind/landmarks.h"
+#include "symbolize/unwind/known_code.h"
 
 /* The longest known, that of glibc's loader for arm64, has 72 bytes. */
 enum { MAX_ENTRY_SIZE = 96 };
-/* How soon after calling a thread's function its start routine ends the thread. */
+/* The most bytes between a start routine's call and its exit system call. */
 enum { EXIT_WINDOW = 16 };
 
 enum { ARM64_CONTEXT_AT = 312, ARM64_FPSIMD_AT = 592 };
 enum { FPSIMD_MAGIC = 0x46508001, FPSIMD_SIZE = 528 };
 
-struct pattern {
+struct byte_pattern {
 	enum arch arch;
 	const char *bytes;
 	size_t size;
@@ -20,7 +20,7 @@ struct pattern {
 	}
 
 static const struct trampoline {
-	struct pattern code;
+	struct byte_pattern code;
 	int32_t context_at; /* where the interrupted registers are, from the stack pointer */
 } trampolines[] = {
 	/* Each loads the number of sigreturn or rt_sigreturn and makes the system call. */
@@ -38,7 +38,7 @@ static const struct trampoline {
 };
 
 /* The system call that ends one thread, as the clone functions of glibc and musl make it. */
-static const struct pattern thread_exits[] = {
+static const struct byte_pattern thread_exits[] = {
 	PATTERN(ARCH_X86_64, "\xb8\x3c\0\0\0\x0f\x05"),
 	PATTERN(ARCH_X86_64, "\x31\xc0\xb0\x3c\x0f\x05"),
 	PATTERN(ARCH_I386, "\x31\xc0\x40\xcd\x80"),
@@ -48,10 +48,10 @@ static const struct pattern thread_exits[] = {
 	PATTERN(ARCH_ARM, "\x4f\xf0\x01\x07\0\xdf"),
 };
 
-static const struct frame_edge {
-	struct pattern code;
+static const struct frameless_point {
+	struct byte_pattern code;
 	int32_t frame_size;
-} frame_edges[] = {
+} frameless_points[] = {
 	/* ret, then "push fp; mov sp, fp" from each of its instructions and from an endbr. */
 	{ PATTERN(ARCH_X86_64, "\xc3"), 8 },
 	{ PATTERN(ARCH_X86_64, "\xf3\x0f\x1e\xfa\x55\x48\x89\xe5"), 8 },
@@ -63,7 +63,7 @@ static const struct frame_edge {
 	{ PATTERN(ARCH_ARM64, "\xc0\x03\x5f\xd6"), 0 },
 };
 
-static bool matches(const struct code *code, const struct pattern *pattern, uint64_t elf_vaddr)
+static bool matches(const struct code *code, const struct byte_pattern *pattern, uint64_t elf_vaddr)
 {
 	struct cursor c = code_instructions_at(code, elf_vaddr);
 	const uint8_t *bytes = cursor_bytes(&c, pattern->size);
@@ -72,8 +72,8 @@ static bool matches(const struct code *code, const struct pattern *pattern, uint
 	       memcmp(bytes, pattern->bytes, pattern->size) == 0;
 }
 
-static bool matches_within(const struct code *code, const struct pattern *pattern, uint64_t first,
-			   size_t count)
+static bool matches_within(const struct code *code, const struct byte_pattern *pattern,
+			   uint64_t first, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		if (matches(code, pattern, first + i))
@@ -93,20 +93,21 @@ static unsigned context_index(const struct abi *abi, unsigned number)
 	return abi->arch == ARCH_I386 ? i386_order[number] : number;
 }
 
-static void make_signal_rule(const struct abi *abi, int32_t context_at, struct rule *rule)
+static void make_signal_rule(const struct abi *abi, int32_t context_at, struct unwind_rule *rule)
 {
-	rule_init(rule, RULE_SIGNAL, place_in_register(abi->sp, context_at),
-		  place_in_slot((int32_t)context_index(abi, abi->pc) * abi->word_size));
+	rule_init(rule, RULE_SIGNAL, location_in_register(abi->sp, context_at),
+		  location_in_slot((int32_t)context_index(abi, abi->pc) * abi->word_size));
 	for (unsigned number = 0; number < abi->pc; number++)
-		rule_restore(rule, number,
-			     place_in_slot((int32_t)context_index(abi, number) * abi->word_size));
+		rule_restore(
+			rule, number,
+			location_in_slot((int32_t)context_index(abi, number) * abi->word_size));
 }
 
 static bool find_trampoline(const struct code *code, uint64_t pc, bool was_interrupted,
-			    struct rule *rule)
+			    struct unwind_rule *rule)
 {
 	for (size_t i = 0; i < COUNT_OF(trampolines); i++) {
-		const struct pattern *pattern = &trampolines[i].code;
+		const struct byte_pattern *pattern = &trampolines[i].code;
 		size_t starts = was_interrupted ? pattern->size : 1;
 		if (matches_within(code, pattern, pc + 1 - starts, starts)) {
 			make_signal_rule(code->abi, trampolines[i].context_at, rule);
@@ -134,8 +135,8 @@ static bool returns_to_goexit(const struct code *code, uint64_t return_addr)
 	       bytes[6] == 0x90 && !code_follows_call(code, return_addr);
 }
 
-bool landmark_find_rule(const struct code *code, uint64_t elf_vaddr, bool was_interrupted,
-			struct rule *rule)
+bool known_code_find_rule(const struct code *code, uint64_t elf_vaddr, bool was_interrupted,
+			  struct unwind_rule *rule)
 {
 	uint64_t pc = was_interrupted ? elf_vaddr : elf_vaddr + 1;
 
@@ -145,20 +146,21 @@ bool landmark_find_rule(const struct code *code, uint64_t elf_vaddr, bool was_in
 		return true;
 	if (was_interrupted || !(returns_to_thread_exit(code, pc) || returns_to_goexit(code, pc)))
 		return false;
-	*rule = (struct rule){ .kind = RULE_OUTERMOST };
+	*rule = (struct unwind_rule){ .kind = RULE_OUTERMOST };
 	return true;
 }
 
-bool landmark_is_entry(const struct code *code, uint64_t elf_vaddr)
+bool known_code_is_entry(const struct code *code, uint64_t elf_vaddr)
 {
 	return code->entry && elf_vaddr - code->entry < MAX_ENTRY_SIZE;
 }
 
-bool landmark_find_frame_edge(const struct code *code, uint64_t elf_vaddr, struct rule *rule)
+bool known_code_find_frameless_rule(const struct code *code, uint64_t elf_vaddr,
+				    struct unwind_rule *rule)
 {
-	for (size_t i = 0; i < COUNT_OF(frame_edges); i++) {
-		if (matches(code, &frame_edges[i].code, elf_vaddr)) {
-			rule_init_inferred(rule, code->abi, frame_edges[i].frame_size,
+	for (size_t i = 0; i < COUNT_OF(frameless_points); i++) {
+		if (matches(code, &frameless_points[i].code, elf_vaddr)) {
+			rule_init_inferred(rule, code->abi, frameless_points[i].frame_size,
 					   code->abi->lr == NO_REGISTER);
 			return true;
 		}
@@ -166,10 +168,10 @@ bool landmark_find_frame_edge(const struct code *code, uint64_t elf_vaddr, struc
 	return false;
 }
 
-bool landmark_find_system_call(const struct code *code, uint64_t elf_vaddr, uint64_t *found)
+bool known_code_find_system_call(const struct code *code, uint64_t elf_vaddr, uint64_t *found)
 {
-	static const struct pattern calls[] = { PATTERN(ARCH_X86_64, "\x0f\x05"),
-						PATTERN(ARCH_I386, "\xcd\x80") };
+	static const struct byte_pattern calls[] = { PATTERN(ARCH_X86_64, "\x0f\x05"),
+						     PATTERN(ARCH_I386, "\xcd\x80") };
 
 	for (size_t i = 0; i < COUNT_OF(calls); i++) {
 		*found =
@@ -180,7 +182,7 @@ bool landmark_find_system_call(const struct code *code, uint64_t elf_vaddr, uint
 	return false;
 }
 
-bool landmark_find_signal_frame(struct stack_copy *stack, uint64_t sp, struct rule *rule)
+bool known_code_find_signal_frame(struct stack_copy *stack, uint64_t sp, struct unwind_rule *rule)
 {
 	uint64_t magic, size;
 
