@@ -12,6 +12,7 @@ enum error_kind {
 	ERROR_IO = 1,
 	ERROR_CORRUPT,
 	ERROR_UNSUPPORTED,
+	ERROR_UNPLACED, /* a kernel module's file does not say where its code lay */
 	ERROR_USAGE,
 	ERROR_NO_MATCH, /* a pattern or an anchor matched nothing */
 };

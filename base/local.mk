@@ -47,3 +47,6 @@ libperfsift_a_SOURCES += \
 	%D%/warnings.h \
 	%D%/workers.c \
 	%D%/workers.h
+
+EXTRA_DIST += \
+	%D%/warning_kinds.def

@@ -10,6 +10,7 @@
 #include "base/str.h"
 #include "base/text/utf8.h"
 #include "reports/format/units.h"
+#include "reports/wording.h"
 
 enum { BAR_CELLS = 30, DEFAULT_WIDTH = 80, TICK_NANOSECONDS = 100000000, TICKS_PER_SECOND = 10 };
 
@@ -75,12 +76,13 @@ void console_warn_from(const struct warnings *warnings, size_t first)
 {
 	for (size_t i = first; i < warnings->list.count; i++) {
 		const struct warning *warning = &warnings->list.items[i];
+		AUTO_FREE char *message = warning_message(warning);
 
 		if (warning->repeats)
-			console_say("warning: %s (and %zu more like it)", warning->message,
+			console_say("warning: %s (and %zu more like it)", message,
 				    warning->repeats);
 		else
-			console_say("warning: %s", warning->message);
+			console_say("warning: %s", message);
 	}
 }
 

@@ -8,6 +8,7 @@
 #include "base/workers.h"
 #include "cli/console.h"
 #include "cli/range_options.h"
+#include "reports/wording.h"
 
 enum { TEXT_ROWS = 40 };
 
@@ -293,8 +294,11 @@ void settings_apply(const struct settings *settings, struct frame_table *frames,
 
 struct engine_options settings_engine(const struct settings *settings, struct progress *progress)
 {
-	return (struct engine_options){ &settings->symbols, settings->workers, settings->is_strict,
-					progress };
+	return (struct engine_options){ .symbols = &settings->symbols,
+					.workers = settings->workers,
+					.is_strict = settings->is_strict,
+					.refuse = warning_refuse,
+					.progress = progress };
 }
 
 struct view settings_view(const struct settings *settings, FILE *out)

@@ -193,15 +193,10 @@ static void locate_data(const struct container *file, struct header *header)
 	header->data_end = saturating_add(file->data.offset, file->data.size);
 	if (!file->data.size) {
 		header->data_end = UINT64_MAX;
-		warnings_add_damage(&header->warnings, "unfinished",
-				    "the recorder did not finish this file (was it killed?); every "
-				    "whole sample was read, but build ids are missing");
+		warn(&header->warnings, WARN_UNFINISHED);
 	} else if (header->data_end > file->file_size) {
-		warnings_add_damage(&header->warnings, "cut-off",
-				    "the recording is cut off at byte %" PRIu64 " of %" PRIu64
-				    "; every whole sample was read, but build ids and embedded "
-				    "symbols are missing",
-				    file->file_size, header->data_end);
+		warn(&header->warnings, WARN_FILE_CUT_OFF, .offset = file->file_size,
+		     .total = header->data_end);
 	} else {
 		read_features(file, header);
 	}

@@ -164,7 +164,5 @@ void features_read(struct header *header, uint64_t feature, struct cursor bytes)
 
 void features_warn_of_damage(struct header *header)
 {
-	warnings_add_damage(&header->warnings, "damaged-features",
-			    "the feature table is cut off or damaged; all samples were read, but "
-			    "build ids, event names or embedded symbols may be missing");
+	warn(&header->warnings, WARN_DAMAGED_FEATURES);
 }

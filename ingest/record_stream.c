@@ -79,10 +79,7 @@ static void consume(struct record_stream *stream, size_t size)
 static bool cut_off(struct record_stream *stream)
 {
 	if (!stream->failed)
-		warnings_add_damage(stream->warnings, "cut-off",
-				    "the recording is cut off in the record at byte %" PRIu64
-				    "; every whole sample before it was read",
-				    stream->position);
+		warn(stream->warnings, WARN_RECORD_CUT_OFF, .offset = stream->position);
 	return false;
 }
 
@@ -111,11 +108,7 @@ static bool is_text(uint8_t byte)
 /* True if a record that perf knows follows the text. */
 static bool skip_text(struct record_stream *stream)
 {
-	warnings_add_damage(stream->warnings, "stray-text",
-			    "text at byte %" PRIu64
-			    " is not part of the recording and was skipped; "
-			    "keep other output out of the pipe",
-			    stream->position);
+	warn(stream->warnings, WARN_STRAY_TEXT, .offset = stream->position);
 	while (is_text(*stream->next)) {
 		consume(stream, 1);
 		if (!have(stream, RECORD_HEADER_SIZE))
@@ -140,10 +133,7 @@ bool record_stream_next_slowly(struct record_stream *stream, struct record *reco
 		*record = record_at(stream->next, stream->swap);
 	}
 	if (!record_is_plausible(record)) {
-		warnings_add_damage(stream->warnings, "corrupt-record",
-				    "what stands at byte %" PRIu64
-				    " is not a record; only the part before it was read",
-				    stream->position);
+		warn(stream->warnings, WARN_CORRUPT_RECORD, .offset = stream->position);
 		return false;
 	}
 	if (!have(stream, record->size))

@@ -41,10 +41,7 @@ static bool open_directory_files(struct recording *recording, const char *path, 
 		AUTO_FREE char *sibling = mem_printf("%s.%u", path, number);
 		if (!file_is_regular(sibling)) {
 			if (!number)
-				warnings_add_damage(&recording->header.warnings,
-						    "missing-data-files",
-						    "this is the head of a `perf record --threads` "
-						    "directory, and data.0 is not beside it");
+				warn(&recording->header.warnings, WARN_MISSING_DATA_FILES);
 			return true;
 		}
 
@@ -292,18 +289,10 @@ static void warn_of_losses(const struct recording *recording, struct warnings *w
 	uint64_t lost = recording_lost(recording);
 
 	if (lost)
-		warnings_add(warnings, "lost-samples",
-			     "the recorder lost %" PRIu64
-			     " sample%s (%.1f%%)%s; record with a lower "
-			     "frequency or a larger buffer (-m)",
-			     lost, plural(lost),
-			     percent_of(lost, saturating_add(lost, counts->sample_records)),
-			     counts->lost_records ? ", and perhaps some maps among them" : "");
+		warn(warnings, counts->lost_records ? WARN_LOST_RECORDS : WARN_LOST_SAMPLES,
+		     .count = lost, .total = saturating_add(lost, counts->sample_records));
 	if (counts->throttles)
-		warnings_add(warnings, "throttled",
-			     "the kernel paused sampling %" PRIu64 " time%s, so costs may be too "
-			     "low; record with a lower frequency",
-			     counts->throttles, plural(counts->throttles));
+		warn(warnings, WARN_THROTTLED, .count = counts->throttles);
 }
 
 void recording_warn(const struct recording *recording, uint64_t malformed_samples,
@@ -314,32 +303,15 @@ void recording_warn(const struct recording *recording, uint64_t malformed_sample
 
 	warnings_merge(warnings, &recording->header.warnings, NULL);
 	if (malformed)
-		warnings_add_damage(warnings, "malformed-records",
-				    "skipped %" PRIu64
-				    " record%s too short for what should be in it",
-				    malformed, plural(malformed));
+		warn(warnings, WARN_SHORT_RECORDS, .count = malformed);
 	if (counts->stray_samples)
-		warnings_add_damage(warnings, "stray-samples",
-				    "skipped %" PRIu64
-				    " sample%s of no event that the recording lists",
-				    counts->stray_samples, plural(counts->stray_samples));
+		warn(warnings, WARN_STRAY_SAMPLES, .count = counts->stray_samples);
 	warn_of_losses(recording, warnings);
 	if (counts->late_records)
-		warnings_add(warnings, "out-of-order",
-			     "%" PRIu64
-			     " record%s came later than the recorder's rounds promise; names "
-			     "may be off where a process changed just then",
-			     counts->late_records, plural(counts->late_records));
+		warn(warnings, WARN_OUT_OF_ORDER, .count = counts->late_records);
 	if (counts->unknown_records || counts->unknown_features)
-		warnings_add(warnings, "unknown-parts",
-			     "skipped %" PRIu64 " record%s and %" PRIu64
-			     " feature%s of unknown type, "
-			     "probably from a newer recorder",
-			     counts->unknown_records, plural(counts->unknown_records),
-			     counts->unknown_features, plural(counts->unknown_features));
+		warn(warnings, WARN_UNKNOWN_PARTS, .count = counts->unknown_records,
+		     .other_count = counts->unknown_features);
 	if (counts->trace_bytes)
-		warnings_add(
-			warnings, "hardware-trace",
-			"its hardware trace (Intel PT, ETM) is not decoded; turn it into samples "
-			"with `perf inject --itrace`");
+		warn(warnings, WARN_HARDWARE_TRACE);
 }

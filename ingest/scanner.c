@@ -264,8 +264,7 @@ static void end_stream(struct scanner *scanner)
 	const char *damage = input_damage(scanner->stream.input);
 
 	if (damage)
-		warnings_add_damage(warnings, "damaged-wrapping",
-				    "%s; only the part before that was read", damage);
+		warn(warnings, WARN_DAMAGED_WRAPPING, .detail = damage);
 	scanner->failed |= scanner->stream.failed;
 	unpacker_finish(&scanner->unpacker, warnings);
 	record_stream_deinit(&scanner->stream);

@@ -7,9 +7,7 @@ void unpacker_finish(struct unpacker *unpacker, struct warnings *warnings)
 	if (!unpacker->damage && unpacker->delivered < unpacker->plain.size)
 		unpacker->damage = "ends inside a record";
 	if (unpacker->damage)
-		warnings_add_damage(warnings, "corrupt-compression",
-				    "the compressed data %s; only the part before that was read",
-				    unpacker->damage);
+		warn(warnings, WARN_CORRUPT_COMPRESSION, .detail = unpacker->damage);
 	ZSTD_freeDStream(unpacker->zstd);
 	buffer_deinit(&unpacker->plain);
 	*unpacker = (struct unpacker){ 0 };

@@ -108,14 +108,11 @@ void profile_find_gaps(struct profile *profile)
 		if (!images[i]->lacked_name)
 			continue;
 
-		struct diagnosis diagnosis = diagnose_names(images[i]);
-		if (diagnosis.kind)
+		struct warning why = diagnose_names(images[i], &profile->arena);
+		if (why.kind)
 			array_push(&profile->gaps,
-				   (struct profile_gap){
-					   images[i]->shown_path,
-					   arena_strdup(&profile->arena, diagnosis.cause),
-					   diagnosis.remedy });
-		free(diagnosis.cause);
+				   (struct profile_gap){ .binary = images[i]->shown_path,
+							 .why = why });
 	}
 }
 

@@ -42,8 +42,7 @@ struct profile_fact {
 /* Why a binary gave no names. */
 struct profile_gap {
 	const char *binary; /* as its frames have it */
-	const char *cause;
-	const char *remedy;
+	struct warning why;
 };
 
 enum pass_order { ORDER_ANY, ORDER_BY_TIME, ORDER_NEWEST_FIRST, ORDER_OLDEST_FIRST };
@@ -84,7 +83,7 @@ struct source_ops {
 		      struct error *err);
 	bool (*read)(struct profile *profile, struct pass *pass, struct error *err);
 	/* Adds all that is known to be wanting so far. */
-	void (*warn)(struct profile *profile, struct warnings *warnings);
+	void (*add_warnings)(struct profile *profile, struct warnings *warnings);
 	/* Frees what the kind has added to the struct source that it begins with, but not that. */
 	void (*deinit)(struct profile *profile);
 };

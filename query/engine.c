@@ -37,9 +37,7 @@ static bool refuse_damage(const struct run *run, const struct warnings *warnings
 	const struct warning *damage =
 		run->options->is_strict ? warnings_first_damage(warnings) : NULL;
 
-	/* What follows the semicolon says how it would have been read. */
-	return !damage || error_set(err, ERROR_CORRUPT, "refused as damaged: %.*s",
-				    (int)strcspn(damage->message, ";"), damage->message);
+	return !damage || run->options->refuse(damage, err);
 }
 
 /* Before a report that streams has printed anything. */
@@ -48,7 +46,7 @@ static bool refuse_known_damage(const struct run *run, struct profile *profile, 
 	struct warnings warnings = { 0 };
 
 	if (run->options->is_strict)
-		profile->ops->warn(profile, &warnings);
+		profile->ops->add_warnings(profile, &warnings);
 	bool ok = refuse_damage(run, &warnings, err);
 	warnings_deinit(&warnings);
 	return ok;
@@ -133,7 +131,7 @@ static bool read_source(const struct run *run, struct profile *profile, struct e
 	bool ok = !visitors.count ||
 		  lanes_run(profile, visitors.items, visitors.count, anchors.workers, err);
 	if (ok)
-		profile->ops->warn(profile, &warnings);
+		profile->ops->add_warnings(profile, &warnings);
 	if (ok && run->options->symbols->proguard)
 		proguard_warn(run->options->symbols->proguard, &warnings);
 	ok = ok && refuse_damage(run, &warnings, err);

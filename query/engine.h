@@ -6,7 +6,9 @@
 struct engine_options {
 	const struct symbol_options *symbols;
 	unsigned workers;
-	bool is_strict;		   /* damaged input is an error rather than a warning */
+	bool is_strict; /* damaged input is an error rather than a warning */
+	/* With is_strict: words that error, and returns false. */
+	bool (*refuse)(const struct warning *damage, struct error *err);
 	struct progress *progress; /* or NULL */
 };
 

@@ -19,19 +19,14 @@ void query_result_deinit(struct query_result *result)
 	arena_deinit(&result->arena);
 }
 
-const struct truncation_words *truncation_words(enum truncation truncation)
+enum warning_kind truncation_warning(enum truncation truncation)
 {
-	static const struct truncation_words words[TRUNCATION_COUNT] = {
-		[TRUNCATION_COPY_TOO_SMALL] = { "copy-too-small", "the stack copy was too small",
-						"record with --call-graph dwarf,65528, or try "
-						"--stitch" },
-		[TRUNCATION_MISSING_BINARY] = { "missing-binary", "a binary is missing",
-						"point --symfs or --symdir at it" },
-		[TRUNCATION_NO_CFI] = { "no-cfi", "some code has no unwind information",
-					"build it with -fasynchronous-unwind-tables or frame "
-					"pointers" },
+	static const enum warning_kind kinds[TRUNCATION_COUNT] = {
+		[TRUNCATION_COPY_TOO_SMALL] = WARN_CUT_BY_COPY_SIZE,
+		[TRUNCATION_MISSING_BINARY] = WARN_CUT_BY_MISSING_BINARY,
+		[TRUNCATION_NO_CFI] = WARN_CUT_BY_NO_CFI,
 	};
-	return &words[truncation];
+	return kinds[truncation];
 }
 
 bool query_result_enter(struct query *query, const struct profile_scan *scan, struct error *err)
@@ -114,36 +109,28 @@ static void warn_of_emptiness(struct query *query)
 		suspect ? matcher_suggest(suspect, query->frames, name != NULL) : mem_strdup("");
 
 	if (!result->sample_records)
-		warnings_add(&result->warnings, "no-samples",
-			     "the recording has no samples; record for longer, or at a higher "
-			     "frequency");
+		warn(&result->warnings, WARN_NO_SAMPLES);
 	else
-		warnings_add(&result->warnings, "empty-selection",
-			     "none of the %" PRIu64
-			     " samples is in the chosen event, window and selection "
-			     "(`perfsift info` shows what there is)%s",
-			     result->sample_records, suggestion);
+		warn(&result->warnings, WARN_EMPTY_SELECTION, .count = result->sample_records,
+		     .detail = suggestion);
 }
 
 static void warn_of_truncation(struct query_result *result)
 {
-	AUTO_BUFFER struct buffer causes = { 0 };
+	struct warning causes[TRUNCATION_COUNT];
+	size_t count = 0;
 	uint64_t total = 0;
 
 	for (enum truncation cause = TRUNCATION_NONE + 1; cause < TRUNCATION_COUNT; cause++) {
 		if (!result->truncated[cause])
 			continue;
 		total += result->truncated[cause];
-		buffer_printf(&causes, "%s%" PRIu64 " because %s (%s)", causes.size ? "; " : "",
-			      result->truncated[cause], truncation_words(cause)->cause,
-			      truncation_words(cause)->remedy);
+		causes[count++] = (struct warning){ .kind = truncation_warning(cause),
+						    .count = result->truncated[cause] };
 	}
 	if (total)
-		warnings_add(&result->warnings, "truncated-stacks",
-			     "%" PRIu64 " stack%s (%.1f%%) lost the outermost frames, and %s "
-			     "at " FRAME_TRUNCATED_NAME ": %s",
-			     total, plural(total), percent_of(total, selected_samples(result)),
-			     total == 1 ? "starts" : "start", buffer_text(&causes));
+		warn(&result->warnings, WARN_TRUNCATED_STACKS, .count = total,
+		     .total = selected_samples(result), .causes = causes, .cause_count = count);
 }
 
 static void warn_of_dominance(struct query_result *result)
@@ -154,11 +141,8 @@ static void warn_of_dominance(struct query_result *result)
 
 	if (total.samples > 1 && heaviest > rest &&
 	    heaviest / DOMINANCE_FACTOR > rest / (total.samples - 1))
-		warnings_add(&result->warnings, "dominant-sample",
-			     "one sample dominates, with a period of %" PRIu64
-			     " (%.1f%% of the total); "
-			     "--weight samples counts each alike",
-			     heaviest, percent_of(heaviest, total.weight));
+		warn(&result->warnings, WARN_DOMINANT_SAMPLE, .count = heaviest,
+		     .total = total.weight);
 }
 
 static void warn_of_other_events(struct query *query)
@@ -171,9 +155,8 @@ static void warn_of_other_events(struct query *query)
 	if (names.size && !query->events.names.count && query->events.off_cpu != OFF_CPU_ON &&
 	    query->events.off_cpu != OFF_CPU_OFF &&
 	    query->projection->coverage < COVERS_RECORDED_EVENTS)
-		warnings_add(&result->warnings, "other-events",
-			     "this is %s alone; --event chooses among the others: %s",
-			     query_result_total(result)->event.name, buffer_text(&names));
+		warn(&result->warnings, WARN_OTHER_EVENTS,
+		     .name = query_result_total(result)->event.name, .detail = buffer_text(&names));
 }
 
 void query_result_conclude(struct query *query)
@@ -187,13 +170,11 @@ void query_result_conclude(struct query *query)
 		query->ranges.names
 	};
 
-	if (!selected_samples(result) && !warnings_find(&result->warnings, "empty-ranges"))
+	if (!selected_samples(result) && !warnings_find(&result->warnings, WARN_EMPTY_RANGES))
 		warn_of_emptiness(query);
 	if (query->projection->needs_callers &&
 	    str_equal(query_result_total(result)->event.call_graph, "none"))
-		warnings_add(
-			&result->warnings, "no-call-graph",
-			"the samples have no call stacks; record with -g or --call-graph dwarf");
+		warn(&result->warnings, WARN_NO_CALL_GRAPH);
 	warn_of_truncation(result);
 	if (query->projection->coverage < COVERS_RECORDED_EVENTS)
 		warn_of_dominance(result);
@@ -205,8 +186,5 @@ void query_result_conclude(struct query *query)
 void query_result_check_pattern(struct query_result *result, const struct pattern *pattern)
 {
 	if (pattern && pattern_gave_up(pattern))
-		warnings_add(&result->warnings, "regex-limit",
-			     "%s took too many steps on some names, which count as no match; make "
-			     "it simpler",
-			     pattern_describe(pattern));
+		warn(&result->warnings, WARN_REGEX_LIMIT, .name = pattern_describe(pattern));
 }

@@ -11,11 +11,5 @@ void query_result_conclude(struct query *query);
 /* Warns if the pattern, which may be NULL, has hit its limit of effort. */
 void query_result_check_pattern(struct query_result *result, const struct pattern *pattern);
 
-/* Words for a cause of truncation: a JSON key, the cause, and its remedy. */
-struct truncation_words {
-	const char *key;
-	const char *cause;
-	const char *remedy;
-};
-
-const struct truncation_words *truncation_words(enum truncation truncation);
+/* The kind that gives a cause of truncation its JSON key and its words. */
+enum warning_kind truncation_warning(enum truncation truncation);

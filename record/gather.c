@@ -52,10 +52,7 @@ void gathering_deinit(struct gathering *gathering)
 
 static void leave_out(struct gathering *self, const char *source, const char *cause)
 {
-	warnings_add(&self->warnings, "not-cached",
-		     "%s is left out: %s; gather into an empty folder, or record with "
-		     "--buildid-mmap",
-		     source, cause);
+	warn(&self->warnings, WARN_NOT_CACHED, .path = source, .detail = cause);
 }
 
 /* The path in the cache, or NULL with the cause. */

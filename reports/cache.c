@@ -45,7 +45,7 @@ static bool conclude(struct report *report, struct error *err)
 	struct gathering *gathering = &REPORT_OF(struct cache, report)->gathering;
 
 	/* The user has not asked for inline frames, and few system libraries have them. */
-	warnings_drop(&report->query.result.warnings, "no-debug-info");
+	warnings_drop(&report->query.result.warnings, WARN_NO_DEBUG_INFO);
 	warnings_merge(&report->query.result.warnings, &gathering->warnings, NULL);
 	report->check_failed = gathering->warnings.list.count;
 	array_sort(&gathering->files, compare_files);

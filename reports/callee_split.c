@@ -78,10 +78,8 @@ static bool apply_tail(struct callee_split *self, struct profile_scan *scan, str
 		self->anchor_time = anchor.time;
 		scan->window.from = saturating_sub(anchor.time, question->tail_nanoseconds);
 	} else {
-		warnings_add(&self->report.query.result.warnings, "no-anchor",
-			     "the anchor %s is in no sample, so --tail-ms keeps every sample; name "
-			     "another with --anchor",
-			     pattern_describe(question->anchor));
+		warn(&self->report.query.result.warnings, WARN_NO_ANCHOR,
+		     .name = pattern_describe(question->anchor));
 	}
 	return true;
 }
@@ -193,12 +191,7 @@ static void leave(struct query *query, struct profile_scan *scan)
 
 	(void)scan;
 	if (count)
-		warnings_add(
-			&query->result.warnings, "past-anchor",
-			"--tail-ms sets no upper bound, so %" PRIu64
-			" sample%s after the last anchor "
-			"counted too; `perfsift split --tail --until-last` leaves teardown out",
-			count, plural(count));
+		warn(&query->result.warnings, WARN_PAST_ANCHOR, .count = count);
 }
 
 static int compare_rows(const void *left, const void *right, void *context)

@@ -125,10 +125,8 @@ static void warn_of_idle_rules(struct layers_report *self)
 	array_for_each (name, &self->idle_rules)
 		buffer_printf(&names, "%s[%s]", names.size ? ", " : "", *name);
 	if (names.size && report_total(&self->report)->cost.samples)
-		warnings_add(&self->report.query.result.warnings, "unmatched-rule",
-			     "%s: no sample went to %s; such a rule matches nothing here, or only "
-			     "stacks that another takes first",
-			     self->layers.file.path, buffer_text(&names));
+		warn(&self->report.query.result.warnings, WARN_UNMATCHED_RULE,
+		     .path = self->layers.file.path, .detail = buffer_text(&names));
 }
 
 static bool conclude(struct report *report, struct error *err)

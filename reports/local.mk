@@ -160,7 +160,11 @@ libperfsift_a_SOURCES += \
 	%D%/tree/outline.c \
 	%D%/tree/outline.h \
 	%D%/tree/tree.c \
-	%D%/tree/tree.h
+	%D%/tree/tree.h \
+	%D%/wording.c \
+	%D%/wording.h \
+	%D%/wording_table.c \
+	%D%/wording_table.h
 
 flame_assets = %D%/flame/page.css %D%/flame/page.html %D%/flame/page.js
 nodist_libperfsift_a_SOURCES = %D%/flame/assets.c

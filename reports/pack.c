@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "profile/sources/snapshot/writer.h"
+#include "reports/wording.h"
 
 /* It writes as it reads, on one thread, so it is its own part. */
 struct pack {
@@ -153,6 +154,22 @@ static void add(void *part, const struct sample *selected)
 		self->records_packed = saturating_add(self->records_packed, sample.cost.samples);
 }
 
+static struct warning stored_gap(const struct warning *why, struct arena *arena)
+{
+	return (struct warning){ .kind = WARN_STORED_GAP,
+				 .detail = warning_fact(why, arena),
+				 .other_detail = warning_remedy(why, arena) };
+}
+
+/* A snapshot holds words rather than fields, so that it outlives any kind of warning. */
+static void store_warning(struct warnings *stored, const struct warning *warning)
+{
+	AUTO_FREE char *message = warning_message(warning);
+
+	warn(stored, warning_is_damage(warning) ? WARN_STORED_DAMAGE : WARN_STORED,
+	     .name = warning_key(warning), .detail = message, .repeats = warning->repeats);
+}
+
 static void add_gaps(struct pack *self, struct profile *profile)
 {
 	struct arena *arena = &self->summary.arena;
@@ -162,9 +179,8 @@ static void add_gaps(struct pack *self, struct profile *profile)
 		if (interner_add_string(&self->gap_binaries, gap->binary) ==
 		    self->summary.gaps.count)
 			array_push(&self->summary.gaps,
-				   (struct profile_gap){ arena_strdup(arena, gap->binary),
-							 arena_strdup(arena, gap->cause),
-							 arena_strdup(arena, gap->remedy) });
+				   (struct profile_gap){ .binary = arena_strdup(arena, gap->binary),
+							 .why = stored_gap(&gap->why, arena) });
 }
 
 static void leave(struct query *query, struct profile_scan *scan)
@@ -184,7 +200,8 @@ static void leave(struct query *query, struct profile_scan *scan)
 	 * So far these are the sources' own. Every report derives the rest from the samples anew.
 	 */
 	warnings_deinit(&summary->warnings);
-	warnings_merge(&summary->warnings, &query->result.warnings, NULL);
+	array_for_each (warning, &query->result.warnings.list)
+		store_warning(&summary->warnings, warning);
 }
 
 static bool conclude(struct report *report, struct error *err)
@@ -192,9 +209,7 @@ static bool conclude(struct report *report, struct error *err)
 	struct pack *self = REPORT_OF(struct pack, report);
 
 	if (self->keeps_times && !self->summary.has_times && self->summary.recordings > 1)
-		warnings_add(&report->query.result.warnings, "no-times",
-			     "not every input has time stamps, so the snapshot has none; --no-time "
-			     "makes it smaller");
+		warn(&report->query.result.warnings, WARN_NO_TIMES);
 	return snapshot_writer_finish(&self->writer, &self->summary, err);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "reports/shared/range_scope.h"
+#include "reports/wording.h"
 
 void *report_create(size_t size, const struct report_ops *ops, const struct projection *projection)
 {
@@ -228,9 +229,11 @@ void report_json_warnings(struct json *json, const struct warnings *warnings)
 {
 	json_begin_array(json, "warnings");
 	array_for_each (warning, &warnings->list) {
+		AUTO_FREE char *message = warning_message(warning);
+
 		json_begin_object(json, NULL);
-		json_string(json, "kind", warning->kind);
-		json_string(json, "message", warning->message);
+		json_string(json, "kind", warning_key(warning));
+		json_string(json, "message", message);
 		if (warning->repeats)
 			json_unsigned(json, "repeats", warning->repeats);
 		json_end_object(json);

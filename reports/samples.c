@@ -99,7 +99,8 @@ static void write_json(struct samples *self, const struct sample *sample, const 
 	if (sample->cost.samples != 1)
 		json_unsigned(json, "samples", sample->cost.samples);
 	if (sample->truncation)
-		json_string(json, "truncated", truncation_words(sample->truncation)->key);
+		json_string(json, "truncated",
+			    warning_kind_key(truncation_warning(sample->truncation)));
 	json_begin_array(json, "frames");
 	for (size_t i = 0; i < sample->depth; i++)
 		write_json_frame(self, sample, i);

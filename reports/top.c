@@ -80,11 +80,9 @@ static void keep_rows_with_ratios(struct top *self)
 	}
 	rows->list.count = kept;
 	if (!kept && self->thin_rows)
-		warnings_add(&self->report.query.result.warnings, "too-few-samples",
-			     "no row has %zu samples of %s; record for longer, or try --by binary, "
-			     "--sort total or a lower --min-samples",
-			     self->question.ratio.min_samples,
-			     top_total(self, self->denominator)->event.name);
+		warn(&self->report.query.result.warnings, WARN_TOO_FEW_SAMPLES,
+		     .count = self->question.ratio.min_samples,
+		     .name = top_total(self, self->denominator)->event.name);
 }
 
 static bool conclude(struct report *report, struct error *err)

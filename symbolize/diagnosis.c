@@ -5,10 +5,6 @@
 #include "base/map.h"
 #include "base/str.h"
 
-enum { NAMED_IN_A_WARNING = 3 };
-
-static const char find_it[] = "point --symfs or --symdir at the files that ran";
-
 static const struct attempt *first_attempt(const struct binary_files *files,
 					   enum attempt_outcome outcome)
 {
@@ -18,151 +14,125 @@ static const struct attempt *first_attempt(const struct binary_files *files,
 	return NULL;
 }
 
-static struct diagnosis diagnose_absence(const struct image *image,
-					 const struct binary_files *files)
+static struct warning diagnose_absence(const struct image *image, const struct binary_files *files,
+				       struct arena *arena)
 {
 	const struct attempt *attempt = first_attempt(files, ATTEMPT_OTHER_BUILD);
 
 	if (attempt)
-		return (struct diagnosis){
-			"build-id-mismatch",
-			mem_printf("%s has build id %s, but %s was recorded", attempt->path,
-				   attempt->found.size ? build_id_format(&attempt->found).hex :
-							 "(none)",
-				   image->build_id_text.hex),
-			find_it
+		return (struct warning){
+			.kind = WARN_OTHER_BUILD,
+			.path = attempt->path,
+			.name = attempt->found.size ?
+					arena_strdup(arena, build_id_format(&attempt->found).hex) :
+					"(none)",
+			.other_name = image->build_id_text.hex
 		};
 	attempt = first_attempt(files, ATTEMPT_UNREADABLE);
 	if (attempt)
-		return (struct diagnosis){ "damaged-binary",
-					   mem_printf("%s: %s", attempt->path, attempt->reason),
-					   find_it };
+		return (struct warning){ .kind = WARN_DAMAGED_BINARY,
+					 .path = attempt->path,
+					 .detail = attempt->reason };
 	attempt = first_attempt(files, ATTEMPT_REFUSED);
-	if (attempt)
-		return (struct diagnosis){
-			"refused-binary",
-			mem_printf("%s was not used: %s", attempt->path, attempt->reason), find_it
-		};
-	return (struct diagnosis){ "missing-binary",
-				   mem_printf("%s was not found", image->binary->path), find_it };
+	if (attempt) {
+		struct warning refusal = attempt_refusal(attempt);
+		return (struct warning){ .kind = WARN_REFUSED_BINARY,
+					 .path = attempt->path,
+					 .causes = arena_copy(arena, &refusal, sizeof(refusal)),
+					 .cause_count = 1 };
+	}
+	return (struct warning){ .kind = WARN_MISSING_BINARY, .path = image->binary->path };
 }
 
-static struct diagnosis diagnose_generated(struct image *image)
+static struct warning diagnose_generated(struct image *image, struct arena *arena)
 {
 	struct image *map = symbolizer_symbol_map(image->symbolizer, image->binary->pid);
 	bool has_map = image_symbols(map) || map->embedded;
 
 	if (map->symbol_problem)
-		return diagnose_names(map);
-	return (struct diagnosis){
-		"jit-code",
-		mem_printf(has_map ? "%s does not list all the generated code" :
-				     "%s was not found, so generated code has no names",
-			   map->binary->path),
-		"have the runtime write a perf map (node --perf-basic-prof, jcmd PID "
-		"Compiler.perfmap) "
-		"and keep it in /tmp or the --symfs",
-	};
+		return diagnose_names(map, arena);
+	return (struct warning){ .kind = has_map ? WARN_PARTIAL_PERF_MAP : WARN_MISSING_PERF_MAP,
+				 .path = map->binary->path };
 }
 
-static struct diagnosis diagnose_jitdump(const struct image *dump)
+static struct warning diagnose_jitdump(const struct image *dump)
 {
-	static const char keep_it[] = "keep the jitdump at its path, or put it in the --symfs";
 	const char *path = dump->binary->path;
 
 	if (dump->symbol_problem)
-		return (struct diagnosis){ "damaged-binary",
-					   mem_printf("%s: %s", path, dump->symbol_problem),
-					   keep_it };
+		return (struct warning){ .kind = WARN_DAMAGED_JITDUMP,
+					 .path = path,
+					 .detail = dump->symbol_problem };
 	if (!dump->jitdump)
-		return (struct diagnosis){ "missing-jitdump", mem_printf("%s was not found", path),
-					   keep_it };
+		return (struct warning){ .kind = WARN_MISSING_JITDUMP, .path = path };
 	if (!dump->lacked_clock)
-		return (struct diagnosis){ 0 };
-	return (struct diagnosis){
-		"jitdump-clock",
-		mem_printf("%s is on another clock, so addresses that it reuses have no names",
-			   path),
-		"record with -k mono"
-	};
+		return (struct warning){ 0 };
+	return (struct warning){ .kind = WARN_JITDUMP_CLOCK, .path = path };
 }
 
-static struct diagnosis diagnose_kernel(struct image *image)
+static struct warning diagnose_kernel(struct image *image)
 {
 	const char *source = kernel_symbols_path(symbolizer_kernel(image->symbolizer));
 
 	if (source)
-		return (struct diagnosis){ 0 };
-	return (struct diagnosis){ "kernel-symbols",
-				   mem_strdup("no symbols of the recorded kernel were found"),
-				   "give its --kallsyms or --vmlinux" };
+		return (struct warning){ 0 };
+	return (struct warning){ .kind = WARN_KERNEL_NOT_FOUND };
 }
 
-struct diagnosis diagnose_names(struct image *image)
+struct warning diagnose_names(struct image *image, struct arena *arena)
 {
 	if (image->binary->kind == BINARY_KERNEL)
 		return diagnose_kernel(image);
 	if (image->binary->kind == BINARY_ANONYMOUS)
-		return diagnose_generated(image);
+		return diagnose_generated(image, arena);
 
 	const struct binary_files *files = image_files(image);
 	image_symbols(image);
 	if (image->symbol_problem)
-		return (struct diagnosis){
-			"damaged-binary",
-			mem_printf("%s: %s", image->binary->path, image->symbol_problem), find_it
-		};
+		return (struct warning){ .kind = image->symbol_error == ERROR_UNPLACED ?
+							 WARN_UNPLACED_MODULE :
+							 WARN_DAMAGED_BINARY,
+					 .path = image->binary->path,
+					 .detail = image->symbol_problem };
 	if (image->plain_path || image->binary->kind == BINARY_KERNEL_SYMBOL)
-		return (struct diagnosis){ 0 };
+		return (struct warning){ 0 };
 	if (!files->symbols && !files->runtime)
-		return diagnose_absence(image, files);
+		return diagnose_absence(image, files, arena);
 	if (files->symbols && elf_file_section_of_type(files->symbols, SHT_SYMTAB))
-		return (struct diagnosis){ 0 };
-	return (struct diagnosis){
-		"stripped-binary", mem_printf("%s is stripped", image->binary->path),
-		"install its debug package, set DEBUGINFOD_URLS, or point --symdir at "
-		"an unstripped build"
-	};
+		return (struct warning){ 0 };
+	return (struct warning){ .kind = WARN_STRIPPED_BINARY, .path = image->binary->path };
 }
 
-static struct diagnosis diagnose_missing_names(struct image *image)
+static struct warning diagnose_missing_names(struct image *image, struct arena *arena)
 {
 	/* The kernel's own warnings say more. */
 	if (!image->lacked_name || image->binary->kind == BINARY_KERNEL)
-		return (struct diagnosis){ 0 };
-	return diagnose_names(image);
+		return (struct warning){ 0 };
+	return diagnose_names(image, arena);
 }
 
-static struct diagnosis diagnose_trust(struct image *image)
+static struct warning diagnose_trust(struct image *image)
 {
 	if (!image->is_unverified)
-		return (struct diagnosis){ 0 };
-	return (struct diagnosis){
-		"unverified-binary",
-		mem_printf("%s was taken from this machine with no build id to check it by",
-			   image->binary->path),
-		"record with --buildid-mmap"
-	};
+		return (struct warning){ 0 };
+	return (struct warning){ .kind = WARN_UNVERIFIED_BINARY, .path = image->binary->path };
 }
 
-static struct diagnosis diagnose_debug_info(struct image *image)
+static struct warning diagnose_debug_info(struct image *image)
 {
 	if (!image->symbolizer->needs_debug_info || image->binary->kind != BINARY_FILE ||
 	    !image_files(image)->symbols)
-		return (struct diagnosis){ 0 };
+		return (struct warning){ 0 };
 
 	const char *problem =
 		image->debug_info ? debug_info_problem(image->debug_info) : image->debug_problem;
 	if (problem)
-		return (struct diagnosis){ "damaged-debug-info",
-					   mem_printf("%s: %s", image->binary->path, problem),
-					   "some inline frames and lines are missing" };
+		return (struct warning){ .kind = WARN_DAMAGED_DEBUG_INFO,
+					 .path = image->binary->path,
+					 .detail = problem };
 	if (image->debug_info)
-		return (struct diagnosis){ 0 };
-	return (struct diagnosis){
-		"no-debug-info", mem_printf("%s has no DWARF", image->binary->path),
-		"for inline frames and lines, build with -g or install its debug package"
-	};
+		return (struct warning){ 0 };
+	return (struct warning){ .kind = WARN_NO_DEBUG_INFO, .path = image->binary->path };
 }
 
 static int compare_images(const void *left, const void *right)
@@ -188,40 +158,39 @@ struct image **symbolizer_images_hit(struct symbolizer *symbolizer, size_t *coun
 	return hit.items;
 }
 
-/* The causes of one kind of warning. */
+/* The diagnoses that share a key, which become the causes of one warning. */
 struct complaint {
-	const char *kind;
-	const char *remedy;
-	struct interner causes;
+	ARRAY(struct warning) causes;
 };
 
-typedef ARRAY(struct complaint) complaint_list;
+struct complaints {
+	ARRAY(struct complaint) list;
+	struct interner seen; /* several images can have one diagnosis */
+	struct arena arena;
+};
 
-static void complain(complaint_list *complaints, struct diagnosis diagnosis)
+static bool is_new(struct complaints *complaints, const struct warning *diagnosis)
+{
+	AUTO_BUFFER struct buffer identity = { 0 };
+	size_t known = interner_count(&complaints->seen);
+
+	warning_identity(diagnosis, &identity);
+	return interner_add(&complaints->seen, identity.data, identity.size) == known;
+}
+
+static void complain(struct complaints *complaints, struct warning diagnosis)
 {
 	size_t i = 0;
 
-	if (!diagnosis.kind)
+	if (!diagnosis.kind || !is_new(complaints, &diagnosis))
 		return;
-	while (i < complaints->count && !str_equal(complaints->items[i].kind, diagnosis.kind))
+	while (i < complaints->list.count &&
+	       !str_equal(warning_key(complaints->list.items[i].causes.items),
+			  warning_key(&diagnosis)))
 		i++;
-	if (i == complaints->count)
-		array_push(complaints, (struct complaint){ diagnosis.kind, diagnosis.remedy });
-	interner_add_string(&complaints->items[i].causes, diagnosis.cause);
-	free(diagnosis.cause);
-}
-
-static void warn(const struct complaint *complaint, struct warnings *warnings)
-{
-	AUTO_BUFFER struct buffer text = { 0 };
-	size_t count = interner_count(&complaint->causes);
-
-	for (uint32_t i = 0; i < count && i < NAMED_IN_A_WARNING; i++)
-		buffer_printf(&text, "%s%s", i ? ", " : "", interner_string(&complaint->causes, i));
-	if (count > NAMED_IN_A_WARNING)
-		buffer_printf(&text, ", and %zu more (see `perfsift binaries`)",
-			      count - NAMED_IN_A_WARNING);
-	warnings_add(warnings, complaint->kind, "%s; %s", buffer_text(&text), complaint->remedy);
+	if (i == complaints->list.count)
+		array_push(&complaints->list, (struct complaint){ 0 });
+	array_push(&complaints->list.items[i].causes, diagnosis);
 }
 
 static uint64_t pid_of_jitdump(const struct image *dump)
@@ -232,7 +201,7 @@ static uint64_t pid_of_jitdump(const struct image *dump)
 
 /* A jitdump that gave no name counts as no hit. Notes the processes whose gaps this explains. */
 static void complain_of_jitdumps(struct symbolizer *symbolizer, const struct map *unnamed_pids,
-				 complaint_list *complaints, struct map *explained_pids)
+				 struct complaints *complaints, struct map *explained_pids)
 {
 	ARRAY(struct image *) dumps = { 0 };
 
@@ -242,16 +211,16 @@ static void complain_of_jitdumps(struct symbolizer *symbolizer, const struct map
 			array_push(&dumps, *image);
 	array_sort(&dumps, compare_images);
 	array_for_each (dump, &dumps) {
-		struct diagnosis diagnosis = diagnose_jitdump(*dump);
+		struct warning diagnosis = diagnose_jitdump(*dump);
 
-		*map_at(explained_pids, pid_of_jitdump(*dump)) |= diagnosis.kind != NULL;
+		*map_at(explained_pids, pid_of_jitdump(*dump)) |= diagnosis.kind != WARN_NONE;
 		complain(complaints, diagnosis);
 	}
 	array_free(&dumps);
 }
 
 static void complain_of_missing_names(struct symbolizer *symbolizer, struct image *const *images,
-				      size_t count, complaint_list *complaints)
+				      size_t count, struct complaints *complaints)
 {
 	struct map unnamed_pids = { 0 };
 	struct map explained_pids = { 0 };
@@ -263,7 +232,7 @@ static void complain_of_missing_names(struct symbolizer *symbolizer, struct imag
 	for (size_t i = 0; i < count; i++)
 		if (images[i]->binary->kind != BINARY_ANONYMOUS ||
 		    !map_get(&explained_pids, (uint64_t)images[i]->binary->pid))
-			complain(complaints, diagnose_missing_names(images[i]));
+			complain(complaints, diagnose_missing_names(images[i], &complaints->arena));
 	map_deinit(&unnamed_pids);
 	map_deinit(&explained_pids);
 }
@@ -272,7 +241,7 @@ void symbolizer_warn(struct symbolizer *symbolizer, struct warnings *warnings)
 {
 	size_t count;
 	AUTO_FREE struct image **images = symbolizer_images_hit(symbolizer, &count);
-	complaint_list complaints = { 0 };
+	struct complaints complaints = { 0 };
 	bool hit_kernel = false;
 
 	complain_of_missing_names(symbolizer, images, count, &complaints);
@@ -285,9 +254,12 @@ void symbolizer_warn(struct symbolizer *symbolizer, struct warnings *warnings)
 	}
 	if (hit_kernel)
 		warnings_merge(warnings, &symbolizer->kernel_warnings, NULL);
-	array_for_each (complaint, &complaints) {
-		warn(complaint, warnings);
-		interner_deinit(&complaint->causes);
+	array_for_each (complaint, &complaints.list) {
+		warn(warnings, WARN_SEVERAL, .causes = complaint->causes.items,
+		     .cause_count = complaint->causes.count);
+		array_free(&complaint->causes);
 	}
-	array_free(&complaints);
+	array_free(&complaints.list);
+	interner_deinit(&complaints.seen);
+	arena_deinit(&complaints.arena);
 }

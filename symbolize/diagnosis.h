@@ -1,15 +1,10 @@
-/* Why an image gave no names or no lines, and what the user can do about it. */
+/* Why an image gave no names or no lines. */
 #pragma once
 
 #include "symbolize/image.h"
 
-struct diagnosis {
-	const char *kind; /* of warning; NULL when the image has all its symbols */
-	char *cause;	  /* the caller frees it */
-	const char *remedy;
-};
-
-struct diagnosis diagnose_names(struct image *image);
+/* Of kind WARN_NONE when the image has all its symbols. It borrows from the image and the arena. */
+struct warning diagnose_names(struct image *image, struct arena *arena);
 
 /* The images that counted samples have hit, by path and build id. The caller frees the array. */
 struct image **symbolizer_images_hit(struct symbolizer *symbolizer, size_t *count);

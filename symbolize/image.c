@@ -217,8 +217,10 @@ const struct symtab *image_symbols(struct image *image)
 	struct error err;
 
 	if (once_begin(&image->symbols_once)) {
-		if (!read_symbols(image, &err))
+		if (!read_symbols(image, &err)) {
 			image->symbol_problem = mem_strdup(err.text);
+			image->symbol_error = err.kind;
+		}
 		once_end(&image->symbols_once);
 	}
 	return image->symbols;

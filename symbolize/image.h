@@ -33,6 +33,7 @@ struct image {
 	struct symtab *symbols;
 	char *plain_path;     /* of the JIT map, jitdump or dex file that was read */
 	char *symbol_problem; /* why a file that was found gave no names */
+	enum error_kind symbol_error;
 
 	struct once jitdump_once;
 	struct jitdump *jitdump;

@@ -58,10 +58,7 @@ static bool append_summary(const struct gate *gate, const char *path, struct err
 
 	size_t used = fstat(fileno(file), &old) == 0 ? (size_t)old.st_size : 0;
 	if (!gate_write_summary(gate, file, saturating_sub(STEP_SUMMARY_MAX_BYTES, used)))
-		warnings_add(&gate->comparison->warnings, "summary-cut",
-			     "%s would pass GitHub's limit of 1 MiB, and has only what fits; give "
-			     "the gate a step of its own",
-			     path);
+		warn(&gate->comparison->warnings, WARN_SUMMARY_CUT, .path = path);
 
 	bool ok = !ferror(file);
 	return (fclose(file) == 0 && ok) || error_errno(err, "%s: cannot write", path);

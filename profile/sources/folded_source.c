@@ -134,22 +134,15 @@ static void warn_of_folded(struct profile *profile, struct warnings *warnings)
 	const char *damage = input_damage(self->lines.input);
 
 	if (damage)
-		warnings_add_damage(warnings, "cut-off", "%s; the lines before that count", damage);
+		warn(warnings, WARN_TEXT_DAMAGED, .detail = damage);
 	else if (self->cut_line)
-		warnings_add_damage(warnings, "cut-off",
-				    "the text is cut off in line %zu; the lines before it count",
-				    self->cut_line);
+		warn(warnings, WARN_TEXT_CUT_OFF, .offset = self->cut_line);
 	if (self->titles)
-		warnings_add(
-			warnings, "skipped-lines",
-			"%zu line%s without a count above the first stack, taken for a title; a "
-			"comment starts with #",
-			self->titles, plural(self->titles));
+		warn(warnings, WARN_SKIPPED_LINES, .count = self->titles);
 	if (self->has_fractions)
-		warnings_add(warnings, "fractional-counts",
-			     "some counts have fractions, so all weights are in millionths");
-	named_warn_of_detail(profile, (struct named_detail){ self->has_inlined },
-			     "use the recording that the text was made from", warnings);
+		warn(warnings, WARN_FRACTIONAL_COUNTS);
+	named_warn_of_detail(profile, (struct named_detail){ self->has_inlined }, WARN_FROM_FOLDED,
+			     warnings);
 }
 
 static void deinit_folded(struct profile *profile)

@@ -36,23 +36,25 @@ uint32_t named_add_frame(const struct source_options *options, struct frame_key 
 }
 
 void named_warn_of_detail(const struct profile *profile, struct named_detail detail,
-			  const char *remedy, struct warnings *warnings)
+			  enum warning_kind origin, struct warnings *warnings)
 {
 	const struct naming *naming = frame_table_naming(profile->frames);
+	struct warning cause = { .kind = origin };
 
 	if (naming->keeps_inlined && !detail.has_inlined)
-		warnings_add(warnings, "no-inline-frames", "it holds no inline frames; %s", remedy);
+		warn(warnings, WARN_NO_INLINE_FRAMES, .causes = &cause, .cause_count = 1);
 	if (naming->keeps_lines && !detail.has_lines)
-		warnings_add(warnings, "no-lines", "it holds no files and lines; %s", remedy);
+		warn(warnings, WARN_NO_LINES, .causes = &cause, .cause_count = 1);
 }
 
-bool named_warning_applies(const struct profile *profile, const char *kind)
+bool named_warning_applies(const struct profile *profile, const char *key)
 {
 	const struct naming *naming = frame_table_naming(profile->frames);
 
-	if (str_equal(kind, "no-inline-frames"))
+	if (str_equal(key, warning_kind_key(WARN_NO_INLINE_FRAMES)))
 		return naming->keeps_inlined;
-	if (str_equal(kind, "no-lines"))
+	if (str_equal(key, warning_kind_key(WARN_NO_LINES)))
 		return naming->keeps_lines;
-	return !str_equal(kind, "no-debug-info") || naming->keeps_inlined || naming->keeps_lines;
+	return !str_equal(key, warning_kind_key(WARN_NO_DEBUG_INFO)) || naming->keeps_inlined ||
+	       naming->keeps_lines;
 }

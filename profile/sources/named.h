@@ -39,10 +39,10 @@ struct named_detail {
 	bool has_lines;
 };
 
-/* Warns if more is asked for than the source has. */
+/* Warns if more is asked for than the source has. `origin` is one of WARN_FROM_*. */
 void named_warn_of_detail(const struct profile *profile, struct named_detail detail,
-			  const char *remedy, struct warnings *warnings);
+			  enum warning_kind origin, struct warnings *warnings);
 /*
  * False for a kind of warning about inline frames or lines, when the source is not asked for any.
  */
-bool named_warning_applies(const struct profile *profile, const char *kind);
+bool named_warning_applies(const struct profile *profile, const char *key);

@@ -86,24 +86,13 @@ static void warn_of_trace(struct profile *profile, struct warnings *warnings)
 	const struct trace *trace = &from_profile(profile)->trace;
 
 	if (trace->is_cut)
-		warnings_add_damage(warnings, "cut-off",
-				    "the trace is cut off after byte %" PRIu64
-				    "; the samples before that count, but names stand last in a "
-				    "trace, and some or all are missing",
-				    trace->whole_bytes);
+		warn(warnings, WARN_TRACE_CUT_OFF, .offset = trace->whole_bytes);
 	if (trace->malformed)
-		warnings_add_damage(warnings, "malformed-records",
-				    "%" PRIu64 " record%s could not be decoded; the rest count",
-				    trace->malformed, plural(trace->malformed));
+		warn(warnings, WARN_UNDECODED_RECORDS, .count = trace->malformed);
 	if (profile->lost)
-		warnings_add(warnings, "lost-samples",
-			     "the recorder lost %" PRIu64 " sample%s (%.1f%%); record with a lower "
-			     "frequency or a larger buffer (-m)",
-			     profile->lost, plural(profile->lost),
-			     percent_of(profile->lost,
-					saturating_add(profile->lost, profile->sample_records)));
-	named_warn_of_detail(profile, (struct named_detail){ 0 },
-			     "use the perf.data that the trace was made from", warnings);
+		warn(warnings, WARN_LOST_SAMPLES, .count = profile->lost,
+		     .total = saturating_add(profile->lost, profile->sample_records));
+	named_warn_of_detail(profile, (struct named_detail){ 0 }, WARN_FROM_TRACE, warnings);
 }
 
 static void deinit_trace(struct profile *profile)

@@ -65,18 +65,13 @@ static void warn_of_sampling(struct query *query, const hit_list *hits)
 
 	array_for_each (hit, hits)
 		barely_seen += hit->samples == 1;
-	warnings_add(&query->result.warnings, "sampled-marker",
-		     "sampling misses short calls, and a missed marker joins two ranges into one "
-		     "(%zu of its %zu hits had only one sample); --marker-event and --within are "
-		     "exact",
-		     barely_seen, hits->count);
+	warn(&query->result.warnings, WARN_SAMPLED_MARKER, .count = barely_seen,
+	     .total = hits->count);
 }
 
 static void warn_of_shared_marker(struct query *query)
 {
-	warnings_add(&query->result.warnings, "shared-marker",
-		     "several threads hit the marker, and end each other's ranges; "
-		     "--marker-thread picks one, and --marker-scope thread gives each its own");
+	warn(&query->result.warnings, WARN_SHARED_MARKER);
 }
 
 /* The sample at a hit belongs to the range that it ends. */

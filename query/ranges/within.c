@@ -157,42 +157,37 @@ bool within_enter(struct query *query, struct profile_scan *scan, struct error *
 	return true;
 }
 
-static void advise_offset(__int128 offset, struct buffer *text)
+static char *format_seconds(__int128 nanoseconds)
 {
-	__int128 size = offset < 0 ? -offset : offset;
+	__int128 size = nanoseconds < 0 ? -nanoseconds : nanoseconds;
 
-	buffer_printf(text,
-		      "; if the file has another clock, --span-offset=%s%" PRIu64 ".%09" PRIu64
-		      "s starts its first range at the first sample",
-		      offset < 0 ? "-" : "", (uint64_t)(size / NANOSECONDS_PER_SECOND),
-		      (uint64_t)(size % NANOSECONDS_PER_SECOND));
+	return mem_printf("%s%" PRIu64 ".%09" PRIu64 "s", nanoseconds < 0 ? "-" : "",
+			  (uint64_t)(size / NANOSECONDS_PER_SECOND),
+			  (uint64_t)(size % NANOSECONDS_PER_SECOND));
 }
 
-static void advise(const struct range_set *set, bool has_file, struct buffer *text)
+static enum warning_kind why_empty(const struct range_set *set, bool has_file)
 {
-	if (set->meets_recording && !set->meets_window) {
-		buffer_puts(text, "; they all lie outside the window");
-	} else if (set->meets_window && !set->list.count) {
-		buffer_printf(text, "; no range is that slow, and the longest lasts %.3f ms",
-			      (double)set->longest / 1e6);
-	} else if (has_file) {
-		if (set->names_threads)
-			buffer_puts(text, "; a range with a tid holds only that thread's samples");
-		advise_offset(set->lining_up, text);
-	}
+	if (set->meets_recording && !set->meets_window)
+		return WARN_RANGES_OUTSIDE_WINDOW;
+	if (set->meets_window && !set->list.count)
+		return WARN_NO_SLOW_RANGE;
+	if (!has_file)
+		return WARN_EMPTY_RANGES;
+	return set->names_threads ? WARN_EMPTY_THREAD_RANGES : WARN_EMPTY_FILE_RANGES;
 }
 
 void within_leave(struct query *query, const struct profile_scan *scan)
 {
 	const struct range_set *set = scan->ranges;
-	AUTO_BUFFER struct buffer advice = { 0 };
 
 	query->result.ranges->inside += set->inside;
 	query->result.ranges->outside += set->outside;
 	if (set->inside || !set->outside)
 		return;
-	advise(set, query->ranges.file != NULL, &advice);
-	warnings_add(&query->result.warnings, "empty-ranges",
-		     "none of the %" PRIu64 " samples of %s is inside the ranges%s", set->outside,
-		     profile_title(scan->profile->path), buffer_text(&advice));
+
+	AUTO_FREE char *offset = format_seconds(set->lining_up);
+	warn(&query->result.warnings, why_empty(set, query->ranges.file != NULL),
+	     .count = set->outside, .path = profile_title(scan->profile->path),
+	     .amount = set->longest, .detail = offset);
 }

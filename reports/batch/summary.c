@@ -38,7 +38,7 @@ static void add_details(struct table *table, const struct summary_row *row)
 	if (report) {
 		table_count(table, report_total(report)->cost.samples);
 		array_for_each (warning, &report->query.result.warnings.list)
-			buffer_printf(&notes, "%s%s", notes.size ? ", " : "", warning->kind);
+			buffer_printf(&notes, "%s%s", notes.size ? ", " : "", warning_key(warning));
 	} else {
 		table_blank(table);
 		buffer_puts(&notes, row->error->text);

@@ -96,8 +96,8 @@ static bool conclude(struct report *report, struct error *err)
 		if (expectation->holds)
 			continue;
 		report->check_failed = true;
-		warnings_add(warnings, "unexpected-binary", "%s was expected to be %s, but %s",
-			     expectation->name, expectation->wanted, expectation->finding);
+		warn(warnings, WARN_UNEXPECTED_BINARY, .name = expectation->name,
+		     .other_name = expectation->wanted, .detail = expectation->finding);
 	}
 	return true;
 }

@@ -1,6 +1,7 @@
 #include "reports/binaries/binary_list.h"
 
 #include "base/str.h"
+#include "reports/wording.h"
 #include "symbolize/diagnosis.h"
 #include "symbolize/elf/paths.h"
 
@@ -55,6 +56,11 @@ static const char *reason_for(struct binary_list *list, const struct attempt *at
 	case ATTEMPT_OTHER_BUILD:
 		return arena_printf(&list->arena, "another build, %s",
 				    build_id_format(&attempt->found).hex);
+	case ATTEMPT_REFUSED: {
+		struct warning refusal = attempt_refusal(attempt);
+		AUTO_FREE char *message = warning_message(&refusal);
+		return keep(list, message);
+	}
 	default:
 		return keep(list, attempt->reason);
 	}
@@ -133,11 +139,12 @@ void binary_list_describe(struct binary_list *list, struct image *image)
 	array_free(&row->tried);
 	*row = (struct listed_binary){ row->path, row->build_id, row->cost, .was_sought = true };
 
-	struct diagnosis diagnosis =
-		image->lacked_name ? diagnose_names(image) : (struct diagnosis){ 0 };
-	row->problem = keep(list, diagnosis.cause);
-	row->remedy = diagnosis.remedy;
-	free(diagnosis.cause);
+	struct warning why =
+		image->lacked_name ? diagnose_names(image, &list->arena) : (struct warning){ 0 };
+	if (why.kind) {
+		row->problem = warning_fact(&why, &list->arena);
+		row->remedy = warning_remedy(&why, &list->arena);
+	}
 	row->symbols_from = keep(list, source_of_names(image));
 	describe_files(list, row, image);
 }
@@ -215,11 +222,8 @@ static void flag_shared_sonames(struct binary_list *list, struct warnings *warni
 		struct library *library = &libraries.items[id];
 
 		if (library->has_unlike_copies)
-			warnings_add(
-				warnings, "duplicate-soname",
-				"%s ran as %s; if only one was meant to, check LD_LIBRARY_PATH "
-				"and the run paths",
-				interner_string(&names, id), buffer_text(&library->copies));
+			warn(warnings, WARN_DUPLICATE_SONAME, .name = interner_string(&names, id),
+			     .detail = buffer_text(&library->copies));
 		buffer_deinit(&library->copies);
 	}
 	array_free(&libraries);

@@ -22,21 +22,16 @@ static void check_recording(const struct run *a, const struct run *b, struct war
 
 	if (!str_equal(of_a->name, of_b->name) || !str_equal(of_a->unit, of_b->unit) ||
 	    !str_equal(report_waits_note(of_a), report_waits_note(of_b)))
-		warnings_add(doubts, "unlike-events",
-			     "%s has %s%s and %s has %s%s; record the same event, or choose it "
-			     "with --event",
-			     title_of(a), of_a->name, report_waits_note(of_a), title_of(b),
-			     of_b->name, report_waits_note(of_b));
+		warn(doubts, WARN_UNLIKE_EVENTS, .path = title_of(a), .name = of_a->name,
+		     .detail = report_waits_note(of_a), .other_path = title_of(b),
+		     .other_name = of_b->name, .other_detail = report_waits_note(of_b));
 	if (!str_equal(of_a->call_graph, of_b->call_graph) &&
 	    !str_equal(of_a->call_graph, "unknown") && !str_equal(of_b->call_graph, "unknown"))
-		warnings_add(doubts, "unlike-unwinding",
-			     "the call graph is %s in %s and %s in %s; record both with the same "
-			     "--call-graph",
-			     of_a->call_graph, title_of(a), of_b->call_graph, title_of(b));
+		warn(doubts, WARN_UNLIKE_UNWINDING, .name = of_a->call_graph, .path = title_of(a),
+		     .other_name = of_b->call_graph, .other_path = title_of(b));
 	if (a->query.weighs_by_samples && a->rate && b->rate && !str_equal(a->rate, b->rate))
-		warnings_add(doubts, "unlike-rates",
-			     "%s was sampled at %s and %s at %s; leave out --weight samples",
-			     title_of(a), a->rate, title_of(b), b->rate);
+		warn(doubts, WARN_UNLIKE_RATES, .path = title_of(a), .name = a->rate,
+		     .other_path = title_of(b), .other_name = b->rate);
 }
 
 static double lost_percent(const struct run *run)
@@ -60,18 +55,13 @@ static double unresolved_percent(const struct run *run)
 }
 
 static const struct flaw {
-	const char *kind;
+	enum warning_kind kind;
 	double (*percent)(const struct run *run);
 	double apart;
-	const char *what;
-	const char *remedy;
 } flaws[] = {
-	{ "unlike-loss", lost_percent, LOST_APART, "the samples are lost",
-	  "record with a larger buffer (-m) or at a lower frequency" },
-	{ "unlike-stacks", cut_percent, CUT_APART, "the stacks are cut",
-	  "give each side its binaries, and record with the same stack size" },
-	{ "unlike-names", unresolved_percent, UNRESOLVED_APART, "the frames have no name",
-	  "give each side its symbols, with --base-symfs and --symfs" },
+	{ WARN_UNLIKE_LOSS, lost_percent, LOST_APART },
+	{ WARN_UNLIKE_STACKS, cut_percent, CUT_APART },
+	{ WARN_UNLIKE_NAMES, unresolved_percent, UNRESOLVED_APART },
 };
 
 /* NAN for a binary that the run has little or nothing of. */
@@ -104,10 +94,9 @@ static void check_binaries(const struct run *a, const struct run *b, struct warn
 		return;
 
 	bool is_named_in_a = unresolved_percent_in(a, first) < unresolved_percent_in(b, first);
-	warnings_add(doubts, "unlike-names",
-		     "%s has names in %s and hardly any in %s; give each side its symbols, with "
-		     "--base-symfs and --symfs",
-		     first, title_of(is_named_in_a ? a : b), title_of(is_named_in_a ? b : a));
+	warn(doubts, WARN_UNLIKE_BINARY_NAMES, .name = first,
+	     .path = title_of(is_named_in_a ? a : b),
+	     .other_path = title_of(is_named_in_a ? b : a));
 }
 
 void comparability_check(const struct run *a, const struct run *b, struct warnings *doubts)
@@ -116,7 +105,6 @@ void comparability_check(const struct run *a, const struct run *b, struct warnin
 	check_binaries(a, b, doubts);
 	for (const struct flaw *flaw = flaws; flaw < flaws + COUNT_OF(flaws); flaw++)
 		if (fabs(flaw->percent(a) - flaw->percent(b)) > flaw->apart)
-			warnings_add(doubts, flaw->kind, "%.0f%% of %s in %s, and %.0f%% in %s; %s",
-				     flaw->percent(a), flaw->what, title_of(a), flaw->percent(b),
-				     title_of(b), flaw->remedy);
+			warn(doubts, flaw->kind, .percent = flaw->percent(a), .path = title_of(a),
+			     .other_percent = flaw->percent(b), .other_path = title_of(b));
 }

@@ -42,10 +42,7 @@ static const struct run *first_head(const struct comparison *comparison)
 static void check_run(const struct run *run, const struct run *model, struct warnings *doubts)
 {
 	if (!run_total(run)->cost.samples)
-		warnings_add(doubts, "empty-run",
-			     "%s has no selected samples; check that the program ran, and the "
-			     "selection",
-			     profile_title(run->path));
+		warn(doubts, WARN_EMPTY_RUN, .path = profile_title(run->path));
 	else if (run_total(model)->cost.samples)
 		comparability_check(run, model, doubts);
 }
@@ -67,17 +64,9 @@ static bool conclude_side(struct comparison *comparison, enum side_name name, st
 			break;
 		}
 		if (run->is_uncounted)
-			warnings_add(
-				warnings, "unknown-samples",
-				"%s has weights but no number of samples, so its sampling "
-				"noise is unknown; give several runs, or recordings or snapshots",
-				profile_title(run->path));
+			warn(warnings, WARN_UNKNOWN_SAMPLES, .path = profile_title(run->path));
 		if (interner_find_string(&paths, run->path) != INTERNER_ABSENT)
-			warnings_add(
-				warnings, "repeated-run",
-				"%s counts as several runs, which makes the noise look smaller "
-				"than it is; name it once",
-				run->path);
+			warn(warnings, WARN_REPEATED_RUN, .path = run->path);
 		interner_add_string(&paths, run->path);
 	}
 	interner_deinit(&paths);
@@ -100,9 +89,7 @@ bool comparison_conclude(struct comparison *comparison, struct error *err)
 	warnings_merge(&comparison->warnings, &comparison->doubts, NULL);
 
 	if (base->runs.count < 2 && head->runs.count < 2)
-		warnings_add(&comparison->warnings, "single-run",
-			     "with one run a side, the noise between runs is unmeasured; record "
-			     "five or so, and name them all");
+		warn(&comparison->warnings, WARN_SINGLE_RUN);
 	return true;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/str.h"
+#include "reports/wording.h"
 
 void row_names_init(struct row_names *names, const struct comparison *comparison,
 		    const struct view *view)
@@ -82,7 +83,7 @@ void present_describe_sides(const struct comparison *comparison,
 		buffer_putc(lines, '\n');
 		describe_side(&comparison->sides[name], titles[name], lines);
 	}
-	if (warnings_find(&comparison->warnings, "single-run"))
+	if (warnings_find(&comparison->warnings, WARN_SINGLE_RUN))
 		buffer_puts(lines, "\nNoise between runs is unmeasured: there is one run a side.");
 }
 
@@ -95,8 +96,10 @@ void present_sides(const struct comparison *comparison, const struct view *view,
 	buffer_text(&lines);
 	for (char *rest = lines.data; rest;)
 		view_line(view, "%s", strsep(&rest, "\n"));
-	array_for_each (doubt, &comparison->doubts.list)
-		view_line(view, "Not comparable: %s", doubt->message);
+	array_for_each (doubt, &comparison->doubts.list) {
+		AUTO_FREE char *message = warning_message(doubt);
+		view_line(view, "Not comparable: %s", message);
+	}
 }
 
 void present_change_columns(struct table *table, const char *const titles[SIDE_COUNT])

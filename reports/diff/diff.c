@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "reports/wording.h"
+
 static change_list measure_own_costs(struct diff *diff, const change_list *totals)
 {
 	const struct comparison *comparison = diff->comparison;
@@ -81,10 +83,12 @@ bool diff_init(struct diff *diff, struct comparison *comparison, bool ranks_by_t
 	if (!comparison_check_match(comparison, 0, err))
 		return false;
 	if (!comparison_can_subtract(comparison)) {
-		const struct warning *unlike = warnings_find(&comparison->doubts, "unlike-events");
+		const struct warning *unlike =
+			warnings_find(&comparison->doubts, WARN_UNLIKE_EVENTS);
+		AUTO_FREE char *message = unlike ? warning_message(unlike) : NULL;
 		return error_set(err, ERROR_USAGE,
 				 "costs in different units cannot be compared%s%s",
-				 unlike ? ": " : "", unlike ? unlike->message : "");
+				 unlike ? ": " : "", unlike ? message : "");
 	}
 
 	diff->overall = change_measure(comparison, 0, (struct path){ 0 });

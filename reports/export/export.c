@@ -81,11 +81,7 @@ static bool conclude(struct report *report, struct error *err)
 
 	uint64_t size = guess_size(self) > (double)self->browser_bytes ? measure_size(self) : 0;
 	if (size > self->browser_bytes)
-		warnings_add(
-			&report->query.result.warnings, "too-large",
-			"the export will be %s, and browsers cannot load more than about 512 MB; "
-			"narrow it with --thread, --from and --to, or export to pprof",
-			units_bytes(size).text);
+		warn(&report->query.result.warnings, WARN_TOO_LARGE, .amount = size);
 	return true;
 }
 

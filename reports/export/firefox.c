@@ -179,19 +179,12 @@ static void write_meta(struct writer *writer)
 	json_end_object(json);
 }
 
-static void warn(const struct writer *writer, struct warnings *warnings)
+static void add_warnings(const struct writer *writer, struct warnings *warnings)
 {
 	if (writer->wait_interval > writer->interval)
-		warnings_add(warnings, "thinned-waits",
-			     "to keep the export small, waits have a sample only every %s and so "
-			     "look too short; select fewer threads, or use --trace-offcpu on-cpu",
-			     units_duration(writer->wait_interval).text);
+		warn(warnings, WARN_THINNED_WAITS, .amount = writer->wait_interval);
 	if (writer->timeless)
-		warnings_add(
-			warnings, "timeless-samples",
-			"the export leaves out %s sample%s without a time; pprof and speedscope "
-			"keep those",
-			units_count(writer->timeless).text, plural(writer->timeless));
+		warn(warnings, WARN_TIMELESS_SAMPLES, .count = writer->timeless);
 }
 
 void firefox_write(struct stack_report *source, const track_list *tracks, FILE *out)
@@ -214,5 +207,5 @@ void firefox_write(struct stack_report *source, const track_list *tracks, FILE *
 	write_empty_array(json, "pausedRanges");
 	json_end_object(json);
 
-	warn(&writer, &source->report.query.result.warnings);
+	add_warnings(&writer, &source->report.query.result.warnings);
 }

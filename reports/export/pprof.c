@@ -7,6 +7,7 @@
 #include "reports/export/proto_stream.h"
 #include "reports/export/writers.h"
 #include "reports/shared/rounding.h"
+#include "reports/wording.h"
 
 enum {
 	PROFILE_SAMPLE_TYPE = 1,
@@ -276,8 +277,10 @@ static void put_description(struct writer *writer)
 		duration = saturating_add(duration, time_range_length(source->window));
 	proto_put_number(profile, PROFILE_DURATION,
 			 value_of(&writer->source->report, duration, &(struct rounding){ 0 }));
-	array_for_each (warning, &result->warnings.list)
-		proto_put_number(profile, PROFILE_COMMENT, string_of(writer, warning->message));
+	array_for_each (warning, &result->warnings.list) {
+		AUTO_FREE char *message = warning_message(warning);
+		proto_put_number(profile, PROFILE_COMMENT, string_of(writer, message));
+	}
 }
 
 void pprof_write(struct stack_report *source, FILE *out)

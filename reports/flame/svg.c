@@ -9,6 +9,7 @@
 #include "reports/format/digits.h"
 #include "reports/format/units.h"
 #include "reports/format/xml.h"
+#include "reports/wording.h"
 
 enum {
 	WIDTH = 1200,
@@ -221,9 +222,10 @@ static void gather_prose(struct picture *picture)
 				  "Frames of up to %s are left out, and count with their callers.",
 				  units_cost(picture->tree.widest_pruned, graph->unit).text));
 	if (graph->warnings)
-		array_for_each (warning, &graph->warnings->list)
-			add_prose(picture,
-				  arena_printf(&picture->arena, "Warning: %s", warning->message));
+		array_for_each (warning, &graph->warnings->list) {
+			AUTO_FREE char *message = warning_message(warning);
+			add_prose(picture, arena_printf(&picture->arena, "Warning: %s", message));
+		}
 }
 
 static void put_prose(const struct picture *picture)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "query/statistics/corrections.h"
+#include "reports/wording.h"
 
 enum { REASONS_MAX = 5 };
 
@@ -32,8 +33,10 @@ static const char *find_obstacle(struct gate *gate, size_t metric, const struct 
 	const struct warnings *doubts = needs_base ? &comparison->doubts : &comparison->head_doubts;
 	const char *missing = find_missing_thread(gate, metric, SIDE_HEAD);
 
-	if (doubts->list.count)
-		return doubts->list.items[0].message;
+	if (doubts->list.count) {
+		AUTO_FREE char *message = warning_message(doubts->list.items);
+		return arena_strdup(&gate->texts, message);
+	}
 	if (missing)
 		return missing;
 	if (isinf(check->contrast.base.variance) || isinf(check->contrast.head.variance))
@@ -84,10 +87,7 @@ static void measure_rule(struct gate *gate, size_t metric)
 		if (judged->rule->limits[kind].entry)
 			array_push(&judged->checks, prepare_check(gate, metric, kind));
 	if (!head.cost.samples)
-		warnings_add(&comparison->warnings, "rule-vanished",
-			     "[%s] matches only in the base; if its function was renamed or "
-			     "inlined, match the new name too, or give --inline",
-			     judged->rule->name);
+		warn(&comparison->warnings, WARN_RULE_VANISHED, .name = judged->rule->name);
 }
 
 static struct interval interval_of(const struct check *check, double low_chance, double high_chance)

@@ -7,6 +7,7 @@
 #include "reports/comparison/present.h"
 #include "reports/format/capture.h"
 #include "reports/format/xml.h"
+#include "reports/wording.h"
 
 static const char *const KEYS[SIDE_COUNT] = { "base", "head" };
 static const double NS_PER_MS = 1e6;
@@ -174,9 +175,11 @@ bool gate_write_summary(const struct gate *gate, FILE *out, size_t room)
 	capture_begin(&capture, FORMAT_MARKDOWN);
 	putc('\n', capture.view.out); /* ends a block that is already there */
 	gate_print(gate, &capture.view);
-	array_for_each (warning, &gate->comparison->warnings.list)
-		if (!warnings_find(&gate->comparison->doubts, warning->kind))
-			view_line(&capture.view, "Warning: %s", warning->message);
+	array_for_each (warning, &gate->comparison->warnings.list) {
+		AUTO_FREE char *message = warning_message(warning);
+		if (!warnings_find_key(&gate->comparison->doubts, warning_key(warning)))
+			view_line(&capture.view, "Warning: %s", message);
+	}
 
 	AUTO_FREE char *text = capture_end(&capture);
 	if (capture.size <= room) {

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "reports/info/info_findings.h"
+#include "reports/wording.h"
 
 static struct event_finding *find_event(struct info *self, const struct profile_event *event)
 {
@@ -97,8 +98,8 @@ static void leave(struct query *query, struct profile_scan *scan)
 			finding_for(self, frame_table_get(query->frames, frame));
 
 		if (!finding->cause) {
-			finding->cause = arena_strdup(&self->arena, gap->cause);
-			finding->remedy = arena_strdup(&self->arena, gap->remedy);
+			finding->cause = warning_fact(&gap->why, &self->arena);
+			finding->remedy = warning_remedy(&gap->why, &self->arena);
 		}
 	}
 }

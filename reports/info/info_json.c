@@ -68,7 +68,7 @@ static void write_trust(const struct info *info, struct json *json)
 
 	json_begin_object(json, "truncated");
 	for (enum truncation cause = TRUNCATION_NONE + 1; cause < TRUNCATION_COUNT; cause++)
-		json_unsigned(json, truncation_words(cause)->key,
+		json_unsigned(json, warning_kind_key(truncation_warning(cause)),
 			      info->report.query.result.truncated[cause]);
 	json_end_object(json);
 }

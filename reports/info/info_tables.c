@@ -1,6 +1,7 @@
 #include "base/str.h"
 #include "query/query_result.h"
 #include "reports/info/info_findings.h"
+#include "reports/wording.h"
 
 enum { CHART_ROWS = 4, EIGHTHS = 8, BINARIES_NAMED = 10 };
 
@@ -192,7 +193,8 @@ static void write_trust(const struct info *info)
 			view_line(view, "%-18s %s (%.2f%%), because %s: %s", "Truncated stacks",
 				  units_count(result->truncated[cause]).text,
 				  percent_of(result->truncated[cause], info->samples),
-				  truncation_words(cause)->cause, truncation_words(cause)->remedy);
+				  wording_of(truncation_warning(cause))->fact,
+				  wording_of(truncation_warning(cause))->remedy);
 	write_unresolved(info);
 }
 

@@ -28,8 +28,7 @@ static bool read_all(struct outliers *self, const struct engine_options *options
 			array_push(&self->unreadable,
 				   (struct unreadable){ labels->items[i],
 							arena_strdup(&self->arena, err->text) });
-			warnings_add(&query->result.warnings, "unreadable-member",
-				     "%s; the others are compared without it", err->text);
+			warn(&query->result.warnings, WARN_UNREADABLE_MEMBER, .detail = err->text);
 		}
 		for (; known < fleet->members.count; known++)
 			fleet->members.items[known].label =
@@ -104,16 +103,13 @@ static void add_warnings(struct outliers *self)
 	struct warnings *warnings = &query->result.warnings;
 
 	if (fleet->lacks_sample_counts)
-		warnings_add(
-			warnings, "unknown-sample-count",
-			"folded text does not say how many samples it stands for, so each count is "
-			"taken for samples; if they are periods, noise can pass for a difference");
+		warn(warnings, WARN_UNKNOWN_SAMPLE_COUNT);
 	if (fleet->members.count < 2)
-		warnings_add(warnings, "few-members", "there are not two members to compare");
+		warn(warnings, WARN_FEW_MEMBERS);
 	if (fleet->cull && !fleet->culled.samples) {
 		AUTO_FREE char *suggestion = matcher_suggest(fleet->cull, query->frames, false);
-		warnings_add(warnings, "nothing-culled", "--cull %s is in no selected sample%s",
-			     pattern_describe(fleet->cull), suggestion);
+		warn(warnings, WARN_NOTHING_CULLED, .name = pattern_describe(fleet->cull),
+		     .detail = suggestion);
 	}
 	query_result_check_pattern(&query->result, fleet->cull);
 }

@@ -62,5 +62,5 @@ void range_scope_warn_if_unstated(struct query *query)
 		return;
 
 	AUTO_FREE char *line = describe(query);
-	warnings_add(&query->result.warnings, "within", "this covers only the %s", line);
+	warn(&query->result.warnings, WARN_WITHIN, .detail = line);
 }

@@ -17,9 +17,6 @@ uint64_t rounding_apply(struct rounding *rounding, long double cost)
 void rounding_warn(const struct rounding *rounding, struct warnings *warnings)
 {
 	if (100 * rounding->error > HARMLESS_PERCENT * rounding->total)
-		warnings_add(
-			warnings, "rounded-costs",
-			"this format holds whole numbers, and rounding has changed the costs by "
-			"%.0f%% of their total; weigh by period, or leave out --per",
-			100 * rounding->error / rounding->total);
+		warn(warnings, WARN_ROUNDED_COSTS,
+		     .percent = 100 * rounding->error / rounding->total);
 }

@@ -138,25 +138,19 @@ static void leave(struct query *query, struct profile_scan *scan)
 	}
 }
 
-static void warn(struct spans_report *self)
+static void add_warnings(struct spans_report *self)
 {
 	struct query *query = &self->findings.report.query;
 	const uint64_t *counts = self->findings.contrast.counts;
 
 	if (self->cut_by_window)
-		warnings_add(&query->result.warnings, "cut-ranges",
-			     "the window cuts through %" PRIu64
-			     " range%s, whose duration counts whole and whose cost only in part",
-			     self->cut_by_window, plural(self->cut_by_window));
+		warn(&query->result.warnings, WARN_CUT_RANGES, .count = self->cut_by_window);
 	if (query->ranges.has_threshold && !(counts[SIDE_SLOW] && counts[SIDE_USUAL]))
-		warnings_add(
-			&query->result.warnings, "nothing-to-compare",
-			"%s range is slower than %s, so there is nothing to compare; they last "
-			"from %s to %s",
-			counts[SIDE_SLOW] ? "every" : "no",
-			units_duration(query->ranges.slower_than).text,
-			units_duration(array_last(&self->findings.spans)->duration).text,
-			units_duration(self->findings.spans.items[0].duration).text);
+		warn(&query->result.warnings,
+		     counts[SIDE_SLOW] ? WARN_ALL_RANGES_SLOW : WARN_ALL_RANGES_USUAL,
+		     .amount = query->ranges.slower_than,
+		     .low = array_last(&self->findings.spans)->duration,
+		     .high = self->findings.spans.items[0].duration);
 }
 
 static bool conclude(struct report *report, struct error *err)
@@ -178,7 +172,7 @@ static bool conclude(struct report *report, struct error *err)
 		cost_add(&findings->rest.cost, findings->groups.items[i].cost);
 	}
 	contrast_rank(&findings->contrast);
-	warn(REPORT_OF(struct spans_report, report));
+	add_warnings(REPORT_OF(struct spans_report, report));
 	return true;
 }
 

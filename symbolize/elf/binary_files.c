@@ -28,6 +28,18 @@ void binary_files_note(struct binary_files *files, const char *path, enum attemp
 				     .reason = reason ? mem_strdup(reason) : NULL });
 }
 
+void binary_files_object(struct binary_files *files, const char *path, enum warning_kind objection)
+{
+	binary_files_note(files, path, ATTEMPT_REFUSED, NULL);
+	array_last(&files->attempts)->objection = objection;
+}
+
+struct warning attempt_refusal(const struct attempt *attempt)
+{
+	return (struct warning){ .kind = attempt->objection ? attempt->objection : WARN_FILE_UNFIT,
+				 .detail = attempt->reason };
+}
+
 void binary_files_release_pages(const struct binary_files *files)
 {
 	const struct elf_file *all[] = { files->runtime, files->debug, files->symbols };

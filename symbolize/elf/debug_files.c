@@ -14,9 +14,9 @@ static void search_build_id_tree(struct search *search, const char *parent)
 	for (size_t i = 0; i < ids.count; i++) {
 		AUTO_FREE char *debug = path_in_build_id_tree(parent, &ids.items[i], ".debug");
 		AUTO_FREE char *binary = path_in_build_id_tree(parent, &ids.items[i], "");
-		search_try(search, debug, NULL);
+		search_try(search, debug, WARN_NONE);
 		if (file_is_regular(binary))
-			search_try(search, binary, NULL);
+			search_try(search, binary, WARN_NONE);
 	}
 }
 

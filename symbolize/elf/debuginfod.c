@@ -25,7 +25,7 @@ static void fetch(struct search *search, debuginfod_client *client, find_functio
 		AUTO_FREE char *path = NULL;
 		AUTO_CLOSE int result = find(client, (const unsigned char *)hex, 0, &path);
 		if (result >= 0) {
-			search_try(search, path, NULL);
+			search_try(search, path, WARN_NONE);
 			return;
 		}
 		AUTO_FREE char *label = mem_printf("debuginfod:%s/%s", hex, kind);

@@ -68,7 +68,7 @@ static void try_indexed(struct search *search, const struct file_index *index)
 	indexed_files files = file_index_with_id(index, &search->build_id);
 
 	array_for_each (file, &files)
-		search_try(search, file->path, NULL);
+		search_try(search, file->path, WARN_NONE);
 }
 
 /* "x.apk!/entry" for a path into an archive, and otherwise the base name. */
@@ -114,7 +114,7 @@ static void look_in_symfs(struct finder *finder, struct search *search, const ch
 	bool is_suspect = search_is_blind(search) && search->wanted->recorded_here &&
 			  str_equal(mirrored, path);
 	search_try(search, mirrored,
-		   is_suspect ? host_file_replacement(search->wanted, path) : NULL);
+		   is_suspect ? host_file_replacement(search->wanted, path) : WARN_NONE);
 	search_try_inside(search, symfs, path_basename(path));
 	search_try_inside(search, symfs, outer_basename(path));
 }
@@ -135,12 +135,9 @@ static void try_by_name(struct search *search, const struct file_index *index, c
 	indexed_files files = file_index_with_name(index, name);
 
 	if (!is_one_build(&files))
-		binary_files_note(
-			search->files, name, ATTEMPT_REFUSED,
-			"--symdir holds several files of this name, and the recording has "
-			"no build id to choose by");
+		binary_files_object(search->files, name, WARN_FILE_AMBIGUOUS);
 	else if (files.count)
-		search_try(search, files.items->path, NULL);
+		search_try(search, files.items->path, WARN_NONE);
 }
 
 static void look_in_symdirs(struct finder *finder, struct search *search, const char *path)
@@ -163,14 +160,13 @@ static void look_in_perf_cache(struct finder *finder, struct search *search, con
 					  str_equal(path, VDSO_PATH) ? "vdso" : "elf");
 			search_try_inside(search, link, "debug");
 		} else {
-			search_try(search, link, NULL);
+			search_try(search, link, WARN_NONE);
 		}
 	}
 }
 
 static void try_own_vdso(struct search *search)
 {
-	static const char doubt[] = "nothing shows that this machine's vDSO is the one that ran";
 	const struct wanted_binary *wanted = search->wanted;
 
 	if (search->files->runtime || !search_claim(search, VDSO_PATH))
@@ -178,8 +174,9 @@ static void try_own_vdso(struct search *search)
 	struct elf_file *own = vdso_open_own();
 	if (own)
 		search_try_file(search, own,
-				wanted->recorded_here && wanted->arch != ARCH_UNKNOWN ? NULL :
-											doubt);
+				wanted->recorded_here && wanted->arch != ARCH_UNKNOWN ?
+					WARN_NONE :
+					WARN_VDSO_UNVERIFIED);
 }
 
 static void look_on_host(struct finder *finder, struct search *search, const char *path)
@@ -187,7 +184,7 @@ static void look_on_host(struct finder *finder, struct search *search, const cha
 	if (str_equal(path, VDSO_PATH))
 		try_own_vdso(search);
 	else if (search->build_id.size)
-		search_try(search, path, NULL);
+		search_try(search, path, WARN_NONE);
 	else if (path[0] == '/')
 		search_try(search, path,
 			   host_file_objection(&finder->options, search->wanted, path));

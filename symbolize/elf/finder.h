@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/warnings.h"
 #include "symbolize/elf/elf_file.h"
 #include "symbolize/elf/symtab.h"
 
@@ -39,7 +40,8 @@ struct attempt {
 	char *path;
 	enum attempt_outcome outcome;
 	struct build_id found; /* for ATTEMPT_OTHER_BUILD */
-	char *reason;	       /* for ATTEMPT_UNREADABLE and ATTEMPT_REFUSED, else NULL */
+	char *reason; /* for ATTEMPT_UNREADABLE, and for ATTEMPT_REFUSED without an objection */
+	enum warning_kind objection; /* a refusal that the user can do something about */
 };
 
 /* Any of the three may be NULL, and they may be one file. */
@@ -65,6 +67,9 @@ void binary_files_deinit(struct binary_files *files);
 /* Copies the path and the reason, which may be NULL. */
 void binary_files_note(struct binary_files *files, const char *path, enum attempt_outcome outcome,
 		       const char *reason);
+void binary_files_object(struct binary_files *files, const char *path, enum warning_kind objection);
+/* For ATTEMPT_REFUSED: why. It borrows from the attempt. */
+struct warning attempt_refusal(const struct attempt *attempt);
 /* elf_file_release_pages for each file. Worth a call after reading many names. */
 void binary_files_release_pages(const struct binary_files *files);
 

@@ -45,29 +45,25 @@ static bool is_newer_than_recording(const struct wanted_binary *wanted, const ch
 	       status.st_mtime > wanted->recording_mtime;
 }
 
-const char *host_file_replacement(const struct wanted_binary *wanted, const char *path)
+enum warning_kind host_file_replacement(const struct wanted_binary *wanted, const char *path)
 {
 	if (!str_equal(wanted->path, path))
-		return "the file that ran was deleted, and no build id shows that this is the same";
+		return WARN_FILE_DELETED;
 	if (has_other_inode(wanted, path))
-		return "its inode is not that of the file that ran, and no build id shows that "
-		       "it is the same; put a copy of that file in a --symfs";
-	return NULL;
+		return WARN_FILE_OF_OTHER_INODE;
+	return WARN_NONE;
 }
 
-const char *host_file_objection(const struct finder_options *options,
-				const struct wanted_binary *wanted, const char *path)
+enum warning_kind host_file_objection(const struct finder_options *options,
+				      const struct wanted_binary *wanted, const char *path)
 {
 	if (options->symfs_was_given)
-		return "--symfs was given, and no build id shows that this machine's file is the "
-		       "one that ran";
+		return WARN_FILE_OUTSIDE_SYMFS;
 	if (!wanted->recorded_here)
-		return "the recording comes from another machine or kernel and has no build id for "
-		       "it; if this is the file that ran, pass --symfs /";
+		return WARN_FILE_OF_OTHER_MACHINE;
 
-	const char *replacement = host_file_replacement(wanted, path);
+	enum warning_kind replacement = host_file_replacement(wanted, path);
 	if (!replacement && is_newer_than_recording(wanted, path))
-		return "it was written after the recording, which has no build id for it; if it "
-		       "has not changed, pass --symfs /";
+		return WARN_FILE_NEWER;
 	return replacement;
 }

@@ -84,6 +84,13 @@ static void refuse_file(struct search *search, struct elf_file *file, const char
 	elf_file_close(file);
 }
 
+static void object_to_file(struct search *search, struct elf_file *file,
+			   enum warning_kind objection)
+{
+	binary_files_object(search->files, elf_file_path(file), objection);
+	elf_file_close(file);
+}
+
 static void judge_by_id(struct search *search, struct elf_file *file)
 {
 	const struct build_id *found = elf_file_build_id(file);
@@ -112,7 +119,7 @@ static bool can_have_run(const struct wanted_binary *wanted, enum arch arch)
 	       (wanted->arch == ARCH_ARM64 && arch == ARCH_ARM);
 }
 
-void search_try_file(struct search *search, struct elf_file *file, const char *objection)
+void search_try_file(struct search *search, struct elf_file *file, enum warning_kind objection)
 {
 	if (search->build_id.size)
 		judge_by_id(search, file);
@@ -121,7 +128,7 @@ void search_try_file(struct search *search, struct elf_file *file, const char *o
 	else if (!can_have_run(search->wanted, elf_file_arch(file)))
 		refuse_file(search, file, "it is built for another architecture");
 	else if (objection)
-		refuse_file(search, file, objection);
+		object_to_file(search, file, objection);
 	else
 		accept_file(search, file);
 }
@@ -150,7 +157,7 @@ static struct elf_file *open_candidate(struct search *search, const char *path)
 	return file;
 }
 
-void search_try(struct search *search, const char *path, const char *objection)
+void search_try(struct search *search, const char *path, enum warning_kind objection)
 {
 	struct elf_file *file = open_candidate(search, path);
 
@@ -161,7 +168,7 @@ void search_try(struct search *search, const char *path, const char *objection)
 void search_try_inside(struct search *search, const char *root, const char *path)
 {
 	AUTO_FREE char *joined = path_inside(root, path);
-	search_try(search, joined, NULL);
+	search_try(search, joined, WARN_NONE);
 }
 
 static uint32_t crc_of(const struct elf_file *file)

@@ -35,11 +35,11 @@ bool search_is_blind(const struct search *search);
 /* True only the first time for each path, and only while the search is not complete. */
 bool search_claim(struct search *search, const char *path);
 
-/* In a blind search, a file is refused for the `objection`, unless that is NULL. */
-void search_try(struct search *search, const char *path, const char *objection);
+/* In a blind search, a file is refused for the `objection`, unless that is WARN_NONE. */
+void search_try(struct search *search, const char *path, enum warning_kind objection);
 /* With no objection, at path_inside(root, path). */
 void search_try_inside(struct search *search, const char *root, const char *path);
 /* As search_try, for a file that is already open, which is taken over. */
-void search_try_file(struct search *search, struct elf_file *file, const char *objection);
+void search_try_file(struct search *search, struct elf_file *file, enum warning_kind objection);
 /* For the target of a debug link, which the CRC identifies where build ids cannot. */
 void search_try_linked(struct search *search, const char *path, uint32_t crc);

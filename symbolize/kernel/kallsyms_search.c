@@ -77,8 +77,7 @@ static void reject(const struct kernel_request *request, const char *path, enum 
 {
 	binary_files_note(request->files, path, outcome, reason);
 	if (origin == ORIGIN_USER || origin == ORIGIN_SYMFS)
-		warnings_add(request->warnings, "kernel-source", "%s is not used: %s", path,
-			     reason);
+		warn(request->warnings, WARN_KERNEL_SOURCE_REFUSED, .path = path, .detail = reason);
 }
 
 /* Text of the recorded boot replaces text of another, whose modules lay elsewhere. */

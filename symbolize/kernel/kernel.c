@@ -26,21 +26,14 @@ static bool knows_modules(const struct kernel *kernel)
 
 static void warn_of_no_names(const struct kernel *kernel, struct warnings *warnings)
 {
-	static const char remedy[] = "pass --kallsyms with a copy of /proc/kallsyms from the "
-				     "recorded machine, or --vmlinux";
-
 	array_for_each (attempt, &kernel->files.attempts) {
 		if (attempt->outcome == ATTEMPT_UNREADABLE) {
-			warnings_add(warnings, "kernel-symbols",
-				     "kernel frames have no names (%s: %s); %s", attempt->path,
-				     attempt->reason, remedy);
+			warn(warnings, WARN_KERNEL_UNREADABLE, .path = attempt->path,
+			     .detail = attempt->reason);
 			return;
 		}
 	}
-	warnings_add(warnings, "kernel-symbols",
-		     "kernel frames have no names, since no symbols of the recorded kernel were "
-		     "found; %s",
-		     remedy);
+	warn(warnings, WARN_KERNEL_UNNAMED);
 }
 
 static void warn_of_gaps(const struct kernel *kernel, struct warnings *warnings)
@@ -49,17 +42,9 @@ static void warn_of_gaps(const struct kernel *kernel, struct warnings *warnings)
 		warn_of_no_names(kernel, warnings);
 	else if (names_come_from_vmlinux(kernel) ? kernel->vmlinux.is_unanchored :
 						   kernel->kallsyms.is_unanchored)
-		warnings_add(
-			warnings, "kernel-unanchored",
-			"nothing shows where the recorded kernel lay in memory, so names from %s "
-			"are wrong if it lay elsewhere; record as root, or with "
-			"kernel.kptr_restrict set to 0",
-			kernel_symbols_path(kernel));
+		warn(warnings, WARN_KERNEL_UNANCHORED, .path = kernel_symbols_path(kernel));
 	else if (!names_come_from_vmlinux(kernel) && kernel->kallsyms.is_known_by_extent)
-		warnings_add(warnings, "kernel-unverified",
-			     "the recording does not name its kernel, so names come from the "
-			     "running one, whose code starts and ends at the recorded addresses; "
-			     "if it was made elsewhere, pass --kallsyms");
+		warn(warnings, WARN_KERNEL_UNVERIFIED);
 }
 
 struct kernel *kernel_load(struct finder *finder, const struct kernel_options *options,

@@ -48,9 +48,8 @@ static bool add_symbols(struct symtab *tab, const struct elf_file *module, struc
 	if (elf_file_header(module)->e_type != ET_REL)
 		return error_set(err, ERROR_UNSUPPORTED, "not a kernel module");
 	if (!place_sections(placed, count))
-		return error_set(
-			err, ERROR_UNSUPPORTED,
-			"its code follows a PLT whose size only the loader knew; pass --kallsyms");
+		return error_set(err, ERROR_UNPLACED,
+				 "its code follows a PLT whose size only the loader knew");
 	return elf_symbols_add_placed(&(struct symbol_sink){ .code = tab }, module, placed, err);
 }
 

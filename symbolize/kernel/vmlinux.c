@@ -15,7 +15,7 @@ static void open_given(const struct kernel_request *request, struct binary_files
 	struct search search;
 
 	search_init(&search, &wanted, files);
-	search_try(&search, wanted.path, NULL);
+	search_try(&search, wanted.path, WARN_NONE);
 	search_finish(&search);
 }
 
@@ -120,17 +120,14 @@ static struct vmlinux load(const struct kernel_request *request, struct binary_f
 static void warn_of_given(const struct kernel_request *request, const struct attempt *attempt)
 {
 	if (attempt->outcome == ATTEMPT_OTHER_BUILD)
-		warnings_add(request->warnings, "kernel-source",
-			     "%s is not used: its build id is %s, and the recorded kernel's is %s",
-			     attempt->path, build_id_format(&attempt->found).hex,
-			     build_id_format(&request->recorded->build_id).hex);
+		warn(request->warnings, WARN_KERNEL_SOURCE_OTHER_BUILD, .path = attempt->path,
+		     .name = build_id_format(&attempt->found).hex,
+		     .other_name = build_id_format(&request->recorded->build_id).hex);
 	else if (attempt->outcome == ATTEMPT_ABSENT)
-		warnings_add(request->warnings, "kernel-source",
-			     "%s is not used: there is no such file", attempt->path);
+		warn(request->warnings, WARN_KERNEL_SOURCE_ABSENT, .path = attempt->path);
 	else
-		warnings_add(request->warnings, "kernel-source", "%s is not used: %s",
-			     attempt->path,
-			     attempt->reason ? attempt->reason : "it has no symbol table");
+		warn(request->warnings, WARN_KERNEL_SOURCE_REFUSED, .path = attempt->path,
+		     .detail = attempt->reason ? attempt->reason : "it has no symbol table");
 }
 
 struct vmlinux vmlinux_search(const struct kernel_request *request,

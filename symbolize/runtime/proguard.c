@@ -253,11 +253,7 @@ void proguard_warn(const struct proguard *proguard, struct warnings *warnings)
 	uint64_t key = proguard->first_guess;
 
 	if (key != UINT64_MAX)
-		warnings_add(
-			warnings, "ambiguous-mapping",
-			"some Java names are guesses: the mapping gives several methods one name, "
-			"such as '%s' in %s, and the last one listed stands for all; keep their "
-			"names with -keepclassmembernames",
-			interner_string(&proguard->names, (uint32_t)key),
-			interner_string(&proguard->names, (uint32_t)(key >> 32)));
+		warn(warnings, WARN_AMBIGUOUS_MAPPING,
+		     .name = interner_string(&proguard->names, (uint32_t)key),
+		     .other_name = interner_string(&proguard->names, (uint32_t)(key >> 32)));
 }

@@ -27,19 +27,22 @@ static void errors_gain_context_and_keep_their_kind(void **state)
 static void each_kind_of_warning_is_kept_once(void **state)
 {
 	struct warnings warnings = { 0 };
+	char path[] = "a";
 
 	(void)state;
-	warnings_add(&warnings, "missing", "no %s", "a");
-	warnings_add(&warnings, "missing", "no %s", "a");
-	warnings_add(&warnings, "missing", "no %s", "b");
+	warn(&warnings, WARN_MISSING_PERF_MAP, .path = path);
+	warn(&warnings, WARN_MISSING_PERF_MAP, .path = "a");
+	path[0] = 'b';
+	warn(&warnings, WARN_MISSING_PERF_MAP, .path = path);
+	warn(&warnings, WARN_PARTIAL_PERF_MAP, .path = "a");
 	assert_null(warnings_first_damage(&warnings));
-	warnings_add_damage(&warnings, "cut", "cut off");
+	warn(&warnings, WARN_FILE_CUT_OFF, .offset = 1, .total = 2);
 
 	assert_int_equal(warnings.list.count, 2);
-	assert_string_equal(warnings_find(&warnings, "missing")->message, "no a");
-	assert_int_equal(warnings_find(&warnings, "missing")->repeats, 1);
-	assert_string_equal(warnings_first_damage(&warnings)->kind, "cut");
-	assert_null(warnings_find(&warnings, "lost"));
+	assert_string_equal(warnings_find_key(&warnings, "jit-code")->path, "a");
+	assert_int_equal(warnings_find(&warnings, WARN_PARTIAL_PERF_MAP)->repeats, 2);
+	assert_string_equal(warning_key(warnings_first_damage(&warnings)), "cut-off");
+	assert_null(warnings_find(&warnings, WARN_LOST_SAMPLES));
 	warnings_deinit(&warnings);
 }
 
@@ -49,11 +52,11 @@ static void merged_warnings_name_their_source(void **state)
 	struct warnings all = { 0 };
 
 	(void)state;
-	warnings_add_damage(&one, "cut", "cut off");
+	warn(&one, WARN_UNFINISHED);
 	warnings_merge(&all, &one, "a.data");
 	warnings_merge(&all, &one, NULL);
 	warnings_deinit(&one);
-	assert_string_equal(warnings_first_damage(&all)->message, "a.data: cut off");
+	assert_string_equal(warnings_first_damage(&all)->context, "a.data");
 	assert_int_equal(warnings_first_damage(&all)->repeats, 1);
 	warnings_deinit(&all);
 }

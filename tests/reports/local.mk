@@ -4,7 +4,8 @@ UNIT_TESTS += \
 	%D%/format/markup_test \
 	%D%/format/name_fit_test \
 	%D%/format/table_test \
-	%D%/format/units_test
+	%D%/format/units_test \
+	%D%/wording_test
 
 SCRIPT_TESTS += \
 	%D%/binaries_test.sh \

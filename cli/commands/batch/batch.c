@@ -117,10 +117,14 @@ static void finish_job(struct batch *batch, struct batch_job *job)
 		return;
 
 	/* Most are about the recording, and the same for every report. */
-	array_for_each (warning, &job->report->query.result.warnings.list)
-		if (!warnings_find(&batch->warnings, warning->kind))
-			warnings_add(&batch->warnings, warning->kind, "%.60s: %s", job->line->name,
-				     warning->message);
+	AUTO_FREE char *name = mem_printf("%.60s", job->line->name);
+	array_for_each (warning, &job->report->query.result.warnings.list) {
+		struct warning first = *warning;
+
+		first.repeats = 0;
+		if (!warnings_find_key(&batch->warnings, warning_key(warning)))
+			warnings_add(&batch->warnings, &first, name);
+	}
 }
 
 static struct summary_row summarize(struct batch *batch, const struct batch_job *job)

@@ -231,10 +231,8 @@ bool batch_file_load(struct batch_file *file, const char *path, struct warnings 
 		if (file->lines.count || !is_title(line))
 			add_line(file, line, number);
 		else
-			warnings_add(warnings, "batch-title",
-				     "%s:%zu: '%.60s' names no command, and is taken for a title; "
-				     "start a comment with #",
-				     path, number, line);
+			warn(warnings, WARN_BATCH_TITLE, .path = path, .offset = number,
+			     .detail = line);
 	}
 	text_file_deinit(&text);
 	if (file->lines.count > BATCH_LINES_MAX)

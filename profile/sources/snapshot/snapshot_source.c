@@ -35,25 +35,15 @@ static void warn_of_snapshot(struct profile *profile, struct warnings *warnings)
 	uint64_t damaged = self->reading.first_damaged;
 
 	if (!self->is_whole)
-		warnings_add_damage(warnings, "damaged-snapshot",
-				    "%s; the samples before that count", self->damage.text);
+		warn(warnings, WARN_DAMAGED_SNAPSHOT, .detail = self->damage.text);
 	if (damaged != UINT64_MAX)
-		warnings_add_damage(
-			warnings, "damaged-snapshot",
-			"the snapshot's samples are damaged, first in the section at byte %" PRIu64
-			"; those of its whole sections count",
-			damaged);
+		warn(warnings, WARN_DAMAGED_SNAPSHOT_SAMPLES, .offset = damaged);
 	array_for_each (warning, &summary->warnings.list)
-		if (named_warning_applies(profile, warning->kind))
-			warnings_merge(warnings, &(struct warnings){ { warning, 1 } }, NULL);
+		if (named_warning_applies(profile, warning_key(warning)))
+			warnings_add(warnings, warning, NULL);
 	if (self->was_windowed && summary->recordings > 1)
-		warnings_add(warnings, "merged-window",
-			     "one window was cut from %" PRIu64
-			     " merged recordings, whose clocks may "
-			     "differ; for a window in each, give it to `pack`, or keep them apart",
-			     summary->recordings);
-	named_warn_of_detail(profile, summary->detail,
-			     "pack the recording again with --inline and --lines", warnings);
+		warn(warnings, WARN_MERGED_WINDOW, .count = summary->recordings);
+	named_warn_of_detail(profile, summary->detail, WARN_FROM_SNAPSHOT, warnings);
 }
 
 static void deinit_snapshot(struct profile *profile)

@@ -72,12 +72,12 @@ void summary_encode(const struct summary *summary, struct buffer *contents)
 		put_three_texts(contents, fact->key, fact->title, fact->value);
 	buffer_put_varint(contents, summary->gaps.count);
 	array_for_each (gap, &summary->gaps)
-		put_three_texts(contents, gap->binary, gap->cause, gap->remedy);
+		put_three_texts(contents, gap->binary, gap->why.detail, gap->why.other_detail);
 	buffer_put_varint(contents, summary->warnings.list.count);
 	array_for_each (warning, &summary->warnings.list) {
-		put_text(contents, warning->kind);
-		put_text(contents, warning->message);
-		buffer_put_varint(contents, warning->is_damage);
+		put_text(contents, warning_key(warning));
+		put_text(contents, warning->detail);
+		buffer_put_varint(contents, warning_is_damage(warning));
 		buffer_put_varint(contents, warning->repeats);
 	}
 }
@@ -123,21 +123,21 @@ static void take_fact(struct decoder *decoder)
 
 static void take_gap(struct decoder *decoder)
 {
-	struct profile_gap gap = { take_text(decoder) };
+	struct profile_gap gap = { .binary = take_text(decoder), .why.kind = WARN_STORED_GAP };
 
-	gap.cause = take_text(decoder);
-	gap.remedy = take_text(decoder);
+	gap.why.detail = take_text(decoder);
+	gap.why.other_detail = take_text(decoder);
 	array_push(&decoder->summary->gaps, gap);
 }
 
 static void take_warning(struct decoder *decoder)
 {
-	struct warning warning = { take_text(decoder) };
+	struct warning warning = { .name = take_text(decoder) };
 
-	warning.message = (char *)cursor_string(&decoder->bytes);
-	warning.is_damage = cursor_varint(&decoder->bytes);
+	warning.detail = cursor_string(&decoder->bytes);
+	warning.kind = cursor_varint(&decoder->bytes) ? WARN_STORED_DAMAGE : WARN_STORED;
 	warning.repeats = cursor_varint(&decoder->bytes);
-	warnings_merge(&decoder->summary->warnings, &(struct warnings){ { &warning, 1 } }, NULL);
+	warnings_add(&decoder->summary->warnings, &warning, NULL);
 }
 
 static void take_list(struct decoder *decoder, size_t limit, void (*take)(struct decoder *decoder))

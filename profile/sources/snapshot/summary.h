@@ -20,7 +20,7 @@ struct summary {
 	ARRAY(struct profile_event) events;
 	ARRAY(struct profile_fact) facts;
 	ARRAY(struct profile_gap) gaps;
-	struct warnings warnings;
+	struct warnings warnings; /* already worded, like the gaps: only the WARN_STORED kinds */
 	struct arena arena;
 };
 

@@ -26,7 +26,7 @@ static size_t export_fixture(enum export_format format, uint64_t limit, bool *wa
 	report->view.out = open_memstream(&text, &size);
 	assert_true(engine_run(&options, (const char *[]){ path }, 1, &query, 1, &err));
 	assert_true(report_conclude(report, &err));
-	*warns = warnings_find(&query->result.warnings, "too-large");
+	*warns = warnings_find(&query->result.warnings, WARN_TOO_LARGE);
 	assert_int_equal(ftell(report->view.out), 0);
 	report_print(report);
 	fclose(report->view.out);

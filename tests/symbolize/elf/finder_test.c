@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "reports/wording.h"
 #include "symbolize/elf/vdso.h"
 #include "tests/symbolize/elf/binaries.h"
 
@@ -41,7 +42,10 @@ static void assert_refuses(struct finder_options options, struct wanted_binary w
 
 	assert_file(files.runtime, NULL);
 	assert_file(files.symbols, NULL);
-	assert_contains(assert_attempt(&files, path, ATTEMPT_REFUSED)->reason, reason);
+
+	struct warning refusal = attempt_refusal(assert_attempt(&files, path, ATTEMPT_REFUSED));
+	AUTO_FREE char *message = warning_message(&refusal);
+	assert_contains(message, reason);
 }
 
 static void places_are_tried_in_order(void **state)

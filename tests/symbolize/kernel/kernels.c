@@ -1,5 +1,7 @@
 #include "tests/symbolize/kernel/kernels.h"
 
+#include "reports/wording.h"
+
 struct recorded_kernel kernel_at(uint64_t text_address)
 {
 	return (struct recorded_kernel){
@@ -37,8 +39,10 @@ const char *kernel_name(const struct test_kernel *loaded, uint64_t address, cons
 
 void assert_warning(const struct test_kernel *loaded, const char *kind, const char *part)
 {
-	const struct warning *warning = warnings_find(&loaded->warnings, kind);
-	assert_contains(warning ? warning->message : NULL, part);
+	const struct warning *warning = warnings_find_key(&loaded->warnings, kind);
+	AUTO_FREE char *message = warning ? warning_message(warning) : NULL;
+
+	assert_contains(message, part);
 }
 
 void assert_written_copy_agrees(const struct test_kernel *loaded, struct recorded_kernel recorded,

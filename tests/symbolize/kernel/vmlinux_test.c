@@ -163,7 +163,7 @@ static void modules_that_cannot_be_placed_say_why(void **state)
 	AUTO_LOADED struct loaded image = load_module("image");
 
 	assert_true(!module.symbols && !image.symbols);
-	assert_contains(module.err.text, "pass --kallsyms");
+	assert_int_equal(module.err.kind, ERROR_UNPLACED);
 	assert_contains(image.err.text, "image: not a kernel module");
 }
 

@@ -68,7 +68,8 @@ static void only_a_name_that_several_methods_share_is_warned_of(void **state)
 	assert_restores(proguard, "a.b.e", "com.example.Player.second");
 	proguard_warn(proguard, &warnings);
 	assert_int_equal(warnings.list.count, 1);
-	assert_non_null(strstr(warnings.list.items[0].message, "'e' in com.example.Player"));
+	assert_string_equal(warnings.list.items[0].name, "e");
+	assert_string_equal(warnings.list.items[0].other_name, "com.example.Player");
 	warnings_deinit(&warnings);
 	proguard_destroy(proguard);
 }
