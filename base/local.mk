@@ -10,6 +10,8 @@ libperfsift_a_SOURCES += \
 	%D%/build_id.h \
 	%D%/cursor.c \
 	%D%/cursor.h \
+	%D%/decompressor.c \
+	%D%/decompressor.h \
 	%D%/error.c \
 	%D%/error.h \
 	%D%/file.c \

@@ -5,10 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/decompressor.h"
 #include "base/file.h"
 #include "base/numbers.h"
 #include "base/str.h"
-#include "ingest/unwrap.h"
 
 enum { HEAD_SIZE = 512, COPY_STEP = 256 << 10, PIPE_CAPACITY = 1 << 20 };
 
@@ -17,8 +17,9 @@ struct input {
 	bool is_plain_file;
 	uint64_t file_size;
 	int64_t modified_at;
-	struct unwrapper *unwrapper;
-	const char *damage;
+	struct decompressor *decompressor; /* or NULL */
+	uint8_t compressed_head[HEAD_SIZE];
+	const char *damage; /* kept from the decompressor once it is gone */
 
 	uint8_t head[HEAD_SIZE];
 	size_t head_size;
@@ -27,8 +28,8 @@ struct input {
 
 static ssize_t read_past_head(struct input *input, void *into, size_t size, struct error *err)
 {
-	if (input->unwrapper)
-		return unwrapper_read(input->unwrapper, into, size, &input->damage, err);
+	if (input->decompressor)
+		return decompressor_read(input->decompressor, into, size, err);
 	return file_read(input->fd, into, size, err);
 }
 
@@ -55,11 +56,13 @@ static bool start(struct input *input, const char *path, struct error *err)
 	bool is_whole_file = S_ISREG(status.st_mode) && lseek(input->fd, 0, SEEK_CUR) == 0;
 	if (!read_head(input, err))
 		return false;
-	input->unwrapper = unwrapper_create(input->fd, input->head, input->head_size);
-	input->is_plain_file = is_whole_file && !input->unwrapper;
+	memcpy(input->compressed_head, input->head, input->head_size);
+	input->decompressor =
+		decompressor_create(input->compressed_head, input->head_size, input->fd);
+	input->is_plain_file = is_whole_file && !input->decompressor;
 	input->file_size = (uint64_t)status.st_size;
 	input->modified_at = S_ISREG(status.st_mode) ? status.st_mtime : 0;
-	return !input->unwrapper || read_head(input, err);
+	return !input->decompressor || read_head(input, err);
 }
 
 struct input *input_open(const char *path, struct error *err)
@@ -75,7 +78,7 @@ void input_close(struct input *input)
 {
 	if (!input)
 		return;
-	unwrapper_destroy(input->unwrapper);
+	decompressor_destroy(input->decompressor);
 	file_close_at(&input->fd);
 	free(input);
 }
@@ -131,8 +134,9 @@ bool input_make_seekable(struct input *input, struct error *err)
 		file_close_at(&scratch);
 		return false;
 	}
-	unwrapper_destroy(input->unwrapper);
-	input->unwrapper = NULL;
+	input->damage = input_damage(input);
+	decompressor_destroy(input->decompressor);
+	input->decompressor = NULL;
 	close(input->fd);
 	input->fd = scratch;
 	input->is_plain_file = true;
@@ -152,5 +156,11 @@ int64_t input_modified_at(const struct input *input)
 
 const char *input_damage(const struct input *input)
 {
-	return input->damage;
+	static const char *const causes[] = {
+		[COMPRESSION_CORRUPT] = "its compressed wrapping is corrupt",
+		[COMPRESSION_CUT_OFF] = "its compressed wrapping is cut off",
+	};
+
+	return input->decompressor ? causes[decompressor_damage(input->decompressor)] :
+				     input->damage;
 }

@@ -1,4 +1,4 @@
-/* The bytes of a file, a pipe or standard input, with any gzip or zstd wrapping taken off. */
+/* The bytes of a file, a pipe or standard input, decompressed if they are gzip, xz or zstd. */
 #pragma once
 
 #include <stdint.h>
@@ -9,7 +9,7 @@
 
 struct input;
 
-/* "-" is standard input. Errors leave the path to the caller. */
+/* "-" is standard input. The caller adds the path to an error. */
 struct input *input_open(const char *path, struct error *err);
 void input_close(struct input *input);
 
@@ -29,5 +29,5 @@ int input_file(const struct input *input, uint64_t *size);
 /* When the file was last written, in seconds; 0 for a pipe. */
 int64_t input_modified_at(const struct input *input);
 
-/* Why the wrapping ended too soon, or NULL. What came before it has been delivered. */
+/* Why the compressed data ended too soon, or NULL. What came before it has been delivered. */
 const char *input_damage(const struct input *input);

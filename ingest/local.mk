@@ -47,6 +47,4 @@ libperfsift_a_SOURCES += \
 	%D%/unpack.c \
 	%D%/unpack.h \
 	%D%/unusual_samples.c \
-	%D%/unusual_samples.h \
-	%D%/unwrap.c \
-	%D%/unwrap.h
+	%D%/unusual_samples.h

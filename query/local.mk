@@ -43,8 +43,6 @@ libperfsift_a_SOURCES += \
 	%D%/rules/layers.h \
 	%D%/rules/rule_file.c \
 	%D%/rules/rule_file.h \
-	%D%/rules/trim.c \
-	%D%/rules/trim.h \
 	%D%/selection.c \
 	%D%/selection.h \
 	%D%/statistics/contrast.c \

@@ -1,3 +1,7 @@
+/*
+ * libcsv does not fit: its strict mode refuses a quote inside a bare cell, and its lax mode takes
+ * text after a closing quote for more of the cell, which silently joins rows.
+ */
 #include "base/text/csv.h"
 
 #include <string.h>
@@ -20,7 +24,7 @@ static const char *skip_padding(const struct csv *csv, const char *at)
 	return at;
 }
 
-/* Both return what follows the cell. */
+/* This and take_quoted return what follows the cell. */
 static const char *take_bare(struct csv *csv, const char *at)
 {
 	const char *end = strchrnul(at, csv->delimiter);
@@ -32,7 +36,8 @@ static const char *take_bare(struct csv *csv, const char *at)
 	return end;
 }
 
-/* Goes on in the next lines of `more`, if there is one. NULL if the quote is never closed. */
+/* Continues in the next lines of `more`, unless it is NULL. Gives NULL if the quote is never
+ * closed. */
 static const char *take_quoted(struct csv *csv, const char *at, struct text_file *more)
 {
 	while (at) {

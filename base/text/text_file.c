@@ -1,149 +1,87 @@
 #include "base/text/text_file.h"
 
+#include <errno.h>
 #include <fcntl.h>
-#include <string.h>
+#include <stdlib.h>
 #include <sys/stat.h>
+#include <unistr.h>
 
 #include "base/cursor.h"
 #include "base/file.h"
 #include "base/numbers.h"
 #include "base/str.h"
-#include "base/text/utf8.h"
 
-/* How much of a file tells its encoding, and whether it is text at all. */
-enum { HEAD_BYTES = 4096 };
+enum { BOM = 0xfeff, READ_STEP = 64 << 10 };
 
-static const char utf8_bom[] = "\xef\xbb\xbf";
-
-enum encoding { ENCODING_BYTES, ENCODING_UTF16_LE, ENCODING_UTF16_BE };
-
-static bool has_prefix(const void *bytes, size_t size, const char *prefix, size_t prefix_size)
+bool text_is_utf16(const void *bytes, size_t size)
 {
-	return size >= prefix_size && memcmp(bytes, prefix, prefix_size) == 0;
+	return size >= 2 && (load_u16(bytes, false) == BOM || load_u16(bytes, true) == BOM);
 }
 
-static bool is_ascii_text(uint8_t byte)
+/* iconv would not do: it loads its converters at run time, which a static binary cannot. */
+static bool convert_utf16(struct buffer *text, struct error *err)
 {
-	return (byte >= ' ' && byte <= '~') || byte == '\t' || byte == '\n' || byte == '\r';
-}
+	uint16_t *units = (uint16_t *)text->data;
+	size_t count = text->size / 2;
+	size_t size;
 
-/* Without a BOM, UTF-16 shows in its ASCII characters, each of which has a zero byte beside it. */
-static enum encoding detect_encoding(const uint8_t *bytes, size_t size)
-{
-	if (has_prefix(bytes, size, "\xff\xfe", 2))
-		return ENCODING_UTF16_LE;
-	if (has_prefix(bytes, size, "\xfe\xff", 2))
-		return ENCODING_UTF16_BE;
+	if (units[0] != BOM)
+		for (size_t i = 0; i < count; i++)
+			units[i] = bswap_16(units[i]);
 
-	size_t units = MIN(size, (size_t)HEAD_BYTES) / 2;
-	size_t little = 0;
-	size_t big = 0;
-	for (size_t i = 0; i < units; i++) {
-		little += is_ascii_text(bytes[2 * i]) && !bytes[2 * i + 1];
-		big += !bytes[2 * i] && is_ascii_text(bytes[2 * i + 1]);
-	}
-	if (MAX(little, big) <= units / 4)
-		return ENCODING_BYTES;
-	return little >= big ? ENCODING_UTF16_LE : ENCODING_UTF16_BE;
-}
-
-static bool is_low_surrogate(uint32_t unit)
-{
-	return (unit & 0xfc00) == 0xdc00;
-}
-
-/* Written out because iconv loads its converters at run time, which a static binary cannot do. */
-static void append_utf16(struct buffer *into, struct cursor units)
-{
-	while (cursor_left(&units) >= 2) {
-		uint32_t code = cursor_u16(&units);
-		struct cursor after_pair = units;
-		uint32_t low = cursor_u16(&after_pair);
-
-		if ((code & 0xfc00) == 0xd800 && is_low_surrogate(low)) {
-			code = 0x10000 + ((code & 0x3ff) << 10 | (low & 0x3ff));
-			units = after_pair;
-		}
-		utf8_append_code(into, code);
-	}
-}
-
-static bool check_encoding(const uint8_t *bytes, size_t size, enum encoding encoding,
-			   struct error *err)
-{
-	if (has_prefix(bytes, size, "\xff\xfe\0\0", 4) ||
-	    has_prefix(bytes, size, "\0\0\xfe\xff", 4))
-		return error_set(err, ERROR_UNSUPPORTED, "UTF-32 is not read; save it as UTF-8");
-
-	const uint8_t *end = bytes + size;
-	const uint8_t *nul = encoding == ENCODING_BYTES ? memchr(bytes, 0, size) : NULL;
-	for (const uint8_t *at = bytes; encoding != ENCODING_BYTES && !nul && end - at >= 2;
-	     at += 2)
-		nul = load_u16(at, false) ? NULL : at;
-	if (nul)
-		return error_set(err, ERROR_UNSUPPORTED,
-				 "not a text file: it has a NUL at byte %td", nul - bytes);
-	if (encoding != ENCODING_BYTES && size % 2)
-		return error_set(err, ERROR_CORRUPT,
-				 "UTF-16 text ends in the middle of a character");
+	char *utf8 = text->size % 2 ? NULL : (char *)u16_to_u8(units, count, NULL, &size);
+	if (!utf8 && !(text->size % 2) && errno == ENOMEM)
+		mem_exhausted();
+	if (!utf8)
+		return error_set(err, ERROR_CORRUPT, "UTF-16 text has half of a character");
+	buffer_deinit(text);
+	*text = (struct buffer){ .data = utf8, .size = size, .capacity = size };
 	return true;
 }
 
-/* Turns the stored bytes in file->text into UTF-8. */
-static bool decode(struct text_file *file, struct error *err)
+static bool decode(struct buffer *text, struct error *err)
 {
-	struct buffer *text = &file->text;
-	const uint8_t *bytes = (const uint8_t *)buffer_text(text);
-	enum encoding encoding = detect_encoding(bytes, text->size);
-
-	if (!check_encoding(bytes, text->size, encoding, err))
+	if (text_is_utf16(text->data, text->size) && !convert_utf16(text, err))
 		return false;
-	if (encoding != ENCODING_BYTES) {
-		AUTO_BUFFER struct buffer stored = *text;
-		bool swap = (encoding == ENCODING_UTF16_BE) != HOST_IS_BIG_ENDIAN;
-		*text = (struct buffer){ 0 };
-		append_utf16(text, cursor_over(stored.data, stored.size, swap));
-	}
-	if (str_starts_with(buffer_text(text), utf8_bom)) {
-		text->size -= strlen(utf8_bom);
-		memmove(text->data, text->data + strlen(utf8_bom), text->size + 1);
-	}
-	return true;
+	return strlen(buffer_text(text)) == text->size ||
+	       error_set(err, ERROR_UNSUPPORTED,
+			 "not a text file: it has a NUL; " TEXT_FILE_REMEDY);
 }
 
-static bool refuse_size(struct error *err)
+static bool check_size(uint64_t size, struct error *err)
 {
-	return error_set(err, ERROR_UNSUPPORTED, "larger than the limit of %d MiB for a text file",
+	return size <= TEXT_FILE_MAX_BYTES ||
+	       error_set(err, ERROR_UNSUPPORTED, "larger than the limit of %d MiB for a text file",
 			 TEXT_FILE_MAX_BYTES >> 20);
 }
 
-/* Looks at the head first, so that a recording given by mistake is refused without being read. */
+/* Stops at a NUL, so that a recording given by mistake is refused without being read whole. */
 static bool read_stored(const char *path, struct buffer *into, struct error *err)
 {
 	AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
-	if (fd < 0)
-		return error_errno(err, "cannot open");
-
-	uint8_t head[HEAD_BYTES];
-	ssize_t got = file_read(fd, head, sizeof(head), err);
-	if (got < 0 || !check_encoding(head, (size_t)got, detect_encoding(head, (size_t)got), err))
-		return false;
-	buffer_append(into, head, (size_t)got);
-	if (got < HEAD_BYTES)
-		return true;
-
 	struct stat status;
-	if (fstat(fd, &status) == 0 && status.st_size > TEXT_FILE_MAX_BYTES)
-		return refuse_size(err);
-	if (file_read_rest(fd, TEXT_FILE_MAX_BYTES - HEAD_BYTES, into, err))
-		return true;
-	return into->size > TEXT_FILE_MAX_BYTES && refuse_size(err);
+
+	if (fd < 0 || fstat(fd, &status) < 0)
+		return error_errno(err, "cannot open");
+	for (;;) {
+		char *chunk = buffer_reserve(into, READ_STEP);
+		ssize_t got = file_read(fd, chunk, READ_STEP, err);
+
+		if (got < 0)
+			return false;
+		into->size += (size_t)got;
+		if (got < READ_STEP ||
+		    (!text_is_utf16(into->data, into->size) && memchr(chunk, 0, READ_STEP)))
+			return true;
+		if (!check_size(MAX(into->size, (uint64_t)status.st_size), err))
+			return false;
+	}
 }
 
 bool text_file_load(struct text_file *file, const char *path, struct error *err)
 {
 	*file = (struct text_file){ 0 };
-	if (read_stored(path, &file->text, err) && decode(file, err))
+	if (read_stored(path, &file->text, err) && decode(&file->text, err))
 		return true;
 	text_file_deinit(file);
 	return error_wrap(err, "%s", path);
@@ -153,10 +91,10 @@ bool text_file_from_memory(struct text_file *file, const void *bytes, size_t siz
 			   struct error *err)
 {
 	*file = (struct text_file){ 0 };
-	if (size > TEXT_FILE_MAX_BYTES)
-		return refuse_size(err);
+	if (!check_size(size, err))
+		return false;
 	buffer_append(&file->text, bytes, size);
-	if (decode(file, err))
+	if (decode(&file->text, err))
 		return true;
 	text_file_deinit(file);
 	return false;
@@ -179,8 +117,6 @@ char *text_file_next_line(struct text_file *file)
 	file->position = MIN(file->position, file->text.size);
 	file->line_number++;
 	*end = '\0';
-	/* Joining two files leaves the BOM of the second at the start of a line. */
-	return has_prefix(line, (size_t)(end - line), utf8_bom, strlen(utf8_bom)) ?
-		       line + strlen(utf8_bom) :
-		       line;
+	/* Files that were joined have a byte order mark on later lines too. */
+	return str_starts_with(line, "\ufeff") ? line + strlen("\ufeff") : line;
 }

@@ -1,51 +1,54 @@
 #include "base/text/utf8.h"
 
 #include <string.h>
-
-static bool is_scalar_value(uint32_t code)
-{
-	return code < 0xd800 || (code > 0xdfff && code <= 0x10ffff);
-}
-
-static unsigned encoded_size(uint32_t code)
-{
-	return 1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-}
+#include <unictype.h>
+#include <unistr.h>
 
 struct utf8_char utf8_decode(const char *text)
 {
-	const struct utf8_char invalid = { UNICODE_REPLACEMENT, 1, false };
-	const uint8_t *bytes = (const uint8_t *)text;
+	ucs4_t code = 0;
+	int size = u8_strmbtouc(&code, (const uint8_t *)text);
 
-	if (bytes[0] < 0x80)
-		return (struct utf8_char){ bytes[0], 1, true };
-	if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-		return invalid;
-
-	unsigned size = 2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-	uint32_t code = bytes[0] & (0x7f >> size);
-	for (unsigned i = 1; i < size; i++) {
-		if ((bytes[i] & 0xc0) != 0x80)
-			return invalid;
-		code = code << 6 | (bytes[i] & 0x3f);
-	}
-	if (!is_scalar_value(code) || encoded_size(code) != size)
-		return invalid;
-	return (struct utf8_char){ code, size, true };
+	if (size < 0)
+		return (struct utf8_char){ .code = UNICODE_REPLACEMENT, .size = 1 };
+	return (struct utf8_char){ .code = code,
+				   .size = size ? (unsigned)size : 1,
+				   .is_valid = true };
 }
 
 void utf8_append_code(struct buffer *into, uint32_t code)
 {
-	static const uint8_t lead_bits[] = { [2] = 0xc0, [3] = 0xe0, [4] = 0xf0 };
+	uint8_t bytes[4];
+	int size = u8_uctomb(bytes, code, sizeof(bytes));
 
-	if (!is_scalar_value(code))
-		code = UNICODE_REPLACEMENT;
-	unsigned size = encoded_size(code);
-	char *bytes = buffer_reserve(into, size);
-	for (unsigned i = size - 1; i > 0; i--, code >>= 6)
-		bytes[i] = (char)(0x80 | (code & 0x3f));
-	bytes[0] = (char)(lead_bits[size] | code);
-	into->size += size;
+	if (size > 0)
+		buffer_append(into, bytes, (size_t)size);
+	else
+		buffer_puts(into, UTF8_REPLACEMENT);
+}
+
+size_t utf8_blank_size(const char *text)
+{
+	struct utf8_char first = utf8_decode(text);
+	return uc_is_property_white_space(first.code) ? first.size : 0;
+}
+
+char *utf8_skip_blanks(const char *text)
+{
+	for (size_t size; (size = utf8_blank_size(text));)
+		text += size;
+	return (char *)text;
+}
+
+char *utf8_trim(char *text)
+{
+	char *start = utf8_skip_blanks(text);
+	char *end = start;
+
+	for (char *at = start; *at; at = utf8_skip_blanks(end))
+		end = at + utf8_decode(at).size;
+	*end = '\0';
+	return start;
 }
 
 bool utf8_is_printable(struct utf8_char character)
@@ -65,7 +68,7 @@ static size_t plain_length(const char *text, size_t size)
 
 	for (uint64_t word; length + sizeof(word) <= size; length += sizeof(word)) {
 		memcpy(&word, text + length, sizeof(word));
-		/* A top bit shows in the first for a byte below ' ', in the others above '~'. */
+		/* The subtraction sets a byte's top bit below ' ', the other terms above '~'. */
 		if (((word - ones * ' ') | (word + ones) | word) & ones * 0x80)
 			break;
 	}

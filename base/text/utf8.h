@@ -1,4 +1,4 @@
-/* Making untrusted text safe to show. */
+/* UTF-8 characters and blanks, and untrusted text made safe to show. */
 #pragma once
 
 #include <stdbool.h>
@@ -18,6 +18,12 @@ struct utf8_char {
 struct utf8_char utf8_decode(const char *text);
 /* What is no Unicode scalar value becomes U+FFFD. */
 void utf8_append_code(struct buffer *into, uint32_t code);
+
+/* The size in bytes of the Unicode white space character that starts the text, or 0. */
+size_t utf8_blank_size(const char *text);
+char *utf8_skip_blanks(const char *text);
+/* Cuts trailing blanks in place, and returns the first character that is not blank. */
+char *utf8_trim(char *text);
 
 /*
  * Appends text as valid UTF-8 on one line: invalid bytes, control characters (C0, DEL, C1), line

@@ -8,18 +8,7 @@ enum { READ_STEP = 256 << 10, LINE_MAX_BYTES = 256 << 20 };
 
 bool line_stream_recognizes(const uint8_t *head, size_t size)
 {
-	struct text_file text;
-	struct error ignored;
-	size_t controls = 0;
-
-	if (!size || !text_file_from_memory(&text, head, size, &ignored))
-		return false;
-	for (size_t i = 0; i < text.text.size; i++)
-		controls +=
-			(uint8_t)text.text.data[i] < ' ' && !strchr("\t\n\r", text.text.data[i]);
-	text_file_deinit(&text);
-	/* A name may have an odd byte, but random data has one in nine. */
-	return controls <= 2 + size / 32;
+	return size && (text_is_utf16(head, size) || !memchr(head, 0, size));
 }
 
 bool line_stream_init(struct line_stream *stream, struct input *input, struct error *err)
@@ -28,8 +17,9 @@ bool line_stream_init(struct line_stream *stream, struct input *input, struct er
 	uint64_t file_size;
 	const uint8_t *head = input_head(input, &head_size);
 
-	*stream = (struct line_stream){ input, -1 };
-	stream->is_wide = memchr(head, 0, head_size) || head[0] >= 0xfe;
+	*stream = (struct line_stream){ .input = input,
+					.copy = -1,
+					.is_utf16 = text_is_utf16(head, head_size) };
 	if (input_file(input, &file_size) >= 0)
 		return true;
 	stream->copy = file_open_scratch(err);
@@ -49,16 +39,16 @@ static bool read_more(struct line_stream *stream, struct error *err)
 	uint64_t file_size;
 	int fd = stream->copy >= 0 ? stream->copy : input_file(stream->input, &file_size);
 	bool copies = stream->copy >= 0 && !stream->is_reread;
-	char *room = buffer_reserve(&stream->undecoded, READ_STEP);
-	ssize_t got = copies ? input_read(stream->input, room, READ_STEP, err) :
-			       file_read_at(fd, room, READ_STEP, stream->offset, err);
+	char *chunk = buffer_reserve(&stream->undecoded, READ_STEP);
+	ssize_t got = copies ? input_read(stream->input, chunk, READ_STEP, err) :
+			       file_read_at(fd, chunk, READ_STEP, stream->offset, err);
 
 	if (got < 0)
 		return false;
 	stream->undecoded.size += (size_t)got;
 	stream->offset += (uint64_t)got;
 	stream->has_ended = got < READ_STEP;
-	return !copies || file_write(fd, room, (size_t)got, err) ||
+	return !copies || file_write(fd, chunk, (size_t)got, err) ||
 	       error_wrap(err, "scratch file (set TMPDIR to move it)");
 }
 
@@ -75,21 +65,21 @@ static size_t end_of_lines(const struct buffer *bytes)
 static bool decode_next_piece(struct line_stream *stream, struct error *err)
 {
 	struct buffer *bytes = &stream->undecoded;
-	size_t limit = stream->is_wide ? TEXT_FILE_MAX_BYTES : LINE_MAX_BYTES;
+	size_t limit = stream->is_utf16 ? TEXT_FILE_MAX_BYTES : LINE_MAX_BYTES;
 	size_t size = 0;
 
 	while (!size && !stream->has_ended) {
 		if (bytes->size > limit)
 			return error_set(err, ERROR_UNSUPPORTED, "%s is above the limit of %zu MiB",
-					 stream->is_wide ? "UTF-16 text" : "a line", limit >> 20);
+					 stream->is_utf16 ? "UTF-16 text" : "a line", limit >> 20);
 		if (!read_more(stream, err))
 			return false;
-		size = stream->is_wide ? 0 : end_of_lines(bytes);
+		size = stream->is_utf16 ? 0 : end_of_lines(bytes);
 	}
 	size = stream->has_ended ? bytes->size : size;
 
 	text_file_deinit(&stream->piece);
-	if (!stream->is_wide && memchr(bytes->data, 0, size))
+	if (!stream->is_utf16 && memchr(bytes->data, 0, size))
 		return error_set(err, ERROR_CORRUPT, "it has a NUL byte after line %zu",
 				 stream->line_number);
 	if (!text_file_from_memory(&stream->piece, bytes->data, size, err))

@@ -8,7 +8,7 @@ struct line_stream {
 	struct input *input;
 	int copy; /* of a pipe, made during the first reading; else -1 */
 	bool is_reread;
-	bool is_wide; /* UTF-16, which is decoded in one piece */
+	bool is_utf16; /* then it is decoded in one piece */
 	bool has_ended;
 	uint64_t offset; /* of the next byte to read */
 	struct buffer undecoded;

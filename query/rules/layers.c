@@ -4,7 +4,7 @@
 
 #include "base/numbers.h"
 
-static bool add_layer(struct layers *layers, const struct rule *rule, struct error *err)
+static bool add_layer(struct layers *layers, const struct rule_section *rule, struct error *err)
 {
 	const struct rule_file *file = &layers->file;
 	struct layer layer = { rule->name, rule->line };

@@ -1,13 +1,10 @@
 /*
- * inih tells comments, assignments and nonsense apart, and finds the keys. But it cuts long lines
- * and section names, and is silent about empty sections, and only process-wide switches of some
- * builds change that. So it is fed the start of each line, and names and values come from the
- * whole.
+ * inih and its peers do not fit: they cut long lines and section names, do not report empty
+ * sections, and would take the ; of a regex for a comment.
  */
 #include "query/rules/rule_file.h"
 
 #include <ctype.h>
-#include <ini.h>
 #include <strings.h>
 
 #include "base/buffer.h"
@@ -15,15 +12,13 @@
 #include "base/str.h"
 #include "base/text/suggest.h"
 #include "base/text/text_file.h"
-#include "query/rules/trim.h"
+#include "base/text/utf8.h"
 
-struct reader {
+struct rule_reader {
 	struct rule_file *file;
 	const char *const *keys;
 	struct text_file text;
 	struct interner lowered_names; /* a rule's id is its index */
-	char *unclaimed;	       /* the line that inih has, until it reports a key in it */
-	bool failed;
 	struct error *err;
 };
 
@@ -47,7 +42,7 @@ static char *find_closer(char *text, char closer)
 	return NULL;
 }
 
-/* NULL if a quote is not closed. */
+/* The value without its quotes or its comment. NULL if a quote is not closed. */
 static char *bare_value(char *text)
 {
 	char *start = text + strspn(text, " \t");
@@ -66,10 +61,10 @@ static char *bare_value(char *text)
 			break;
 		}
 	}
-	return trim(text);
+	return utf8_trim(text);
 }
 
-static bool add_rule(struct reader *reader, char *line)
+static bool add_rule(struct rule_reader *reader, char *line)
 {
 	struct rule_file *file = reader->file;
 	char *end = find_closer(line, ']');
@@ -79,7 +74,7 @@ static bool add_rule(struct reader *reader, char *line)
 				 "a rule's [name] must be closed, and stand alone on its line");
 	*end = '\0';
 
-	const char *name = trim(line + 1);
+	const char *name = utf8_trim(line + 1);
 	AUTO_FREE char *lowered = mem_strdup(name);
 	for (char *at = lowered; *at; at++)
 		*at = (char)tolower((unsigned char)*at);
@@ -90,12 +85,12 @@ static bool add_rule(struct reader *reader, char *line)
 	if (id < file->rules.count)
 		return error_set(reader->err, ERROR_USAGE, "[%.200s] is already on line %zu", name,
 				 file->rules.items[id].line);
-	array_push(&file->rules,
-		   (struct rule){ arena_strdup(&file->arena, name), reader->text.line_number });
+	array_push(&file->rules, (struct rule_section){ .name = arena_strdup(&file->arena, name),
+							.line = reader->text.line_number });
 	return true;
 }
 
-static bool unknown_key(const struct reader *reader, const char *typed)
+static bool unknown_key(const struct rule_reader *reader, const char *typed)
 {
 	AUTO_BUFFER struct buffer known = { 0 };
 	size_t count = 0;
@@ -105,14 +100,15 @@ static bool unknown_key(const struct reader *reader, const char *typed)
 			      count ? ", " : "; the keys are: ", reader->keys[count]);
 
 	AUTO_FREE char *suggestion = suggest(typed, reader->keys, count);
-	return error_set(reader->err, ERROR_USAGE, "unknown key '%s'%s", typed,
+	return error_set(reader->err, ERROR_USAGE, "unknown key '%.200s'%s", typed,
 			 *suggestion ? suggestion : buffer_text(&known));
 }
 
-static bool add_entry(struct reader *reader, const char *typed, char *line)
+static bool add_entry(struct rule_reader *reader, const char *line, char *separator)
 {
 	struct rule_file *file = reader->file;
-	char *separator = line + strcspn(line, "=:");
+	AUTO_FREE char *before = mem_strndup(line, (size_t)(separator - line));
+	const char *typed = utf8_trim(before);
 	const char *const *key = reader->keys;
 
 	while (*key && strcasecmp(*key, typed) != 0)
@@ -121,7 +117,7 @@ static bool add_entry(struct reader *reader, const char *typed, char *line)
 		bool is_title = !*key && (*separator == ':' || !*typed || strchr(typed, ' '));
 
 		return is_title || error_set(reader->err, ERROR_USAGE,
-					     "'%s' stands above the first [rule name]", typed);
+					     "'%.200s' stands above the first [rule name]", typed);
 	}
 	if (!*key)
 		return unknown_key(reader, typed);
@@ -134,70 +130,52 @@ static bool add_entry(struct reader *reader, const char *typed, char *line)
 	if (!*value)
 		return error_set(reader->err, ERROR_USAGE, "'%s' has no value", *key);
 
-	struct rule *rule = array_last(&file->rules);
-	array_push(&rule->entries, (struct rule_entry){ *key, arena_strdup(&file->arena, value),
-							reader->text.line_number });
+	struct rule_section *rule = array_last(&file->rules);
+	array_push(&rule->entries, (struct rule_entry){ .key = *key,
+							.value = arena_strdup(&file->arena, value),
+							.line = reader->text.line_number });
 	return true;
 }
 
-static int take_key(void *context, const char *section, const char *key, const char *value)
+/* The = or : after the line's key, or NULL if the line or a comment ends the key first. */
+static char *find_separator(char *line)
 {
-	struct reader *reader = context;
-
-	(void)section;
-	if (value) {
-		reader->failed = !add_entry(reader, key, reader->unclaimed);
-		reader->unclaimed = NULL;
-	}
-	return true;
+	for (char *at = line; *at && !(isblank((unsigned char)at[0]) && at[1] == ';'); at++)
+		if (*at == '=' || *at == ':')
+			return at;
+	return NULL;
 }
 
-/* A line in which inih has found no key. Above the first rule it is a title. */
-static bool take_other_line(struct reader *reader, const char *line)
+static bool read_line(struct rule_reader *reader, char *line)
 {
-	return !*line || *line == ';' || *line == '#' || !reader->file->rules.count ||
+	char *separator = find_separator(line);
+
+	if (!*line || *line == ';' || *line == '#')
+		return true;
+	if (*line == '[')
+		return add_rule(reader, line);
+	if (separator)
+		return add_entry(reader, line, separator);
+	/* Prose above the first rule is a title. */
+	return !reader->file->rules.count ||
 	       error_set(reader->err, ERROR_USAGE,
 			 "expected '%s = VALUE' or a [rule name], not '%.60s'", reader->keys[0],
 			 line);
 }
 
-static char *feed_line(char *into, int size, void *context)
-{
-	struct reader *reader = context;
-
-	if (reader->unclaimed)
-		reader->failed = !take_other_line(reader, reader->unclaimed);
-	reader->unclaimed = NULL;
-	while (!reader->failed) {
-		char *line = text_file_next_line(&reader->text);
-
-		if (!line)
-			break;
-		/* Indented, it would continue the last value. */
-		line = trim(line);
-		if (*line == '[') {
-			reader->failed = !add_rule(reader, line);
-			continue;
-		}
-		reader->unclaimed = line;
-		snprintf(into, (size_t)size, "%.*s\n", size - 3, line);
-		return into;
-	}
-	return NULL;
-}
-
 bool rule_file_load(struct rule_file *file, const char *path, const char *const *keys,
 		    struct error *err)
 {
-	struct reader reader = { file, keys, .err = err };
+	struct rule_reader reader = { .file = file, .keys = keys, .err = err };
 
-	*file = (struct rule_file){ path };
+	*file = (struct rule_file){ .path = path };
 	if (!text_file_load(&reader.text, path, err))
 		return false;
-	if (ini_parse_stream(feed_line, &reader, take_key, &reader) < 0)
-		mem_exhausted();
 
-	bool ok = !reader.failed || rule_file_blame(file, reader.text.line_number, err);
+	bool ok = true;
+	for (char *line; ok && (line = text_file_next_line(&reader.text));)
+		ok = read_line(&reader, utf8_trim(line)) ||
+		     rule_file_blame(file, reader.text.line_number, err);
 	ok = ok && (file->rules.count ||
 		    error_set(err, ERROR_USAGE, "%s: no rules; each starts with a [name]", path));
 	interner_deinit(&reader.lowered_names);
@@ -216,7 +194,7 @@ void rule_file_deinit(struct rule_file *file)
 	*file = (struct rule_file){ 0 };
 }
 
-bool rule_single(const struct rule_file *file, const struct rule *rule, const char *key,
+bool rule_single(const struct rule_file *file, const struct rule_section *rule, const char *key,
 		 const struct rule_entry **entry, struct error *err)
 {
 	*entry = NULL;
@@ -231,7 +209,7 @@ bool rule_single(const struct rule_file *file, const struct rule *rule, const ch
 	return true;
 }
 
-bool rule_pattern(const struct rule_file *file, const struct rule *rule, const char *key,
+bool rule_pattern(const struct rule_file *file, const struct rule_section *rule, const char *key,
 		  enum pattern_use use, struct pattern **pattern, struct error *err)
 {
 	string_list texts = { 0 };

@@ -12,7 +12,7 @@ struct rule_entry {
 	size_t line;
 };
 
-struct rule {
+struct rule_section {
 	const char *name;
 	size_t line;
 	ARRAY(struct rule_entry) entries; /* in file order; there may be none */
@@ -20,7 +20,7 @@ struct rule {
 
 struct rule_file {
 	const char *path;
-	ARRAY(struct rule) rules; /* in file order; at least one, and no two of one name */
+	ARRAY(struct rule_section) rules; /* in file order; at least one, and no two of one name */
 	struct arena arena;
 };
 
@@ -36,8 +36,8 @@ void rule_file_deinit(struct rule_file *file);
 #define rule_file_blame(file, line, err) error_wrap(err, "%s:%zu", (file)->path, (size_t)(line))
 
 /* For a key that must not be repeated. *entry is NULL when it is absent. */
-bool rule_single(const struct rule_file *file, const struct rule *rule, const char *key,
+bool rule_single(const struct rule_file *file, const struct rule_section *rule, const char *key,
 		 const struct rule_entry **entry, struct error *err);
 /* From all values of a key. *pattern is NULL when there are none; else the caller destroys it. */
-bool rule_pattern(const struct rule_file *file, const struct rule *rule, const char *key,
+bool rule_pattern(const struct rule_file *file, const struct rule_section *rule, const char *key,
 		  enum pattern_use use, struct pattern **pattern, struct error *err);

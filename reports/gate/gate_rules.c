@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "base/str.h"
-#include "query/rules/trim.h"
+#include "base/text/utf8.h"
 
 /* The limits come first, in their order. */
 static const char *const KEYS[] = { "max-increase", "max-share", "max", "match",
@@ -24,8 +24,7 @@ static bool parse_quantity(const char *text, struct limit *limit)
 	limit->value = strtod(text, &end);
 	if (end == text || strspn(text, "+-.0123456789eE") < (size_t)(end - text))
 		return false;
-	while (trim_blank_size(end))
-		end += trim_blank_size(end);
+	end = utf8_skip_blanks(end);
 	limit->unit = end;
 	return isfinite(limit->value);
 }
@@ -67,8 +66,8 @@ static bool parse_limit(enum limit_kind kind, struct limit *limit, struct error 
 			       limit_key(kind), text);
 }
 
-static bool read_limits(const struct rule_file *file, const struct rule *rule, bool has_base,
-			struct limit *limits, struct error *err)
+static bool read_limits(const struct rule_file *file, const struct rule_section *rule,
+			bool has_base, struct limit *limits, struct error *err)
 {
 	bool has_any = false;
 
@@ -93,8 +92,8 @@ static bool read_limits(const struct rule_file *file, const struct rule *rule, b
 	return rule_file_blame(file, rule->line, err);
 }
 
-static bool read_measure(const struct rule_file *file, const struct rule *rule, bool *is_self,
-			 struct error *err)
+static bool read_measure(const struct rule_file *file, const struct rule_section *rule,
+			 bool *is_self, struct error *err)
 {
 	const struct rule_entry *entry;
 
@@ -107,7 +106,7 @@ static bool read_measure(const struct rule_file *file, const struct rule *rule, 
 	return rule_file_blame(file, entry->line, err);
 }
 
-static bool add_rule(struct gate_rules *rules, const struct rule *rule, bool has_base,
+static bool add_rule(struct gate_rules *rules, const struct rule_section *rule, bool has_base,
 		     struct error *err)
 {
 	const struct rule_file *file = &rules->file;

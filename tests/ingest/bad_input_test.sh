@@ -139,7 +139,7 @@ test_a_cut_wrapper_gives_what_it_holds() {
 	local wrapper
 	need zstd
 	mkrec whole.data pipe <<<"$(game)"$'\nsample main draw times=20000'
-	for wrapper in gzip zstd; do
+	for wrapper in gzip xz zstd; do
 		$wrapper <whole.data >perf.data
 		truncate -s $(($(stat -c %s perf.data) / 2)) perf.data
 		read_info

@@ -59,7 +59,7 @@ check_wrapped() {
 	need zstd
 	mkdir binary_cache
 	two_events | mkrec plain "$@"
-	for wrapper in gzip zstd; do
+	for wrapper in gzip xz zstd; do
 		$wrapper <plain >perf.data
 		read_samples
 		expect_two_events
@@ -71,7 +71,7 @@ check_wrapped() {
 	done
 }
 
-for_each_setting 'wrapped in gzip and zstd' check_wrapped '' pipe compress=81 simpleperf
+for_each_setting 'wrapped in gzip, xz and zstd' check_wrapped '' pipe compress=81 simpleperf
 
 test_a_named_pipe() {
 	two_events | mkrec saved pipe

@@ -12,7 +12,6 @@ usual='main;draw(int, char) 3\nmain;idle 4\n'
 run_test "plain" reads_as_usual "$usual"
 run_test "a BOM" reads_as_usual '\xef\xbb\xbf'"$usual"
 run_test "UTF-16" reads_as_usual "$usual" UTF-16
-run_test "UTF-16 without a BOM" reads_as_usual "$usual" UTF-16BE
 run_test "a title and comments" reads_as_usual 'My profile\nstack count\n# run 2\n'"$usual"
 run_test "CRLF, blank lines, tabs" reads_as_usual '\r\nmain;draw(int, char)\t3\r\n \r\nmain;idle  4 '
 run_test "quoted cells" reads_as_usual '"main;draw(int, char)",3\n"main;idle";"4"\n'

@@ -5,10 +5,10 @@
 
 #include "base/str.h"
 #include "base/text/text_file.h"
+#include "base/text/utf8.h"
 #include "cli/command.h"
 #include "cli/commands.h"
 #include "cli/commands/batch/shell_words.h"
-#include "query/rules/trim.h"
 
 #define BLANKS " \t"
 #define CELL_SEPARATORS ";,"
@@ -30,16 +30,9 @@ static bool is_among(char character, const char *set)
 	return character && strchr(set, character);
 }
 
-static char *skip_blanks(char *text)
-{
-	while (trim_blank_size(text))
-		text += trim_blank_size(text);
-	return text;
-}
-
 static char *end_of_word(char *text, const char *stops)
 {
-	while (*text && !trim_blank_size(text) && !strchr(stops, *text))
+	while (*text && !utf8_blank_size(text) && !strchr(stops, *text))
 		text++;
 	return text;
 }
@@ -51,7 +44,7 @@ static bool is_program(const char *word)
 
 static bool starts_with_command(char *text)
 {
-	text = skip_blanks(text);
+	text = utf8_skip_blanks(text);
 	text += *text == '"';
 
 	size_t length = (size_t)(end_of_word(text, "\"") - text);
@@ -60,11 +53,11 @@ static bool starts_with_command(char *text)
 	return is_program(word) || (length <= COMMAND_NAME_MAX && command_find(word, &ignored));
 }
 
-/* Unlike the colon of re:top and the sign of =top. */
-static bool stands_apart(const char *separator)
+/* A : or = ends a name only before a blank, so that re:top and =top stay whole. */
+static bool is_name_separator(const char *separator)
 {
 	return is_among(*separator, SEPARATORS) &&
-	       (is_among(*separator, CELL_SEPARATORS) || trim_blank_size(separator + 1));
+	       (is_among(*separator, CELL_SEPARATORS) || utf8_blank_size(separator + 1));
 }
 
 /* A name of several words needs quotes, or a separator with a command after it. */
@@ -72,14 +65,15 @@ static char *end_of_name(char *text)
 {
 	char *quote = is_among(*text, "\"'") ? strchr(text + 1, *text) : NULL;
 	char *end = quote ? quote + 1 : end_of_word(text, SEPARATORS);
-	char *second = skip_blanks(end);
+	char *second = utf8_skip_blanks(end);
 	char *separator = text + strcspn(text, SEPARATORS "\t");
 
 	if (quote || is_among(*second, SEPARATORS))
 		return end;
-	if (starts_with_command(second) && skip_blanks(end_of_word(second, "")) < separator)
+	if (starts_with_command(second) && utf8_skip_blanks(end_of_word(second, "")) < separator)
 		return end;
-	if ((*separator == '\t' || stands_apart(separator)) && starts_with_command(separator + 1))
+	if ((*separator == '\t' || is_name_separator(separator)) &&
+	    starts_with_command(separator + 1))
 		return separator;
 	return end;
 }
@@ -105,17 +99,17 @@ static char *unquote_cell(char *text)
 static char *take_name(struct batch_file *file, char *text, struct batch_line *line)
 {
 	char *end = end_of_name(text);
-	char *command = skip_blanks(end);
+	char *command = utf8_skip_blanks(end);
 	size_t quotes = end - text >= 2 && is_among(*text, "\"'") && end[-1] == *text;
 
-	line->name =
-		trim(arena_text(&file->arena, text + quotes, (size_t)(end - text) - 2 * quotes));
-	/* Empty cells follow where other rows are longer. */
+	line->name = utf8_trim(
+		arena_text(&file->arena, text + quotes, (size_t)(end - text) - 2 * quotes));
+	/* A spreadsheet pads a row with empty cells where other rows are longer. */
 	if (is_among(*command, CELL_SEPARATORS))
 		for (char *last = command + strlen(command) - 1;
 		     last > command && *last == *command;)
 			*last-- = '\0';
-	return unquote_cell(skip_blanks(command + is_among(*command, SEPARATORS)));
+	return unquote_cell(utf8_skip_blanks(command + is_among(*command, SEPARATORS)));
 }
 
 static bool take_command(struct batch_file *file, const char *text, struct batch_line *line,
@@ -141,7 +135,7 @@ static bool lacks_name(char *text)
 
 	if (end != end_of_word(text, ""))
 		return end == text;
-	if (!starts_with_command(text) || stands_apart(skip_blanks(end)))
+	if (!starts_with_command(text) || is_name_separator(utf8_skip_blanks(end)))
 		return false;
 
 	AUTO_FREE char *first = mem_strndup(text, (size_t)(end - text));
@@ -150,7 +144,7 @@ static bool lacks_name(char *text)
 
 static void add_line(struct batch_file *file, char *text, size_t number)
 {
-	struct batch_line line = { number };
+	struct batch_line line = { .number = number };
 	struct error err;
 
 	if (lacks_name(text)) {
@@ -184,10 +178,10 @@ static bool is_header(const char *text)
 	return !text[strspn(text, between)];
 }
 
-/* Anything that might be a mistyped report is not one. */
+/* A title is prose: a line that could be a mistyped report does not count as one. */
 static bool is_title(char *text)
 {
-	char *next = skip_blanks(end_of_name(text));
+	char *next = utf8_skip_blanks(end_of_name(text));
 	bool has_separator = is_among(*next, ":=");
 
 	next += is_among(*next, SEPARATORS);
@@ -202,11 +196,11 @@ static char *next_line(struct text_file *text, struct buffer *joined)
 
 	joined->size = 0;
 	while ((line = text_file_next_line(text))) {
-		line = trim(line);
+		line = utf8_trim(line);
 
-		bool goes_on = str_ends_with(line, " \\") && (joined->size || !is_comment(line));
-		buffer_append(joined, line, strlen(line) - goes_on);
-		if (!goes_on)
+		bool continues = str_ends_with(line, " \\") && (joined->size || !is_comment(line));
+		buffer_append(joined, line, strlen(line) - continues);
+		if (!continues)
 			break;
 	}
 	buffer_text(joined);
@@ -220,7 +214,7 @@ bool batch_file_load(struct batch_file *file, const char *path, struct warnings 
 	struct text_file text;
 	char *line;
 
-	*file = (struct batch_file){ path };
+	*file = (struct batch_file){ .path = path };
 	if (!text_file_load(&text, path, err))
 		return false;
 	for (size_t number = 1;

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/warnings.h"
 
-/* Each holds a file open while the recordings are read. */
+/* Each report holds a file open while the recordings are read. */
 enum { BATCH_LINES_MAX = 1000 };
 
 struct batch_line {
@@ -22,10 +22,10 @@ struct batch_file {
 	struct arena arena;
 };
 
-/* A faulty line is no failure. Borrows the path. Deinit it also after a failure. */
+/* A faulty line does not fail the load. Borrows the path. Deinit it also after a failure. */
 bool batch_file_load(struct batch_file *file, const char *path, struct warnings *warnings,
 		     struct error *err);
 void batch_file_deinit(struct batch_file *file);
 
-/* A copy in which ASCII letters are small. The caller frees it. */
+/* A copy with ASCII letters in lower case. The caller frees it. */
 char *batch_lower_case(const char *text, size_t length);

@@ -6,7 +6,6 @@
 #include "base/str.h"
 #include "base/text/utf8.h"
 #include "cli/commands/batch/batch_file.h"
-#include "query/rules/trim.h"
 
 void batch_folder_deinit(struct batch_folder *folder)
 {
@@ -40,7 +39,7 @@ static void append_file_stem(struct buffer *stem, const char *name)
 	while (*name) {
 		struct utf8_char character = utf8_decode(name);
 		bool is_safe = character.size > 1 ?
-				       utf8_is_printable(character) && !trim_blank_size(name) :
+				       utf8_is_printable(character) && !utf8_blank_size(name) :
 				       isalnum((unsigned char)*name) || *name == '_' ||
 					       (stem->size && !owes_dash && strchr("+-.", *name));
 

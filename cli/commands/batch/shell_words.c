@@ -1,18 +1,22 @@
+/*
+ * No library reads the documented forms: wordexp expands variables and wildcards, and GLib and popt
+ * drop the backslash of re:\d+ and know no curly quotes.
+ */
 #include "cli/commands/batch/shell_words.h"
 
 #include <ctype.h>
 
 #include "base/str.h"
-#include "query/rules/trim.h"
+#include "base/text/utf8.h"
 
-/* With the curly ones that word processors put in. */
+/* A shell's quotes, and the curly ones that word processors put in their place. */
 static const struct quote {
 	const char *open;
 	const char *close;
 	bool has_escapes;
 } quotes[] = {
 	{ "'", "'" },
-	{ "\"", "\"", true },
+	{ "\"", "\"", .has_escapes = true },
 	{ "‘", "’" },
 	{ "“", "”" },
 };
@@ -40,7 +44,7 @@ static const char *take_quoted(const char *text, const struct quote *quote, stru
 
 static const char *take_word(const char *text, struct buffer *word)
 {
-	while (text && *text && !trim_blank_size(text)) {
+	while (text && *text && !utf8_blank_size(text)) {
 		const struct quote *quote = quote_at(text);
 
 		if (quote) {
@@ -60,8 +64,7 @@ bool shell_split(const char *text, struct arena *arena, string_list *words, stru
 	AUTO_BUFFER struct buffer word = { 0 };
 
 	for (;;) {
-		while (trim_blank_size(text))
-			text += trim_blank_size(text);
+		text = utf8_skip_blanks(text);
 		if (!*text || *text == '#')
 			return true;
 		word.size = 0;

@@ -5,6 +5,7 @@
 #include "tests/support/scratch.h"
 
 #define BYTES(literal) literal, sizeof(literal) - 1
+#define HAS_NUL "not a text file: it has a NUL; " TEXT_FILE_REMEDY
 
 /* `expected` has each line's number in front and a bar behind. */
 static void assert_lines(const void *bytes, size_t size, const char *expected)
@@ -43,8 +44,8 @@ static void every_line_ending_is_read(void **state)
 static void byte_order_marks_vanish(void **state)
 {
 	(void)state;
-	assert_lines(BYTES("\xef\xbb\xbf"), "");
-	assert_lines(BYTES("\xff\xfe"), "");
+	assert_lines(BYTES("\xef\xbb\xbf"), "1|");
+	assert_lines(BYTES("\xff\xfe"), "1|");
 	assert_lines(BYTES("\xef\xbb\xbfx\n\xef\xbb\xbfy\n"), "1x|2y|");
 }
 
@@ -53,10 +54,6 @@ static void utf16_is_converted(void **state)
 	(void)state;
 	assert_lines(BYTES("\xff\xfex\0\r\0\n\0\xe9\0\x3d\xd8\x00\xde"), "1x|2é😀|");
 	assert_lines(BYTES("\xfe\xff\0x\0\n\0\xe9\xd8\x3d\xde\x00"), "1x|2é😀|");
-	assert_lines(BYTES("x\0=\0\x00\x4e\n\0y\0"), "1x=一|2y|");
-	assert_lines(BYTES("\0x\0=\x4e\x00\0\n\0y"), "1x=一|2y|");
-	/* Halves of surrogate pairs. */
-	assert_lines(BYTES("\xff\xfe\x3d\xd8x\0\x00\xde\x3d\xd8"), "1�x��|");
 }
 
 static void windows_1252_is_left_alone(void **state)
@@ -68,10 +65,12 @@ static void windows_1252_is_left_alone(void **state)
 static void what_is_not_text_is_refused(void **state)
 {
 	(void)state;
-	assert_refused(BYTES("PERFILE2h\0\0\0\0\0\0\0"), "not a text file: it has a NUL at byte 9");
-	assert_refused(BYTES("\xff\xfex\0\0\0"), "not a text file: it has a NUL at byte 4");
-	assert_refused(BYTES("\xff\xfex\0y"), "UTF-16 text ends in the middle of a character");
-	assert_refused(BYTES("\xff\xfe\0\0x\0\0\0"), "UTF-32 is not read; save it as UTF-8");
+	assert_refused(BYTES("PERFILE2h\0\0\0\0\0\0\0"), HAS_NUL);
+	assert_refused(BYTES("\xff\xfex\0\0\0"), HAS_NUL);
+	assert_refused(BYTES("\xff\xfex\0y"), "UTF-16 text has half of a character");
+	assert_refused(BYTES("\xff\xfe\0\0x\0\0\0"), HAS_NUL);
+	assert_refused(BYTES("x\0=\0y\0"), HAS_NUL);
+	assert_refused(BYTES("\xff\xfe\x3d\xd8x\0"), "UTF-16 text has half of a character");
 }
 
 static void a_long_line_comes_whole(void **state)
@@ -116,11 +115,11 @@ static void assert_load_fails(const char *path, const char *message)
 static void errors_name_the_file(void **state)
 {
 	(void)state;
-	shell("seq 2000 >huge && truncate -s 2G huge && seq 2000 >late && truncate -s 9000 late");
+	shell("seq 20000 >huge && truncate -s 2G huge && seq 2000 >late && truncate -s 9000 late");
 	assert_load_fails("absent", "absent: cannot open: No such file or directory");
 	assert_load_fails(".", ".: cannot read: Is a directory");
-	assert_load_fails("/dev/zero", "/dev/zero: not a text file: it has a NUL at byte 0");
-	assert_load_fails("late", "late: not a text file: it has a NUL at byte 8893");
+	assert_load_fails("/dev/zero", "/dev/zero: " HAS_NUL);
+	assert_load_fails("late", "late: " HAS_NUL);
 	assert_load_fails("huge", "huge: larger than the limit of 1024 MiB for a text file");
 }
 

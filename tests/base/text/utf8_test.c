@@ -60,6 +60,16 @@ static void the_fast_path_misses_no_byte(void **state)
 	}
 }
 
+static void unicode_blanks_are_trimmed(void **state)
+{
+	char text[] = "\u00a0 a\u00a0é\t\u3000";
+	char blank[] = " \u202f";
+
+	(void)state;
+	assert_string_equal(utf8_trim(text), "a\u00a0é");
+	assert_string_equal(utf8_trim(blank), "");
+}
+
 static void widths_are_those_of_a_terminal(void **state)
 {
 	(void)state;
@@ -89,6 +99,7 @@ int main(void)
 		cmocka_unit_test(invalid_bytes_are_replaced),
 		cmocka_unit_test(what_steers_a_terminal_is_replaced),
 		cmocka_unit_test(the_fast_path_misses_no_byte),
+		cmocka_unit_test(unicode_blanks_are_trimmed),
 		cmocka_unit_test(widths_are_those_of_a_terminal),
 		cmocka_unit_test(cuts_fall_between_characters),
 	};
