@@ -15,7 +15,7 @@ struct buffer {
 #define AUTO_BUFFER __attribute__((cleanup(buffer_deinit)))
 void buffer_deinit(struct buffer *buffer);
 
-/* Room for `size` more bytes at the end; the caller adds what it wrote to buffer->size. */
+/* Reserves `size` more bytes at the end. The caller adds what it wrote to buffer->size. */
 char *buffer_reserve(struct buffer *buffer, size_t size) NEVER_NULL;
 void buffer_append(struct buffer *buffer, const void *bytes, size_t size);
 void buffer_puts(struct buffer *buffer, const char *text);

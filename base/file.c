@@ -40,7 +40,7 @@ int file_open_regular(const char *path, struct error *err)
 
 int file_open_scratch(struct error *err)
 {
-	/* Not /tmp by choice: it is often memory, which scratch files are meant to spare. */
+	/* /tmp comes last because it is often in memory, which scratch files are meant to save. */
 	const char *folder = getenv("TMPDIR");
 	if (!folder || !*folder)
 		folder = access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";

@@ -1,4 +1,4 @@
-/* File descriptors, with retries and errors handled once. Messages leave the path to the caller. */
+/* File descriptors, with retries and errors handled once. The caller adds the path to an error. */
 #pragma once
 
 #include <stdint.h>

@@ -14,7 +14,7 @@ struct time_range {
 #define TIME_RANGE_EMPTY ((struct time_range){ UINT64_MAX, 0 })
 #define TIME_RANGE_ALL ((struct time_range){ 0, UINT64_MAX })
 
-/* Totals that perf appends to a recording have made-up times from here up. */
+/* Totals that perf appends to a recording have synthetic times from here up. */
 #define TIME_MADE_UP 0xffffffff00000000
 
 static inline bool time_range_is_empty(struct time_range range)

@@ -1,7 +1,7 @@
 /*
- * A space is a pile of layers, each a sorted list of segments that hides the layers below. A new
- * map is a layer of its own, and MERGE_WIDTH layers of one level become one of the next, like the
- * digits of a counter. A million maps thus make a pile of a few dozen layers.
+ * An address space is a stack of layers, each a sorted list of segments that hides the layers
+ * below. A new map is a layer of its own, and MERGE_WIDTH layers of one level become one of the
+ * next, like the digits of a counter. A million maps thus make a stack of a few dozen layers.
  */
 #include "ingest/address_space.h"
 
@@ -15,19 +15,19 @@ struct address_space {
 	uint32_t id;
 	uint32_t count;
 	uint8_t level;
-	uint8_t run; /* layers of this level, from this one down */
-	struct segment segments[];
+	uint8_t run; /* how many layers of this level there are, from this one down */
+	struct map_segment segments[];
 };
 
-/* Each segment of each layer is a reference. */
+/* Each segment that shows the mapping, in any layer, holds one reference to it. */
 struct counted_mapping {
 	struct mapping mapping;
 	size_t references;
 };
 
-typedef ARRAY(struct segment) segment_list;
+typedef ARRAY(struct map_segment) segment_list;
 
-static struct counted_mapping *counted(const struct segment *segment)
+static struct counted_mapping *counted(const struct map_segment *segment)
 {
 	return CONTAINER_OF((struct mapping *)segment->mapping, struct counted_mapping, mapping);
 }
@@ -53,7 +53,7 @@ void address_space_release(struct address_space *space)
 }
 
 static struct address_space *add_layer(struct address_space *below, uint8_t level,
-				       const struct segment *segments, size_t count,
+				       const struct map_segment *segments, size_t count,
 				       uint32_t *last_id)
 {
 	struct address_space *layer = mem_alloc(sizeof(*layer) + count * sizeof(*segments));
@@ -79,16 +79,17 @@ static void overlay(const segment_list *upper, const struct address_space *lower
 
 	out->count = 0;
 	for (size_t i = 0; i < lower->count; i++) {
-		struct segment rest = lower->segments[i];
+		struct map_segment rest = lower->segments[i];
 
 		for (; next_upper < upper->count && upper->items[next_upper].start < rest.end;
 		     next_upper++) {
-			struct segment cover = upper->items[next_upper];
+			struct map_segment cover = upper->items[next_upper];
 			uint64_t from = MAX(rest.start, covered_to);
 
 			if (from < cover.start)
-				array_push(out,
-					   (struct segment){ from, cover.start, rest.mapping });
+				array_push(out, (struct map_segment){ .start = from,
+								      .end = cover.start,
+								      .mapping = rest.mapping });
 			array_push(out, cover);
 			covered_to = cover.end;
 		}
@@ -100,7 +101,7 @@ static void overlay(const segment_list *upper, const struct address_space *lower
 		array_push(out, upper->items[next_upper]);
 }
 
-/* Takes over the reference. */
+/* Takes over the caller's reference to `top`. */
 static struct address_space *merge_top_level(struct address_space *top, uint32_t *last_id)
 {
 	segment_list merged = { 0 };
@@ -127,8 +128,10 @@ struct address_space *address_space_add(struct address_space *space, const struc
 		return address_space_keep(space);
 
 	struct counted_mapping *kept =
-		mem_copy(&(struct counted_mapping){ *mapping }, sizeof(*kept));
-	struct segment whole = { mapping->start, mapping->end, &kept->mapping };
+		mem_copy(&(struct counted_mapping){ .mapping = *mapping }, sizeof(*kept));
+	struct map_segment whole = { .start = mapping->start,
+				     .end = mapping->end,
+				     .mapping = &kept->mapping };
 	space = add_layer(space, 0, &whole, 1, last_id);
 	while (space->run == MERGE_WIDTH)
 		space = merge_top_level(space, last_id);
@@ -155,17 +158,18 @@ static size_t count_ending_by(const struct address_space *layer, uint64_t addres
 	return low;
 }
 
-struct segment address_space_find(const struct address_space *space, uint64_t runtime_addr)
+struct map_segment address_space_find(const struct address_space *space, uint64_t runtime_addr)
 {
-	struct segment gap = { 0, UINT64_MAX, NULL };
+	struct map_segment gap = { .end = UINT64_MAX };
 
 	for (; space; space = space->below) {
 		size_t i = count_ending_by(space, runtime_addr);
-		const struct segment *next = i < space->count ? &space->segments[i] : NULL;
+		const struct map_segment *next = i < space->count ? &space->segments[i] : NULL;
 
 		if (next && next->start <= runtime_addr)
-			return (struct segment){ MAX(gap.start, next->start),
-						 MIN(gap.end, next->end), next->mapping };
+			return (struct map_segment){ .start = MAX(gap.start, next->start),
+						     .end = MIN(gap.end, next->end),
+						     .mapping = next->mapping };
 		if (i)
 			gap.start = MAX(gap.start, space->segments[i - 1].end);
 		if (next)

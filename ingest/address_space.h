@@ -1,7 +1,7 @@
 /*
- * What a process has mapped, at one moment. A space never changes: adding a map gives a new one
- * that shares the old. So any thread can read any moment without a lock, and fork copies a pointer.
- * NULL is the empty space. References are counted, by one thread at a time.
+ * What a process has mapped, at one time. A space never changes: adding a map gives a new one
+ * that shares the old. So any thread can read any of them without a lock, and fork copies a
+ * pointer. NULL is the empty space. References are counted, by one thread at a time.
  */
 #pragma once
 
@@ -16,8 +16,8 @@ struct mapping {
 	bool is_jit_symfile; /* simpleperf: symbols are by runtime address */
 };
 
-/* A stretch in which one map shows, or none. */
-struct segment {
+/* A range of addresses that belongs to one mapping, or to none if that is NULL. */
+struct map_segment {
 	uint64_t start;
 	uint64_t end;
 	const struct mapping *mapping;
@@ -34,8 +34,8 @@ struct address_space *address_space_add(struct address_space *space, const struc
 struct address_space *address_space_keep(struct address_space *space);
 void address_space_release(struct address_space *space);
 
-/* Tells it from all others; 0 for the empty space. */
+/* Unique among the spaces of a recording; 0 for the empty space. */
 uint32_t address_space_id(const struct address_space *space);
 
-/* The stretch around the address. */
-struct segment address_space_find(const struct address_space *space, uint64_t runtime_addr);
+/* The segment that holds the address. */
+struct map_segment address_space_find(const struct address_space *space, uint64_t runtime_addr);

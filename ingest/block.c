@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "base/lock.h"
 
-enum { RESIDENT_BUDGET = 20 << 20, ROOM_SIZE = COPIED_BLOCK_SIZE + (64 << 10) };
+enum { RESIDENT_BUDGET = 20 << 20, POOLED_SIZE = COPIED_BLOCK_SIZE + (64 << 10) };
 
 void block_store_init(struct block_store *store)
 {
@@ -18,27 +18,28 @@ void block_store_init(struct block_store *store)
 void block_store_deinit(struct block_store *store)
 {
 	file_close_at(&store->scratch);
-	array_for_each (room, &store->spare_rooms)
-		free(*room);
-	array_free(&store->spare_rooms);
+	array_for_each (buffer, &store->spare_buffers)
+		free(*buffer);
+	array_free(&store->spare_buffers);
 }
 
-static bool fills_a_room(size_t size)
+static bool uses_pool(size_t size)
 {
-	return COPIED_BLOCK_SIZE <= size && size <= ROOM_SIZE;
+	return COPIED_BLOCK_SIZE <= size && size <= POOLED_SIZE;
 }
 
-static uint8_t *take_room(struct block_store *store)
-{
-	LOCK_UNTIL_RETURN(&store->lock);
-	return store->spare_rooms.count ? store->spare_rooms.items[--store->spare_rooms.count] :
-					  mem_alloc(ROOM_SIZE);
-}
-
-static void give_back_room(struct block_store *store, uint8_t *room)
+static uint8_t *take_buffer(struct block_store *store)
 {
 	LOCK_UNTIL_RETURN(&store->lock);
-	array_push(&store->spare_rooms, room);
+	return store->spare_buffers.count ?
+		       store->spare_buffers.items[--store->spare_buffers.count] :
+		       mem_alloc(POOLED_SIZE);
+}
+
+static void return_buffer(struct block_store *store, uint8_t *buffer)
+{
+	LOCK_UNTIL_RETURN(&store->lock);
+	array_push(&store->spare_buffers, buffer);
 }
 
 static bool spill(struct block_store *store, struct block *block, const struct buffer *bytes,
@@ -64,7 +65,7 @@ bool block_store_keep(struct block_store *store, struct block *block, const stru
 	if (store->resident + bytes->size > RESIDENT_BUDGET)
 		return spill(store, block, bytes, err);
 	store->resident += bytes->size;
-	block->bytes = fills_a_room(block->size) ? take_room(store) : mem_alloc(block->size);
+	block->bytes = uses_pool(block->size) ? take_buffer(store) : mem_alloc(block->size);
 	memcpy(block->bytes, bytes->data, block->size);
 	return true;
 }
@@ -73,8 +74,8 @@ void block_store_drop(struct block_store *store, struct block *block)
 {
 	size_t resident = block->bytes ? block->size : 0;
 
-	if (fills_a_room(resident))
-		give_back_room(store, block->bytes);
+	if (uses_pool(resident))
+		return_buffer(store, block->bytes);
 	else
 		free(block->bytes);
 	store->resident -= resident;

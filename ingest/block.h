@@ -1,4 +1,4 @@
-/* A run of samples that one worker resolves by itself, and the place where its bytes wait. */
+/* A run of samples that one worker resolves by itself, and the store that holds its bytes. */
 #pragma once
 
 #include <pthread.h>
@@ -9,12 +9,12 @@
 #include "base/error.h"
 #include "base/time_range.h"
 
-/* Copies are smaller than ranges, so that they are still in the cache when a worker comes. */
+/* Copied blocks are small, so that they are still in the CPU cache when a worker reads them. */
 enum { COPIED_BLOCK_SIZE = 256 << 10 };
 
 struct block {
-	/* Settled samples rather than records as the recorder wrote them. */
-	bool is_settled;
+	/* Holds the sample joiner's output, not records as the recorder wrote them. */
+	bool is_joined;
 	bool is_spilled;
 	int fd; /* with offset, where the bytes are unless they are in memory */
 	uint64_t offset;
@@ -22,15 +22,14 @@ struct block {
 	size_t size;
 
 	uint64_t first_ordinal;
-	/* Only a held sample is older. One that came too late for its time counts as this version.
-	 */
+	/* The lowest version of its samples, joined ones apart. Late samples are raised to it. */
 	uint64_t version_floor;
 	uint64_t last_version;
 	struct time_range times;
 };
 
-/* In a settled block, each is followed by a sample record and then by its deferred addresses. */
-struct settled_sample {
+/* In a joined block, each is followed by a sample record and then by its deferred addresses. */
+struct joined_sample {
 	uint64_t version;
 	uint64_t ordinal;
 	uint64_t weight;
@@ -49,16 +48,15 @@ struct block_store {
 	int scratch;
 	uint64_t scratch_size;
 
-	/* Rooms of full blocks are used again: malloc would keep a budget's worth for each thread.
-	 */
+	/* Buffers of full blocks are pooled, or malloc would keep some in each thread's arena. */
 	pthread_mutex_t lock;
-	ARRAY(uint8_t *) spare_rooms;
+	ARRAY(uint8_t *) spare_buffers;
 };
 
 void block_store_init(struct block_store *store);
 void block_store_deinit(struct block_store *store);
 
-/* Gives the block a copy of the bytes. For the scanner alone. */
+/* Gives the block a copy of the bytes. Only the scanner may call it. */
 bool block_store_keep(struct block_store *store, struct block *block, const struct buffer *bytes,
 		      struct error *err);
 /* Frees the block and its bytes. Safe from any thread. */

@@ -20,7 +20,7 @@ void block_builder_deinit(struct block_builder *builder)
 		block_store_drop(builder->store, block);
 	heap_deinit(&builder->held);
 	buffer_deinit(&builder->raw.copied);
-	buffer_deinit(&builder->settled.copied);
+	buffer_deinit(&builder->joined.copied);
 }
 
 static void close_block(struct block_builder *builder, struct open_block *open)
@@ -37,8 +37,9 @@ static void close_block(struct block_builder *builder, struct open_block *open)
 	if (builder->failed)
 		free(block);
 	else
-		heap_push(&builder->held, (struct heap_entry){ block->last_version,
-							       builder->closed_count++, block });
+		heap_push(&builder->held, (struct heap_entry){ .key = block->last_version,
+							       .tie_break = builder->closed_count++,
+							       .item = block });
 	open->block.size = open->copied.size = 0;
 }
 
@@ -46,7 +47,7 @@ static void restart(struct block_builder *builder, struct open_block *open, uint
 {
 	close_block(builder, open);
 	open->block = (struct block){
-		.is_settled = open == &builder->settled,
+		.is_joined = open == &builder->joined,
 		.first_ordinal = ordinal,
 		.version_floor = builder->version_floor,
 		.times = TIME_RANGE_EMPTY,
@@ -80,13 +81,14 @@ void block_builder_add_copy(struct block_builder *builder, const struct record *
 	copy_into(builder, &builder->raw, record->bytes, record->size, stamp);
 }
 
-void block_builder_add_settled(struct block_builder *builder, const struct settled_sample *sample,
-			       uint64_t time, const uint8_t *record, const uint8_t *deferred)
+void block_builder_add_joined(struct block_builder *builder, const struct joined_sample *sample,
+			      uint64_t time, const uint8_t *record, const uint8_t *deferred)
 {
-	struct open_block *open = &builder->settled;
+	struct open_block *open = &builder->joined;
 
 	copy_into(builder, open, sample, sizeof(*sample),
-		  (struct sample_stamp){ time, sample->version, sample->ordinal });
+		  (struct sample_stamp){
+			  .time = time, .version = sample->version, .ordinal = sample->ordinal });
 	buffer_append(&open->copied, record, sample->record_size);
 	buffer_append(&open->copied, deferred, sample->deferred_count * sizeof(uint64_t));
 }
@@ -94,7 +96,7 @@ void block_builder_add_settled(struct block_builder *builder, const struct settl
 void block_builder_cut(struct block_builder *builder)
 {
 	close_block(builder, &builder->raw);
-	close_block(builder, &builder->settled);
+	close_block(builder, &builder->joined);
 }
 
 struct block *block_builder_release(struct block_builder *builder, uint64_t sealed)
@@ -109,8 +111,8 @@ uint64_t block_builder_oldest_floor(const struct block_builder *builder)
 
 	if (builder->raw.block.size)
 		floor = MIN(floor, builder->raw.block.version_floor);
-	if (builder->settled.block.size)
-		floor = MIN(floor, builder->settled.block.version_floor);
+	if (builder->joined.block.size)
+		floor = MIN(floor, builder->joined.block.version_floor);
 	array_for_each (entry, &builder->held.entries)
 		floor = MIN(floor, ((const struct block *)entry->item)->version_floor);
 	return floor;

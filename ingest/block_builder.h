@@ -1,5 +1,6 @@
 /*
- * Gathers the scanner's samples into blocks, and holds each until the process model has passed it.
+ * Gathers the scanner's samples into blocks, and holds each block until the process model is final
+ * for all of its samples.
  */
 #pragma once
 
@@ -21,7 +22,7 @@ struct block_builder {
 
 	struct open_block raw;
 	uint64_t raw_must_start_before;
-	struct open_block settled;
+	struct open_block joined;
 	struct heap held; /* by last version */
 	uint64_t closed_count;
 };
@@ -46,7 +47,9 @@ static inline void block_note_stamp(struct block *block, struct sample_stamp sta
 	block->last_version = MAX(block->last_version, stamp.version);
 }
 
-/* A sample that stays where it is in a plain file. The block spans the records in between. */
+/*
+ * A sample that stays where it is in a plain file. The block includes any records between samples.
+ */
 static inline void block_builder_add_range(struct block_builder *builder, int fd, uint64_t offset,
 					   size_t size, struct sample_stamp stamp)
 {
@@ -60,12 +63,12 @@ static inline void block_builder_add_range(struct block_builder *builder, int fd
 
 void block_builder_add_copy(struct block_builder *builder, const struct record *record,
 			    struct sample_stamp stamp);
-void block_builder_add_settled(struct block_builder *builder, const struct settled_sample *sample,
-			       uint64_t time, const uint8_t *record, const uint8_t *deferred);
+void block_builder_add_joined(struct block_builder *builder, const struct joined_sample *sample,
+			      uint64_t time, const uint8_t *record, const uint8_t *deferred);
 
-/* Ends the open blocks: at a round, and before bytes that a worker must not take for records. */
+/* Ends the open blocks, at the end of a round and before payload that is not made of records. */
 void block_builder_cut(struct block_builder *builder);
 /* A closed block with no version above `sealed`, which is now the caller's; else NULL. */
 struct block *block_builder_release(struct block_builder *builder, uint64_t sealed);
-/* The lowest version_floor of the blocks that it has, and of any that it will make. */
+/* The lowest version_floor of the blocks that the builder holds or will make. */
 uint64_t block_builder_oldest_floor(const struct block_builder *builder);

@@ -8,35 +8,35 @@ void block_reader_deinit(struct block_reader *reader)
 bool block_reader_open(struct block_reader *reader, const struct block *block, struct error *err)
 {
 	reader->block = block;
-	reader->next = (struct block_place){ 0, block->first_ordinal };
+	reader->next = (struct block_position){ .ordinal = block->first_ordinal };
 	reader->bytes = block->bytes ? block->bytes :
-				       file_window_show(&reader->window, block->fd, block->offset,
-							block->size, err);
+				       file_window_map(&reader->window, block->fd, block->offset,
+						       block->size, err);
 	return reader->bytes != NULL;
 }
 
-/* These bytes are our own, and their records have been decoded once before. */
-static bool next_settled(struct block_reader *reader, struct raw_sample *sample)
+/* No checks: the scanner wrote these bytes, after it had decoded each record. */
+static bool next_joined(struct block_reader *reader, struct raw_sample *sample)
 {
 	const struct event *events = reader->header->events.list.items;
-	struct settled_sample settled;
+	struct joined_sample joined;
 
 	if (reader->next.offset == reader->block->size)
 		return false;
 	reader->last = reader->next;
 
 	const uint8_t *at = reader->bytes + reader->next.offset;
-	memcpy(&settled, at, sizeof(settled));
-	struct record record = record_at(at + sizeof(settled), reader->header->facts.swap);
-	raw_sample_decode(&events[settled.recorded_event], &record, sample);
-	sample->event = &events[settled.event];
-	sample->version = settled.version;
-	sample->ordinal = settled.ordinal;
-	sample->weight = settled.weight;
+	memcpy(&joined, at, sizeof(joined));
+	struct record record = record_at(at + sizeof(joined), reader->header->facts.swap);
+	raw_sample_decode(&events[joined.recorded_event], &record, sample);
+	sample->event = &events[joined.event];
+	sample->version = joined.version;
+	sample->ordinal = joined.ordinal;
+	sample->weight = joined.weight;
 	sample->deferred_chain =
-		(struct words){ record.bytes + record.size, settled.deferred_count };
+		(struct words){ record.bytes + record.size, joined.deferred_count };
 	reader->next.offset +=
-		sizeof(settled) + settled.record_size + settled.deferred_count * sizeof(uint64_t);
+		sizeof(joined) + joined.record_size + joined.deferred_count * sizeof(uint64_t);
 	return true;
 }
 
@@ -45,15 +45,16 @@ bool block_reader_next(struct block_reader *reader, struct raw_sample *sample)
 	const struct header *header = reader->header;
 	const struct block *block = reader->block;
 
-	if (block->is_settled)
-		return next_settled(reader, sample);
+	if (block->is_joined)
+		return next_joined(reader, sample);
 
 	while (block->size - reader->next.offset >= RECORD_HEADER_SIZE) {
-		struct block_place place = reader->next;
-		struct record record = record_at(reader->bytes + place.offset, header->facts.swap);
+		struct block_position position = reader->next;
+		struct record record =
+			record_at(reader->bytes + position.offset, header->facts.swap);
 
 		/* The scanner has seen these sizes, but the file may have changed since. */
-		if (record.size < RECORD_HEADER_SIZE || record.size > block->size - place.offset)
+		if (record.size < RECORD_HEADER_SIZE || record.size > block->size - position.offset)
 			break;
 		prefetch_past_record(record.bytes, record.size);
 		reader->next.offset += record.size;
@@ -62,16 +63,16 @@ bool block_reader_next(struct block_reader *reader, struct raw_sample *sample)
 		reader->next.ordinal++;
 
 		const struct event *event = events_of_sample(&header->events, &record);
-		if (!event || event_is_settled(event))
+		if (!event || event_needs_joining(event))
 			continue;
 		if (!raw_sample_decode(event, &record, sample)) {
 			reader->malformed++;
 			continue;
 		}
-		reader->last = place;
-		sample->ordinal = place.ordinal;
+		reader->last = position;
+		sample->ordinal = position.ordinal;
 		sample->version = header->orders_by_time ? MAX(sample->time, block->version_floor) :
-							   place.ordinal;
+							   position.ordinal;
 		return true;
 	}
 	return false;

@@ -7,7 +7,7 @@
 #include "ingest/raw_sample.h"
 
 /* Where a sample is in its block. */
-struct block_place {
+struct block_position {
 	size_t offset;
 	uint64_t ordinal;
 };
@@ -17,8 +17,8 @@ struct block_reader {
 	const struct header *header;
 	const struct block *block;
 	const uint8_t *bytes;
-	struct block_place next;
-	struct block_place last; /* of the sample that was last returned */
+	struct block_position next;
+	struct block_position last; /* of the sample that was last returned */
 	struct file_window window;
 	uint64_t malformed; /* samples that were passed over */
 };

@@ -41,7 +41,7 @@ const struct recorded_binary *catalog_binary(struct catalog *catalog, struct rec
 {
 	LOCK_UNTIL_RETURN(&catalog->lock);
 
-	/* An inode tells two files of one path apart only where no build id does it better. */
+	/* The inode separates two files of one path, unless a build id does. */
 	bool has_id = wanted.build_id.size || notes_of(catalog, wanted.path)->build_id.size;
 	uint64_t key[7] = { (uint64_t)(wanted.kind * 2 + wanted.is_32_bit_vdso) << 32 |
 				    (uint32_t)wanted.pid,

@@ -18,7 +18,7 @@ enum binary_kind {
 	BINARY_KERNEL_SYMBOL, /* one BPF program or trampoline, announced with its name */
 };
 
-/* What a map shows. Equal ones are one object, which never changes. */
+/* The file or memory behind a mapping. Equal ones are one object, which never changes. */
 struct recorded_binary {
 	enum binary_kind kind;
 	int32_t pid; /* of BINARY_ANONYMOUS */
@@ -49,7 +49,7 @@ struct embedded_symbol {
 
 #define EMBEDDED_NO_OFFSET UINT64_MAX
 
-/* The symbols that simpleperf saw hit, and how addresses lead to them. */
+/* The symbols of a file that had samples, which simpleperf stores in the recording. */
 struct embedded_file {
 	const char *path;
 	enum embedded_kind kind;
@@ -65,7 +65,7 @@ struct path_notes {
 	const struct embedded_file *embedded; /* or NULL */
 };
 
-/* The scanner adds to it while workers ask; embedded files are all there before either starts. */
+/* The scanner adds to it while workers read it. Embedded files are added before either starts. */
 struct catalog {
 	pthread_mutex_t lock;
 	struct interner texts;

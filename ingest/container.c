@@ -14,7 +14,7 @@ enum {
 	SECTION_SIZE_LIMIT = 1 << 30,
 };
 
-struct section {
+struct file_section {
 	uint64_t offset;
 	uint64_t size;
 };
@@ -24,8 +24,8 @@ struct container {
 	uint64_t file_size;
 	bool swap;
 	uint64_t attr_stride;
-	struct section attrs;
-	struct section data;
+	struct file_section attrs;
+	struct file_section data;
 	bool has_feature[FEATURE_BITS];
 };
 
@@ -49,14 +49,14 @@ bool container_recognizes(const uint8_t *head, size_t size)
 	       has_magic(head, size, "PERFFILE") || has_blank_header(head, size);
 }
 
-static struct section take_section(struct cursor *c)
+static struct file_section take_section(struct cursor *c)
 {
 	uint64_t offset = cursor_u64(c);
-	return (struct section){ offset, cursor_u64(c) };
+	return (struct file_section){ .offset = offset, .size = cursor_u64(c) };
 }
 
 /* The cursor has failed if the section is not all there. */
-static struct cursor load_section(const struct container *file, struct section section,
+static struct cursor load_section(const struct container *file, struct file_section section,
 				  struct buffer *storage)
 {
 	struct cursor missing = { .data = (const uint8_t *)"", .failed = true };
@@ -108,8 +108,8 @@ static bool decode_file_header(struct container *file, struct cursor *c, struct 
 static bool guess_file_header(struct container *file, struct error *err)
 {
 	AUTO_BUFFER struct buffer storage = { 0 };
-	struct cursor start =
-		load_section(file, (struct section){ 0, MIN(file->file_size, 4u << 20) }, &storage);
+	struct cursor start = load_section(
+		file, (struct file_section){ .size = MIN(file->file_size, 4u << 20) }, &storage);
 
 	for (uint64_t table = FILE_HEADER_SIZE; table < start.size; table += sizeof(uint64_t)) {
 		struct cursor c = start;
@@ -119,15 +119,16 @@ static bool guess_file_header(struct container *file, struct error *err)
 
 		for (cursor_seek(&c, table); attr_size >= PERF_ATTR_SIZE_VER0 && ids_end < table;) {
 			cursor_skip(&c, attr_size);
-			struct section ids = take_section(&c);
+			struct file_section ids = take_section(&c);
 			if (ids.offset != ids_end || !ids.size)
 				break;
 			ids_end = saturating_add(ids_end, ids.size);
 		}
 		if (ids_end == table && table > FILE_HEADER_SIZE) {
 			file->attr_stride = attr_size + SECTION_SIZE;
-			file->attrs = (struct section){ table, c.pos - table };
-			file->data = (struct section){ c.pos, 0 };
+			file->attrs =
+				(struct file_section){ .offset = table, .size = c.pos - table };
+			file->data = (struct file_section){ .offset = c.pos };
 			return true;
 		}
 	}
@@ -152,7 +153,7 @@ static bool read_attrs(const struct container *file, struct events *events, stru
 				 file->attrs.offset);
 	while (cursor_left(&table) >= file->attr_stride) {
 		struct cursor attr = cursor_take(&table, file->attr_stride - SECTION_SIZE);
-		struct section ids = take_section(&table);
+		struct file_section ids = take_section(&table);
 		uint32_t own_size =
 			load_u32(attr.data + offsetof(struct perf_event_attr, size), file->swap);
 
@@ -170,14 +171,14 @@ static bool read_attrs(const struct container *file, struct events *events, stru
 static void read_features(const struct container *file, struct header *header)
 {
 	AUTO_BUFFER struct buffer storage = { 0 };
-	struct section entry = { header->data_end, SECTION_SIZE };
+	struct file_section entry = { .offset = header->data_end, .size = SECTION_SIZE };
 
 	for (unsigned feature = 0; feature < FEATURE_BITS; feature++) {
 		if (!file->has_feature[feature])
 			continue;
 
 		struct cursor c = load_section(file, entry, &storage);
-		struct section section = take_section(&c);
+		struct file_section section = take_section(&c);
 		entry.offset += SECTION_SIZE;
 		if (c.failed || section.offset < header->data_end ||
 		    saturating_add(section.offset, section.size) > file->file_size)

@@ -4,7 +4,7 @@
 #include "ingest/header.h"
 #include "ingest/input.h"
 
-/* Whether an input that starts so is one for container_read, if only to say what is wrong. */
+/* Whether the bytes start a perf.data, even of a kind that container_read then refuses. */
 bool container_recognizes(const uint8_t *head, size_t size);
 
 /*

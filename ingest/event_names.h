@@ -1,15 +1,16 @@
-/* The names of events: where recordings keep them, and what to call those that have none. */
+/* How perf spells the names of events. */
 #pragma once
 
-#include "ingest/events.h"
+#include <stdbool.h>
+#include <stdint.h>
 
-const char *event_builtin_name(const struct event *event, struct arena *arena);
+#include "base/arena.h"
 
-/* Each reads one place that names events. False when it is damaged. */
-bool event_names_from_descriptions(struct events *events, struct cursor feature);
-bool event_names_from_record(struct events *events, const struct record *type_or_update);
-/* simpleperf's lines of "name,type,config". */
-void event_names_from_type_info(struct events *events, const char *lines);
+/* ":u", ":k" or "". */
+const char *event_mode_suffix(bool excludes_user, bool excludes_kernel);
+/* For an event that its recording does not name. */
+const char *event_builtin_name(uint32_t type, uint64_t config, const char *suffix,
+			       struct arena *arena);
 
 /* "cpu_atom/cycles/u" and "cpu_core/cycles/u" are both "cycles:u". Others keep their name. */
 const char *event_name_across_cores(const char *name, struct arena *arena);

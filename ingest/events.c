@@ -79,11 +79,13 @@ bool events_add(struct events *events, struct cursor attr, struct cursor ids, st
 	return true;
 }
 
-void events_rename(struct events *events, size_t index, const char *name, size_t length)
+void events_rename(struct events *events, size_t index, struct cursor name)
 {
-	length = strnlen(name, length);
+	const char *text = (const char *)name.data;
+	size_t length = strnlen(text, name.size);
+
 	if (index < events->recorded_count && length)
-		events->list.items[index].name = arena_text(&events->names, name, length);
+		events->list.items[index].name = arena_text(&events->names, text, length);
 }
 
 static uint8_t size_of_fields(uint64_t sample_type, uint64_t fields)
@@ -110,7 +112,10 @@ static uint8_t id_offset(uint64_t sample_type)
 static void prepare_event(struct events *events, struct event *event, bool by_simpleperf)
 {
 	if (!event->name)
-		event->name = event_builtin_name(event, &events->names);
+		event->name = event_builtin_name(
+			event->type, event->config,
+			event_mode_suffix(event->excludes_user, event->excludes_kernel),
+			&events->names);
 	event->time_offset =
 		offset_in_sample(event->sample_type, PERF_SAMPLE_TIME,
 				 PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID);

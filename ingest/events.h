@@ -53,16 +53,16 @@ void events_deinit(struct events *events);
 
 /* Takes an attr of any size, and the event's ids. */
 bool events_add(struct events *events, struct cursor attr, struct cursor ids, struct error *err);
-void events_rename(struct events *events, size_t index, const char *name, size_t length);
+void events_rename(struct events *events, size_t index, struct cursor name);
 
 /*
- * Called before the first sample: names the rest, works out the layouts, and adds the event that
- * waits are reported under if there will be any.
+ * Called before the first sample: names the unnamed events, works out the layouts, and adds the
+ * event that waits are reported under if there will be any.
  */
 bool events_prepare(struct events *events, bool by_simpleperf, bool traces_off_cpu,
 		    struct error *err);
 
-/* NULL for an id that no event lists. Id 0, which made-up records carry, is the first event. */
+/* NULL for an id that no event lists. Id 0, which synthesized records carry, is the first event. */
 const struct event *events_find(const struct events *events, uint64_t id);
 
 /* 0 when the record has none. */
@@ -81,7 +81,7 @@ static inline const struct event *events_of_sample(const struct events *events,
 	return events_find(events, events_id_of_sample(events, sample));
 }
 
-/* The identity at the end of a kernel record that is no sample. Absent fields are 0. */
+/* The sample_id that ends each kernel record other than a sample. Absent fields are 0. */
 struct trailer {
 	uint32_t tid;
 	uint64_t time;
@@ -90,13 +90,13 @@ struct trailer {
 
 struct trailer events_read_trailer(const struct events *events, const struct record *record);
 
-/* Whether workers leave its sample records alone, and take the settler's versions instead. */
-static inline bool event_is_settled(const struct event *event)
+/* Whether workers skip the event's sample records, and get them from the sample joiner. */
+static inline bool event_needs_joining(const struct event *event)
 {
 	return event->weighs_by_counter || event->defers_user_chain;
 }
 
-/* Not for waits and their switches, nor for the dummy that only carries maps and names. */
+/* False for waits and their switches, and for the dummy event that only carries maps and names. */
 bool event_measures_running(const struct event *event);
 /* What its weights count: "ns", "cycles", "instructions" or "events". */
 const char *event_unit(const struct event *event);

@@ -1,7 +1,6 @@
 #include "ingest/features.h"
 
 #include "base/str.h"
-#include "ingest/event_names.h"
 #include "ingest/simpleperf_features.h"
 
 static const char *take_string(struct header *header, struct cursor *c)
@@ -107,7 +106,7 @@ static bool read_command_line(struct header *header, struct cursor c)
 
 	for (uint32_t i = 0; i < count && !c.failed; i++) {
 		const char *word = take_string(header, &c);
-		/* Its oldest files have no other mark. */
+		/* Nothing else identifies simpleperf's oldest files. */
 		if (i == 0 && word && strstr(path_basename(word), "simpleperf"))
 			header->facts.by_simpleperf = true;
 		buffer_printf(&line, "%s%s", i ? " " : "", word ? word : "");
@@ -117,9 +116,23 @@ static bool read_command_line(struct header *header, struct cursor c)
 	return !c.failed;
 }
 
-static bool read_event_descriptions(struct header *header, struct cursor c)
+static bool read_event_descriptions(struct header *header, struct cursor feature)
 {
-	return event_names_from_descriptions(&header->events, c);
+	struct events *events = &header->events;
+	uint32_t count = cursor_u32(&feature);
+	uint32_t attr_size = cursor_u32(&feature);
+
+	for (uint32_t i = 0; i < count && !feature.failed; i++) {
+		cursor_skip(&feature, attr_size);
+		uint32_t id_count = cursor_u32(&feature);
+		struct cursor name = cursor_take(&feature, cursor_u32(&feature));
+		struct cursor ids = cursor_take(&feature, id_count * sizeof(uint64_t));
+		uint64_t listed = id_count ? map_get(&events->by_id, cursor_u64(&ids)) : 0;
+
+		if (!feature.failed)
+			events_rename(events, listed ? listed - 1 : i, name);
+	}
+	return !feature.failed;
 }
 
 static bool read_initial_maps(struct header *header, struct cursor c)

@@ -4,7 +4,7 @@
 
 #include "base/numbers.h"
 
-/* Room for the largest ordinary record that starts at the very end of a stride. */
+/* Extra bytes, for the largest ordinary record that starts at the very end of a stride. */
 enum { OVERHANG = 64 << 10 };
 
 void file_window_deinit(struct file_window *window)
@@ -14,8 +14,8 @@ void file_window_deinit(struct file_window *window)
 	*window = (struct file_window){ 0 };
 }
 
-const uint8_t *file_window_show(struct file_window *window, int fd, uint64_t offset, size_t size,
-				struct error *err)
+const uint8_t *file_window_map(struct file_window *window, int fd, uint64_t offset, size_t size,
+			       struct error *err)
 {
 	if (window->bytes && window->fd == fd && offset >= window->offset &&
 	    offset + size <= window->offset + window->size)
@@ -29,6 +29,6 @@ const uint8_t *file_window_show(struct file_window *window, int fd, uint64_t off
 		error_format_errno(err, "cannot map the file");
 		return NULL;
 	}
-	*window = (struct file_window){ fd, start, length, bytes };
+	*window = (struct file_window){ .fd = fd, .offset = start, .size = length, .bytes = bytes };
 	return window->bytes + (offset - start);
 }

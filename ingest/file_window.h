@@ -12,7 +12,7 @@
 /* Windows start at multiples of this, so that the kernel can map whole huge pages. */
 enum { FILE_WINDOW_STRIDE = 2 << 20 };
 
-/* A zeroed window shows nothing. */
+/* A zeroed window maps nothing. */
 struct file_window {
 	int fd;
 	uint64_t offset;
@@ -23,12 +23,12 @@ struct file_window {
 void file_window_deinit(struct file_window *window);
 
 /* The bytes hold until the next call. The caller knows that the file has them. NULL on failure. */
-const uint8_t *file_window_show(struct file_window *window, int fd, uint64_t offset, size_t size,
-				struct error *err);
+const uint8_t *file_window_map(struct file_window *window, int fd, uint64_t offset, size_t size,
+			       struct error *err);
 
 /*
  * Each record's header says where the next one is, so a walk would wait for memory at every step.
- * Call this per record. Past large records there is no telling what will be read, so it rests.
+ * Call this per record. After a large record, it fetches only the likely next two headers.
  */
 static inline void prefetch_past_record(const uint8_t *record, size_t size)
 {

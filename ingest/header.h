@@ -52,8 +52,8 @@ struct recording_counts {
 	uint64_t unknown_records;
 	uint64_t unknown_features;
 	uint64_t malformed_records;
-	uint64_t stray_samples; /* of no listed event */
-	uint64_t late_records;	/* that broke the promise of the rounds */
+	uint64_t stray_samples; /* whose id no event lists */
+	uint64_t late_records;	/* older than perf's round markers allow */
 	uint64_t trace_bytes;	/* of Intel PT, ETM and the like */
 	bool saw_kernel_sample;
 	struct time_range sample_times;

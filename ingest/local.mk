@@ -23,28 +23,28 @@ libperfsift_a_SOURCES += \
 	%D%/header.h \
 	%D%/input.c \
 	%D%/input.h \
+	%D%/nested_records.c \
+	%D%/nested_records.h \
 	%D%/processes.c \
 	%D%/processes.h \
 	%D%/raw_sample.c \
 	%D%/raw_sample.h \
 	%D%/record.h \
+	%D%/record_scanner.c \
+	%D%/record_scanner.h \
 	%D%/record_stream.c \
 	%D%/record_stream.h \
 	%D%/recording.c \
 	%D%/recording.h \
-	%D%/scanner.c \
-	%D%/scanner.h \
-	%D%/settler.c \
-	%D%/settler.h \
+	%D%/sample_joiner.c \
+	%D%/sample_joiner.h \
 	%D%/sideband.c \
 	%D%/sideband.h \
 	%D%/simpleperf_features.c \
 	%D%/simpleperf_features.h \
+	%D%/stateful_samples.c \
+	%D%/stateful_samples.h \
 	%D%/time_order.c \
 	%D%/time_order.h \
 	%D%/timeline.c \
-	%D%/timeline.h \
-	%D%/unpack.c \
-	%D%/unpack.h \
-	%D%/unusual_samples.c \
-	%D%/unusual_samples.h
+	%D%/timeline.h

@@ -5,11 +5,10 @@
 #include "base/numbers.h"
 #include "base/str.h"
 
-/* Of a thread, or of a process. Once it is in a history, it has a reference to each of its spaces.
- */
-struct state {
+/* The state of a thread or of a process. In a history, it holds references to its spaces. */
+struct task_state {
 	uint64_t since;
-	uint32_t life;
+	uint32_t epoch;
 	/* A thread's */
 	int32_t pid;
 	const char *name;
@@ -19,7 +18,7 @@ struct state {
 	const struct recorded_binary *jitdump;
 };
 
-typedef ARRAY(struct state) history;
+typedef ARRAY(struct task_state) history;
 
 struct histories {
 	struct map index_by_id; /* plus one */
@@ -32,9 +31,9 @@ struct processes {
 	struct histories threads;
 	struct histories processes;
 	uint64_t sealed;
-	uint32_t lives;
+	uint32_t last_epoch;
 	uint32_t last_space_id;
-	size_t states_after_forgetting;
+	size_t states_after_pruning;
 };
 
 struct processes *processes_create(void)
@@ -44,7 +43,7 @@ struct processes *processes_create(void)
 	return processes;
 }
 
-static void release_spaces(const struct state *state)
+static void release_spaces(const struct task_state *state)
 {
 	address_space_release(state->space);
 	address_space_release(state->space_before_exec);
@@ -71,12 +70,12 @@ void processes_destroy(struct processes *processes)
 }
 
 /* The state at a version, zeroed if there is none. Narrows the task's validity to that state's. */
-static struct state state_at(const struct histories *histories, int32_t id, uint64_t version,
-			     struct task *task)
+static struct task_state state_at(const struct histories *histories, int32_t id, uint64_t version,
+				  struct task *task)
 {
 	uint64_t index_plus_one = map_get(&histories->index_by_id, (uint32_t)id);
 	if (!index_plus_one)
-		return (struct state){ 0 };
+		return (struct task_state){ 0 };
 
 	const history *states = &histories->all.items[index_plus_one - 1];
 	size_t begun = 0;
@@ -90,17 +89,18 @@ static struct state state_at(const struct histories *histories, int32_t id, uint
 	if (begun < states->count)
 		task->valid_to = MIN(task->valid_to, states->items[begun].since - 1);
 	if (!begun)
-		return (struct state){ 0 };
+		return (struct task_state){ 0 };
 	task->valid_from = MAX(task->valid_from, states->items[begun - 1].since);
 	return states->items[begun - 1];
 }
 
-static struct state latest(const struct histories *histories, int32_t id)
+static struct task_state latest(const struct histories *histories, int32_t id)
 {
 	return state_at(histories, id, UINT64_MAX, &(struct task){ 0 });
 }
 
-static void set_state(struct histories *histories, int32_t id, uint64_t version, struct state state)
+static void set_state(struct histories *histories, int32_t id, uint64_t version,
+		      struct task_state state)
 {
 	uint64_t *index_plus_one = map_at(&histories->index_by_id, (uint32_t)id);
 	if (!*index_plus_one) {
@@ -127,9 +127,10 @@ static bool is_jitdump(const struct recorded_binary *binary)
 	return str_starts_with(name, "jit-") && str_ends_with(name, ".dump");
 }
 
-static void apply_map(struct processes *processes, uint64_t version, const struct change *change)
+static void apply_map(struct processes *processes, uint64_t version,
+		      const struct process_change *change)
 {
-	struct state state = latest(&processes->processes, change->pid);
+	struct task_state state = latest(&processes->processes, change->pid);
 
 	state.space = address_space_add(state.space, &change->mapping, &processes->last_space_id);
 	if (is_jitdump(change->mapping.binary))
@@ -138,30 +139,33 @@ static void apply_map(struct processes *processes, uint64_t version, const struc
 	address_space_release(state.space);
 }
 
-static void apply_name(struct processes *processes, uint64_t version, const struct change *change)
+static void apply_name(struct processes *processes, uint64_t version,
+		       const struct process_change *change)
 {
-	struct state state = latest(&processes->threads, change->tid);
+	struct task_state state = latest(&processes->threads, change->tid);
 
 	state.name = change->name;
 	state.pid = change->pid;
 	set_state(&processes->threads, change->tid, version, state);
 }
 
-static void apply_exec(struct processes *processes, uint64_t version, const struct change *change)
+static void apply_exec(struct processes *processes, uint64_t version,
+		       const struct process_change *change)
 {
-	struct state state = {
+	struct task_state state = {
 		.space_before_exec = latest(&processes->processes, change->pid).space,
-		.life = ++processes->lives,
+		.epoch = ++processes->last_epoch,
 	};
 
 	apply_name(processes, version, change);
 	set_state(&processes->processes, change->pid, version, state);
 }
 
-static void apply_fork(struct processes *processes, uint64_t version, const struct change *change)
+static void apply_fork(struct processes *processes, uint64_t version,
+		       const struct process_change *change)
 {
-	struct state parent = latest(&processes->threads, change->parent.tid);
-	struct state child = { .life = ++processes->lives, .pid = change->pid };
+	struct task_state parent = latest(&processes->threads, change->parent.tid);
+	struct task_state child = { .epoch = ++processes->last_epoch, .pid = change->pid };
 
 	if (parent.pid == change->parent.pid)
 		child.name = parent.name;
@@ -169,18 +173,19 @@ static void apply_fork(struct processes *processes, uint64_t version, const stru
 	if (change->pid == change->parent.pid || change->pid != change->tid)
 		return;
 
-	struct state inherited = { 0 };
+	struct task_state inherited = { 0 };
 	if (change->parent.gives_maps)
 		inherited = latest(&processes->processes, change->parent.pid);
 	set_state(&processes->processes, change->pid, version,
-		  (struct state){ .space = inherited.space, .jitdump = inherited.jitdump });
+		  (struct task_state){ .space = inherited.space, .jitdump = inherited.jitdump });
 }
 
-void processes_apply(struct processes *processes, uint64_t version, const struct change *change)
+void processes_apply(struct processes *processes, uint64_t version,
+		     const struct process_change *change)
 {
 	LOCK_UNTIL_RETURN(&processes->lock);
 
-	/* A thread that has been reaped has this pid too, and must not touch the kernel's maps. */
+	/* A reaped thread also has pid -1, and must not touch the kernel's maps. */
 	if (change->pid == KERNEL_PID && change->kind != CHANGE_MAP)
 		return;
 	switch (change->kind) {
@@ -212,10 +217,10 @@ static size_t count_states(const struct processes *processes)
 
 bool processes_have_doubled(const struct processes *processes)
 {
-	return count_states(processes) > 2 * processes->states_after_forgetting;
+	return count_states(processes) > 2 * processes->states_after_pruning;
 }
 
-static void forget_before(struct histories *histories, uint64_t version)
+static void prune_before(struct histories *histories, uint64_t version)
 {
 	array_for_each (states, &histories->all) {
 		size_t ended = 0;
@@ -224,37 +229,38 @@ static void forget_before(struct histories *histories, uint64_t version)
 			release_spaces(&states->items[ended++]);
 		states->count -= ended;
 		histories->state_count -= ended;
-		memmove(states->items, states->items + ended, states->count * sizeof(struct state));
+		memmove(states->items, states->items + ended,
+			states->count * sizeof(struct task_state));
 	}
 }
 
-void processes_forget_before(struct processes *processes, uint64_t version)
+void processes_prune_before(struct processes *processes, uint64_t version)
 {
 	LOCK_UNTIL_RETURN(&processes->lock);
 
-	forget_before(&processes->threads, version);
-	forget_before(&processes->processes, version);
-	processes->states_after_forgetting = count_states(processes);
+	prune_before(&processes->threads, version);
+	prune_before(&processes->processes, version);
+	processes->states_after_pruning = count_states(processes);
 }
 
 struct task processes_find(struct processes *processes, int32_t pid, int32_t tid, uint64_t version)
 {
 	LOCK_UNTIL_RETURN(&processes->lock);
 	struct task task = { .valid_to = processes->sealed };
-	struct state thread = state_at(&processes->threads, tid, version, &task);
-	struct state leader = state_at(&processes->threads, pid, version, &task);
-	struct state process = { 0 };
+	struct task_state thread = state_at(&processes->threads, tid, version, &task);
+	struct task_state leader = state_at(&processes->threads, pid, version, &task);
+	struct task_state process = { 0 };
 
 	if (pid != KERNEL_PID)
 		process = state_at(&processes->processes, pid, version, &task);
 	task.kernel_space = state_at(&processes->processes, KERNEL_PID, version, &task).space;
 
-	/* Under another pid, it is an earlier thread whose tid came round again unannounced. */
+	/* A state with another pid is of an earlier thread: the tid was reused with no record. */
 	task.thread_name = thread.pid == pid ? thread.name : NULL;
 	task.process_name = leader.pid == pid ? leader.name : NULL;
 	task.user_space = process.space;
 	task.space_before_exec = process.space_before_exec;
 	task.jitdump = process.jitdump;
-	task.life = MAX(thread.life, process.life);
+	task.epoch = MAX(thread.epoch, process.epoch);
 	return task;
 }

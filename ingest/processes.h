@@ -1,9 +1,10 @@
 /*
- * Every process and thread, at every moment of a recording.
+ * Every process and thread, at every point of a recording.
  *
- * A moment is a version: the time stamp in a perf file, and the count of samples so far where the
- * order of the file is what counts. The scanner applies changes in version order and runs ahead of
- * the workers, who may then ask about any version that it has sealed, in any order.
+ * A point is called a version. It is the time stamp in a perf file, and the count of samples so far
+ * in a file that is read by position. The scanner applies changes in version order, ahead of the
+ * workers. It seals a version once no more changes can come for it, and workers may then ask about
+ * any sealed version, in any order.
  */
 #pragma once
 
@@ -11,10 +12,10 @@
 
 enum { KERNEL_PID = -1 };
 
-enum change_kind { CHANGE_MAP, CHANGE_NAME, CHANGE_EXEC, CHANGE_FORK };
+enum process_change_kind { CHANGE_MAP, CHANGE_NAME, CHANGE_EXEC, CHANGE_FORK };
 
-struct change {
-	enum change_kind kind;
+struct process_change {
+	enum process_change_kind kind;
 	int32_t pid;
 	int32_t tid;
 	union {
@@ -39,7 +40,7 @@ struct task {
 	const struct address_space *space_before_exec;
 	const struct address_space *kernel_space;
 	const struct recorded_binary *jitdump; /* or NULL */
-	uint32_t life; /* differs after an exec, and when the tid is reused */
+	uint32_t epoch;			       /* changes at an exec, and when the tid is reused */
 };
 
 struct processes;
@@ -48,15 +49,18 @@ struct processes *processes_create(void);
 void processes_destroy(struct processes *processes);
 
 /* The version must be past the seal, and no lower than that of the change before. */
-void processes_apply(struct processes *processes, uint64_t version, const struct change *change);
+void processes_apply(struct processes *processes, uint64_t version,
+		     const struct process_change *change);
 /* Promises that no more changes come at or below this version. */
 void processes_seal(struct processes *processes, uint64_t version);
 
-/* Since it last forgot, so that forgetting is worth its time. For the thread that applies changes.
+/*
+ * Whether the model has doubled since it was last pruned. Pruning is linear, so it waits for that.
+ * Only for the thread that applies changes.
  */
 bool processes_have_doubled(const struct processes *processes);
-/* Frees what held only before this version. Nobody may use a task of an earlier one again. */
-void processes_forget_before(struct processes *processes, uint64_t version);
+/* Frees the states that ended before this version. Tasks of earlier versions become invalid. */
+void processes_prune_before(struct processes *processes, uint64_t version);
 
 /* Safe from any thread. Threads stay known after they exit, since their samples can come later. */
 struct task processes_find(struct processes *processes, int32_t pid, int32_t tid, uint64_t version);

@@ -74,7 +74,7 @@ static void decode_user_state(struct cursor *c, const struct event *event,
 	}
 }
 
-/* perf's BPF off-CPU program writes the real sample into the raw bytes of a carrier. */
+/* perf's BPF off-CPU program writes the real sample into the raw field of a bpf-output sample. */
 static void override_from_bpf(struct cursor raw, struct raw_sample *sample)
 {
 	int32_t pid = (int32_t)cursor_u32(&raw);
@@ -148,7 +148,7 @@ bool raw_sample_decode(const struct event *event, const struct record *record,
 	if (!(fields & rare))
 		return !c.failed;
 
-	/* Handing on a copy lets the cursor above stay in registers. */
+	/* Passing a copy lets the cursor above stay in registers. */
 	struct cursor rest = c;
 	decode_rare_fields(&rest, event, sample);
 	return !rest.failed;

@@ -54,8 +54,11 @@ struct record {
 /* The caller has RECORD_HEADER_SIZE bytes, and has yet to check the size. */
 static inline struct record record_at(const uint8_t *bytes, bool swap)
 {
-	struct record record = { load_u32(bytes, swap), load_u16(bytes + 4, swap), swap,
-				 load_u16(bytes + 6, swap), bytes };
+	struct record record = { .type = load_u32(bytes, swap),
+				 .misc = load_u16(bytes + 4, swap),
+				 .swap = swap,
+				 .size = load_u16(bytes + 6, swap),
+				 .bytes = bytes };
 
 	if (record.type >= RECORD_FIRST_FROM_SIMPLEPERF &&
 	    record.type <= RECORD_LAST_FROM_SIMPLEPERF)
@@ -63,7 +66,7 @@ static inline struct record record_at(const uint8_t *bytes, bool swap)
 	return record;
 }
 
-/* Whether this can be a header at all, rather than text or rubble. Unknown types can. */
+/* Whether this can be a header at all, rather than text or garbage. An unknown type can. */
 static inline bool record_is_plausible(const struct record *record)
 {
 	const uint32_t hiperf_callstack = UINT32_MAX / 2;

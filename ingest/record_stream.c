@@ -36,8 +36,8 @@ static void map_more(struct record_stream *stream, size_t wanted)
 
 	if (in_file <= stream->left)
 		return;
-	stream->next = file_window_show(window, stream->fd, stream->position, MIN(wanted, in_file),
-					stream->err);
+	stream->next = file_window_map(window, stream->fd, stream->position, MIN(wanted, in_file),
+				       stream->err);
 	stream->failed = !stream->next;
 	stream->left =
 		stream->failed ? 0 : MIN(in_file, window->offset + window->size - stream->position);
@@ -62,7 +62,7 @@ static void read_more(struct record_stream *stream, size_t wanted)
 	stream->left = buffered->size;
 }
 
-static bool have(struct record_stream *stream, size_t wanted)
+static bool ensure_bytes(struct record_stream *stream, size_t wanted)
 {
 	if (stream->left < wanted && !stream->failed)
 		(stream->fd < 0 ? read_more : map_more)(stream, wanted);
@@ -91,7 +91,7 @@ void record_stream_skip(struct record_stream *stream, uint64_t size)
 		stream->left = 0;
 		return;
 	}
-	while (size && have(stream, 1)) {
+	while (size && ensure_bytes(stream, 1)) {
 		size_t step = MIN(size, stream->left);
 		consume(stream, step);
 		size -= step;
@@ -111,7 +111,7 @@ static bool skip_text(struct record_stream *stream)
 	warn(stream->warnings, WARN_STRAY_TEXT, .offset = stream->position);
 	while (is_text(*stream->next)) {
 		consume(stream, 1);
-		if (!have(stream, RECORD_HEADER_SIZE))
+		if (!ensure_bytes(stream, RECORD_HEADER_SIZE))
 			return false;
 
 		struct record record = record_at(stream->next, stream->swap);
@@ -123,7 +123,7 @@ static bool skip_text(struct record_stream *stream)
 
 bool record_stream_next_slowly(struct record_stream *stream, struct record *record)
 {
-	if (!have(stream, RECORD_HEADER_SIZE))
+	if (!ensure_bytes(stream, RECORD_HEADER_SIZE))
 		return stream->left ? cut_off(stream) : false;
 
 	*record = record_at(stream->next, stream->swap);
@@ -136,7 +136,7 @@ bool record_stream_next_slowly(struct record_stream *stream, struct record *reco
 		warn(stream->warnings, WARN_CORRUPT_RECORD, .offset = stream->position);
 		return false;
 	}
-	if (!have(stream, record->size))
+	if (!ensure_bytes(stream, record->size))
 		return cut_off(stream);
 	record->bytes = stream->next;
 	consume(stream, record->size);

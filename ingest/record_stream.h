@@ -1,4 +1,4 @@
-/* Cuts a part of a file, or a stream, into records, and stops cleanly where they stop. */
+/* Splits part of a file, or a stream, into records. Damage ends it, with a warning. */
 #pragma once
 
 #include "base/warnings.h"
@@ -7,7 +7,7 @@
 #include "ingest/record.h"
 
 struct record_stream {
-	const uint8_t *next; /* the bytes at hand */
+	const uint8_t *next; /* the bytes that are mapped or buffered */
 	size_t left;
 	uint64_t position; /* of `next`, in the file or stream */
 	bool swap;

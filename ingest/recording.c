@@ -7,11 +7,11 @@
 #include "base/lock.h"
 #include "base/str.h"
 #include "ingest/container.h"
-#include "ingest/scanner.h"
+#include "ingest/record_scanner.h"
 
 /*
- * The scanner stays this far ahead, so that nobody waits for it while its blocks are still warm
- * in the cache.
+ * The scanner stays this far ahead: enough that no worker waits, and little enough that its blocks
+ * are still in the CPU cache.
  */
 enum { READY_BYTES_WANTED = 4 << 20, READY_BLOCKS_WANTED = 64 };
 
@@ -20,7 +20,7 @@ struct recording {
 	struct processes *processes;
 	struct block_store store;
 	ARRAY(struct input *) inputs;
-	struct scanner *scanner;
+	struct record_scanner *scanner;
 
 	pthread_mutex_t lock; /* guards all that follows */
 	pthread_cond_t changed;
@@ -70,8 +70,9 @@ static void note_scanned(struct recording *recording, struct block *block)
 		recording->at_end = true;
 		return;
 	}
-	heap_push(&recording->ready,
-		  (struct heap_entry){ block->times.to, recording->readied++, block });
+	heap_push(&recording->ready, (struct heap_entry){ .key = block->times.to,
+							  .tie_break = recording->readied++,
+							  .item = block });
 	recording->ready_bytes += block->size;
 }
 
@@ -86,10 +87,10 @@ static struct block *pop_ready(struct recording *recording, uint64_t ending_by)
 	return block;
 }
 
-static bool scan_alone(struct recording *recording, struct error *err)
+static bool scan_one_block(struct recording *recording, struct error *err)
 {
 	struct block *block;
-	bool ok = scanner_next_block(recording->scanner, &block, err);
+	bool ok = record_scanner_next_block(recording->scanner, &block, err);
 
 	note_scanned(recording, block);
 	return ok;
@@ -106,10 +107,14 @@ static bool start(struct recording *recording, const char *path, struct progress
 
 	header->facts.modified_at = input_modified_at(recording->inputs.items[0]);
 	progress_restart(progress, total_size(recording));
-	recording->scanner = scanner_create(&(struct scanner_parts){
-		header, recording->processes, &recording->store, recording->inputs.items,
-		recording->inputs.count, progress });
-	if (!scan_alone(recording, err))
+	recording->scanner = record_scanner_create(
+		&(struct record_scanner_parts){ .header = header,
+						.processes = recording->processes,
+						.store = &recording->store,
+						.inputs = recording->inputs.items,
+						.input_count = recording->inputs.count,
+						.progress = progress });
+	if (!scan_one_block(recording, err))
 		return false;
 	header->is_frozen = true;
 	return true;
@@ -143,7 +148,7 @@ void recording_close(struct recording *recording)
 	heap_deinit(&recording->ready);
 	array_free(&recording->taken);
 	array_free(&recording->index);
-	scanner_destroy(recording->scanner);
+	record_scanner_destroy(recording->scanner);
 	block_store_deinit(&recording->store);
 	array_for_each (input, &recording->inputs)
 		input_close(*input);
@@ -165,34 +170,34 @@ struct processes *recording_processes(struct recording *recording)
 
 uint64_t recording_samples_of(const struct recording *recording, size_t event)
 {
-	return scanner_samples_of(recording->scanner, event);
+	return record_scanner_samples_of(recording->scanner, event);
 }
 
-/* Each block is read once, so what came before the oldest one is of no more use. */
-static void forget_the_past(struct recording *recording)
+/* Each block is read once, so process states older than the oldest block are not needed. */
+static void prune_processes(struct recording *recording)
 {
-	uint64_t oldest = scanner_oldest_version(recording->scanner);
+	uint64_t oldest = record_scanner_oldest_version(recording->scanner);
 
 	array_for_each (entry, &recording->ready.entries)
 		oldest = MIN(oldest, ((const struct block *)entry->item)->version_floor);
 	array_for_each (block, &recording->taken)
 		oldest = MIN(oldest, (*block)->version_floor);
-	processes_forget_before(recording->processes, oldest);
+	processes_prune_before(recording->processes, oldest);
 }
 
-/* Called with the lock, and lets go of it meanwhile. */
+/* Called with the lock held. Releases it while scanning. */
 static bool take_turn_at_scanning(struct recording *recording, struct error *err)
 {
 	struct block *block;
 
 	recording->is_scanning = true;
 	pthread_mutex_unlock(&recording->lock);
-	bool ok = scanner_next_block(recording->scanner, &block, err);
+	bool ok = record_scanner_next_block(recording->scanner, &block, err);
 	pthread_mutex_lock(&recording->lock);
 	recording->is_scanning = false;
 	note_scanned(recording, block);
 	if (processes_have_doubled(recording->processes))
-		forget_the_past(recording);
+		prune_processes(recording);
 	pthread_cond_broadcast(&recording->changed);
 	return ok;
 }
@@ -232,7 +237,7 @@ bool recording_scan_ahead(struct recording *recording)
 	return false;
 }
 
-static void strike_off(struct recording *recording, const struct block *block)
+static void remove_from_taken(struct recording *recording, const struct block *block)
 {
 	LOCK_UNTIL_RETURN(&recording->lock);
 	size_t i = 0;
@@ -244,7 +249,7 @@ static void strike_off(struct recording *recording, const struct block *block)
 
 void recording_give_back(struct recording *recording, struct block *block)
 {
-	strike_off(recording, block);
+	remove_from_taken(recording, block);
 	block_store_drop(&recording->store, block);
 }
 
@@ -253,7 +258,7 @@ bool recording_index(struct recording *recording, uint64_t keep_last, struct err
 	struct block *block;
 
 	while (!recording->at_end) {
-		if (!scan_alone(recording, err))
+		if (!scan_one_block(recording, err))
 			return false;
 
 		uint64_t wanted_from =

@@ -1,4 +1,4 @@
-/* A perf or simpleperf recording, as blocks of samples that any number of threads may share out. */
+/* A perf or simpleperf recording, as blocks of samples for any number of threads. */
 #pragma once
 
 #include "base/progress.h"
@@ -19,7 +19,7 @@ void recording_close(struct recording *recording);
 
 struct header *recording_header(struct recording *recording);
 struct processes *recording_processes(struct recording *recording);
-/* So far. Not while threads take blocks. */
+/* The event's samples so far. Do not call it while threads take blocks. */
 uint64_t recording_samples_of(const struct recording *recording, size_t event);
 
 /*
@@ -35,14 +35,14 @@ void recording_give_back(struct recording *recording, struct block *block);
 
 /*
  * The other way: scan to the end first, and keep the blocks for any number of passes. Those that
- * end more than `keep_last` nanoseconds before the last sample are let go.
+ * end more than `keep_last` nanoseconds before the last sample are freed.
  */
 bool recording_index(struct recording *recording, uint64_t keep_last, struct error *err);
 /* NULL unless it has been indexed. */
 struct block **recording_blocks(struct recording *recording, size_t *count);
 
-/* Adds what the scanner has found wanting: damage, losses, unknown parts. */
+/* Adds warnings of what the scanner found: damage, losses and unknown parts. */
 void recording_warn(const struct recording *recording, uint64_t malformed_samples,
 		    struct warnings *warnings);
-/* Samples, or where the recorder cannot tell, records of any kind. */
+/* The number of lost samples, or of lost records where the recorder does not tell them apart. */
 uint64_t recording_lost(const struct recording *recording);

@@ -1,7 +1,6 @@
 #include "ingest/sideband.h"
 
 #include "base/str.h"
-#include "ingest/event_names.h"
 #include "ingest/features.h"
 
 enum { PROT_JIT_SYMFILE = 0x4000 };
@@ -69,7 +68,7 @@ static void decode_file_identity(const struct record *record, struct cursor *c,
 }
 
 static void decode_map(struct header *header, const struct record *record, struct cursor *c,
-		       struct change *change)
+		       struct process_change *change)
 {
 	struct recorded_binary binary = { .kind = BINARY_FILE };
 	struct mapping *mapping = &change->mapping;
@@ -93,7 +92,9 @@ static void decode_map(struct header *header, const struct record *record, struc
 		change->pid = KERNEL_PID;
 		classify_kernel_map(header, &binary, mapping);
 	} else if (is_anonymous(binary.path)) {
-		binary = (struct recorded_binary){ BINARY_ANONYMOUS, change->pid, binary.path };
+		binary = (struct recorded_binary){ .kind = BINARY_ANONYMOUS,
+						   .pid = change->pid,
+						   .path = binary.path };
 	} else if (str_equal(binary.path, "[vdso]")) {
 		/* Old kernels put its address here. */
 		mapping->file_offset = 0;
@@ -103,7 +104,8 @@ static void decode_map(struct header *header, const struct record *record, struc
 }
 
 /* False for code that is being removed: whatever takes its place will hide it. */
-static bool decode_kernel_symbol(struct header *header, struct cursor *c, struct change *change)
+static bool decode_kernel_symbol(struct header *header, struct cursor *c,
+				 struct process_change *change)
 {
 	enum { TYPE_BPF = 1, FLAG_UNREGISTER = 1 };
 	uint64_t start = cursor_u64(c);
@@ -116,14 +118,15 @@ static bool decode_kernel_symbol(struct header *header, struct cursor *c, struct
 		.symbol = take_text(header, c),
 	};
 
-	*change = (struct change){ .kind = CHANGE_MAP, .pid = KERNEL_PID };
-	change->mapping = (struct mapping){ start, saturating_add(start, size), 0,
-					    catalog_binary(&header->catalog, binary) };
+	*change = (struct process_change){ .kind = CHANGE_MAP, .pid = KERNEL_PID };
+	change->mapping = (struct mapping){ .start = start,
+					    .end = saturating_add(start, size),
+					    .binary = catalog_binary(&header->catalog, binary) };
 	return !(flags & FLAG_UNREGISTER);
 }
 
 static void decode_fork(const struct header *header, const struct record *record, struct cursor *c,
-			struct change *change)
+			struct process_change *change)
 {
 	change->kind = CHANGE_FORK;
 	change->pid = (int32_t)cursor_u32(c);
@@ -135,7 +138,7 @@ static void decode_fork(const struct header *header, const struct record *record
 }
 
 enum sideband_result sideband_decode_change(struct header *header, const struct record *record,
-					    struct change *change)
+					    struct process_change *change)
 {
 	struct cursor c = record_body(record);
 	bool applies = true;
@@ -176,6 +179,30 @@ static bool note_attr(struct header *header, struct cursor *c, struct error *err
 	return events_add(&header->events, attr, *c, err);
 }
 
+/* False when the record is damaged. */
+static bool note_event_name(struct events *events, const struct record *type_or_update)
+{
+	enum { UPDATE_OF_NAME = 2 };
+	struct cursor body = record_body(type_or_update);
+	uint64_t first = cursor_u64(&body);
+
+	if (type_or_update->type == RECORD_EVENT_UPDATE) {
+		uint64_t listed = map_get(&events->by_id, cursor_u64(&body));
+		if (first == UPDATE_OF_NAME && (listed || events->recorded_count == 1))
+			events_rename(events, listed ? listed - 1 : 0,
+				      cursor_take(&body, cursor_left(&body)));
+		return !body.failed;
+	}
+	/* The old record has only a config, which events of different types can share. */
+	array_for_each (event, &events->list) {
+		if (event->config == first && !event->name) {
+			events_rename(events, event->index, cursor_take(&body, cursor_left(&body)));
+			break;
+		}
+	}
+	return !body.failed;
+}
+
 static void note_kallsyms(struct header *header, struct cursor *c)
 {
 	struct cursor text = cursor_take(c, cursor_u32(c));
@@ -186,14 +213,14 @@ static void note_kallsyms(struct header *header, struct cursor *c)
 	header->facts.kallsyms_size = strlen(header->facts.kallsyms);
 }
 
-/* Records that describe the recording come first; once it is frozen, they come too late. */
+/* Records that describe the recording come first. They are ignored once the header is frozen. */
 static bool note_description(struct header *header, const struct record *record, struct cursor *c,
 			     struct error *err)
 {
 	if (record->type == RECORD_ATTR && !header->events.is_prepared)
 		return note_attr(header, c, err);
 	if (record->type == RECORD_EVENT_TYPE || record->type == RECORD_EVENT_UPDATE) {
-		c->failed = !event_names_from_record(&header->events, record);
+		c->failed = !note_event_name(&header->events, record);
 	} else if (record->type == RECORD_FEATURE) {
 		uint64_t feature = cursor_u64(c);
 		/* An empty one only marks the end of the list. */

@@ -10,7 +10,7 @@ enum sideband_result { SIDEBAND_CHANGE, SIDEBAND_NOTHING, SIDEBAND_MALFORMED };
 
 /* For MMAP, MMAP2, COMM, FORK and KSYMBOL. */
 enum sideband_result sideband_decode_change(struct header *header, const struct record *record,
-					    struct change *change);
+					    struct process_change *change);
 
-/* For the other records of no fixed place in time. False when the recording cannot be read on. */
+/* For records whose time does not matter. False when the rest of the recording cannot be read. */
 bool sideband_note(struct header *header, const struct record *record, struct error *err);

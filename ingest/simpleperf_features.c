@@ -135,12 +135,41 @@ static uint64_t record_statistic(const char *statistics, const char *key)
 	return found ? strtoull(found + strlen(key), NULL, 10) : 0;
 }
 
+/* Each line is "name,type,config". */
+static void note_event_names(struct events *events, const char *lines)
+{
+	struct map name_by_config[PERF_TYPE_MAX + 1] = { 0 };
+	AUTO_FREE char *copy = mem_strdup(lines);
+	char *rest = copy;
+
+	/* Types above the fixed ones are one PMU each, and rarely meet in a recording. */
+	for (char *line; (line = strsep(&rest, "\n"));) {
+		const char *name = strsep(&line, ",");
+		const char *type = strsep(&line, ",");
+		if (!line)
+			continue;
+		unsigned long kind = strtoul(type, NULL, 10);
+		*map_at(&name_by_config[kind < PERF_TYPE_MAX ? kind : PERF_TYPE_MAX],
+			strtoull(line, NULL, 10)) = (uint64_t)(name - copy) + 1;
+	}
+	array_for_each (event, &events->list) {
+		uint32_t kind = event->type < PERF_TYPE_MAX ? event->type : PERF_TYPE_MAX;
+		uint64_t at = map_get(&name_by_config[kind], event->config);
+		if (at)
+			event->name = arena_printf(
+				&events->names, "%.256s%s", copy + at - 1,
+				event_mode_suffix(event->excludes_user, event->excludes_kernel));
+	}
+	for (size_t i = 0; i < COUNT_OF(name_by_config); i++)
+		map_deinit(&name_by_config[i]);
+}
+
 static void note_meta_info(struct header *header, const char *key, const char *value)
 {
 	struct recording_facts *facts = &header->facts;
 
 	if (str_equal(key, "event_type_info"))
-		event_names_from_type_info(&header->events, value);
+		note_event_names(&header->events, value);
 	else if (str_equal(key, "trace_offcpu"))
 		facts->traces_off_cpu = str_equal(value, "true");
 	else if (str_equal(key, "clockid"))

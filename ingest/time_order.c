@@ -3,16 +3,16 @@
 enum { EVENT_BITS = 17 };
 _Static_assert(EVENTS_LIMIT < 1 << EVENT_BITS, "an event's index must fit beside the ordinal");
 
-struct placed_sample {
+struct sample_position {
 	uint64_t time;
 	uint64_t tie_break;
-	struct block_place place;
+	struct block_position position;
 };
 
 /* One open block. */
 struct sorted_run {
 	struct block_reader reader;
-	ARRAY(struct placed_sample) samples;
+	ARRAY(struct sample_position) samples;
 	size_t next;
 };
 
@@ -25,8 +25,8 @@ static int compare_first_times(const void *left, const void *right)
 
 static int compare_samples(const void *left, const void *right)
 {
-	const struct placed_sample *a = left;
-	const struct placed_sample *b = right;
+	const struct sample_position *a = left;
+	const struct sample_position *b = right;
 	return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->tie_break, b->tie_break);
 }
 
@@ -66,8 +66,10 @@ static void queue_or_close(struct time_order *order, struct sorted_run *run)
 		return;
 	}
 
-	const struct placed_sample *next = &run->samples.items[run->next];
-	heap_push(&order->runs, (struct heap_entry){ next->time, next->tie_break, run });
+	const struct sample_position *next = &run->samples.items[run->next];
+	heap_push(&order->runs, (struct heap_entry){ .key = next->time,
+						     .tie_break = next->tie_break,
+						     .item = run });
 }
 
 static bool open_run(struct time_order *order, const struct block *block, struct error *err)
@@ -81,12 +83,13 @@ static bool open_run(struct time_order *order, const struct block *block, struct
 		return false;
 	}
 	for (struct raw_sample sample; block_reader_next(&run->reader, &sample);) {
-		struct placed_sample placed = { sample.time,
-						sample.ordinal << EVENT_BITS | sample.event->index,
-						run->reader.last };
+		struct sample_position entry = { .time = sample.time,
+						 .tie_break = sample.ordinal << EVENT_BITS |
+							      sample.event->index,
+						 .position = run->reader.last };
 		is_sorted &= !run->samples.count ||
-			     compare_samples(array_last(&run->samples), &placed) < 0;
-		array_push(&run->samples, placed);
+			     compare_samples(array_last(&run->samples), &entry) < 0;
+		array_push(&run->samples, entry);
 	}
 	if (!is_sorted)
 		array_sort(&run->samples, compare_samples);
@@ -118,7 +121,7 @@ enum time_order_result time_order_next(struct time_order *order, struct raw_samp
 		return TIME_ORDER_END;
 
 	struct sorted_run *run = order->current = first.item;
-	run->reader.next = run->samples.items[run->next++].place;
+	run->reader.next = run->samples.items[run->next++].position;
 	if (block_reader_next(&run->reader, sample))
 		return TIME_ORDER_SAMPLE;
 	error_format(err, ERROR_IO, "the file changed while it was being read");

@@ -1,4 +1,4 @@
-/* The samples of indexed blocks in order of time, with only the blocks that overlap at hand. */
+/* The samples of indexed blocks in order of time, with only those blocks open that overlap. */
 #pragma once
 
 #include "base/heap.h"
@@ -14,7 +14,7 @@ struct time_order {
 	uint64_t bytes_done;
 };
 
-/* Covers those of the blocks that meet the range. They are borrowed. */
+/* Covers those of the blocks that overlap the range. They are borrowed. */
 void time_order_init(struct time_order *order, const struct header *header,
 		     struct block *const *blocks, size_t count, struct time_range range);
 void time_order_deinit(struct time_order *order);

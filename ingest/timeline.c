@@ -1,47 +1,49 @@
 #include "ingest/timeline.h"
 
-static void apply_change(struct timeline *timeline, uint64_t version, struct change *change)
+static void apply_change(struct timeline *timeline, uint64_t version, struct process_change *change)
 {
-	/* Without true order, a program's first maps may stand before its exec. */
+	/* Without order by time, a program's first maps may stand before its exec. */
 	if (change->kind == CHANGE_EXEC && !timeline->header->orders_by_time)
 		change->kind = CHANGE_NAME;
 	if (change->kind == CHANGE_FORK)
-		settler_forget(&timeline->settler, change->tid);
+		sample_joiner_forget(&timeline->joiner, change->tid);
 	processes_apply(timeline->processes, version, change);
 }
 
-static void apply(struct timeline *timeline, uint64_t version, struct happening *happening)
+static void apply(struct timeline *timeline, uint64_t version, struct pending_record *pending)
 {
-	struct settler *settler = &timeline->settler;
+	struct sample_joiner *joiner = &timeline->joiner;
 
-	switch (happening->kind) {
-	case HAPPENING_CHANGE:
-		apply_change(timeline, version, &happening->change);
+	switch (pending->kind) {
+	case PENDING_CHANGE:
+		apply_change(timeline, version, &pending->change);
 		break;
-	case HAPPENING_SAMPLE:
-		settler_add(settler, happening->sample);
+	case PENDING_SAMPLE:
+		sample_joiner_add(joiner, pending->sample);
 		break;
-	case HAPPENING_WAKE:
+	case PENDING_WAKE:
 		/* simpleperf names a wait by the maps at its end; late JIT maps depend on that. */
-		settler_wake(settler, happening->tid, happening->time,
-			     timeline->header->orders_by_time ? 0 : version);
+		sample_joiner_wake(joiner, pending->tid, pending->time,
+				   timeline->header->orders_by_time ? 0 : version);
 		break;
-	case HAPPENING_CHAIN:
-		settler_add_chain(settler, happening->tid, happening->chain.cookie,
-				  happening->chain.addresses);
-		free((void *)happening->chain.addresses.bytes);
+	case PENDING_CHAIN:
+		sample_joiner_add_chain(joiner, pending->tid, pending->chain.cookie,
+					pending->chain.addresses);
+		free((void *)pending->chain.addresses.bytes);
 		break;
 	}
 }
 
-void timeline_add(struct timeline *timeline, uint64_t version, const struct happening *happening)
+void timeline_add(struct timeline *timeline, uint64_t version, const struct pending_record *pending)
 {
-	struct happening copy = *happening;
+	struct pending_record copy = *pending;
 
-	timeline->has_held_samples |= happening->kind == HAPPENING_SAMPLE;
+	timeline->has_held_samples |= pending->kind == PENDING_SAMPLE;
 	if (timeline->header->orders_by_time)
-		heap_push(&timeline->queue, (struct heap_entry){ version, timeline->queued++,
-								 mem_copy(&copy, sizeof(copy)) });
+		heap_push(&timeline->queue,
+			  (struct heap_entry){ .key = version,
+					       .tie_break = timeline->queued++,
+					       .item = mem_copy(&copy, sizeof(copy)) });
 	else
 		apply(timeline, version, &copy);
 }
@@ -63,7 +65,7 @@ void timeline_end_round(struct timeline *timeline)
 
 	if (timeline->latest_last_round && timeline->latest_last_round >= timeline->open_from)
 		seal(timeline, timeline->latest_last_round);
-	/* After one absurd time stamp all else is late: go on a round at a time. */
+	/* One absurd time stamp makes every later record late. Then seal a version per round. */
 	else if (timeline->saw_late_record)
 		seal(timeline, timeline->open_from);
 	timeline->latest_last_round = timeline->latest;
@@ -81,6 +83,6 @@ void timeline_catch_up(struct timeline *timeline)
 void timeline_finish(struct timeline *timeline)
 {
 	seal(timeline, UINT64_MAX);
-	settler_finish(&timeline->settler);
+	sample_joiner_finish(&timeline->joiner);
 	heap_deinit(&timeline->queue);
 }

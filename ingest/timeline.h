@@ -1,5 +1,5 @@
 /*
- * Puts what depends on order into order, and applies it to the process model and the settler.
+ * Sorts side-band records by time, and applies them to the process model and the sample joiner.
  *
  * perf writes one CPU's buffer after another, and marks the end of each round. If M(n) is the
  * latest time before marker n, all that is promised is that nothing after marker n+1 is older:
@@ -7,22 +7,23 @@
  *	... M(n) ... | marker n | ... | marker n+1 | no time below M(n)
  *
  * So each marker seals the time that was latest at the one before. With no markers, only the end
- * of the file seals anything. Where position rather than time counts, all applies at once.
+ * of the file seals anything. A file that is read by position needs no sorting.
  */
 #pragma once
 
 #include "ingest/header.h"
 #include "ingest/processes.h"
-#include "ingest/settler.h"
+#include "ingest/sample_joiner.h"
 
-enum happening_kind { HAPPENING_CHANGE, HAPPENING_SAMPLE, HAPPENING_WAKE, HAPPENING_CHAIN };
+enum pending_kind { PENDING_CHANGE, PENDING_SAMPLE, PENDING_WAKE, PENDING_CHAIN };
 
-struct happening {
-	enum happening_kind kind;
+/* A record that waits until all earlier ones have been read. */
+struct pending_record {
+	enum pending_kind kind;
 	int32_t tid;
 	uint64_t time;
 	union {
-		struct change change;
+		struct process_change change;
 		struct held_sample *sample; /* taken over */
 		struct {
 			uint64_t cookie;
@@ -34,7 +35,7 @@ struct happening {
 struct timeline {
 	struct header *header;
 	struct processes *processes;
-	struct settler settler;
+	struct sample_joiner joiner;
 	struct heap queue;
 	uint64_t queued;
 
@@ -42,17 +43,17 @@ struct timeline {
 	uint64_t latest_last_round; /* 0 before the first marker */
 	uint64_t open_from;	    /* every version below this is sealed */
 	bool saw_late_record;
-	bool has_held_samples; /* which come out at their own version, however much later */
+	bool has_held_samples; /* these keep their version, however late they are emitted */
 };
 
-/* The version of a record with this time, met now. One that is late counts as barely in time. */
+/* The version of a record with this time. A late record gets the lowest unsealed version. */
 static inline uint64_t timeline_stamp(struct timeline *timeline, uint64_t time)
 {
 	if (!timeline->header->orders_by_time)
 		return timeline->header->counts.sample_records;
 	if (time < TIME_MADE_UP)
 		timeline->latest = MAX(timeline->latest, time);
-	/* Records that perf makes up have time 0, and a tie with the seal is within the promise. */
+	/* Not late: time 0, which synthesized records have, and a tie with the sealed time. */
 	if (time + 1 < timeline->open_from && time) {
 		timeline->saw_late_record = true;
 		timeline->header->counts.late_records++;
@@ -60,7 +61,8 @@ static inline uint64_t timeline_stamp(struct timeline *timeline, uint64_t time)
 	return MAX(time, timeline->open_from);
 }
 
-void timeline_add(struct timeline *timeline, uint64_t version, const struct happening *happening);
+void timeline_add(struct timeline *timeline, uint64_t version,
+		  const struct pending_record *pending);
 void timeline_end_round(struct timeline *timeline);
 /* Seals what can be sealed without a marker. */
 void timeline_catch_up(struct timeline *timeline);

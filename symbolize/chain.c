@@ -39,7 +39,7 @@ static inline size_t copy_addresses(uint64_t *restrict addresses, struct words w
 	return i;
 }
 
-/* There is room. The kernel part ends with the last kernel address. */
+/* The caller has reserved the space. The kernel part ends with the last kernel address. */
 static void append_words(struct chain *chain, struct words words, bool swap, enum context context)
 {
 	uint64_t *addresses = chain->addresses.items;
@@ -74,7 +74,7 @@ static void put_ip_first(struct chain *chain, const struct raw_sample *sample)
 	chain->kernel_depth += context == CONTEXT_KERNEL;
 }
 
-/* The hardware's calls take the place of the frame pointers'. */
+/* An LBR call stack replaces the user callers that frame pointers gave. */
 static void use_call_branches(struct chain *chain, const struct raw_sample *sample)
 {
 	enum { WORDS = BRANCH_ENTRY_SIZE / sizeof(uint64_t), FROM = 0, TO = 1 };

@@ -7,7 +7,7 @@ enum { STRETCH_BITS = 17 };
 static void fill(struct regions *regions, struct region *region, const struct address_space *space,
 		 uint64_t runtime_addr)
 {
-	struct segment segment = address_space_find(space, runtime_addr);
+	struct map_segment segment = address_space_find(space, runtime_addr);
 
 	*region = (struct region){ address_space_id(space), segment.start,
 				   segment.end - segment.start, .mapping = segment.mapping };

@@ -77,7 +77,7 @@ enum truncation user_stack_complete(struct user_stack *stack, struct chain *chai
 		stack->unwinder = unwinder_create();
 	stack->space = task->user_space;
 	if (sample->event->sample_type & PERF_SAMPLE_STACK_USER && chain->lacks_user_callers)
-		return unwind(stack, chain, &state, map_pair(task->life, (uint32_t)sample->tid));
+		return unwind(stack, chain, &state, map_pair(task->epoch, (uint32_t)sample->tid));
 	if (chain->user_has_return_addresses && chain->addresses.count > chain->kernel_depth &&
 	    sample->event->sample_type & PERF_SAMPLE_CALLCHAIN)
 		restore_caller_of_leaf(stack, chain, &state);

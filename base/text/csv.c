@@ -36,8 +36,10 @@ static const char *take_bare(struct csv *csv, const char *at)
 	return end;
 }
 
-/* Continues in the next lines of `more`, unless it is NULL. Gives NULL if the quote is never
- * closed. */
+/*
+ * Continues in the next lines of `more`, unless it is NULL. Gives NULL if the quote is never
+ * closed.
+ */
 static const char *take_quoted(struct csv *csv, const char *at, struct text_file *more)
 {
 	while (at) {

@@ -15,7 +15,7 @@ enum {
 	TYPOS_MAX = 6,
 	SHOWN_END_COLUMNS = 80, /* of a long candidate; three must fit in one error message */
 };
-#define FAR_AWAY UINT_MAX
+#define TOO_DISTANT UINT_MAX
 
 /* Part of the word: for each byte value, the positions that hold it in either letter case. */
 struct piece {
@@ -23,7 +23,7 @@ struct piece {
 	unsigned length;
 };
 
-/* A word that is longer than a piece is known by its two ends. */
+/* A word longer than PIECE_MAX is compared by its two ends only. */
 struct word {
 	struct piece head;
 	struct piece tail;
@@ -81,7 +81,7 @@ static unsigned count_typos(const struct piece *piece, const char *text, bool wh
 static unsigned typos_as_whole(const struct word *word, const char *text)
 {
 	if (word->tail.length || strlen(text) > word->length + TYPOS_MAX)
-		return FAR_AWAY;
+		return TOO_DISTANT;
 	return count_typos(&word->head, text, true);
 }
 
@@ -94,30 +94,32 @@ static const char *last_component(const char *name)
 	return start;
 }
 
-/* Fewer typos come first; then a whole name, or its last component, before some part of one. */
-static unsigned remoteness(const struct word *word, const char *candidate)
+/* Ranks by typos, and then a whole name or its last component before a substring. */
+static unsigned distance_to(const struct word *word, const char *candidate)
 {
 	unsigned in_part = count_typos(&word->head, candidate, false) +
 			   count_typos(&word->tail, candidate, false);
 	size_t allowed_in_whole = MIN(word->length / 3, (size_t)TYPOS_MAX);
 	if (in_part > allowed_in_whole)
-		return FAR_AWAY;
+		return TOO_DISTANT;
 
 	unsigned as_name = typos_as_whole(word, candidate);
 	unsigned as_component = typos_as_whole(word, last_component(candidate));
 	unsigned in_whole = MIN(as_name, as_component);
-	/* Some part of some name is always near a short word. */
+	/*
+	 * A short word is near some substring of almost any name, so substrings must match better.
+	 */
 	bool part_counts = word->length > 1 && in_part <= word->length / 5;
 	if (part_counts && in_part < in_whole)
 		return 2 * in_part + 1;
-	return in_whole <= allowed_in_whole ? 2 * in_whole : FAR_AWAY;
+	return in_whole <= allowed_in_whole ? 2 * in_whole : TOO_DISTANT;
 }
 
 /* The nearest candidates so far, shortest first. */
 struct shortlist {
 	const char *names[SUGGESTIONS_MAX + 1];
 	size_t count;
-	unsigned remoteness;
+	unsigned distance;
 };
 
 static int compare_names(const char *a, const char *b)
@@ -129,10 +131,10 @@ static int compare_names(const char *a, const char *b)
 
 static void shortlist_offer(struct shortlist *list, const char *name, unsigned distance)
 {
-	if (distance == FAR_AWAY || distance > list->remoteness)
+	if (distance == TOO_DISTANT || distance > list->distance)
 		return;
-	if (distance < list->remoteness)
-		*list = (struct shortlist){ .remoteness = distance };
+	if (distance < list->distance)
+		*list = (struct shortlist){ .distance = distance };
 
 	size_t at = 0;
 	while (at < list->count && compare_names(list->names[at], name) < 0)
@@ -176,10 +178,10 @@ char *suggest(const char *word, const char *const *candidates, size_t count)
 	piece_init(&sought.head, word, head_length);
 	piece_init(&sought.tail, word + sought.length - tail_length, tail_length);
 
-	struct shortlist nearest = { .remoteness = FAR_AWAY };
+	struct shortlist nearest = { .distance = TOO_DISTANT };
 	for (size_t i = 0; i < count && *word; i++)
 		if (!str_equal(candidates[i], word))
 			shortlist_offer(&nearest, candidates[i],
-					remoteness(&sought, candidates[i]));
+					distance_to(&sought, candidates[i]));
 	return describe(&nearest);
 }

@@ -9,7 +9,7 @@
 #define BLANKS " \t"
 #define DIGITS "0123456789"
 
-/* Ends the text before any of these characters that stand last, and returns its length. */
+/* Strips trailing `characters`, and returns the new length. */
 static size_t trim_end(char *text, size_t length, const char *characters)
 {
 	while (length && strchr(characters, text[length - 1]))

@@ -13,7 +13,7 @@ struct folded_source {
 	struct profile profile;
 	struct line_stream lines;
 
-	/* From a first reading, which checks every line. */
+	/* From the first pass, which validates every line. */
 	size_t titles;
 	size_t stacks;
 	size_t cut_line; /* the last, if it is not whole; else 0 */
@@ -32,7 +32,7 @@ static struct folded_source *from_profile(struct profile *profile)
 	return CONTAINER_OF(profile, struct folded_source, profile);
 }
 
-/* The inverse of how a frame is written. Edits the word. */
+/* The frame that `fold` would write as this word. Edits the word. */
 static struct frame_key key_of_word(char *word)
 {
 	static const struct {
@@ -156,7 +156,7 @@ static void deinit_folded(struct profile *profile)
 }
 
 /* Gives what is wrong with the stack, or NULL. */
-static const char *survey_stack(struct folded_source *self, const struct folded_line *line)
+static const char *validate_stack(struct folded_source *self, const struct folded_line *line)
 {
 	size_t callers = 0;
 
@@ -172,8 +172,8 @@ static const char *survey_stack(struct folded_source *self, const struct folded_
 	return callers < NAMED_MAX_DEPTH ? NULL : "the stack has more than a million frames";
 }
 
-/* Likewise, for any line. */
-static const char *survey_line(struct folded_source *self, char *text)
+/* Gives what is wrong with a line of any form, or NULL. */
+static const char *validate_line(struct folded_source *self, char *text)
 {
 	bool has_semicolon = strchr(text, ';');
 	struct folded_line line;
@@ -186,7 +186,7 @@ static const char *survey_line(struct folded_source *self, char *text)
 	}
 	switch (form) {
 	case FOLDED_STACK:
-		return survey_stack(self, &line);
+		return validate_stack(self, &line);
 	case FOLDED_NO_COUNT:
 		if (!self->stacks && !has_semicolon && ++self->titles <= TITLE_LINES_MAX)
 			return NULL;
@@ -205,27 +205,28 @@ static const char *survey_line(struct folded_source *self, char *text)
 }
 
 /*
- * Any text can have a line that ends in a number, so only a call shows that it is meant as stacks.
+ * Any text can have a line that ends in a number. Only a line with a caller, as in `a;b 1`, shows
+ * that it is meant as stacks, so errors before one also say that the format is unknown.
  */
-static bool survey(struct folded_source *self, struct error *err)
+static bool validate(struct folded_source *self, struct error *err)
 {
-	static const char foreign[] = "not a recording, nor folded stacks";
+	static const char not_folded[] = "not a recording, nor folded stacks";
 	const char *fault = NULL;
 	char *text;
 
 	do {
 		if (!line_stream_next(&self->lines, &text, err))
-			return !self->has_callers && error_wrap(err, "%s", foreign);
-	} while (text && !(fault = survey_line(self, text)));
+			return !self->has_callers && error_wrap(err, "%s", not_folded);
+	} while (text && !(fault = validate_line(self, text)));
 
 	if (fault) {
 		error_format(err, ERROR_CORRUPT, "line %zu: %s", self->lines.line_number, fault);
-		return !self->has_callers && error_wrap(err, "%s", foreign);
+		return !self->has_callers && error_wrap(err, "%s", not_folded);
 	}
 	if (self->has_callers || (self->stacks && !self->titles))
 		return true;
 	return error_set(err, ERROR_UNSUPPORTED, "%s: no line is of the form `root;leaf COUNT`",
-			 foreign);
+			 not_folded);
 }
 
 static struct profile *open_folded(struct input *input, const char *file,
@@ -239,7 +240,7 @@ static struct profile *open_folded(struct input *input, const char *file,
 	(void)file;
 	*profile = (struct profile){ &ops, .format = "folded", .frames = options->frames,
 				     .lacks_sample_counts = true, .times = TIME_RANGE_EMPTY };
-	if (!line_stream_init(&self->lines, input, err) || !survey(self, err)) {
+	if (!line_stream_init(&self->lines, input, err) || !validate(self, err)) {
 		profile_close(profile);
 		return NULL;
 	}

@@ -23,7 +23,7 @@ struct fields {
 	struct protobuf_field at[FIELDS_KNOWN];
 };
 
-struct reader {
+struct trace_reader {
 	struct trace *trace;
 	struct input *input;
 	struct buffer bytes;
@@ -62,7 +62,8 @@ static void keep_texts(struct trace *trace, struct cursor message, uint64_t numb
 		array_push(into, keep_text(trace, &field));
 }
 
-static bool add_sample(struct reader *reader, struct cursor message, const struct fields *fields)
+static bool add_sample(struct trace_reader *reader, struct cursor message,
+		       const struct fields *fields)
 {
 	struct trace *trace = reader->trace;
 	struct fields entry;
@@ -72,9 +73,11 @@ static bool add_sample(struct reader *reader, struct cursor message, const struc
 		if (!read_fields(frame.bytes, &entry) || reader->stack.count == NAMED_MAX_DEPTH)
 			return false;
 
-		struct trace_location location = { (uint32_t)entry.at[ENTRY_FILE].value,
-						   (uint32_t)entry.at[ENTRY_SYMBOL].value,
-						   (uint32_t)entry.at[ENTRY_EXECUTION].value };
+		struct trace_location location = {
+			.binary_id = (uint32_t)entry.at[ENTRY_FILE].value,
+			.symbol = (uint32_t)entry.at[ENTRY_SYMBOL].value,
+			.execution = (uint32_t)entry.at[ENTRY_EXECUTION].value
+		};
 		array_push(&reader->stack,
 			   interner_add(&trace->locations, &location, sizeof(location)));
 	}
@@ -83,18 +86,20 @@ static bool add_sample(struct reader *reader, struct cursor message, const struc
 		return false;
 	array_reserve(&reader->stack, 1);
 	array_push(&trace->entries,
-		   (struct trace_entry){ fields->at[SAMPLE_TIME].value, trace->entries.count,
-					 fields->at[SAMPLE_COUNT].value,
-					 (int32_t)fields->at[SAMPLE_TID].value,
-					 (uint32_t)fields->at[SAMPLE_EVENT].value,
-					 interner_add(&trace->stacks, reader->stack.items,
-						      reader->stack.count * sizeof(uint32_t)) });
+		   (struct trace_entry){
+			   .time = fields->at[SAMPLE_TIME].value,
+			   .ordinal = trace->entries.count,
+			   .weight = fields->at[SAMPLE_COUNT].value,
+			   .tid = (int32_t)fields->at[SAMPLE_TID].value,
+			   .event = (uint32_t)fields->at[SAMPLE_EVENT].value,
+			   .stack = interner_add(&trace->stacks, reader->stack.items,
+						 reader->stack.count * sizeof(uint32_t)) });
 	return true;
 }
 
 static void add_binary(struct trace *trace, struct cursor message, const struct fields *fields)
 {
-	struct trace_binary binary = { keep_text(trace, &fields->at[FILE_PATH]) };
+	struct trace_binary binary = { .path = keep_text(trace, &fields->at[FILE_PATH]) };
 	/* Older versions wrote only the demangled names. */
 	bool has_mangled = fields->at[FILE_MANGLED_SYMBOL].number;
 
@@ -107,8 +112,8 @@ static void add_binary(struct trace *trace, struct cursor message, const struct 
 static void add_thread(struct trace *trace, const struct fields *fields)
 {
 	array_push(&trace->threads,
-		   (struct trace_thread){ (int32_t)fields->at[THREAD_PID].value,
-					  keep_text(trace, &fields->at[THREAD_NAME]) });
+		   (struct trace_thread){ .pid = (int32_t)fields->at[THREAD_PID].value,
+					  .name = keep_text(trace, &fields->at[THREAD_NAME]) });
 	*map_at(&trace->thread_by_tid, (uint32_t)fields->at[THREAD_TID].value) =
 		trace->threads.count;
 }
@@ -127,13 +132,13 @@ static void add_switch(struct trace *trace, const struct fields *fields)
 {
 	if (fields->at[SWITCH_IS_IN].value)
 		array_push(&trace->entries,
-			   (struct trace_entry){ fields->at[SWITCH_TIME].value,
-						 trace->entries.count,
+			   (struct trace_entry){ .time = fields->at[SWITCH_TIME].value,
+						 .ordinal = trace->entries.count,
 						 .tid = (int32_t)fields->at[SWITCH_TID].value,
 						 .event = TRACE_SWITCH_IN });
 }
 
-static bool add_record(struct reader *reader, struct cursor record)
+static bool add_record(struct trace_reader *reader, struct cursor record)
 {
 	struct trace *trace = reader->trace;
 	struct protobuf_field body;
@@ -170,7 +175,7 @@ static bool add_record(struct reader *reader, struct cursor record)
 }
 
 /* The cursor has failed if the input ends first. It holds until the next call. */
-static bool take(struct reader *reader, size_t size, struct cursor *taken, struct error *err)
+static bool take(struct trace_reader *reader, size_t size, struct cursor *taken, struct error *err)
 {
 	struct buffer *bytes = &reader->bytes;
 
@@ -193,7 +198,7 @@ static bool take(struct reader *reader, size_t size, struct cursor *taken, struc
 	return true;
 }
 
-static bool read_records(struct reader *reader, struct error *err)
+static bool read_records(struct trace_reader *reader, struct error *err)
 {
 	struct trace *trace = reader->trace;
 
@@ -214,7 +219,7 @@ static bool read_records(struct reader *reader, struct error *err)
 	return false;
 }
 
-static bool read_header(struct reader *reader, struct error *err)
+static bool read_header(struct trace_reader *reader, struct error *err)
 {
 	struct cursor header;
 
@@ -235,7 +240,7 @@ static bool read_header(struct reader *reader, struct error *err)
 
 bool trace_read(struct trace *trace, struct input *input, struct error *err)
 {
-	struct reader reader = { trace, input };
+	struct trace_reader reader = { .trace = trace, .input = input };
 	bool ok = read_header(&reader, err) && read_records(&reader, err);
 
 	buffer_deinit(&reader.bytes);

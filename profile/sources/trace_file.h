@@ -1,6 +1,6 @@
 /*
- * Reads simpleperf's protobuf trace. Names come last in it and samples in no order, so it is held,
- * with each distinct stack once.
+ * Reads simpleperf's protobuf trace. Names come last in it and samples in no order, so it is held
+ * in memory, with each distinct stack once.
  */
 #pragma once
 
@@ -18,7 +18,7 @@ struct trace_location {
 	uint32_t execution;
 };
 
-/* The `event` of an entry that is no sample: its thread is back on a CPU. */
+/* The `event` of an entry that is not a sample, but says that its thread is back on a CPU. */
 #define TRACE_SWITCH_IN UINT32_MAX
 
 struct trace_entry {
@@ -61,7 +61,9 @@ struct trace {
 	struct arena strings;
 };
 
-/* Start with a zeroed trace, and deinit it also after a failure. Damage is no failure. */
+/*
+ * Start with a zeroed trace, and deinit it also after a failure. Damage is recorded, not an error.
+ */
 bool trace_read(struct trace *trace, struct input *input, struct error *err);
 void trace_deinit(struct trace *trace);
 

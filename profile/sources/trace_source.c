@@ -218,7 +218,7 @@ static void derive_waits(struct profile *profile, struct trace *trace)
 		array_push(&profile->events, waits);
 }
 
-static void settle_samples(struct profile *profile, struct trace *trace)
+static void finish_entries(struct profile *profile, struct trace *trace)
 {
 	size_t kept = 0;
 
@@ -260,7 +260,7 @@ static struct profile *open_trace(struct input *input, const char *file,
 	profile_add_fact(profile, "app", "App", self->trace.app);
 	profile_add_fact(profile, "android_sdk", "Android SDK", self->trace.sdk);
 	describe_events(profile, &self->trace);
-	settle_samples(profile, &self->trace);
+	finish_entries(profile, &self->trace);
 	name_locations(self, options);
 	return profile;
 }

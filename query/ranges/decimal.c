@@ -31,7 +31,8 @@ static bool take_sign(const char **text)
 	return !take(text, "+") && (take(text, "-") || take(text, "\u2212"));
 }
 
-/* Returns how many. Those that do not fit are left in the text, which makes it malformed. */
+/* Returns the number of digits taken. Any beyond DIGITS_MAX are left in the text, which makes it
+ * malformed. */
 static int take_digits(const char **text, struct decimal *number)
 {
 	int before = number->count;

@@ -8,7 +8,8 @@
 #include "query/ranges/decimal.h"
 #include "query/ranges/range_header.h"
 
-struct reading {
+/* The rows as read with one decimal mark. */
+struct number_attempt {
 	char mark;
 	range_rows rows;
 	size_t malformed_line; /* of a number that cannot be read this way; 0 for none */
@@ -16,17 +17,17 @@ struct reading {
 	struct error fault; /* the first, of any kind */
 };
 
-struct parser {
+struct range_parser {
 	struct csv csv;
 	struct range_header header;
 	struct interner *names;
-	struct reading by_point;
-	struct reading by_comma;
-	bool is_in_doubt; /* some number means one thing each way */
-	struct error doubt;
+	struct number_attempt by_point;
+	struct number_attempt by_comma;
+	bool is_ambiguous; /* some number means one thing each way */
+	struct error ambiguity;
 };
 
-static const char *cell_of(const struct parser *parser, enum range_field field)
+static const char *cell_of(const struct range_parser *parser, enum range_field field)
 {
 	const struct range_column *column = &parser->header.columns[field];
 	const string_list *cells = &parser->csv.cells;
@@ -35,14 +36,14 @@ static const char *cell_of(const struct parser *parser, enum range_field field)
 								    "";
 }
 
-static void blame(const struct parser *parser, struct reading *reading, enum range_field field,
-		  const char *cause)
+static void note_fault(const struct range_parser *parser, struct number_attempt *attempt,
+		       enum range_field field, const char *cause)
 {
-	if (!reading->has_fault)
-		error_format(&reading->fault, ERROR_USAGE, "line %zu: the %s '%.60s' %s",
+	if (!attempt->has_fault)
+		error_format(&attempt->fault, ERROR_USAGE, "line %zu: the %s '%.60s' %s",
 			     parser->csv.line_number, range_field_name(field),
 			     cell_of(parser, field), cause);
-	reading->has_fault = true;
+	attempt->has_fault = true;
 }
 
 static const char *cause_of_malformed(const char *cell, char mark)
@@ -56,77 +57,81 @@ static const char *cause_of_malformed(const char *cell, char mark)
 	return "uses points and commas otherwise than the numbers before it";
 }
 
-static int64_t read_number(const struct parser *parser, struct reading *reading,
+static int64_t read_number(const struct range_parser *parser, struct number_attempt *attempt,
 			   enum range_field field)
 {
 	const struct range_column *column = &parser->header.columns[field];
 	const char *cell = cell_of(parser, field);
 	int64_t value = 0;
 
-	switch (decimal_parse(cell, reading->mark, column->scale, &value)) {
+	switch (decimal_parse(cell, attempt->mark, column->scale, &value)) {
 	case DECIMAL_EXACT:
 		break;
 	case DECIMAL_ROUNDED:
 		if (field == FIELD_TID)
-			blame(parser, reading, field, "is not a thread id");
+			note_fault(parser, attempt, field, "is not a thread id");
 		else if (!column->has_unit)
-			blame(parser, reading, field,
-			      "is not whole nanoseconds; give the unit in the header, as in "
-			      "'start (ms)'");
+			note_fault(parser, attempt, field,
+				   "is not whole nanoseconds; give the unit in the header, as in "
+				   "'start (ms)'");
 		break;
 	case DECIMAL_TOO_LARGE:
-		blame(parser, reading, field, "is too large");
+		note_fault(parser, attempt, field, "is too large");
 		break;
 	case DECIMAL_CUT_SHORT:
-		blame(parser, reading, field,
-		      "has lost its last digits, as in a spreadsheet; save it with all of them");
+		note_fault(
+			parser, attempt, field,
+			"has lost its last digits, as in a spreadsheet; save it with all of them");
 		break;
 	case DECIMAL_MALFORMED:
-		blame(parser, reading, field, cause_of_malformed(cell, reading->mark));
-		reading->malformed_line = parser->csv.line_number;
+		note_fault(parser, attempt, field, cause_of_malformed(cell, attempt->mark));
+		attempt->malformed_line = parser->csv.line_number;
 		break;
 	}
 	return value;
 }
 
-static void read_row(const struct parser *parser, struct reading *reading, uint32_t name)
+static void read_row(const struct range_parser *parser, struct number_attempt *attempt,
+		     uint32_t name)
 {
 	enum range_field last =
 		parser->header.columns[FIELD_END].is_present ? FIELD_END : FIELD_DURATION;
 
-	if (reading->malformed_line)
+	if (attempt->malformed_line)
 		return;
 
-	int64_t start = read_number(parser, reading, FIELD_START);
-	int64_t end = read_number(parser, reading, last);
-	int64_t tid = *cell_of(parser, FIELD_TID) ? read_number(parser, reading, FIELD_TID) : -1;
+	int64_t start = read_number(parser, attempt, FIELD_START);
+	int64_t end = read_number(parser, attempt, last);
+	int64_t tid = *cell_of(parser, FIELD_TID) ? read_number(parser, attempt, FIELD_TID) : -1;
 	if (last == FIELD_DURATION && __builtin_add_overflow(start, end, &end))
-		blame(parser, reading, last, "is too large");
+		note_fault(parser, attempt, last, "is too large");
 	if (end < start)
-		blame(parser, reading, last,
-		      last == FIELD_END ? "is before the start" : "is negative");
+		note_fault(parser, attempt, last,
+			   last == FIELD_END ? "is before the start" : "is negative");
 	if (tid < -1 || tid > INT32_MAX)
-		blame(parser, reading, FIELD_TID, "is not a thread id");
-	array_push(&reading->rows, (struct range_row){ start, end, name, (int32_t)tid });
+		note_fault(parser, attempt, FIELD_TID, "is not a thread id");
+	array_push(&attempt->rows,
+		   (struct range_row){
+			   .start = start, .end = end, .name = name, .tid = (int32_t)tid });
 }
 
-/* Commas between cells vouch for a decimal point, unless a time has a comma of its own. */
-static void note_doubt(struct parser *parser)
+/* A file with commas between cells uses a decimal point, unless a time has a comma too. */
+static void note_ambiguity(struct range_parser *parser)
 {
 	for (enum range_field field = FIELD_START; field <= FIELD_DURATION; field++) {
 		const char *cell = cell_of(parser, field);
 		bool is_in_nanoseconds = !parser->header.columns[field].scale;
-		bool is_doubtful = parser->csv.delimiter == ',' ?
-					   strchr(cell, ',') && !is_in_nanoseconds :
-					   strpbrk(cell, ".,") != NULL;
+		bool cell_is_ambiguous = parser->csv.delimiter == ',' ?
+						 strchr(cell, ',') && !is_in_nanoseconds :
+						 strpbrk(cell, ".,") != NULL;
 
-		if (is_doubtful && !parser->is_in_doubt)
-			error_format(&parser->doubt, ERROR_USAGE,
+		if (cell_is_ambiguous && !parser->is_ambiguous)
+			error_format(&parser->ambiguity, ERROR_USAGE,
 				     "line %zu: the %s '%.60s' may have decimals or thousands, and "
 				     "no other number tells; write it with a fourth decimal, or "
 				     "without the separator",
 				     parser->csv.line_number, range_field_name(field), cell);
-		parser->is_in_doubt |= is_doubtful;
+		parser->is_ambiguous |= cell_is_ambiguous;
 	}
 }
 
@@ -136,7 +141,7 @@ static const char *without_default_domain(const char *name)
 	return name[0] == ':' && name[1] != ':' ? name + 1 : name;
 }
 
-static bool take_row(struct parser *parser, struct error *err)
+static bool take_row(struct range_parser *parser, struct error *err)
 {
 	const string_list *cells = &parser->csv.cells;
 	const char *name = without_default_domain(cell_of(parser, FIELD_NAME));
@@ -153,11 +158,11 @@ static bool take_row(struct parser *parser, struct error *err)
 	uint32_t id = interner_add_string(parser->names, *name ? name : "<unnamed>");
 	read_row(parser, &parser->by_point, id);
 	read_row(parser, &parser->by_comma, id);
-	note_doubt(parser);
+	note_ambiguity(parser);
 	return true;
 }
 
-static bool read_rows(struct parser *parser, struct error *err)
+static bool read_rows(struct range_parser *parser, struct error *err)
 {
 	while (!parser->by_point.malformed_line || !parser->by_comma.malformed_line) {
 		enum csv_result result = csv_next_row(&parser->csv, err);
@@ -170,19 +175,20 @@ static bool read_rows(struct parser *parser, struct error *err)
 	return true;
 }
 
-static size_t lines_survived(const struct reading *reading)
+static size_t lines_survived(const struct number_attempt *attempt)
 {
-	return reading->malformed_line ? reading->malformed_line : SIZE_MAX;
+	return attempt->malformed_line ? attempt->malformed_line : SIZE_MAX;
 }
 
-static bool choose_reading(struct parser *parser, range_rows *rows, struct error *err)
+static bool choose_attempt(struct range_parser *parser, range_rows *rows, struct error *err)
 {
-	struct reading *point = &parser->by_point;
-	struct reading *comma = &parser->by_comma;
-	struct reading *chosen = lines_survived(comma) > lines_survived(point) ? comma : point;
+	struct number_attempt *point = &parser->by_point;
+	struct number_attempt *comma = &parser->by_comma;
+	struct number_attempt *chosen =
+		lines_survived(comma) > lines_survived(point) ? comma : point;
 
-	if (parser->is_in_doubt && !point->malformed_line && !comma->malformed_line) {
-		*err = parser->doubt;
+	if (parser->is_ambiguous && !point->malformed_line && !comma->malformed_line) {
+		*err = parser->ambiguity;
 		return false;
 	}
 	if (chosen->has_fault) {
@@ -197,11 +203,12 @@ static bool choose_reading(struct parser *parser, range_rows *rows, struct error
 /* Takes over the text. */
 static bool parse(struct range_file *file, struct text_file *text, struct error *err)
 {
-	struct parser parser = {
-		.csv = { text }, .names = &file->names, .by_point = { '.' }, .by_comma = { ',' }
-	};
+	struct range_parser parser = { .csv = { .file = text },
+				       .names = &file->names,
+				       .by_point = { .mark = '.' },
+				       .by_comma = { .mark = ',' } };
 	bool ok = range_header_find(&parser.header, &parser.csv, err) && read_rows(&parser, err) &&
-		  choose_reading(&parser, &file->rows, err);
+		  choose_attempt(&parser, &file->rows, err);
 
 	array_free(&parser.by_point.rows);
 	array_free(&parser.by_comma.rows);

@@ -39,7 +39,7 @@ static void take_unit(const char **text, struct range_column *column)
 	}
 }
 
-/* One line, seen as a header. */
+/* What one line would mean if it were the header. */
 struct candidate {
 	struct range_header header;
 	const char *twice;	  /* a title for a field that already has a column */
@@ -50,7 +50,7 @@ struct candidate {
 static void match_title(struct candidate *candidate, enum range_field field, const char *title,
 			size_t index)
 {
-	struct range_column column = { true, index };
+	struct range_column column = { .is_present = true, .index = index };
 	const char *rest = title + strspn(title, "# ");
 	bool is_time = field != FIELD_NAME && field != FIELD_TID;
 
@@ -79,7 +79,7 @@ static struct candidate match_row(const struct csv *csv)
 	return candidate;
 }
 
-/* Gives the number of needed columns that it lacks, and one of them. */
+/* Counts the required columns that the header lacks, and sets *missing to one of them. */
 static size_t count_missing(const struct range_header *header, enum range_field *missing)
 {
 	size_t count = 0;

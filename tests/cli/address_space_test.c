@@ -37,7 +37,7 @@ static void every_moment_shows_the_latest_map_at_each_address(void **state)
 			address_space_release(moments[count]);
 	for (size_t count = 0; count <= MAPS; count += 3) {
 		for (uint64_t address = 0; address < ADDRESSES; address++) {
-			struct segment found = address_space_find(moments[count], address);
+			struct map_segment found = address_space_find(moments[count], address);
 			int64_t wanted = latest_covering(maps, count, address);
 
 			assert_int_equal(found.mapping ? (int64_t)found.mapping->file_offset : -1,

@@ -1,14 +1,14 @@
-#include "ingest/scanner.h"
+#include "ingest/record_scanner.h"
 
 #include <inttypes.h>
 
+#include "ingest/nested_records.h"
 #include "ingest/record_stream.h"
 #include "ingest/sideband.h"
-#include "ingest/unpack.h"
-#include "ingest/unusual_samples.h"
+#include "ingest/stateful_samples.h"
 
-struct scanner {
-	struct scanner_parts parts;
+struct record_scanner {
+	struct record_scanner_parts parts;
 	struct header *header;
 	size_t input_index;
 	struct record_stream stream;
@@ -17,13 +17,13 @@ struct scanner {
 	struct buffer split_pieces;
 
 	struct timeline timeline;
-	struct unusual_samples unusual;
+	struct stateful_samples stateful;
 	struct block_builder builder;
 
 	uint64_t *samples_by_event; /* NULL until the events are prepared */
 	size_t first_event;
 	size_t usual_time_offset; /* for samples of an unlisted event */
-	bool expects_unusual;
+	bool expects_stateful;
 	bool at_end;
 	bool failed;
 	struct error error;
@@ -39,7 +39,7 @@ static bool orders_by_time(const struct header *header)
 }
 
 /* In a pipe the events come as records, so this waits for the first record that needs them. */
-static bool prepare_events(struct scanner *scanner)
+static bool prepare_events(struct record_scanner *scanner)
 {
 	struct header *header = scanner->header;
 	struct events *events = &header->events;
@@ -55,7 +55,7 @@ static bool prepare_events(struct scanner *scanner)
 	header->facts.uses_system_clock = events->list.items[0].uses_system_clock;
 	scanner->samples_by_event = mem_zeroed(events->list.count, sizeof(uint64_t));
 	scanner->usual_time_offset = events->list.items[0].time_offset;
-	scanner->expects_unusual = unusual_samples_expected(events);
+	scanner->expects_stateful = stateful_samples_expected(events);
 	for (size_t i = events->recorded_count; i--;)
 		if (event_measures_running(&events->list.items[i]))
 			scanner->first_event = i;
@@ -63,7 +63,8 @@ static bool prepare_events(struct scanner *scanner)
 }
 
 /* `in_file` says that the record is the last one that the stream gave from a plain file. */
-static inline void scan_sample(struct scanner *scanner, const struct record *record, bool in_file)
+static inline void scan_sample(struct record_scanner *scanner, const struct record *record,
+			       bool in_file)
 {
 	struct header *header = scanner->header;
 	const struct event *event = events_of_sample(&header->events, record);
@@ -77,11 +78,11 @@ static inline void scan_sample(struct scanner *scanner, const struct record *rec
 	}
 	stamp.version = timeline_stamp(&scanner->timeline, stamp.time);
 
-	if (event && !scanner->expects_unusual)
+	if (event && !scanner->expects_stateful)
 		scanner->samples_by_event[event->index]++;
 	else
-		unusual_samples_add(&scanner->unusual, record, event, stamp.version,
-				    scanner->samples_by_event);
+		stateful_samples_add(&scanner->stateful, record, event, stamp.version,
+				     scanner->samples_by_event);
 	if (in_file)
 		block_builder_add_range(&scanner->builder, scanner->stream.fd,
 					scanner->stream.position - record->size, record->size,
@@ -92,23 +93,26 @@ static inline void scan_sample(struct scanner *scanner, const struct record *rec
 	header->counts.sample_records++;
 }
 
-static void scan_change(struct scanner *scanner, const struct record *record)
+static void scan_change(struct record_scanner *scanner, const struct record *record)
 {
 	struct header *header = scanner->header;
-	struct happening happening = { HAPPENING_CHANGE };
-	enum sideband_result result = sideband_decode_change(header, record, &happening.change);
+	struct pending_record pending = { .kind = PENDING_CHANGE };
+	enum sideband_result result = sideband_decode_change(header, record, &pending.change);
 	uint64_t time = events_read_trailer(&header->events, record).time;
 
 	header->counts.malformed_records += result == SIDEBAND_MALFORMED;
 	if (result == SIDEBAND_CHANGE)
 		timeline_add(&scanner->timeline,
 			     timeline_stamp(&scanner->timeline, time == UINT64_MAX ? 0 : time),
-			     &happening);
+			     &pending);
 }
 
-static void end_round(struct scanner *scanner)
+static void end_round(struct record_scanner *scanner)
 {
-	/* The files of a directory are read one after another, so no round holds for them all. */
+	/*
+	 * The files of a directory are read one after another, so a round in one says nothing of
+	 * the others.
+	 */
 	if (scanner->parts.input_count > 1)
 		return;
 	timeline_end_round(&scanner->timeline);
@@ -116,7 +120,7 @@ static void end_round(struct scanner *scanner)
 	scanner->builder.version_floor = scanner->timeline.open_from;
 }
 
-static void scan_kernel_record(struct scanner *scanner, const struct record *record)
+static void scan_kernel_record(struct record_scanner *scanner, const struct record *record)
 {
 	switch (record->type) {
 	case PERF_RECORD_SAMPLE:
@@ -133,15 +137,15 @@ static void scan_kernel_record(struct scanner *scanner, const struct record *rec
 	case PERF_RECORD_SWITCH_CPU_WIDE:
 	case RECORD_CALLCHAIN_DEFERRED:
 	case RECORD_EVENT_ID:
-		unusual_samples_note(&scanner->unusual, record);
+		stateful_samples_note(&scanner->stateful, record);
 		break;
 	default:
 		sideband_note(scanner->header, record, &scanner->error);
 	}
 }
 
-/* Any record but those that carry others. */
-static void scan_plain_record(struct scanner *scanner, const struct record *record)
+/* For any record that does not contain other records. */
+static void scan_plain_record(struct record_scanner *scanner, const struct record *record)
 {
 	if (record->type <= RECORD_LAST_FROM_KERNEL || record->type == RECORD_EVENT_ID) {
 		if (prepare_events(scanner))
@@ -153,16 +157,16 @@ static void scan_plain_record(struct scanner *scanner, const struct record *reco
 	}
 }
 
-static void scan_piece_or_plain(struct scanner *scanner, const struct record *record)
+static void scan_piece_or_plain(struct record_scanner *scanner, const struct record *record)
 {
 	struct record whole;
 
 	if (record->type == RECORD_SPLIT) {
-		split_add(&scanner->split_pieces, record);
+		split_pieces_add(&scanner->split_pieces, record);
 	} else if (record->type != RECORD_SPLIT_END) {
 		scan_plain_record(scanner, record);
 	} else {
-		if (split_join(&scanner->split_pieces, record->swap, &whole))
+		if (split_pieces_join(&scanner->split_pieces, record->swap, &whole))
 			scan_plain_record(scanner, &whole);
 		else
 			scanner->header->counts.malformed_records++;
@@ -170,7 +174,7 @@ static void scan_piece_or_plain(struct scanner *scanner, const struct record *re
 	}
 }
 
-static void scan_record(struct scanner *scanner, const struct record *record)
+static void scan_record(struct record_scanner *scanner, const struct record *record)
 {
 	if (record->type != RECORD_COMPRESSED && record->type != RECORD_COMPRESSED2) {
 		scan_piece_or_plain(scanner, record);
@@ -182,7 +186,7 @@ static void scan_record(struct scanner *scanner, const struct record *record)
 }
 
 /* Two kinds of record are followed by bytes that their size leaves out. */
-static void skip_payload(struct scanner *scanner, const struct record *record)
+static void skip_payload(struct record_scanner *scanner, const struct record *record)
 {
 	enum { LARGEST_TRACING_DATA_HEADER = 16 };
 	struct cursor body = record_body(record);
@@ -201,7 +205,7 @@ static void skip_payload(struct scanner *scanner, const struct record *record)
 	}
 }
 
-static void scan_initial_records(struct scanner *scanner)
+static void scan_initial_records(struct record_scanner *scanner)
 {
 	struct header *header = scanner->header;
 	struct cursor c = cursor_over(header->initial_records.data, header->initial_records.size,
@@ -216,7 +220,7 @@ static void scan_initial_records(struct scanner *scanner)
 	unpacker_finish(&scanner->unpacker, &header->warnings);
 }
 
-static void open_stream(struct scanner *scanner)
+static void open_stream(struct record_scanner *scanner)
 {
 	struct header *header = scanner->header;
 	bool is_first = scanner->input_index == 0;
@@ -229,27 +233,28 @@ static void open_stream(struct scanner *scanner)
 	scanner->reported_position = 0;
 }
 
-struct scanner *scanner_create(const struct scanner_parts *parts)
+struct record_scanner *record_scanner_create(const struct record_scanner_parts *parts)
 {
-	struct scanner *scanner = mem_zeroed(1, sizeof(*scanner));
+	struct record_scanner *scanner = mem_zeroed(1, sizeof(*scanner));
 
 	scanner->parts = *parts;
 	scanner->header = parts->header;
 	block_builder_init(&scanner->builder, parts->store, &scanner->error);
-	scanner->timeline = (struct timeline){ parts->header, parts->processes,
-					       .settler.builder = &scanner->builder };
-	scanner->unusual.timeline = &scanner->timeline;
+	scanner->timeline = (struct timeline){ .header = parts->header,
+					       .processes = parts->processes,
+					       .joiner.builder = &scanner->builder };
+	scanner->stateful.timeline = &scanner->timeline;
 	scan_initial_records(scanner);
 	open_stream(scanner);
 	return scanner;
 }
 
-void scanner_destroy(struct scanner *scanner)
+void record_scanner_destroy(struct record_scanner *scanner)
 {
 	if (!scanner)
 		return;
 	timeline_finish(&scanner->timeline);
-	unusual_samples_deinit(&scanner->unusual);
+	stateful_samples_deinit(&scanner->stateful);
 	block_builder_deinit(&scanner->builder);
 	unpacker_finish(&scanner->unpacker, &scanner->header->warnings);
 	record_stream_deinit(&scanner->stream);
@@ -258,7 +263,7 @@ void scanner_destroy(struct scanner *scanner)
 	free(scanner);
 }
 
-static void end_stream(struct scanner *scanner)
+static void end_stream(struct record_scanner *scanner)
 {
 	struct warnings *warnings = &scanner->header->warnings;
 	const char *damage = input_damage(scanner->stream.input);
@@ -279,7 +284,7 @@ static void end_stream(struct scanner *scanner)
 }
 
 /* Stops when a block has been closed, since one may then be ready. */
-static void scan_on(struct scanner *scanner)
+static void scan_to_next_block(struct record_scanner *scanner)
 {
 	uint64_t closed = scanner->builder.closed_count;
 	bool is_file = scanner->stream.fd >= 0;
@@ -306,37 +311,39 @@ static void scan_on(struct scanner *scanner)
 	scanner->reported_position = scanner->stream.position;
 }
 
-static struct block *take_ready_block(struct scanner *scanner)
+static struct block *take_ready_block(struct record_scanner *scanner)
 {
 	if (scanner->at_end)
 		return block_builder_release(&scanner->builder, UINT64_MAX);
-	if (!scanner->timeline.open_from || !scanner_samples_of(scanner, scanner->first_event))
+	if (!scanner->timeline.open_from ||
+	    !record_scanner_samples_of(scanner, scanner->first_event))
 		return NULL;
 	return block_builder_release(&scanner->builder, scanner->timeline.open_from - 1);
 }
 
-bool scanner_next_block(struct scanner *scanner, struct block **block, struct error *err)
+bool record_scanner_next_block(struct record_scanner *scanner, struct block **block,
+			       struct error *err)
 {
 	while (!scanner->failed && !scanner->builder.failed) {
 		*block = take_ready_block(scanner);
 		if (*block || scanner->at_end)
 			return true;
-		scan_on(scanner);
+		scan_to_next_block(scanner);
 	}
 	*block = NULL;
 	*err = scanner->error;
 	return false;
 }
 
-uint64_t scanner_oldest_version(const struct scanner *scanner)
+uint64_t record_scanner_oldest_version(const struct record_scanner *scanner)
 {
 	return scanner->timeline.has_held_samples ? 0 :
 						    block_builder_oldest_floor(&scanner->builder);
 }
 
-uint64_t scanner_samples_of(const struct scanner *scanner, size_t event)
+uint64_t record_scanner_samples_of(const struct record_scanner *scanner, size_t event)
 {
 	if (event >= scanner->header->events.recorded_count)
-		return scanner->timeline.settler.waits;
+		return scanner->timeline.joiner.waits;
 	return scanner->samples_by_event ? scanner->samples_by_event[event] : 0;
 }

@@ -1,11 +1,11 @@
-#include "ingest/unusual_samples.h"
+#include "ingest/stateful_samples.h"
 
 #include "base/hash.h"
 
-void unusual_samples_deinit(struct unusual_samples *unusual)
+void stateful_samples_deinit(struct stateful_samples *stateful)
 {
-	map_deinit(&unusual->counter_totals);
-	map_deinit(&unusual->late_ids);
+	map_deinit(&stateful->counter_totals);
+	map_deinit(&stateful->late_ids);
 }
 
 static bool derives_waits(const struct events *events)
@@ -13,39 +13,39 @@ static bool derives_waits(const struct events *events)
 	return events->list.count > events->recorded_count;
 }
 
-bool unusual_samples_expected(const struct events *events)
+bool stateful_samples_expected(const struct events *events)
 {
 	array_for_each (event, &events->list)
-		if (event_is_settled(event))
+		if (event_needs_joining(event))
 			return true;
 	return derives_waits(events);
 }
 
-static const struct event *find_event(struct unusual_samples *unusual, uint64_t id)
+static const struct event *find_event(struct stateful_samples *stateful, uint64_t id)
 {
-	const struct events *events = &unusual->timeline->header->events;
-	uint64_t late = map_get(&unusual->late_ids, id);
+	const struct events *events = &stateful->timeline->header->events;
+	uint64_t late = map_get(&stateful->late_ids, id);
 
 	return late ? &events->list.items[late - 1] : events_find(events, id);
 }
 
-static void hand_on(struct unusual_samples *unusual, struct held_sample *held)
+static void submit(struct stateful_samples *stateful, struct held_sample *held)
 {
-	/* Only what waits for another record needs its turn. */
+	/* Only a sample that waits for another record has to be sorted by time. */
 	if (held->awaits_chain || held->is_open_wait)
-		timeline_add(unusual->timeline, held->settled.version,
-			     &(struct happening){ HAPPENING_SAMPLE, .sample = held });
+		timeline_add(stateful->timeline, held->joined.version,
+			     &(struct pending_record){ .kind = PENDING_SAMPLE, .sample = held });
 	else
-		settler_add(&unusual->timeline->settler, held);
+		sample_joiner_add(&stateful->timeline->joiner, held);
 }
 
 /* One counter's records all come through one ring buffer, so the order of the file will do. */
-static uint64_t counter_delta(struct unusual_samples *unusual, const struct raw_sample *sample,
+static uint64_t counter_delta(struct stateful_samples *stateful, const struct raw_sample *sample,
 			      uint64_t counter, uint64_t total)
 {
 	bool is_per_thread =
-		sample->event->inherits && !unusual->timeline->header->facts.by_simpleperf;
-	uint64_t *last = map_at(&unusual->counter_totals,
+		sample->event->inherits && !stateful->timeline->header->facts.by_simpleperf;
+	uint64_t *last = map_at(&stateful->counter_totals,
 				hash_u64(counter) + (is_per_thread ? (uint32_t)sample->tid : 0));
 	uint64_t delta = total >= *last ? total - *last : total;
 
@@ -53,10 +53,10 @@ static uint64_t counter_delta(struct unusual_samples *unusual, const struct raw_
 	return delta;
 }
 
-static void add_group_members(struct unusual_samples *unusual, const struct record *record,
+static void add_group_members(struct stateful_samples *stateful, const struct record *record,
 			      const struct raw_sample *sample, uint64_t *samples_by_event)
 {
-	const struct header *header = unusual->timeline->header;
+	const struct header *header = stateful->timeline->header;
 	size_t members = MIN(raw_sample_counter_count(sample), header->events.recorded_count);
 
 	for (size_t member = 0; member < members; member++) {
@@ -66,14 +66,14 @@ static void add_group_members(struct unusual_samples *unusual, const struct reco
 		size_t by_position = sample->event->index + member;
 		const struct event *event = NULL;
 		if (id)
-			event = members == 1 ? sample->event : find_event(unusual, id);
+			event = members == 1 ? sample->event : find_event(stateful, id);
 		else if (by_position < header->events.recorded_count)
 			event = &header->events.list.items[by_position];
 		if (!event)
 			continue;
 
 		uint64_t weight = counter_delta(
-			unusual, sample,
+			stateful, sample,
 			id ? id : map_pair(event->index + 1, (uint32_t)sample->cpu), total);
 		if (header->facts.by_simpleperf && event == sample->event)
 			weight = sample->weight;
@@ -81,39 +81,40 @@ static void add_group_members(struct unusual_samples *unusual, const struct reco
 			continue;
 
 		struct held_sample *held = held_sample_create(record, sample);
-		held->settled.event = event->index;
-		held->settled.weight = weight;
+		held->joined.event = event->index;
+		held->joined.weight = weight;
 		samples_by_event[event->index]++;
-		hand_on(unusual, held);
+		submit(stateful, held);
 	}
 }
 
-static void track_wait(struct unusual_samples *unusual, const struct record *record,
+static void track_wait(struct stateful_samples *stateful, const struct record *record,
 		       const struct raw_sample *sample)
 {
 	/* Neither the idle task nor a thread that has been reaped waits for anything. */
 	if (sample->tid <= 0)
 		return;
-	timeline_add(unusual->timeline, sample->version,
-		     &(struct happening){ HAPPENING_WAKE, sample->tid, sample->time });
+	timeline_add(stateful->timeline, sample->version,
+		     &(struct pending_record){
+			     .kind = PENDING_WAKE, .tid = sample->tid, .time = sample->time });
 	if (!sample->event->starts_wait)
 		return;
 
 	struct held_sample *wait = held_sample_create(record, sample);
-	wait->settled.event = (uint32_t)unusual->timeline->header->events.recorded_count;
+	wait->joined.event = (uint32_t)stateful->timeline->header->events.recorded_count;
 	wait->is_open_wait = true;
-	hand_on(unusual, wait);
+	submit(stateful, wait);
 }
 
-void unusual_samples_add(struct unusual_samples *unusual, const struct record *record,
-			 const struct event *event, uint64_t version, uint64_t *samples_by_event)
+void stateful_samples_add(struct stateful_samples *stateful, const struct record *record,
+			  const struct event *event, uint64_t version, uint64_t *samples_by_event)
 {
-	struct header *header = unusual->timeline->header;
-	bool workers_skip_it = !event || event_is_settled(event);
+	struct header *header = stateful->timeline->header;
+	bool workers_skip_it = !event || event_needs_joining(event);
 	struct raw_sample sample;
 
 	if (!event)
-		event = find_event(unusual, events_id_of_sample(&header->events, record));
+		event = find_event(stateful, events_id_of_sample(&header->events, record));
 	if (!event && header->facts.by_simpleperf)
 		event = &header->events.list.items[0];
 	if (!event) {
@@ -128,56 +129,58 @@ void unusual_samples_add(struct unusual_samples *unusual, const struct record *r
 	sample.ordinal = header->counts.sample_records;
 
 	if (derives_waits(&header->events))
-		track_wait(unusual, record, &sample);
+		track_wait(stateful, record, &sample);
 	if (event->weighs_by_counter) {
-		add_group_members(unusual, record, &sample, samples_by_event);
+		add_group_members(stateful, record, &sample, samples_by_event);
 		return;
 	}
 	samples_by_event[event->index]++;
 	if (workers_skip_it)
-		hand_on(unusual, held_sample_create(record, &sample));
+		submit(stateful, held_sample_create(record, &sample));
 }
 
-static void note_late_ids(struct unusual_samples *unusual, struct cursor *c)
+static void note_late_ids(struct stateful_samples *stateful, struct cursor *c)
 {
 	for (uint64_t count = cursor_u64(c); count && !c->failed; count--) {
 		uint64_t index = cursor_u64(c);
 		uint64_t id = cursor_u64(c);
 
-		if (!c->failed && index < unusual->timeline->header->events.recorded_count)
-			*map_at(&unusual->late_ids, id) = index + 1;
+		if (!c->failed && index < stateful->timeline->header->events.recorded_count)
+			*map_at(&stateful->late_ids, id) = index + 1;
 	}
 }
 
-void unusual_samples_note(struct unusual_samples *unusual, const struct record *record)
+void stateful_samples_note(struct stateful_samples *stateful, const struct record *record)
 {
-	struct timeline *timeline = unusual->timeline;
+	struct timeline *timeline = stateful->timeline;
 	const struct events *events = &timeline->header->events;
 	struct cursor c = record_body(record);
 
 	if (record->type == RECORD_EVENT_ID) {
-		note_late_ids(unusual, &c);
+		note_late_ids(stateful, &c);
 		timeline->header->counts.malformed_records += c.failed;
 		return;
 	}
 
 	struct trailer trailer = events_read_trailer(events, record);
-	struct happening happening = { HAPPENING_WAKE, (int32_t)trailer.tid, trailer.time };
+	struct pending_record pending = { .kind = PENDING_WAKE,
+					  .tid = (int32_t)trailer.tid,
+					  .time = trailer.time };
 	uint64_t version = timeline_stamp(timeline, trailer.time);
 
 	if (record->type == RECORD_CALLCHAIN_DEFERRED) {
-		happening.kind = HAPPENING_CHAIN;
-		happening.chain.cookie = cursor_u64(&c);
+		pending.kind = PENDING_CHAIN;
+		pending.chain.cookie = cursor_u64(&c);
 		uint64_t count = cursor_u64(&c);
 		const uint8_t *addresses = cursor_items(&c, count, sizeof(uint64_t));
 		if (!addresses) {
 			timeline->header->counts.malformed_records++;
 			return;
 		}
-		happening.chain.addresses =
+		pending.chain.addresses =
 			(struct words){ mem_copy(addresses, count * sizeof(uint64_t)), count };
 	} else if (record->misc & PERF_RECORD_MISC_SWITCH_OUT || !derives_waits(events)) {
 		return;
 	}
-	timeline_add(timeline, version, &happening);
+	timeline_add(timeline, version, &pending);
 }

@@ -1,4 +1,4 @@
-#include "ingest/unpack.h"
+#include "ingest/nested_records.h"
 
 enum { UNPACK_STEP = 256 << 10 };
 
@@ -75,16 +75,16 @@ bool unpacker_next(struct unpacker *unpacker, struct record *record)
 	return true;
 }
 
-void split_add(struct buffer *pieces, const struct record *piece)
+void split_pieces_add(struct buffer *pieces, const struct record *piece)
 {
 	struct cursor body = record_body(piece);
 
-	/* What is dropped here makes split_join fail. */
+	/* What is dropped here makes split_pieces_join fail. */
 	if (pieces->size + body.size <= RECORD_SIZE_LIMIT)
 		buffer_append(pieces, body.data, body.size);
 }
 
-bool split_join(const struct buffer *pieces, bool swap, struct record *whole)
+bool split_pieces_join(const struct buffer *pieces, bool swap, struct record *whole)
 {
 	if (pieces->size < RECORD_HEADER_SIZE)
 		return false;

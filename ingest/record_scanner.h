@@ -10,7 +10,7 @@
 #include "ingest/input.h"
 #include "ingest/processes.h"
 
-struct scanner_parts {
+struct record_scanner_parts {
 	struct header *header;
 	struct processes *processes;
 	struct block_store *store;
@@ -20,20 +20,21 @@ struct scanner_parts {
 	struct progress *progress;
 };
 
-struct scanner;
+struct record_scanner;
 
 /* Borrows the parts. */
-struct scanner *scanner_create(const struct scanner_parts *parts);
-void scanner_destroy(struct scanner *scanner);
+struct record_scanner *record_scanner_create(const struct record_scanner_parts *parts);
+void record_scanner_destroy(struct record_scanner *scanner);
 
 /*
  * Reads on until a block is ready; it is the caller's to drop. *block is NULL at the end.
- * No block comes before the first event has had a sample, so that its choice is settled.
+ * No block comes before the default event has had a sample, so that the choice of event is final.
  */
-bool scanner_next_block(struct scanner *scanner, struct block **block, struct error *err);
+bool record_scanner_next_block(struct record_scanner *scanner, struct block **block,
+			       struct error *err);
 
-/* No block that it has yet to hand out holds a sample below this version. */
-uint64_t scanner_oldest_version(const struct scanner *scanner);
+/* The lowest version of any sample in the blocks still to come. */
+uint64_t record_scanner_oldest_version(const struct record_scanner *scanner);
 
 /* How many samples the event has had so far. */
-uint64_t scanner_samples_of(const struct scanner *scanner, size_t event);
+uint64_t record_scanner_samples_of(const struct record_scanner *scanner, size_t event);

@@ -1,4 +1,4 @@
-/* Records that travel inside others: zstd slices, and simpleperf's SPLIT pieces. */
+/* Records inside other records: zstd slices, and simpleperf's SPLIT pieces. */
 #pragma once
 
 #include <zstd.h>
@@ -30,6 +30,6 @@ void unpacker_feed(struct unpacker *unpacker, const struct record *compressed);
 bool unpacker_next(struct unpacker *unpacker, struct record *record);
 
 /* Gathers the body of a SPLIT record. */
-void split_add(struct buffer *pieces, const struct record *piece);
-/* The record that the pieces make, which lives in them. False if they make none. */
-bool split_join(const struct buffer *pieces, bool swap, struct record *whole);
+void split_pieces_add(struct buffer *pieces, const struct record *piece);
+/* The record that the pieces make, which last_epoch in them. False if they make none. */
+bool split_pieces_join(const struct buffer *pieces, bool swap, struct record *whole);
