@@ -51,7 +51,6 @@ static struct event decode_attr(struct cursor attr)
 		.read_format = load_u64(ATTR_FIELD(read_format), swap),
 		.branch_sample_type = load_u64(ATTR_FIELD(branch_sample_type), swap),
 		.user_registers = load_u64(ATTR_FIELD(sample_regs_user), swap),
-		.user_stack_size = load_u32(ATTR_FIELD(sample_stack_user), swap),
 		.uses_frequency = flag_is_set(flags, FLAG_FREQUENCY, swap),
 		.inherits = flag_is_set(flags, FLAG_INHERIT, swap),
 		.excludes_user = flag_is_set(flags, FLAG_EXCLUDE_USER, swap),

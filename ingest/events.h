@@ -21,7 +21,6 @@ struct event {
 	uint64_t read_format;
 	uint64_t branch_sample_type;
 	uint64_t user_registers;
-	uint32_t user_stack_size;
 	bool uses_frequency;
 	bool inherits;
 	bool excludes_user;

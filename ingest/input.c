@@ -99,17 +99,6 @@ ssize_t input_read(struct input *input, void *into, size_t size, struct error *e
 	return got < 0 ? got : got + (ssize_t)from_head;
 }
 
-bool input_read_rest(struct input *input, size_t limit, struct buffer *into, struct error *err)
-{
-	for (size_t start = into->size; into->size - start <= limit;) {
-		ssize_t got = input_read(input, buffer_reserve(into, COPY_STEP), COPY_STEP, err);
-		if (got <= 0)
-			return got == 0;
-		into->size += (size_t)got;
-	}
-	return error_set(err, ERROR_UNSUPPORTED, "larger than the limit of %zu MiB", limit >> 20);
-}
-
 static bool copy_to(struct input *input, int fd, uint64_t *copied, struct error *err)
 {
 	AUTO_FREE char *chunk = mem_alloc(COPY_STEP);

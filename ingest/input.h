@@ -18,8 +18,6 @@ const uint8_t *input_head(const struct input *input, size_t *size);
 
 /* Reads on from the start, the head included. Short only at the end; -1 on failure. */
 ssize_t input_read(struct input *input, void *into, size_t size, struct error *err);
-/* Appends all that is left. More than `limit` bytes is an error. */
-bool input_read_rest(struct input *input, size_t limit, struct buffer *into, struct error *err);
 
 /* Copies a stream that has not been read yet to a scratch file. Does nothing to a plain file. */
 bool input_make_seekable(struct input *input, struct error *err);
