@@ -61,9 +61,8 @@ void image_destroy(struct image *image)
 	if (!image)
 		return;
 	debug_info_destroy(image->debug_info);
-	unwind_table_destroy(image->unwind_table);
 	symtab_destroy(image->embedded_symbols);
-	symtab_destroy(image->symbols);
+	symtab_destroy(image->own_symbols);
 	jitdump_destroy(image->jitdump);
 	binary_files_deinit(&image->files);
 	free(image->plain_path);
@@ -147,8 +146,6 @@ static void find_files(struct image *image)
 	};
 
 	finder_find(image->symbolizer->finder, &wanted, files);
-	if (files->runtime || files->debug)
-		image->unwind_table = unwind_table_create(files->runtime, files->debug);
 	image->is_unverified = !from_here && !image->build_id.size && files->symbols &&
 			       image->symbolizer->header->facts.hostname &&
 			       str_equal(elf_file_path(files->symbols), binary->path);
@@ -171,10 +168,35 @@ const struct binary_files *image_files(struct image *image)
 	return &image->files;
 }
 
+static void *load_unwind_table(const void *context, struct error *err)
+{
+	const struct binary_files *files = context;
+
+	(void)err;
+	return unwind_table_create(files->runtime, files->debug);
+}
+
+static void destroy_unwind_table(void *table)
+{
+	unwind_table_destroy(table);
+}
+
 struct unwind_table *image_unwind_table(struct image *image)
 {
-	if (has_elf_file(image))
-		image_files(image);
+	static const struct item_type type = { .load = load_unwind_table,
+					       .destroy = destroy_unwind_table };
+
+	if (has_elf_file(image) && once_begin(&image->unwind_once)) {
+		const struct binary_files *files = image_files(image);
+		struct item_key key = { .files = { files->runtime, files->debug } };
+		struct error unused;
+
+		if (files->runtime || files->debug)
+			image->unwind_table =
+				binary_lease_get(finder_lease(image->symbolizer->finder), &type,
+						 &key, files, &unused);
+		once_end(&image->unwind_once);
+	}
 	return image->unwind_table;
 }
 
@@ -197,15 +219,18 @@ static bool read_symbols(struct image *image, struct error *err)
 		const struct elf_file *file = image_files(image)->symbols;
 		if (!file)
 			return true;
-		image->symbols = image->binary->kind == BINARY_MODULE ?
-					 kernel_module_read_symbols(file, err) :
-					 binary_files_read_symbols(&image->files, err);
+		if (image->binary->kind == BINARY_MODULE)
+			image->symbols = image->own_symbols = kernel_module_read_symbols(file, err);
+		else
+			image->symbols = binary_files_shared_symbols(
+				&image->files, finder_lease(image->symbolizer->finder), err);
 	} else if (image_is_dex(image) && find_plain_file(image)) {
-		image->symbols =
+		image->symbols = image->own_symbols =
 			dex_read_symbols(image->plain_path, image->embedded->dex_offsets.items,
 					 image->embedded->dex_offsets.count, err);
 	} else if (image->binary->kind == BINARY_SYMBOL_MAP && find_plain_file(image)) {
-		image->symbols = perf_map_read(image->plain_path, &bad_lines, err);
+		image->symbols = image->own_symbols =
+			perf_map_read(image->plain_path, &bad_lines, err);
 	} else {
 		return true;
 	}

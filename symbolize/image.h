@@ -1,6 +1,7 @@
 /*
- * A recorded binary, with whatever has been found for it. Each part is loaded by the first thread
- * that needs it, so a binary that no sample hits is never opened.
+ * A binary as one recording sees it: the files that were found for it, and what that recording's
+ * samples did to it. Symbols, unwind rules and DWARF belong to the binary store. Each part is
+ * loaded by the first thread that needs it, so a binary that no sample hits is never opened.
  */
 #pragma once
 
@@ -26,13 +27,16 @@ struct image {
 
 	struct once files_once;
 	struct binary_files files;
-	struct unwind_table *unwind_table;
 	bool is_unverified; /* taken from this machine, with no build id to check it by */
 
+	struct once unwind_once;
+	struct unwind_table *unwind_table;
+
 	struct once symbols_once;
-	struct symtab *symbols;
-	char *plain_path;     /* of the JIT map, jitdump or dex file that was read */
-	char *symbol_problem; /* why a file that was found gave no names */
+	const struct symtab *symbols;
+	struct symtab *own_symbols; /* the same, if they are not the store's */
+	char *plain_path;	    /* of the JIT map, jitdump or dex file that was read */
+	char *symbol_problem;	    /* why a file that was found gave no names */
 	enum error_kind symbol_error;
 
 	struct once jitdump_once;

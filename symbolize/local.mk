@@ -13,6 +13,8 @@ libperfsift_a_SOURCES += \
 	%D%/dwarf/debug_info.h \
 	%D%/dwarf/die.c \
 	%D%/dwarf/die.h \
+	%D%/dwarf/dwarf_reader.c \
+	%D%/dwarf/dwarf_reader.h \
 	%D%/dwarf/dwz.c \
 	%D%/dwarf/dwz.h \
 	%D%/dwarf/function_names.c \
@@ -93,6 +95,8 @@ libperfsift_a_SOURCES += \
 	%D%/image.h \
 	%D%/kernel/kallsyms.c \
 	%D%/kernel/kallsyms.h \
+	%D%/kernel/kallsyms_load.c \
+	%D%/kernel/kallsyms_load.h \
 	%D%/kernel/kallsyms_search.c \
 	%D%/kernel/kallsyms_search.h \
 	%D%/kernel/kernel.c \

@@ -5,7 +5,8 @@
 #include "symbolize/android.h"
 #include "symbolize/image.h"
 
-static void choose_symfs(struct symbolizer *symbolizer, const char *folder)
+static void set_finder_options(struct symbolizer *symbolizer, const char *folder,
+			       struct binary_store *binaries)
 {
 	const struct symbol_options *options = symbolizer->options;
 
@@ -19,6 +20,7 @@ static void choose_symfs(struct symbolizer *symbolizer, const char *folder)
 				 NULL,
 		.symfs_was_given = options->symfs != NULL,
 		.symdirs = options->symdirs,
+		.store = binaries,
 	};
 }
 
@@ -49,10 +51,9 @@ struct symbolizer *symbolizer_create(struct header *header, const char *folder,
 	symbolizer->header = header;
 	symbolizer->options = options;
 	symbolizer->frames = frames;
-	symbolizer->binaries = binaries;
 	symbolizer->needs_debug_info = naming->keeps_inlined || naming->keeps_lines;
 	symbolizer->has_java = android_has_java(&header->catalog);
-	choose_symfs(symbolizer, folder);
+	set_finder_options(symbolizer, folder, binaries);
 	symbolizer->finder = finder_create(&symbolizer->finder_options);
 	symbolizer->recorded_kernel = describe_kernel(header);
 	symbolizer->recorded_here = kernel_is_running_here(&symbolizer->recorded_kernel);

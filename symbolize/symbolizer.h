@@ -24,7 +24,6 @@ struct symbolizer {
 	struct header *header;
 	const struct symbol_options *options;
 	struct frame_table *frames;
-	struct binary_store *binaries;
 	bool needs_debug_info;
 	bool has_java;
 

@@ -1,17 +1,7 @@
-/* Inlined calls and source lines from DWARF, read one compilation unit at a time when first hit. */
+/* One recording's use of a binary's DWARF: lookups, and the files and problems that they met. */
 #pragma once
 
-#include "base/array.h"
-#include "symbolize/elf/finder.h"
-
-/* Strings live as long as the debug_info. */
-struct source_frame {
-	const char *function; /* the linkage name, or else a qualified one; NULL if unknown */
-	const char *file;     /* NULL if unknown */
-	uint32_t line;	      /* of the address in the innermost frame, of the call in the others */
-};
-
-typedef ARRAY(struct source_frame) source_frames;
+#include "symbolize/dwarf/dwarf_reader.h"
 
 struct debug_info;
 

@@ -87,6 +87,7 @@ bool dwz_file_init(struct dwz_file *dwz, const struct elf_file *binary, struct f
 	if (!*link.path)
 		return true;
 
+	dwz->is_named = true;
 	error_format(err, ERROR_IO, "the dwz file %s is missing; put it beside %s", link.path,
 		     elf_file_path(binary));
 	struct interner places = { 0 };

@@ -8,6 +8,7 @@
 struct dwz_file {
 	struct companion companion;
 	struct view view;
+	bool is_named; /* by the binary, whether or not it was found */
 };
 
 /* Takes only the very file that is named. Stays empty if the binary names none, and on failure. */

@@ -12,7 +12,7 @@
 struct split_source {
 	const struct elf_file *binary;
 	const struct section_set *sections; /* the binary's */
-	struct finder *finder;
+	struct finder *finder;		    /* may change between calls */
 	bool has_sought_packages;
 	ARRAY(struct companion) packages;
 	char *package_problem;

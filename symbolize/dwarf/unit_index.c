@@ -38,6 +38,7 @@ static bool list_units(struct index_builder *builder, Dwarf *dwarf, struct error
 		/* libdw takes a DWARF 4 skeleton that has children for a split unit. */
 		if (type != DW_UT_compile && type != DW_UT_skeleton && type != DW_UT_split_compile)
 			continue;
+		index->has_skeletons |= type != DW_UT_compile;
 		array_push(&index->units, die);
 		*map_at(&builder->positions, dwarf_dieoffset(&die)) = index->units.count;
 	}

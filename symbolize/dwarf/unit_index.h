@@ -8,6 +8,7 @@
 struct unit_index {
 	ARRAY(Dwarf_Die) units; /* in the order of the file */
 	struct range_map ranges;
+	bool has_skeletons;
 };
 
 /* False when part of the DWARF is damaged. The index then holds the rest. */

@@ -77,7 +77,7 @@ static bool add_symbols(const struct symbol_sink *sink, const struct binary_file
 	return true;
 }
 
-struct symtab *binary_files_read_symbols(struct binary_files *files, struct error *err)
+struct symtab *binary_files_read_symbols(const struct binary_files *files, struct error *err)
 {
 	struct symbol_sink sink = { .code = symtab_create(), .ifuncs = symtab_create() };
 	bool added = add_symbols(&sink, files, err);
@@ -91,4 +91,23 @@ struct symtab *binary_files_read_symbols(struct binary_files *files, struct erro
 	symtab_freeze(sink.code, SYMTAB_NESTED);
 	binary_files_release_pages(files);
 	return sink.code;
+}
+
+static void *load_symbols(const void *files, struct error *err)
+{
+	return binary_files_read_symbols(files, err);
+}
+
+static void destroy_symbols(void *symbols)
+{
+	symtab_destroy(symbols);
+}
+
+const struct symtab *binary_files_shared_symbols(const struct binary_files *files,
+						 struct binary_lease *lease, struct error *err)
+{
+	static const struct item_type type = { .load = load_symbols, .destroy = destroy_symbols };
+	struct item_key key = { .files = { files->symbols, layout_file(files) } };
+
+	return binary_lease_get(lease, &type, &key, files, err);
 }

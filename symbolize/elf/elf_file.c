@@ -2,14 +2,18 @@
 
 #include <elfutils/libdwelf.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "base/cursor.h"
+#include "base/hash.h"
+#include "base/numbers.h"
 #include "base/str.h"
 #include "symbolize/elf/load_map.h"
 #include "symbolize/elf/unpack.h"
 #include "symbolize/elf/zip_entry.h"
 
 struct elf_file {
+	atomic_size_t references;
 	char *path;
 	struct file_image image;
 	Elf *elf; /* used only while opening, but owns some of the strings below */
@@ -149,6 +153,7 @@ static struct elf_file *open_image(const char *path, struct file_image image, st
 {
 	struct elf_file *file = mem_zeroed(1, sizeof(*file));
 
+	file->references = 1;
 	file->path = mem_strdup(path);
 	file->image = image;
 	if (unpack_image(&file->image, err) && read_header(file, err) && read_sections(file, err)) {
@@ -177,9 +182,17 @@ struct elf_file *elf_file_from_memory(const char *label, const void *bytes, size
 	return open_image(label, file_image_from_buffer(&copy), err);
 }
 
+struct elf_file *elf_file_retain(const struct elf_file *file)
+{
+	struct elf_file *shared = (struct elf_file *)file;
+
+	shared->references++;
+	return shared;
+}
+
 void elf_file_close(struct elf_file *file)
 {
-	if (!file)
+	if (!file || --file->references)
 		return;
 	load_map_deinit(&file->load_map);
 	array_free(&file->sections);
@@ -187,6 +200,44 @@ void elf_file_close(struct elf_file *file)
 	file_image_deinit(&file->image);
 	free(file->path);
 	free(file);
+}
+
+/*
+ * The build id vouches for the contents of the sections, and the headers for their layout. A large
+ * file without an id is equal only to itself.
+ */
+uint64_t elf_file_fingerprint(const struct elf_file *file)
+{
+	enum { HASHED_AT_EACH_END = 32 << 10 };
+	const struct file_image *image = &file->image;
+	size_t end = MIN(image->size, (size_t)HASHED_AT_EACH_END);
+	bool is_covered = file->build_id.size || image->size <= 2 * end;
+	uint64_t parts[] = {
+		image->size,
+		hash_bytes(file->build_id.bytes, file->build_id.size),
+		hash_bytes(image->bytes, is_covered || image->mapped_size ? end : image->size),
+		hash_bytes(image->bytes + image->size - end, end),
+		is_covered ? 0 : hash_bytes(&image->version, sizeof(image->version)),
+		is_covered ? 0 : hash_bytes(file->path, strlen(file->path)),
+	};
+	uint64_t hash = hash_bytes(parts, sizeof(parts));
+
+	array_for_each (section, &file->sections) {
+		uint64_t layout[] = { hash, section->elf_vaddr, section->size, section->type,
+				      section->bytes ? (uint64_t)(section->bytes - image->bytes) :
+						       0 };
+		hash = hash_bytes(layout, sizeof(layout));
+	}
+	return hash;
+}
+
+bool elf_file_was_overwritten(const struct elf_file *file)
+{
+	const char *entry;
+	AUTO_FREE char *archive = zip_path_split(file->path, &entry);
+
+	return file_image_was_overwritten(&file->image, file->path) ||
+	       (archive && file_image_was_overwritten(&file->image, archive));
 }
 
 const char *elf_file_path(const struct elf_file *file)

@@ -29,7 +29,17 @@ struct elf_file *elf_file_open(const char *path, struct error *err);
 /* Copies the bytes. The label stands in for the path. */
 struct elf_file *elf_file_from_memory(const char *label, const void *bytes, size_t size,
 				      struct error *err);
+/* One more reference, which elf_file_close gives up. The last one closes the file. */
+struct elf_file *elf_file_retain(const struct elf_file *file);
 void elf_file_close(struct elf_file *file);
+
+/*
+ * Equal for copies of a file, and different for other forms of the same build, such as a stripped
+ * or a patched one. Reads only a few pages.
+ */
+uint64_t elf_file_fingerprint(const struct elf_file *file);
+/* Whether it has been written to in place since it was opened, so that it must not be read. */
+bool elf_file_was_overwritten(const struct elf_file *file);
 
 const char *elf_file_path(const struct elf_file *file);
 const uint8_t *elf_file_bytes(const struct elf_file *file, size_t *size);

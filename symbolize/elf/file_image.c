@@ -7,34 +7,46 @@
 
 #include "base/file.h"
 
-static bool size_of_file(int fd, uint64_t *size, struct error *err)
+static struct file_version version_of(const struct stat *status)
+{
+	return (struct file_version){
+		.device = status->st_dev,
+		.inode = status->st_ino,
+		.size = (uint64_t)status->st_size,
+		.modified_ns = (uint64_t)status->st_mtim.tv_sec * 1000000000 +
+			       (uint64_t)status->st_mtim.tv_nsec,
+	};
+}
+
+static bool read_version(int fd, struct file_version *version, struct error *err)
 {
 	struct stat status;
 
 	if (fstat(fd, &status) != 0)
 		return error_errno(err, "cannot read");
-	*size = (uint64_t)status.st_size;
+	*version = version_of(&status);
 	return true;
 }
 
 bool file_image_open(struct file_image *image, const char *path, struct error *err)
 {
 	AUTO_CLOSE int fd = file_open_regular(path, err);
-	uint64_t size;
+	struct file_version version;
 
 	*image = (struct file_image){ 0 };
-	return fd >= 0 && size_of_file(fd, &size, err) && file_image_map(image, fd, 0, size, err);
+	return fd >= 0 && read_version(fd, &version, err) &&
+	       file_image_map(image, fd, 0, version.size, err);
 }
 
 bool file_image_map(struct file_image *image, int fd, uint64_t offset, uint64_t size,
 		    struct error *err)
 {
-	uint64_t file_size;
+	struct file_version version;
 
 	*image = (struct file_image){ 0 };
-	if (!size_of_file(fd, &file_size, err))
+	if (!read_version(fd, &version, err))
 		return false;
-	if (offset > file_size || size > file_size - offset)
+	if (offset > version.size || size > version.size - offset)
 		return error_set(err, ERROR_CORRUPT, "the file is cut short");
 	if (!size)
 		return true;
@@ -44,7 +56,11 @@ bool file_image_map(struct file_image *image, int fd, uint64_t offset, uint64_t 
 		mmap(NULL, lead + size, PROT_READ, MAP_PRIVATE, fd, (off_t)(offset - lead));
 	if (pages == MAP_FAILED)
 		return error_errno(err, "cannot map");
-	*image = (struct file_image){ pages + lead, size, pages, lead + size };
+	*image = (struct file_image){ .bytes = pages + lead,
+				      .size = size,
+				      .storage = pages,
+				      .mapped_size = lead + size,
+				      .version = version };
 	return true;
 }
 
@@ -69,4 +85,16 @@ void file_image_release_pages(const struct file_image *image)
 {
 	if (image->mapped_size)
 		madvise(image->storage, image->mapped_size, MADV_DONTNEED);
+}
+
+bool file_image_was_overwritten(const struct file_image *image, const char *path)
+{
+	const struct file_version *then = &image->version;
+	struct stat status;
+
+	if (!image->mapped_size || stat(path, &status) != 0)
+		return false;
+	struct file_version now = version_of(&status);
+	return now.device == then->device && now.inode == then->inode &&
+	       (now.size != then->size || now.modified_ns != then->modified_ns);
 }

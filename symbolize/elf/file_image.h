@@ -9,12 +9,21 @@
 /* Nothing is unpacked to more than this. */
 #define MAX_UNPACKED_SIZE ((size_t)512 << 20)
 
+/* Which file was mapped, and as of when. */
+struct file_version {
+	uint64_t device;
+	uint64_t inode;
+	uint64_t size;
+	uint64_t modified_ns;
+};
+
 /* A zeroed image is empty. */
 struct file_image {
 	const uint8_t *bytes;
 	size_t size;
 	void *storage;
-	size_t mapped_size; /* 0 when the storage is on the heap */
+	size_t mapped_size;	     /* 0 when the storage is on the heap */
+	struct file_version version; /* likewise zero */
 };
 
 /* Never blocks on a FIFO or a device. Errors leave the path to the caller. */
@@ -28,3 +37,5 @@ void file_image_deinit(struct file_image *image);
 
 /* Takes mapped pages out of the resident set. They come back when they are next read. */
 void file_image_release_pages(const struct file_image *image);
+/* Whether the mapped file is still at this path, and has been written to since. */
+bool file_image_was_overwritten(const struct file_image *image, const char *path);

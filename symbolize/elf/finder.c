@@ -19,7 +19,8 @@ struct finder {
 	char *perf_cache;	  /* NULL without a home folder */
 	struct file_index listed; /* by the symfs's build_id_list */
 	struct once symdirs_indexing;
-	struct file_index symdirs;
+	const struct file_index *symdirs;
+	struct binary_lease *lease;
 };
 
 static char *perf_cache_folder(void)
@@ -37,6 +38,7 @@ struct finder *finder_create(const struct finder_options *options)
 	struct finder *finder = mem_zeroed(1, sizeof(*finder));
 
 	finder->options = *options;
+	finder->lease = binary_lease_begin(options->store);
 	finder->perf_cache = perf_cache_folder();
 	if (options->symfs)
 		file_index_add_list(&finder->listed, options->symfs);
@@ -47,20 +49,67 @@ void finder_destroy(struct finder *finder)
 {
 	if (!finder)
 		return;
-	file_index_deinit(&finder->symdirs);
+	binary_lease_end(finder->lease);
 	file_index_deinit(&finder->listed);
 	free(finder->perf_cache);
 	free(finder);
 }
 
+struct binary_lease *finder_lease(struct finder *finder)
+{
+	return finder->lease;
+}
+
+/* Each path is preceded by its length, so that no two lists read the same. */
+static char *describe_paths(const string_list *paths)
+{
+	struct buffer text = { 0 };
+
+	array_for_each (path, paths)
+		buffer_printf(&text, "%zu:%s", strlen(*path), *path);
+	return buffer_release(&text);
+}
+
+char *finder_describe_places(const struct finder *finder)
+{
+	const struct finder_options *options = &finder->options;
+	AUTO_FREE char *symdirs = describe_paths(&options->symdirs);
+
+	return mem_printf("%s,%d,%s", symdirs, options->symfs_was_given,
+			  options->symfs ? options->symfs : "");
+}
+
+static void *load_index(const void *context, struct error *err)
+{
+	const string_list *folders = context;
+	struct file_index *index = mem_zeroed(1, sizeof(*index));
+
+	(void)err;
+	array_for_each (folder, folders)
+		file_index_add_tree(index, *folder);
+	return index;
+}
+
+static void destroy_index(void *index)
+{
+	file_index_deinit(index);
+	free(index);
+}
+
 static const struct file_index *indexed_symdirs(struct finder *finder)
 {
+	static const struct item_type type = { .load = load_index, .destroy = destroy_index };
+
 	if (once_begin(&finder->symdirs_indexing)) {
-		array_for_each (folder, &finder->options.symdirs)
-			file_index_add_tree(&finder->symdirs, *folder);
+		const string_list *folders = &finder->options.symdirs;
+		AUTO_FREE char *text = describe_paths(folders);
+		struct error unused;
+
+		finder->symdirs = binary_lease_get(
+			finder->lease, &type, &(struct item_key){ .text = text }, folders, &unused);
 		once_end(&finder->symdirs_indexing);
 	}
-	return &finder->symdirs;
+	return finder->symdirs;
 }
 
 static void try_indexed(struct search *search, const struct file_index *index)

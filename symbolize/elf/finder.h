@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/warnings.h"
+#include "symbolize/binary_store.h"
 #include "symbolize/elf/elf_file.h"
 #include "symbolize/elf/symtab.h"
 
@@ -11,6 +12,7 @@ struct finder_options {
 	const char *symfs;    /* a binary_cache or a sysroot, or NULL */
 	bool symfs_was_given; /* by the user, rather than found beside the recording */
 	string_list symdirs;
+	struct binary_store *store; /* or NULL, to share nothing */
 };
 
 struct wanted_binary {
@@ -57,6 +59,11 @@ struct finder;
 struct finder *finder_create(const struct finder_options *options);
 void finder_destroy(struct finder *finder);
 
+/* For loading from the files that it finds. It ends with the finder. */
+struct binary_lease *finder_lease(struct finder *finder);
+/* Text that is equal for finders that look in the same places. The caller frees it. */
+char *finder_describe_places(const struct finder *finder);
+
 /*
  * Safe from any thread. Never yields a file of another build. "[vdso]" is a path like any other.
  * A dwz file is found by its id and path with needs_debug_info set, and comes back as `debug`.
@@ -80,7 +87,10 @@ bool binary_files_offset_to_vaddr(const struct binary_files *files, uint64_t fil
  * Frozen function symbols by ELF address, PLT stubs included; names borrow from the files.
  * NULL, with the cause, when the files are damaged; an empty table when they have no symbols.
  */
-struct symtab *binary_files_read_symbols(struct binary_files *files, struct error *err);
+struct symtab *binary_files_read_symbols(const struct binary_files *files, struct error *err);
+/* The same through the store. The table lasts as long as the lease. */
+const struct symtab *binary_files_shared_symbols(const struct binary_files *files,
+						 struct binary_lease *lease, struct error *err);
 
 /*
  * Where a file without a build id (a JIT map, a dex file) is found: in the symfs, or else at the

@@ -1,11 +1,10 @@
 #include "symbolize/kernel/kallsyms_search.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/hash.h"
+#include "symbolize/kernel/kallsyms_load.h"
 #include "symbolize/kernel/running.h"
 
 /* Every kernel that moves itself at boot does so by a multiple of this. */
@@ -89,45 +88,35 @@ static void consider(const struct kernel_request *request, struct chosen_kallsym
 
 	if (objection) {
 		reject(request, path, origin, ATTEMPT_REFUSED, objection);
-		kallsyms_deinit(&found.table);
 		return;
 	}
 	found.attempt = request->files->attempts.count;
 	binary_files_note(request->files, path, ATTEMPT_OUTRANKED, NULL);
 	found.path = array_last(&request->files->attempts)->path;
-	if (best->path && found.shift) {
-		kallsyms_deinit(&found.table);
-		return;
-	}
-	kallsyms_deinit(&best->table);
-	*best = found;
+	if (!best->path || !found.shift)
+		*best = found;
 }
 
-/* The user may name a pipe, which a path that was merely found must never be. */
-static int open_text(const char *path, enum origin origin, struct error *err)
+static void try_source(const struct kernel_request *request, struct chosen_kallsyms *best,
+		       struct kallsyms_source source, enum origin origin)
 {
-	if (origin != ORIGIN_USER)
-		return file_open_regular(path, err);
+	struct error err;
 
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		error_format_errno(err, "cannot open");
-	return fd;
+	source.anchor = request->recorded->anchor_symbol;
+	const struct kallsyms *table = kallsyms_load(finder_lease(request->finder), &source, &err);
+	if (table)
+		consider(request, best, *table, source.path, origin);
+	else
+		reject(request, source.path, origin, ATTEMPT_UNREADABLE, err.text);
 }
 
 static void try_file(const struct kernel_request *request, struct chosen_kallsyms *best,
 		     const char *path, enum origin origin)
 {
-	struct kallsyms table;
-	struct error err;
+	struct kallsyms_source source = { .path = path, .may_be_pipe = origin == ORIGIN_USER };
 
-	if (!path)
-		return;
-	AUTO_CLOSE int fd = open_text(path, origin, &err);
-	if (fd >= 0 && kallsyms_read(&table, fd, request->recorded->anchor_symbol, &err))
-		consider(request, best, table, path, origin);
-	else
-		reject(request, path, origin, ATTEMPT_UNREADABLE, err.text);
+	if (path)
+		try_source(request, best, source, origin);
 }
 
 static void try_given(const struct kernel_request *request, struct chosen_kallsyms *best)
@@ -137,18 +126,12 @@ static void try_given(const struct kernel_request *request, struct chosen_kallsy
 
 static void try_embedded(const struct kernel_request *request, struct chosen_kallsyms *best)
 {
-	static const char label[] = "[embedded kallsyms]";
-	const struct recorded_kernel *recorded = request->recorded;
-	struct kallsyms table;
-	struct error err;
+	struct kallsyms_source source = { .path = "[embedded kallsyms]",
+					  .text = request->recorded->kallsyms,
+					  .size = request->recorded->kallsyms_size };
 
-	if (!recorded->kallsyms_size)
-		return;
-	if (kallsyms_parse(&table, recorded->kallsyms, recorded->kallsyms_size,
-			   recorded->anchor_symbol, &err))
-		consider(request, best, table, label, ORIGIN_RECORDING);
-	else
-		reject(request, label, ORIGIN_RECORDING, ATTEMPT_UNREADABLE, err.text);
+	if (source.size)
+		try_source(request, best, source, ORIGIN_RECORDING);
 }
 
 char *kernel_kallsyms_name(const struct recorded_kernel *recorded)

@@ -6,8 +6,8 @@
 
 /* Zeroed when there is none. */
 struct chosen_kallsyms {
-	struct kallsyms table;
-	const char *path; /* belongs to the request's attempts */
+	struct kallsyms table; /* borrowed from the binary store */
+	const char *path;      /* belongs to the request's attempts */
 	size_t attempt;
 	uint64_t shift; /* from its addresses to the recorded ones; not 0 for another boot */
 	bool was_given;

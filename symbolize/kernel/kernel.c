@@ -67,8 +67,6 @@ void kernel_destroy(struct kernel *kernel)
 {
 	if (!kernel)
 		return;
-	symtab_destroy(kernel->vmlinux.symbols);
-	kallsyms_deinit(&kernel->kallsyms.table);
 	binary_files_deinit(&kernel->files);
 	free(kernel->anchor_symbol);
 	free(kernel);

@@ -104,7 +104,8 @@ static struct vmlinux load(const struct kernel_request *request, struct binary_f
 	if (!files->symbols || !elf_file_section_of_type(files->symbols, SHT_SYMTAB))
 		error_format(&err, ERROR_UNSUPPORTED, "it has no symbol table");
 	else if (place(&vmlinux, files->symbols, request->recorded, kallsyms, &err))
-		vmlinux.symbols = binary_files_read_symbols(files, &err);
+		vmlinux.symbols =
+			binary_files_shared_symbols(files, finder_lease(request->finder), &err);
 	if (!vmlinux.symbols)
 		refuse_files(files, err.text);
 

@@ -5,8 +5,8 @@
 
 /* Zeroed when there is none. */
 struct vmlinux {
-	struct symtab *symbols; /* by ELF address */
-	uint64_t shift;		/* from those addresses to the recorded ones */
+	const struct symtab *symbols; /* by ELF address */
+	uint64_t shift;		      /* from those addresses to the recorded ones */
 	bool was_given;
 	bool is_unanchored; /* the shift is not known, and taken as 0 */
 };

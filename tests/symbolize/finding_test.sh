@@ -114,6 +114,24 @@ test_a_dwarf_package_is_cached() {
 	expect_portable work work.dwp
 }
 
+test_a_recording_does_not_gain_or_lose_by_the_cache_of_another() {
+	build work work.c -gsplit-dwarf
+	record --call-graph dwarf -- ./work
+	mkdir whole partial
+	perfsift cache -o whole/binary_cache
+	rm ./*.dwo
+	perfsift cache -o partial/binary_cache
+	cp perf.data whole
+	cp perf.data partial
+	local whole order
+	whole=$(perfsift fold -q --inline --focus count_down whole/perf.data)
+	for order in whole,partial partial,whole; do
+		expect_stack count_down --inline --focus count_down "${order%,*}/perf.data" "${order#*,}/perf.data"
+		expect_equal "$stdout" "$whole"
+		expect_match "$stderr" 'partial/perf.data.*dwo is missing'
+	done
+}
+
 test_a_dwz_file_is_cached() {
 	need dwz
 	build work work.c -gdwarf-4

@@ -15,17 +15,16 @@ struct recorded_kernel kernel_at(uint64_t text_address)
 
 struct test_kernel test_kernel_load(struct kernel_options options, struct recorded_kernel recorded)
 {
-	struct finder *finder = finder_create(&(struct finder_options){ .symfs = "symfs" });
-	struct test_kernel loaded = { 0 };
+	struct test_kernel loaded = { .finder = finder_create(&(struct finder_options){ .symfs = "symfs" }) };
 
-	loaded.kernel = kernel_load(finder, &options, &recorded, &loaded.warnings);
-	finder_destroy(finder);
+	loaded.kernel = kernel_load(loaded.finder, &options, &recorded, &loaded.warnings);
 	return loaded;
 }
 
 void test_kernel_deinit(struct test_kernel *loaded)
 {
 	kernel_destroy(loaded->kernel);
+	finder_destroy(loaded->finder);
 	warnings_deinit(&loaded->warnings);
 }
 

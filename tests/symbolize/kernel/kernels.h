@@ -8,6 +8,7 @@
 #define BOOT_SHIFT UINT64_C(0x200000)
 
 struct test_kernel {
+	struct finder *finder;
 	struct kernel *kernel;
 	struct warnings warnings;
 };
