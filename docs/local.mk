@@ -1,5 +1,5 @@
 dist_man_MANS = %D%/perfsift.1
-dist_doc_DATA = README.md LICENSE
+dist_doc_DATA = README.md CHANGELOG.md LICENSE
 manualdir = $(docdir)/docs
 dist_manual_DATA = \
 	%D%/allocations.md \
