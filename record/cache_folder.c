@@ -15,7 +15,7 @@
 #include "symbolize/elf/paths.h"
 
 /* The lock keeps other writers away, so one name will do. The finder skips hidden files. */
-static const char draft_name[] = ".perfsift-draft";
+static const char temporary_name[] = ".perfsift-draft";
 
 bool cache_folder_open(struct cache_folder *folder, const char *path, struct error *err)
 {
@@ -34,7 +34,7 @@ void cache_folder_close(struct cache_folder *folder)
 }
 
 /* Opens the folders of a path that has no "..", and makes those that are missing. -1 on failure. */
-static int descend(int root, const char *path)
+static int open_parent_folder(int root, const char *path)
 {
 	AUTO_FREE char *folders = path_folder(path);
 	int fd = fcntl(root, F_DUPFD_CLOEXEC, 0);
@@ -79,19 +79,19 @@ static mode_t mode_of(const struct cache_content *content)
 }
 
 /* A file that gets its name only when it is whole leaves nothing behind after a signal. */
-static bool draft_namelessly(int parent, const struct cache_content *content)
+static bool write_unnamed(int parent, const struct cache_content *content)
 {
 	AUTO_CLOSE int fd = openat(parent, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, mode_of(content));
 	AUTO_FREE char *handle = mem_printf("/proc/self/fd/%d", fd);
 	struct error ignored;
 
 	return fd >= 0 && file_write(fd, content->bytes, content->size, &ignored) &&
-	       linkat(AT_FDCWD, handle, parent, draft_name, AT_SYMLINK_FOLLOW) == 0;
+	       linkat(AT_FDCWD, handle, parent, temporary_name, AT_SYMLINK_FOLLOW) == 0;
 }
 
-static bool draft_by_name(int parent, const struct cache_content *content, struct error *err)
+static bool write_named(int parent, const struct cache_content *content, struct error *err)
 {
-	int fd = openat(parent, draft_name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+	int fd = openat(parent, temporary_name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
 			mode_of(content));
 
 	if (fd < 0)
@@ -104,13 +104,13 @@ static bool draft_by_name(int parent, const struct cache_content *content, struc
 static bool write_whole(int parent, const char *name, const struct cache_content *content,
 			struct error *err)
 {
-	unlinkat(parent, draft_name, 0);
+	unlinkat(parent, temporary_name, 0);
 
-	bool ok = (draft_namelessly(parent, content) || draft_by_name(parent, content, err)) &&
-		  (renameat(parent, draft_name, parent, name) == 0 ||
+	bool ok = (write_unnamed(parent, content) || write_named(parent, content, err)) &&
+		  (renameat(parent, temporary_name, parent, name) == 0 ||
 		   error_errno(err, "cannot write"));
 	if (!ok)
-		unlinkat(parent, draft_name, 0);
+		unlinkat(parent, temporary_name, 0);
 	return ok;
 }
 
@@ -157,9 +157,9 @@ enum cache_result cache_folder_put(const struct cache_folder *folder, const char
 	AUTO_FREE char *confined = path_inside("", path);
 	const char *name = path_basename(confined);
 
-	if (!*name || str_equal(name, draft_name) || strlen(confined) >= PATH_MAX)
+	if (!*name || str_equal(name, temporary_name) || strlen(confined) >= PATH_MAX)
 		return blocked(err, "no file can have that path");
 
-	AUTO_CLOSE int parent = descend(folder->fd, confined);
+	AUTO_CLOSE int parent = open_parent_folder(folder->fd, confined);
 	return parent < 0 ? explain_errno(err) : put_in(parent, name, content, err);
 }

@@ -19,8 +19,8 @@ void cache_folder_close(struct cache_folder *folder);
 
 enum cache_policy {
 	CACHE_KEEP,    /* another file at the path stays */
-	CACHE_EXTEND,  /* unless the new one begins with all of it, as a log that has grown does */
-	CACHE_REPLACE, /* it goes */
+	CACHE_EXTEND,  /* it is replaced only by a longer version of itself, such as a JIT map */
+	CACHE_REPLACE, /* another file at the path is replaced */
 };
 
 struct cache_content {

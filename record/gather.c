@@ -9,9 +9,10 @@
 #include "symbolize/elf/file_index.h"
 #include "symbolize/elf/paths.h"
 #include "symbolize/elf/zip_entry.h"
+#include "symbolize/kernel/kallsyms_search.h"
 
-/* Of one build: stripped, unstripped, debug-only and so on. */
-enum { MAX_FORMS = 16 };
+/* A build can have a stripped file, an unstripped one, a debug-only one and so on. */
+enum { MAX_FILES_PER_BUILD = 16 };
 
 static bool read_id_list(struct gathering *self, struct error *err)
 {
@@ -121,7 +122,7 @@ static void list_id(struct gathering *self, const struct build_id *id, const cha
 }
 
 /* Any name will do in an id's folder, if it is visible and fits on a line of the list. */
-static char *harmless_name(const char *path)
+static char *safe_file_name(const char *path)
 {
 	enum { MAX_LENGTH = 200 };
 	const char *base = path_basename(path);
@@ -133,17 +134,17 @@ static char *harmless_name(const char *path)
 	return name;
 }
 
-/* The finder tries every file in the folder, so other forms of the build need not give way. */
+/* The finder tries every file in the folder, so a further file of the build gets a number. */
 static const char *put_under_id(struct gathering *self, const struct build_id *id,
 				const char *named_after, const struct elf_file *file)
 {
-	AUTO_FREE char *name = harmless_name(named_after);
+	AUTO_FREE char *name = safe_file_name(named_after);
 	const char *suffix =
 		elf_file_has_code(file) || str_ends_with(name, ".debug") ? "" : ".debug";
 	struct cache_content content = content_of(file);
 	struct error err;
 
-	for (int form = 1; form <= MAX_FORMS; form++) {
+	for (int form = 1; form <= MAX_FILES_PER_BUILD; form++) {
 		AUTO_FREE char *number = form > 1 ? mem_printf(".%d", form) : mem_strdup("");
 		AUTO_FREE char *path =
 			mem_printf("%s/%s%s%s", padded_id(id).hex, name, number, suffix);
@@ -158,7 +159,7 @@ static const char *put_under_id(struct gathering *self, const struct build_id *i
 	return NULL;
 }
 
-/* Where the finder will know it by the debug link of the file that is stored at `owner`. */
+/* Stores a debug file where the debug link of the file at `owner` will lead the finder. */
 static const char *put_as_linked(struct gathering *self, const struct binary_files *files,
 				 const char *owner, const struct elf_file *file)
 {
@@ -225,7 +226,7 @@ static void put_companions(struct gathering *self, struct image *image, const ch
 		put_companion(self, image, owner, *source);
 }
 
-/* The richest goes last, since simpleperf keeps only the last line of the list for an id. */
+/* The debug file goes last, since simpleperf keeps only the last line of the list for an id. */
 static void put_elf_files(struct gathering *self, struct image *image, const char *path)
 {
 	const struct binary_files *files = image_files(image);
@@ -273,7 +274,8 @@ static void put_plain_file(struct gathering *self, struct image *image, const ch
 	file_image_deinit(&file);
 }
 
-/* It is private because it shows where the kernel lies in memory, as perf.data does. */
+/* The kallsyms file is private because it shows where the kernel lies in memory, as perf.data does.
+ */
 static void put_kernel(struct gathering *self, struct symbolizer *symbolizer)
 {
 	const struct kernel *kernel = symbolizer_kernel(symbolizer);
@@ -303,7 +305,7 @@ static bool has_files(struct image *image)
 }
 
 /* Without ids, a file at its path would lend its names to every build that ran from there. */
-static void find_contested_paths(struct image *const *images, size_t count, struct interner *paths)
+static void find_ambiguous_paths(struct image *const *images, size_t count, struct interner *paths)
 {
 	for (size_t i = 0; i < count; i++) {
 		if (!images[i]->build_id.size && !has_files(images[i])) {
@@ -313,7 +315,7 @@ static void find_contested_paths(struct image *const *images, size_t count, stru
 	}
 }
 
-static void put_image(struct gathering *self, struct image *image, const struct interner *contested)
+static void put_image(struct gathering *self, struct image *image, const struct interner *ambiguous)
 {
 	AUTO_FREE char *path = path_undeleted(image->binary->path);
 
@@ -321,7 +323,7 @@ static void put_image(struct gathering *self, struct image *image, const struct 
 		image_symbols(image);
 	if (image->plain_path)
 		put_plain_file(self, image, path);
-	else if (image->build_id.size || interner_find_string(contested, path) == INTERNER_ABSENT)
+	else if (image->build_id.size || interner_find_string(ambiguous, path) == INTERNER_ABSENT)
 		put_elf_files(self, image, path);
 	else if (has_files(image))
 		leave_out(self, path, "another file ran from that path too");
@@ -331,18 +333,18 @@ void gathering_add(struct gathering *gathering, struct symbolizer *symbolizer)
 {
 	size_t count;
 	AUTO_FREE struct image **images = symbolizer_images_hit(symbolizer, &count);
-	struct interner contested = { 0 };
+	struct interner ambiguous = { 0 };
 	bool needs_kernel = false;
 
-	find_contested_paths(images, count, &contested);
+	find_ambiguous_paths(images, count, &ambiguous);
 	for (size_t i = 0; i < count; i++) {
 		needs_kernel |= images[i]->frame_flags & FRAME_KERNEL;
 		if (images[i]->binary->kind != BINARY_KERNEL)
-			put_image(gathering, images[i], &contested);
+			put_image(gathering, images[i], &ambiguous);
 	}
 	if (needs_kernel)
 		put_kernel(gathering, symbolizer);
-	interner_deinit(&contested);
+	interner_deinit(&ambiguous);
 }
 
 bool gathering_finish(struct gathering *gathering, struct error *err)

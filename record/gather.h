@@ -29,7 +29,7 @@ struct gathering {
 bool gathering_init(struct gathering *gathering, const char *root, struct error *err);
 void gathering_deinit(struct gathering *gathering);
 
-/* All that its counted samples have hit. Not while workers run. */
+/* Adds the files of every binary that counted samples have hit. Not while workers run. */
 void gathering_add(struct gathering *gathering, struct symbolizer *symbolizer);
 /* False if anything could not be written. */
 bool gathering_finish(struct gathering *gathering, struct error *err);

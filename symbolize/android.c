@@ -9,39 +9,6 @@ struct java_methods {
 	ARRAY(struct image *) dex_files; /* by the name's id */
 };
 
-/* NULL for a path that is no JIT cache. */
-static const char *jit_cache_name(const char *path)
-{
-	if (strstr(path, "_jit_app_cache"))
-		return "[JIT app cache]";
-	if (strstr(path, "_jit_zygote_cache"))
-		return "[JIT zygote cache]";
-	return str_starts_with(path_basename(path), "TemporaryFile") ? "[JIT cache]" : NULL;
-}
-
-bool android_has_java(const struct catalog *catalog)
-{
-	array_for_each (file, &catalog->embedded_files)
-		if ((*file)->kind == EMBEDDED_DEX || jit_cache_name((*file)->path))
-			return true;
-	return false;
-}
-
-void android_classify(struct image *image)
-{
-	const char *path = image->binary->path;
-	const char *jit_name = jit_cache_name(path);
-
-	if (image_is_dex(image)) {
-		image->frame_flags = FRAME_JAVA;
-	} else if (jit_name) {
-		image->frame_flags = FRAME_JAVA | FRAME_JIT;
-		image->shown_path = jit_name;
-	} else if (str_ends_with(path, "/libart.so") || str_ends_with(path, "/libartd.so")) {
-		image->frame_flags = FRAME_ART;
-	}
-}
-
 static void add_methods(struct java_methods *methods, struct image *dex, const struct symtab *table)
 {
 	size_t count = 0;

@@ -3,12 +3,8 @@
  */
 #pragma once
 
-#include "symbolize/locate.h"
+#include "symbolize/location.h"
 
-bool android_has_java(const struct catalog *catalog);
-
-/* Sets the image's flags and shown path. */
-void android_classify(struct image *image);
 /* Marks trampolines, and moves a JIT-compiled method to its dex file. */
 void android_refine(struct location *location);
 /* Appends the name from before ProGuard, if the location has one. */

@@ -159,38 +159,37 @@ struct image **symbolizer_images_hit(struct symbolizer *symbolizer, size_t *coun
 }
 
 /* The diagnoses that share a key, which become the causes of one warning. */
-struct complaint {
+struct warning_group {
 	ARRAY(struct warning) causes;
 };
 
-struct complaints {
-	ARRAY(struct complaint) list;
+struct warning_groups {
+	ARRAY(struct warning_group) list;
 	struct interner seen; /* several images can have one diagnosis */
 	struct arena arena;
 };
 
-static bool is_new(struct complaints *complaints, const struct warning *diagnosis)
+static bool is_new(struct warning_groups *groups, const struct warning *diagnosis)
 {
 	AUTO_BUFFER struct buffer identity = { 0 };
-	size_t known = interner_count(&complaints->seen);
+	size_t known = interner_count(&groups->seen);
 
 	warning_identity(diagnosis, &identity);
-	return interner_add(&complaints->seen, identity.data, identity.size) == known;
+	return interner_add(&groups->seen, identity.data, identity.size) == known;
 }
 
-static void complain(struct complaints *complaints, struct warning diagnosis)
+static void add_diagnosis(struct warning_groups *groups, struct warning diagnosis)
 {
 	size_t i = 0;
 
-	if (!diagnosis.kind || !is_new(complaints, &diagnosis))
+	if (!diagnosis.kind || !is_new(groups, &diagnosis))
 		return;
-	while (i < complaints->list.count &&
-	       !str_equal(warning_key(complaints->list.items[i].causes.items),
-			  warning_key(&diagnosis)))
+	while (i < groups->list.count &&
+	       !str_equal(warning_key(groups->list.items[i].causes.items), warning_key(&diagnosis)))
 		i++;
-	if (i == complaints->list.count)
-		array_push(&complaints->list, (struct complaint){ 0 });
-	array_push(&complaints->list.items[i].causes, diagnosis);
+	if (i == groups->list.count)
+		array_push(&groups->list, (struct warning_group){ 0 });
+	array_push(&groups->list.items[i].causes, diagnosis);
 }
 
 static uint64_t pid_of_jitdump(const struct image *dump)
@@ -199,9 +198,12 @@ static uint64_t pid_of_jitdump(const struct image *dump)
 	return strtoull(name + strcspn(name, "0123456789"), NULL, 10);
 }
 
-/* A jitdump that gave no name counts as no hit. Notes the processes whose gaps this explains. */
-static void complain_of_jitdumps(struct symbolizer *symbolizer, const struct map *unnamed_pids,
-				 struct complaints *complaints, struct map *explained_pids)
+/*
+ * A jitdump that named nothing is not among the images that were hit, so it is looked up here.
+ * Adds to `explained_pids` the processes whose unnamed code is the fault of their jitdump.
+ */
+static void diagnose_jitdumps(struct symbolizer *symbolizer, const struct map *unnamed_pids,
+			      struct warning_groups *groups, struct map *explained_pids)
 {
 	ARRAY(struct image *) dumps = { 0 };
 
@@ -214,13 +216,13 @@ static void complain_of_jitdumps(struct symbolizer *symbolizer, const struct map
 		struct warning diagnosis = diagnose_jitdump(*dump);
 
 		*map_at(explained_pids, pid_of_jitdump(*dump)) |= diagnosis.kind != WARN_NONE;
-		complain(complaints, diagnosis);
+		add_diagnosis(groups, diagnosis);
 	}
 	array_free(&dumps);
 }
 
-static void complain_of_missing_names(struct symbolizer *symbolizer, struct image *const *images,
-				      size_t count, struct complaints *complaints)
+static void diagnose_unnamed_images(struct symbolizer *symbolizer, struct image *const *images,
+				    size_t count, struct warning_groups *groups)
 {
 	struct map unnamed_pids = { 0 };
 	struct map explained_pids = { 0 };
@@ -228,11 +230,11 @@ static void complain_of_missing_names(struct symbolizer *symbolizer, struct imag
 	for (size_t i = 0; i < count; i++)
 		if (images[i]->binary->kind == BINARY_ANONYMOUS && images[i]->lacked_name)
 			*map_at(&unnamed_pids, (uint64_t)images[i]->binary->pid) = true;
-	complain_of_jitdumps(symbolizer, &unnamed_pids, complaints, &explained_pids);
+	diagnose_jitdumps(symbolizer, &unnamed_pids, groups, &explained_pids);
 	for (size_t i = 0; i < count; i++)
 		if (images[i]->binary->kind != BINARY_ANONYMOUS ||
 		    !map_get(&explained_pids, (uint64_t)images[i]->binary->pid))
-			complain(complaints, diagnose_missing_names(images[i], &complaints->arena));
+			add_diagnosis(groups, diagnose_missing_names(images[i], &groups->arena));
 	map_deinit(&unnamed_pids);
 	map_deinit(&explained_pids);
 }
@@ -241,25 +243,25 @@ void symbolizer_warn(struct symbolizer *symbolizer, struct warnings *warnings)
 {
 	size_t count;
 	AUTO_FREE struct image **images = symbolizer_images_hit(symbolizer, &count);
-	struct complaints complaints = { 0 };
+	struct warning_groups groups = { 0 };
 	bool hit_kernel = false;
 
-	complain_of_missing_names(symbolizer, images, count, &complaints);
+	diagnose_unnamed_images(symbolizer, images, count, &groups);
 	for (size_t i = 0; i < count; i++) {
 		/* Embedded symbols may have named all that was hit. */
 		hit_kernel |= images[i]->frame_flags & FRAME_KERNEL &&
 			      (images[i]->lacked_name || !images[i]->embedded);
-		complain(&complaints, diagnose_trust(images[i]));
-		complain(&complaints, diagnose_debug_info(images[i]));
+		add_diagnosis(&groups, diagnose_trust(images[i]));
+		add_diagnosis(&groups, diagnose_debug_info(images[i]));
 	}
 	if (hit_kernel)
 		warnings_merge(warnings, &symbolizer->kernel_warnings, NULL);
-	array_for_each (complaint, &complaints.list) {
-		warn(warnings, WARN_SEVERAL, .causes = complaint->causes.items,
-		     .cause_count = complaint->causes.count);
-		array_free(&complaint->causes);
+	array_for_each (group, &groups.list) {
+		warn(warnings, WARN_SEVERAL, .causes = group->causes.items,
+		     .cause_count = group->causes.count);
+		array_free(&group->causes);
 	}
-	array_free(&complaints.list);
-	interner_deinit(&complaints.seen);
-	arena_deinit(&complaints.arena);
+	array_free(&groups.list);
+	interner_deinit(&groups.seen);
+	arena_deinit(&groups.arena);
 }

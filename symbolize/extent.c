@@ -1,6 +1,6 @@
 #include "symbolize/extent.h"
 
-enum { KERNEL_PROBE = 32, EXTENT_PAGE = 4096 };
+enum { KERNEL_PROBE_SIZE = 32, EXTENT_PAGE = 4096 };
 
 /* Narrows the extent to the symbol, or the gap, around the address. True for a symbol. */
 static bool narrow(struct extent *extent, const struct symtab *table, uint64_t address)
@@ -39,12 +39,12 @@ static struct extent extent_in_tables(struct image *image, uint64_t address)
 	return extent;
 }
 
-/* The kernel's functions do not nest, so what two addresses share, all between them share. */
+/* Kernel functions do not nest: if two addresses are in one function, so are all between them. */
 static struct extent extent_in_kernel(const struct location *location, struct image *image,
 				      const struct mapping *mapping, uint64_t runtime_addr)
 {
-	struct extent probe = { runtime_addr % KERNEL_PROBE,
-				KERNEL_PROBE - 1 - runtime_addr % KERNEL_PROBE };
+	struct extent probe = { runtime_addr % KERNEL_PROBE_SIZE,
+				KERNEL_PROBE_SIZE - 1 - runtime_addr % KERNEL_PROBE_SIZE };
 
 	if (image->embedded)
 		return symtab_find(image_embedded_symbols(image), runtime_addr) &&

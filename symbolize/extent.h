@@ -1,4 +1,5 @@
-/* How far a location reaches, so that one lookup can stand for a whole function. */
+/* The range of addresses that share a location, so that one lookup can stand for a whole function.
+ */
 #pragma once
 
 #include "symbolize/locate.h"
@@ -9,6 +10,6 @@ struct extent {
 	uint64_t after;
 };
 
-/* All addresses within it have this location, as far as the map goes. It may understate. */
+/* Every address of the mapping within it has this location. It may be smaller than the truth. */
 struct extent extent_of(const struct location *location, struct image *image,
 			const struct mapping *mapping, uint64_t runtime_addr);

@@ -2,11 +2,13 @@
 
 #include <sys/stat.h>
 
+#include "base/lock.h"
 #include "base/str.h"
-#include "symbolize/android.h"
+#include "symbolize/android_paths.h"
 #include "symbolize/elf/vdso.h"
+#include "symbolize/kernel/module.h"
 
-/* Only a 64-bit program can be sure of it. */
+/* A 32-bit build may run on a 64-bit kernel, so only a 64-bit one knows the kernel's type. */
 #if defined(__x86_64__)
 #define THIS_KERNELS_ARCH ARCH_X86_64
 #elif defined(__aarch64__)
@@ -32,7 +34,23 @@ static uint32_t flags_of_kind(const struct recorded_binary *binary)
 	return str_starts_with(path_basename(binary->path), "jitted-") ? FRAME_JIT : 0;
 }
 
-struct image *image_create(struct symbolizer *symbolizer, const struct recorded_binary *binary)
+static void classify_java(struct image *image)
+{
+	const char *path = image->binary->path;
+	const char *jit_name = android_jit_cache_name(path);
+
+	if (image_is_dex(image)) {
+		image->frame_flags = FRAME_JAVA;
+	} else if (jit_name) {
+		image->frame_flags = FRAME_JAVA | FRAME_JIT;
+		image->shown_path = jit_name;
+	} else if (str_ends_with(path, "/libart.so") || str_ends_with(path, "/libartd.so")) {
+		image->frame_flags = FRAME_ART;
+	}
+}
+
+static struct image *image_create(struct symbolizer *symbolizer,
+				  const struct recorded_binary *binary)
 {
 	struct image *image = mem_zeroed(1, sizeof(*image));
 	struct path_notes notes = catalog_notes(&symbolizer->header->catalog, binary->path);
@@ -52,8 +70,41 @@ struct image *image_create(struct symbolizer *symbolizer, const struct recorded_
 	image->shown_path = binary->path;
 	image->frame_flags = flags_of_kind(binary);
 	if (symbolizer->has_java)
-		android_classify(image);
+		classify_java(image);
 	return image;
+}
+
+struct image *symbolizer_image(struct symbolizer *symbolizer, const struct recorded_binary *binary)
+{
+	LOCK_UNTIL_RETURN(&symbolizer->lock);
+
+	array_extend(&symbolizer->images, binary->index + 1);
+	if (!symbolizer->images.items[binary->index])
+		symbolizer->images.items[binary->index] = image_create(symbolizer, binary);
+	return symbolizer->images.items[binary->index];
+}
+
+static struct image *image_by_path(struct symbolizer *symbolizer, enum binary_kind kind,
+				   const char *path)
+{
+	struct catalog *catalog = &symbolizer->header->catalog;
+	struct recorded_binary wanted = { kind, .path = catalog_string(catalog, path) };
+
+	return symbolizer_image(symbolizer, catalog_binary(catalog, wanted));
+}
+
+struct image *symbolizer_symbol_map(struct symbolizer *symbolizer, int32_t pid)
+{
+	AUTO_FREE char *path = mem_printf("/tmp/perf-%d.map", pid);
+	const char *embedded_path = path + strlen("/tmp/");
+	bool is_embedded = catalog_notes(&symbolizer->header->catalog, embedded_path).embedded;
+
+	return image_by_path(symbolizer, BINARY_SYMBOL_MAP, is_embedded ? embedded_path : path);
+}
+
+struct image *symbolizer_kernel_image(struct symbolizer *symbolizer)
+{
+	return image_by_path(symbolizer, BINARY_KERNEL, KERNEL_PATH);
 }
 
 void image_destroy(struct image *image)
@@ -94,8 +145,8 @@ static bool is_system_path(const char *path)
 }
 
 /*
- * A killed recorder does not get to say where it ran, but its maps still have inode numbers. The
- * vDSO has none, and goes with the kernel.
+ * A recorder that was killed wrote no host name, but a matching inode number shows that a file is
+ * this machine's. The vDSO has no inode, and is from here if the kernel is.
  */
 static bool is_known_to_be_from_here(const struct image *image)
 {
@@ -200,7 +251,7 @@ struct unwind_table *image_unwind_table(struct image *image)
 	return image->unwind_table;
 }
 
-/* Another machine's process of that pid has nothing to do with this one's /tmp. */
+/* For a recording from another machine, this one's /tmp/perf-PID.map is of some other process. */
 static bool find_plain_file(struct image *image)
 {
 	struct symbolizer *symbolizer = image->symbolizer;

@@ -41,14 +41,19 @@ struct image {
 
 	struct once jitdump_once;
 	struct jitdump *jitdump;
-	atomic_bool lacked_clock; /* to tell which of its names held at a sample's time */
+	atomic_bool lacked_clock; /* a reused address could not be named: the clocks differ */
 
 	struct once debug_once;
 	struct debug_info *debug_info;
 	char *debug_problem;
 };
 
-struct image *image_create(struct symbolizer *symbolizer, const struct recorded_binary *binary);
+/* Creates it on first use. It belongs to the symbolizer. */
+struct image *symbolizer_image(struct symbolizer *symbolizer, const struct recorded_binary *binary);
+/* The image of the perf-PID.map of a process. */
+struct image *symbolizer_symbol_map(struct symbolizer *symbolizer, int32_t pid);
+/* The kernel's own image, for recordings that lack its map. */
+struct image *symbolizer_kernel_image(struct symbolizer *symbolizer);
 void image_destroy(struct image *image);
 
 /* Each may return NULL, for nothing found. */

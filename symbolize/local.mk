@@ -1,6 +1,8 @@
 libperfsift_a_SOURCES += \
 	%D%/android.c \
 	%D%/android.h \
+	%D%/android_paths.c \
+	%D%/android_paths.h \
 	%D%/binary_store.c \
 	%D%/binary_store.h \
 	%D%/chain.c \
@@ -19,6 +21,8 @@ libperfsift_a_SOURCES += \
 	%D%/dwarf/dwz.h \
 	%D%/dwarf/function_names.c \
 	%D%/dwarf/function_names.h \
+	%D%/dwarf/libdw_handle.c \
+	%D%/dwarf/libdw_handle.h \
 	%D%/dwarf/line_files.c \
 	%D%/dwarf/line_files.h \
 	%D%/dwarf/lines.c \
@@ -37,9 +41,8 @@ libperfsift_a_SOURCES += \
 	%D%/dwarf/split.h \
 	%D%/dwarf/unit_index.c \
 	%D%/dwarf/unit_index.h \
-	%D%/dwarf/view.c \
-	%D%/dwarf/view.h \
 	%D%/elf/binary_files.c \
+	%D%/elf/binary_files.h \
 	%D%/elf/debug_files.c \
 	%D%/elf/debug_files.h \
 	%D%/elf/debuginfod.c \
@@ -66,12 +69,13 @@ libperfsift_a_SOURCES += \
 	%D%/elf/plt.h \
 	%D%/elf/plt_stub.c \
 	%D%/elf/plt_stub.h \
+	%D%/elf/quality.c \
+	%D%/elf/quality.h \
 	%D%/elf/relocations.c \
 	%D%/elf/relocations.h \
-	%D%/elf/richness.c \
-	%D%/elf/richness.h \
 	%D%/elf/search.c \
 	%D%/elf/search.h \
+	%D%/elf/symbol.h \
 	%D%/elf/symbol_list.c \
 	%D%/elf/symbol_list.h \
 	%D%/elf/symbol_reader.c \
@@ -82,6 +86,7 @@ libperfsift_a_SOURCES += \
 	%D%/elf/unpack.h \
 	%D%/elf/vdso.c \
 	%D%/elf/vdso.h \
+	%D%/elf/wanted_binary.h \
 	%D%/elf/zip_entry.c \
 	%D%/elf/zip_entry.h \
 	%D%/extent.c \
@@ -102,6 +107,7 @@ libperfsift_a_SOURCES += \
 	%D%/kernel/kernel.c \
 	%D%/kernel/kernel.h \
 	%D%/kernel/module.c \
+	%D%/kernel/module.h \
 	%D%/kernel/request.h \
 	%D%/kernel/running.c \
 	%D%/kernel/running.h \
@@ -109,6 +115,7 @@ libperfsift_a_SOURCES += \
 	%D%/kernel/vmlinux.h \
 	%D%/locate.c \
 	%D%/locate.h \
+	%D%/location.h \
 	%D%/names/demangle.c \
 	%D%/names/libiberty_limits.c \
 	%D%/names/libiberty_limits.h \
@@ -135,6 +142,8 @@ libperfsift_a_SOURCES += \
 	%D%/runtime/runtime.h \
 	%D%/symbolizer.c \
 	%D%/symbolizer.h \
+	%D%/symbolizer_setup.c \
+	%D%/symbolizer_setup.h \
 	%D%/unwind/abi.c \
 	%D%/unwind/abi.h \
 	%D%/unwind/arm_decode.c \

@@ -52,7 +52,7 @@ static const char *name_in(const struct symtab *symbols, uint64_t address)
 	return symbol && *symbol->name ? symbol->name : NULL;
 }
 
-/* What the recorder saw wins, and spares opening the file. */
+/* Symbols embedded in the recording come first, so the file need not be opened. */
 static const char *name_at(struct image *image, uint64_t elf_vaddr)
 {
 	const char *name = name_in(image_embedded_symbols(image), elf_vaddr);

@@ -2,14 +2,7 @@
 #pragma once
 
 #include "ingest/address_space.h"
-#include "symbolize/image.h"
-
-struct location {
-	struct image *image; /* which need not be the one that was mapped */
-	const char *symbol;  /* NULL when unresolved; lives as long as the symbolizer */
-	const char *module;  /* to add to the name as simpleperf does, or NULL */
-	uint32_t frame_flags;
-};
+#include "symbolize/location.h"
 
 /* Equal values of runtime_addr - bias have equal locations, in whichever process. */
 uint64_t locate_bias(const struct image *image, const struct mapping *mapping);

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-enum { STRETCH_BITS = 17 };
+enum { CACHE_GRANULE_BITS = 17 };
 
 static void fill(struct regions *regions, struct region *region, const struct address_space *space,
 		 uint64_t runtime_addr)
@@ -22,9 +22,9 @@ struct region *regions_find(struct regions *regions, const struct address_space 
 			    uint64_t runtime_addr)
 {
 	uint32_t id = address_space_id(space);
-	/* Two ways, since small neighbours such as the vDSO and ld.so share a stretch. */
-	size_t index =
-		hash_u64(id + (runtime_addr >> STRETCH_BITS << 40)) % COUNT_OF(regions->cache);
+	/* Two-way associative, since small neighbours such as the vDSO and ld.so collide. */
+	size_t index = hash_u64(id + (runtime_addr >> CACHE_GRANULE_BITS << 40)) %
+		       COUNT_OF(regions->cache);
 	struct region *first = &regions->cache[index & ~(size_t)1];
 	struct region *second = first + 1;
 

@@ -1,10 +1,10 @@
-/* One worker's memory of which image lies where, in the address spaces that it has met. */
+/* One worker's cache of which image is mapped at an address, for each address space. */
 #pragma once
 
 #include "symbolize/locate.h"
 
 struct region {
-	uint32_t space_id; /* a space that has been freed keeps its id, but not its address */
+	uint32_t space_id; /* not a pointer, which a later space could reuse */
 	uint64_t start;
 	uint64_t size;		       /* 0 in an unused entry */
 	uint64_t bias;		       /* see locate_bias */

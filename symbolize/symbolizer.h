@@ -44,16 +44,5 @@ struct symbolizer {
 	ARRAY(struct image *) images; /* by the binary's index; NULL until it is met */
 };
 
-/* `folder` is where the recording lies, or NULL. The header must be frozen. */
-struct symbolizer *symbolizer_create(struct header *header, const char *folder,
-				     const struct symbol_options *options,
-				     struct frame_table *frames, struct binary_store *binaries);
-void symbolizer_destroy(struct symbolizer *symbolizer);
-
-struct image *symbolizer_image(struct symbolizer *symbolizer, const struct recorded_binary *binary);
-/* The image of the perf-PID.map of a process. */
-struct image *symbolizer_symbol_map(struct symbolizer *symbolizer, int32_t pid);
-/* The kernel's own image, for recordings that lack its map. */
-struct image *symbolizer_kernel_image(struct symbolizer *symbolizer);
-/* Loads it on first use. */
+/* The recorded kernel's symbols, which are loaded on first use. */
 const struct kernel *symbolizer_kernel(struct symbolizer *symbolizer);

@@ -5,6 +5,7 @@
 #include "ingest/event_names.h"
 #include "profile/sources/recording_pass.h"
 #include "symbolize/diagnosis.h"
+#include "symbolize/symbolizer_setup.h"
 
 struct recording_source {
 	struct profile profile;

@@ -3,49 +3,50 @@
 #include "reports/binaries/binaries_print.h"
 #include "symbolize/diagnosis.h"
 
-struct counter {
+struct binary_counter {
 	struct binary_cost cost;
 	/* So that a sample counts once, however many of its frames lie in the binary. */
 	uint64_t last_sample;
 	uint64_t last_unnamed_sample;
 };
 
-struct part {
+struct binary_counts {
 	struct frame_table *frames;
-	ARRAY(uint32_t) key_plus_one;	/* by frame id */
-	ARRAY(struct counter) counters; /* by binary_key */
+	ARRAY(uint32_t) key_plus_one;	       /* by frame id */
+	ARRAY(struct binary_counter) counters; /* by binary_key */
 	uint64_t samples_seen;
 };
 
 static void *begin(struct query *query)
 {
-	struct part part = { query->frames };
-	return mem_copy(&part, sizeof(part));
+	struct binary_counts counts = { query->frames };
+	return mem_copy(&counts, sizeof(counts));
 }
 
-static struct counter *counter_of(struct part *part, uint32_t id, const struct frame_key *frame)
+static struct binary_counter *counter_of(struct binary_counts *counts, uint32_t id,
+					 const struct frame_key *frame)
 {
-	if (id >= part->key_plus_one.count)
-		array_extend(&part->key_plus_one, (size_t)id + 1);
-	if (!part->key_plus_one.items[id]) {
-		part->key_plus_one.items[id] = binary_key(part->frames, frame) + 1;
-		array_extend(&part->counters, part->key_plus_one.items[id]);
+	if (id >= counts->key_plus_one.count)
+		array_extend(&counts->key_plus_one, (size_t)id + 1);
+	if (!counts->key_plus_one.items[id]) {
+		counts->key_plus_one.items[id] = binary_key(counts->frames, frame) + 1;
+		array_extend(&counts->counters, counts->key_plus_one.items[id]);
 	}
-	return &part->counters.items[part->key_plus_one.items[id] - 1];
+	return &counts->counters.items[counts->key_plus_one.items[id] - 1];
 }
 
 static void add(void *state, const struct sample *sample)
 {
-	struct part *part = state;
-	uint64_t number = ++part->samples_seen;
+	struct binary_counts *counts = state;
+	uint64_t number = ++counts->samples_seen;
 
 	for (size_t i = 0; i < sample->depth; i++) {
 		const struct frame_key *frame =
-			&frame_table_get(part->frames, sample->frames[i])->key;
+			&frame_table_get(counts->frames, sample->frames[i])->key;
 		if (!frame->binary)
 			continue;
 
-		struct counter *counter = counter_of(part, sample->frames[i], frame);
+		struct binary_counter *counter = counter_of(counts, sample->frames[i], frame);
 		if (i == 0)
 			cost_add(&counter->cost.self, sample->cost);
 		if (counter->last_sample != number)
@@ -61,15 +62,15 @@ static void add(void *state, const struct sample *sample)
 static void merge(struct query *query, void *state)
 {
 	struct binary_list *list = &REPORT_OF(struct binaries, query)->list;
-	struct part *part = state;
+	struct binary_counts *counts = state;
 
 	list->frames = query->frames;
-	for (uint32_t key = 0; key < part->counters.count; key++)
-		if (part->counters.items[key].last_sample)
-			binary_list_add_cost(list, key, &part->counters.items[key].cost);
-	array_free(&part->key_plus_one);
-	array_free(&part->counters);
-	free(part);
+	for (uint32_t key = 0; key < counts->counters.count; key++)
+		if (counts->counters.items[key].last_sample)
+			binary_list_add_cost(list, key, &counts->counters.items[key].cost);
+	array_free(&counts->key_plus_one);
+	array_free(&counts->counters);
+	free(counts);
 }
 
 static void leave(struct query *query, struct profile_scan *scan)

@@ -2,7 +2,7 @@
 
 #include "base/str.h"
 
-static const char *const query_result_keys[] = {
+static const char *const outcome_keys[] = {
 	[ATTEMPT_USED] = "used",
 	[ATTEMPT_OUTRANKED] = "outranked",
 	[ATTEMPT_ABSENT] = "absent",
@@ -51,7 +51,7 @@ static void write_binary(const struct report *report, struct json *json,
 	array_for_each (place, &binary->tried) {
 		json_begin_object(json, NULL);
 		json_string(json, "path", place->path);
-		json_string(json, "outcome", query_result_keys[place->result]);
+		json_string(json, "outcome", outcome_keys[place->outcome]);
 		json_string(json, "reason", place->reason);
 		json_end_object(json);
 	}
@@ -183,11 +183,11 @@ static void print_search(const struct view *view, const struct listed_binary *bi
 		print_fact(view, "Remedy", binary->remedy);
 	}
 	array_for_each (place, &binary->tried) {
-		if (place->result == ATTEMPT_ABSENT && binary->symbols_from) {
+		if (place->outcome == ATTEMPT_ABSENT && binary->symbols_from) {
 			unlisted++;
-		} else if (place->result != ATTEMPT_USED) {
-			AUTO_FREE char *story = mem_printf("%s: %s", place->path, place->reason);
-			print_fact(view, "Tried", story);
+		} else if (place->outcome != ATTEMPT_USED) {
+			AUTO_FREE char *line = mem_printf("%s: %s", place->path, place->reason);
+			print_fact(view, "Tried", line);
 		}
 	}
 	if (unlisted && binary->problem) {
@@ -201,7 +201,7 @@ static void print_details(const struct view *view, const struct listed_binary *b
 {
 	view_section(view, "%s", binary->path);
 	print_identity(view, binary);
-	if (!binary->was_sought)
+	if (!binary->was_searched_for)
 		return;
 	print_fact(view, "Symbols", binary->symbols_from ? binary->symbols_from : "none");
 	print_fact(view, "Unwinding", binary->unwind_from);

@@ -132,12 +132,13 @@ void binary_list_describe(struct binary_list *list, struct image *image)
 	if (!row_plus_one)
 		return;
 
-	/* Without ids, files that took turns at a path share a row. One with trouble speaks. */
+	/* Without ids, all files of one path share a row, which describes one that lacked names. */
 	struct listed_binary *row = &list->rows.items[row_plus_one - 1];
-	if (row->was_sought && (row->problem || !image->lacked_name))
+	if (row->was_searched_for && (row->problem || !image->lacked_name))
 		return;
 	array_free(&row->tried);
-	*row = (struct listed_binary){ row->path, row->build_id, row->cost, .was_sought = true };
+	*row = (struct listed_binary){ row->path, row->build_id, row->cost,
+				       .was_searched_for = true };
 
 	struct warning why =
 		image->lacked_name ? diagnose_names(image, &list->arena) : (struct warning){ 0 };
@@ -180,18 +181,18 @@ static char *library_name(const struct listed_binary *row)
 struct library {
 	const char *path;     /* of its first copy */
 	const char *build_id; /* the first that is known */
-	bool has_unlike_copies;
+	bool has_differing_copies;
 	struct buffer copies;
 };
 
 /*
- * perf leaves out the ids of binaries that were only callers, so a missing one is no other build.
+ * perf omits the ids of binaries that were only callers, so a missing id is not a difference.
  */
 static void add_copy(struct library *library, const struct listed_binary *row)
 {
 	library->path = library->path ? library->path : row->path;
 	library->build_id = library->build_id ? library->build_id : row->build_id;
-	library->has_unlike_copies |=
+	library->has_differing_copies |=
 		!str_equal(library->path, row->path) ||
 		(row->build_id && !str_equal(library->build_id, row->build_id));
 	buffer_printf(&library->copies, "%s%s", library->copies.size ? " and " : "", row->path);
@@ -216,12 +217,13 @@ static void flag_shared_sonames(struct binary_list *list, struct warnings *warni
 		AUTO_FREE char *name = library_name(row);
 		uint32_t id = name ? interner_find_string(&names, name) : INTERNER_ABSENT;
 
-		row->shares_soname = id < libraries.count && libraries.items[id].has_unlike_copies;
+		row->shares_soname =
+			id < libraries.count && libraries.items[id].has_differing_copies;
 	}
 	for (uint32_t id = 0; id < libraries.count; id++) {
 		struct library *library = &libraries.items[id];
 
-		if (library->has_unlike_copies)
+		if (library->has_differing_copies)
 			warn(warnings, WARN_DUPLICATE_SONAME, .name = interner_string(&names, id),
 			     .detail = buffer_text(&library->copies));
 		buffer_deinit(&library->copies);

@@ -14,7 +14,7 @@ struct binary_cost {
 
 struct place_tried {
 	const char *path;
-	enum attempt_outcome result;
+	enum attempt_outcome outcome;
 	const char *reason; /* NULL for one that was used */
 };
 
@@ -24,7 +24,7 @@ struct listed_binary {
 	const char *build_id; /* as recorded */
 	struct binary_cost cost;
 
-	bool was_sought;	   /* false when the input came with names */
+	bool was_searched_for;	   /* false when the input came with names */
 	const char *file_build_id; /* of the file that was used, where none was recorded */
 	bool file_is_what_ran;	   /* that file lay at the recorded path, on the recorded machine */
 	const char *soname;
@@ -53,7 +53,8 @@ uint32_t binary_key(struct frame_table *frames, const struct frame_key *frame);
 void binary_list_add_cost(struct binary_list *list, uint32_t key, const struct binary_cost *cost);
 /* Copies what the image knows to its row, if it has one. */
 void binary_list_describe(struct binary_list *list, struct image *image);
-/* Sorts by cost, and warns of libraries that ran twice over. Nothing may be added afterwards. */
+/* Sorts by cost, and warns of libraries that ran in several copies. Nothing may be added
+ * afterwards. */
 void binary_list_finish(struct binary_list *list, struct warnings *warnings);
 
 /* Whether `name` is its path, its file name, its SONAME, or one of those less the version. */

@@ -28,7 +28,7 @@ void expectation_deinit(struct expectation *expectation)
 	free(expectation->finding);
 }
 
-/* A file that was merely offered for the binary proves nothing. */
+/* The id of a file from a symfs or a symdir does not prove that this build ran. */
 static const char *proven_id(const struct listed_binary *binary)
 {
 	if (binary->build_id)

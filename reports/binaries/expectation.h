@@ -15,5 +15,5 @@ struct expectation {
 bool expectation_init(struct expectation *expectation, const char *text, struct error *err);
 void expectation_deinit(struct expectation *expectation);
 
-/* It holds if something of that name ran, and all that did is shown to be what is wanted. */
+/* It holds if a binary of that name ran, and every such binary is the expected one. */
 void expectation_check(struct expectation *expectation, const struct binary_list *list);

@@ -6,8 +6,8 @@
 struct debug_info;
 
 /*
- * The file and the finder are borrowed and must outlive the result. A .dwo or dwz file is sought
- * beside the file, in the symfs and at its recorded path, a dwz file also by its id, and the
+ * The file and the finder are borrowed and must outlive the result. A .dwo or dwz file is looked
+ * for beside the file, in the symfs and at its recorded path, a dwz file also by its id, and the
  * package of "game" or "game.debug" as "game.dwp" beside it. NULL, with the cause, if it is
  * damaged.
  */

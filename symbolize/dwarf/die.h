@@ -19,7 +19,7 @@ static inline Dwarf_Die die_at(void *address, Dwarf_CU *unit)
 
 /* An inlined call leads to the function's definition, and that to its declaration. */
 struct declaration {
-	Dwarf_Die die; /* the last on that way, which stands in the class or namespace */
+	Dwarf_Die die; /* the end of that chain, which is a child of the class or namespace */
 	const char *name;
 	const char *linkage_name;
 };

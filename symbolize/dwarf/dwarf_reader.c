@@ -19,7 +19,7 @@ struct unit {
 
 struct dwarf_reader {
 	struct sections sections;
-	struct view view;
+	struct libdw_handle handle;
 	struct dwz_file dwz;
 	struct range_map code;
 	struct unit_index index;
@@ -55,7 +55,7 @@ static bool open_dwarf(struct dwarf_reader *reader, const struct elf_file *debug
 		return false;
 	if (!reader->sections.set.of[SECTION_INFO].size)
 		return error_set(err, ERROR_UNSUPPORTED, "it has no .debug_info; build with -g");
-	return view_init(&reader->view, &reader->sections.set, err);
+	return libdw_handle_init(&reader->handle, &reader->sections.set, err);
 }
 
 struct dwarf_reader *dwarf_reader_create(const struct elf_file *debug, struct finder *finder,
@@ -71,14 +71,15 @@ struct dwarf_reader *dwarf_reader_create(const struct elf_file *debug, struct fi
 	struct error problem;
 	if (!dwz_file_init(&reader->dwz, debug, finder, &problem))
 		note_problem(reader, &reader->notes, &problem);
-	if (reader->dwz.view.dwarf) {
-		dwarf_setalt(reader->view.dwarf, reader->dwz.view.dwarf);
+	if (reader->dwz.handle.dwarf) {
+		dwarf_setalt(reader->handle.dwarf, reader->dwz.handle.dwarf);
 		reader->notes.companion = elf_file_path(reader->dwz.companion.file);
 	}
 
 	const struct section_set *sections = &reader->sections.set;
 	reader->code = range_map_of_code(debug);
-	if (!unit_index_init(&reader->index, reader->view.dwarf, sections, &reader->code, &problem))
+	if (!unit_index_init(&reader->index, reader->handle.dwarf, sections, &reader->code,
+			     &problem))
 		note_problem(reader, &reader->notes, &problem);
 	reader->units = mem_zeroed(reader->index.units.count, sizeof(*reader->units));
 	reader->split_source = (struct split_source){ .binary = debug, .sections = sections };
@@ -108,7 +109,7 @@ void dwarf_reader_destroy(struct dwarf_reader *reader)
 	pthread_mutex_destroy(&reader->lock);
 	unit_index_deinit(&reader->index);
 	range_map_deinit(&reader->code);
-	view_deinit(&reader->view);
+	libdw_handle_deinit(&reader->handle);
 	dwz_file_deinit(&reader->dwz);
 	sections_deinit(&reader->sections);
 	free(reader);

@@ -41,14 +41,14 @@ static bool has_id(const struct elf_file *file, const struct build_id *id)
 }
 
 /* A dwz file may hold nothing but strings, and libdw refuses a file without units or lines. */
-static bool view_companion(struct dwz_file *dwz, struct error *err)
+static bool open_handle(struct dwz_file *dwz, struct error *err)
 {
 	static const uint8_t no_units[1 + SECTION_PADDING];
 	struct section_set sections = dwz->companion.sections.set;
 
 	if (!sections.of[SECTION_INFO].size)
 		sections.of[SECTION_INFO] = (struct section_bytes){ no_units, 1 };
-	return view_init(&dwz->view, &sections, err);
+	return libdw_handle_init(&dwz->handle, &sections, err);
 }
 
 static bool try_path(struct dwz_file *dwz, const char *path, const struct build_id *id,
@@ -58,7 +58,7 @@ static bool try_path(struct dwz_file *dwz, const char *path, const struct build_
 		return false;
 	if (!has_id(dwz->companion.file, id))
 		error_format(err, ERROR_CORRUPT, "%s is the dwz file of another build", path);
-	else if (view_companion(dwz, err))
+	else if (open_handle(dwz, err))
 		return true;
 	dwz_file_deinit(dwz);
 	return false;
@@ -102,6 +102,6 @@ bool dwz_file_init(struct dwz_file *dwz, const struct elf_file *binary, struct f
 
 void dwz_file_deinit(struct dwz_file *dwz)
 {
-	view_deinit(&dwz->view);
+	libdw_handle_deinit(&dwz->handle);
 	companion_deinit(&dwz->companion);
 }

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "symbolize/dwarf/companion.h"
-#include "symbolize/dwarf/view.h"
+#include "symbolize/dwarf/libdw_handle.h"
 
 /* A zeroed one is empty. */
 struct dwz_file {
 	struct companion companion;
-	struct view view;
+	struct libdw_handle handle;
 	bool is_named; /* by the binary, whether or not it was found */
 };
 

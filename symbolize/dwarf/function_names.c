@@ -226,7 +226,7 @@ static void spell_nameless_class(struct spelling *spelling, Dwarf_Die *die)
 	buffer_printf(&spelling->text, "#%u}", class.ordinal ? class.ordinal : 1);
 }
 
-/* For a declaration that yielded no name: whether it has one in a file that is missing. */
+/* For a declaration that yielded no name: whether its name is in a missing dwz file or unit. */
 static bool has_lost_its_name(Dwarf_Die *declaration)
 {
 	return dwarf_hasattr(declaration, DW_AT_name) ||

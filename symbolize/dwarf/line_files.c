@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/str.h"
-#include "symbolize/dwarf/view.h"
+#include "symbolize/dwarf/libdw_handle.h"
 
 /* Android's NDK also compiles on Windows. */
 static bool is_absolute(const char *path)
@@ -14,7 +14,7 @@ static bool is_absolute(const char *path)
 }
 
 /* `path` is empty or ends in a slash. False if its last part is not a plain folder. */
-static bool climb(struct buffer *path)
+static bool remove_last_folder(struct buffer *path)
 {
 	if (path->size < 2)
 		return false;
@@ -37,7 +37,7 @@ static void append_parts(struct buffer *path, const char *parts)
 	while (*parts) {
 		size_t length = strcspn(parts, "/");
 		bool is_dots = length <= 2 && strspn(parts, ".") == length;
-		if (!is_dots || (length == 2 && !climb(path))) {
+		if (!is_dots || (length == 2 && !remove_last_folder(path))) {
 			buffer_append(path, parts, length);
 			buffer_putc(path, '/');
 		}
@@ -84,7 +84,7 @@ static struct buffer table_without_rows(const struct line_header *header)
 	if (header->has_64_bit_offsets)
 		buffer_append(&table, &wide, sizeof(wide));
 	buffer_append(&table, header->bytes.data, size);
-	/* libdw insists that the size of an address is that of the view. */
+	/* libdw insists that the size of an address is that of the handle. */
 	if (header->version >= 5)
 		table.data[table.size - size + ADDRESS_SIZE_AT] = sizeof(Elf64_Addr);
 	memset(buffer_reserve(&table, SECTION_PADDING), 0, SECTION_PADDING);
@@ -120,10 +120,10 @@ bool line_files_read(const struct line_header *header, string_list *files, struc
 		.swap = all->swap,
 	};
 
-	struct view view;
-	if (!view_init(&view, &shown, err))
+	struct libdw_handle handle;
+	if (!libdw_handle_init(&handle, &shown, err))
 		return false;
-	bool ok = list_files(header, view.dwarf, files, err);
-	view_deinit(&view);
+	bool ok = list_files(header, handle.dwarf, files, err);
+	libdw_handle_deinit(&handle);
 	return ok;
 }

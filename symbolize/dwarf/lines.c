@@ -1,6 +1,7 @@
 /*
- * libdw lists the files, but the rows are decoded here. It sorts the rows of all sequences into
- * one list, where those of a discarded function cannot be told from the real ones they fall among.
+ * libdw lists the files, but the rows are decoded here. libdw would be as fast, but it gives wrong
+ * lines beside code that the linker discarded: it sorts the rows of all sequences into one list,
+ * where those of a discarded function cannot be told from the real ones that they fall among.
  */
 #include "symbolize/dwarf/lines.h"
 

@@ -5,14 +5,14 @@
 
 enum { MAX_NESTING = 128 };
 
-struct placed_class {
+struct located_class {
 	void *die;
 	uint64_t line;
 	uint64_t column;
 	bool is_lambda;
 };
 
-typedef ARRAY(struct placed_class) placed_classes;
+typedef ARRAY(struct located_class) located_classes;
 
 void nesting_deinit(struct nesting *nesting)
 {
@@ -92,7 +92,7 @@ static void *call_operator_of(Dwarf_Die *type)
 }
 
 static void collect_classes(struct nesting *nesting, Dwarf_Die *parent, int depth,
-			    placed_classes *classes)
+			    located_classes *classes)
 {
 	for (Dwarf_Die child = { 0 }; die_next_child(parent, &child);) {
 		if (is_block(&child) && depth < MAX_NESTING)
@@ -105,16 +105,16 @@ static void collect_classes(struct nesting *nesting, Dwarf_Die *parent, int dept
 			*map_at(&nesting->call_operators, (uintptr_t)child.addr) =
 				(uint64_t)(call_operator - (uint8_t *)child.addr);
 		array_push(classes,
-			   (struct placed_class){ child.addr, die_number(&child, DW_AT_decl_line),
-						  die_number(&child, DW_AT_decl_column),
-						  call_operator != NULL });
+			   (struct located_class){ child.addr, die_number(&child, DW_AT_decl_line),
+						   die_number(&child, DW_AT_decl_column),
+						   call_operator != NULL });
 	}
 }
 
-static int compare_places(const void *left, const void *right)
+static int compare_locations(const void *left, const void *right)
 {
-	const struct placed_class *a = left;
-	const struct placed_class *b = right;
+	const struct located_class *a = left;
+	const struct located_class *b = right;
 
 	if (a->line != b->line)
 		return COMPARE(a->line, b->line);
@@ -123,12 +123,12 @@ static int compare_places(const void *left, const void *right)
 
 static void number_classes(struct nesting *nesting, Dwarf_Die *owner)
 {
-	placed_classes classes = { 0 };
+	located_classes classes = { 0 };
 	uint32_t lambdas = 0;
 	uint32_t others = 0;
 
 	collect_classes(nesting, owner, 0, &classes);
-	array_sort(&classes, compare_places);
+	array_sort(&classes, compare_locations);
 	array_for_each (placed, &classes)
 		*map_at(&nesting->ordinals, (uintptr_t)placed->die) =
 			placed->is_lambda ? ++lambdas : ++others;

@@ -1,4 +1,4 @@
-/* What a DIE stands inside, which DWARF does not store. Each list of children is read once. */
+/* The parent of a DIE, which DWARF does not store. Each list of children is read once. */
 #pragma once
 
 #include "base/array.h"

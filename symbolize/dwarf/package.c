@@ -46,8 +46,8 @@ static size_t row_of(const struct package_index *index, uint64_t unit_id, bool s
 	return 0;
 }
 
-/* SECTION_KINDS for one that is not needed. */
-static enum section_kind kind_of_column(const struct package_index *index, uint32_t column)
+/* DWARF_SECTION_COUNT for one that is not needed. */
+static enum dwarf_section kind_of_column(const struct package_index *index, uint32_t column)
 {
 	switch (column) {
 	case COLUMN_INFO:
@@ -57,9 +57,9 @@ static enum section_kind kind_of_column(const struct package_index *index, uint3
 	case COLUMN_STR_OFFSETS:
 		return SECTION_STR_OFFSETS;
 	case COLUMN_RNGLISTS:
-		return index->is_dwarf_5 ? SECTION_RNGLISTS : SECTION_KINDS;
+		return index->is_dwarf_5 ? SECTION_RNGLISTS : DWARF_SECTION_COUNT;
 	default:
-		return SECTION_KINDS;
+		return DWARF_SECTION_COUNT;
 	}
 }
 
@@ -75,9 +75,9 @@ bool package_select_unit(struct section_set *sections, uint64_t unit_id)
 
 	struct section_set unit = { .of[SECTION_STR] = sections->of[SECTION_STR], .swap = swap };
 	for (size_t column = 0; column < index.columns; column++) {
-		enum section_kind kind =
+		enum dwarf_section kind =
 			kind_of_column(&index, load_u32(index.offsets + 4 * column, swap));
-		if (kind == SECTION_KINDS)
+		if (kind == DWARF_SECTION_COUNT)
 			continue;
 
 		size_t cell = row * index.columns + column;

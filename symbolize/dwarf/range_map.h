@@ -7,7 +7,7 @@
 #define RANGE_MAP_ABSENT UINT32_MAX
 
 struct range_map {
-	symbol_list pieces; /* nameless, with the number for a rank */
+	symbol_list pieces; /* symbols without names, whose rank holds the number */
 };
 
 void range_map_deinit(struct range_map *map);

@@ -13,7 +13,7 @@ enum compression { STORED = 0, ZLIB = 1, ZSTD = 2 }; /* ELFCOMPRESS_* */
 /* Real DWARF shrinks to a fifth or so. */
 enum { MAX_GROWTH = 64, SPARE_GROWTH = 16 << 20 };
 
-static const char *const names[SECTION_KINDS] = {
+static const char *const names[DWARF_SECTION_COUNT] = {
 	[SECTION_INFO] = ".debug_info",
 	[SECTION_TYPES] = ".debug_types",
 	[SECTION_ABBREV] = ".debug_abbrev",
@@ -29,27 +29,27 @@ static const char *const names[SECTION_KINDS] = {
 	[SECTION_FRAME] = ".debug_frame",
 };
 
-struct part {
+struct section_part {
 	struct cursor stored;
 	uint32_t compression;
 	uint64_t size;
 };
 
-typedef ARRAY(struct part) part_list;
+typedef ARRAY(struct section_part) part_list;
 
-const char *section_name(enum section_kind kind)
+const char *section_name(enum dwarf_section kind)
 {
 	return names[kind];
 }
 
-struct cursor section_at(const struct section_set *set, enum section_kind kind, uint64_t offset)
+struct cursor section_at(const struct section_set *set, enum dwarf_section kind, uint64_t offset)
 {
 	struct cursor c = cursor_over(set->of[kind].data, set->of[kind].size, set->swap);
 	cursor_seek(&c, offset);
 	return c;
 }
 
-static bool has_kind(const char *name, enum section_kind kind, enum section_flavor flavor)
+static bool has_kind(const char *name, enum dwarf_section kind, enum section_flavor flavor)
 {
 	const char *stem = names[kind] + 1;
 	if (*name++ != '.')
@@ -60,11 +60,12 @@ static bool has_kind(const char *name, enum section_kind kind, enum section_flav
 			 flavor == SECTIONS_SPLIT && kind != SECTION_CU_INDEX ? ".dwo" : "");
 }
 
-static struct part part_of(const struct elf_section *section, const struct elf_file *file)
+static struct section_part part_of(const struct elf_section *section, const struct elf_file *file)
 {
 	bool is_32_bit = elf_file_header(file)->e_ident[EI_CLASS] == ELFCLASS32;
-	struct part part = { cursor_over(section->bytes, section->size, elf_file_is_swapped(file)),
-			     STORED, section->size };
+	struct section_part part = { cursor_over(section->bytes, section->size,
+						 elf_file_is_swapped(file)),
+				     STORED, section->size };
 	struct cursor *c = &part.stored;
 
 	if (section->flags & SHF_COMPRESSED) {
@@ -82,7 +83,7 @@ static struct part part_of(const struct elf_section *section, const struct elf_f
 	return part;
 }
 
-static bool unpack(const struct part *part, uint8_t *into, struct error *err)
+static bool unpack(const struct section_part *part, uint8_t *into, struct error *err)
 {
 	const uint8_t *bytes = part->stored.data + part->stored.pos;
 	size_t size = cursor_left(&part->stored);
@@ -101,7 +102,7 @@ static bool unpack(const struct part *part, uint8_t *into, struct error *err)
 	return ok || error_set(err, ERROR_CORRUPT, "the compressed data is damaged");
 }
 
-static bool is_usable_in_place(const struct part *part, const struct elf_file *file)
+static bool is_usable_in_place(const struct section_part *part, const struct elf_file *file)
 {
 	size_t file_size;
 	const uint8_t *file_bytes = elf_file_bytes(file, &file_size);
@@ -112,16 +113,16 @@ static bool is_usable_in_place(const struct part *part, const struct elf_file *f
 	       memchr(end + SECTION_PADDING, '\0', after - SECTION_PADDING);
 }
 
-static bool join_parts(struct sections *sections, enum section_kind kind, const part_list *parts,
-		       uint64_t *room, struct error *err)
+static bool join_parts(struct sections *sections, enum dwarf_section kind, const part_list *parts,
+		       uint64_t *budget, struct error *err)
 {
 	uint64_t size = 0;
 	array_for_each (part, parts)
 		size = saturating_add(size, part->size);
-	if (size > *room)
+	if (size > *budget)
 		return error_set(err, ERROR_CORRUPT, "it claims over %d times the size of its file",
 				 MAX_GROWTH);
-	*room -= size;
+	*budget -= size;
 
 	/* Not mem_alloc: a false size must cost only this file. */
 	uint8_t *next = sections->copies[kind] = calloc(size + SECTION_PADDING, 1);
@@ -137,8 +138,8 @@ static bool join_parts(struct sections *sections, enum section_kind kind, const 
 }
 
 /* A .dwo file has a section for each type unit, all under one name. */
-static bool load(struct sections *sections, const struct elf_file *file, enum section_kind kind,
-		 enum section_flavor flavor, uint64_t *room, struct error *err)
+static bool load(struct sections *sections, const struct elf_file *file, enum dwarf_section kind,
+		 enum section_flavor flavor, uint64_t *budget, struct error *err)
 {
 	size_t count;
 	const struct elf_section *all = elf_file_sections(file, &count);
@@ -152,14 +153,14 @@ static bool load(struct sections *sections, const struct elf_file *file, enum se
 		sections->set.of[kind] =
 			(struct section_bytes){ parts.items->stored.data, parts.items->size };
 	else if (parts.count)
-		ok = join_parts(sections, kind, &parts, room, err) ||
+		ok = join_parts(sections, kind, &parts, budget, err) ||
 		     error_wrap(err, "%s", names[kind]);
 	array_free(&parts);
 	return ok;
 }
 
-/* How much may be unpacked from the file. */
-static uint64_t room_for(const struct elf_file *file)
+/* How many bytes may be unpacked from the file. */
+static uint64_t unpack_budget(const struct elf_file *file)
 {
 	size_t file_size;
 	elf_file_bytes(file, &file_size);
@@ -170,10 +171,10 @@ bool sections_init(struct sections *sections, const struct elf_file *file,
 		   enum section_flavor flavor, struct error *err)
 {
 	*sections = (struct sections){ .set.swap = elf_file_is_swapped(file) };
-	uint64_t room = room_for(file);
+	uint64_t budget = unpack_budget(file);
 
-	for (enum section_kind kind = 0; kind < SECTION_KINDS; kind++) {
-		if (kind != SECTION_FRAME && !load(sections, file, kind, flavor, &room, err)) {
+	for (enum dwarf_section kind = 0; kind < DWARF_SECTION_COUNT; kind++) {
+		if (kind != SECTION_FRAME && !load(sections, file, kind, flavor, &budget, err)) {
 			sections_deinit(sections);
 			return false;
 		}
@@ -185,9 +186,9 @@ bool sections_init_frames(struct sections *sections, const struct elf_file *file
 			  struct error *err)
 {
 	*sections = (struct sections){ .set.swap = elf_file_is_swapped(file) };
-	uint64_t room = MIN(room_for(file), limit);
+	uint64_t budget = MIN(unpack_budget(file), limit);
 
-	if (load(sections, file, SECTION_FRAME, SECTIONS_PLAIN, &room, err))
+	if (load(sections, file, SECTION_FRAME, SECTIONS_PLAIN, &budget, err))
 		return true;
 	sections_deinit(sections);
 	return false;
@@ -195,7 +196,7 @@ bool sections_init_frames(struct sections *sections, const struct elf_file *file
 
 void sections_deinit(struct sections *sections)
 {
-	for (enum section_kind kind = 0; kind < SECTION_KINDS; kind++)
+	for (enum dwarf_section kind = 0; kind < DWARF_SECTION_COUNT; kind++)
 		free(sections->copies[kind]);
 	*sections = (struct sections){ 0 };
 }

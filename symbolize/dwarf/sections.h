@@ -4,7 +4,7 @@
 #include "base/cursor.h"
 #include "symbolize/elf/elf_file.h"
 
-enum section_kind {
+enum dwarf_section {
 	SECTION_INFO,
 	SECTION_TYPES,
 	SECTION_ABBREV,
@@ -18,7 +18,7 @@ enum section_kind {
 	SECTION_LINE_STR,
 	SECTION_CU_INDEX,
 	SECTION_FRAME, /* only for sections_init_frames */
-	SECTION_KINDS,
+	DWARF_SECTION_COUNT,
 };
 
 /* Older libdw reads a few bytes past a damaged section, and a string up to the next NUL. */
@@ -31,14 +31,14 @@ struct section_bytes {
 
 /* Borrows everything, so a copy can be edited to show other bytes. An absent section is empty. */
 struct section_set {
-	struct section_bytes of[SECTION_KINDS];
+	struct section_bytes of[DWARF_SECTION_COUNT];
 	bool swap;
 };
 
 /* A zeroed one is empty. */
 struct sections {
 	struct section_set set;
-	uint8_t *copies[SECTION_KINDS];
+	uint8_t *copies[DWARF_SECTION_COUNT];
 };
 
 enum section_flavor { SECTIONS_PLAIN, SECTIONS_SPLIT /* those whose names end in .dwo */ };
@@ -52,6 +52,6 @@ bool sections_init_frames(struct sections *sections, const struct elf_file *file
 void sections_deinit(struct sections *sections);
 
 /* Such as ".debug_info". */
-const char *section_name(enum section_kind kind);
+const char *section_name(enum dwarf_section kind);
 /* Has failed if the offset is past the end. */
-struct cursor section_at(const struct section_set *set, enum section_kind kind, uint64_t offset);
+struct cursor section_at(const struct section_set *set, enum dwarf_section kind, uint64_t offset);

@@ -21,7 +21,7 @@ static uint64_t id_of(Dwarf_CU *unit)
 	return id;
 }
 
-static struct section_bytes section_from(const struct section_set *set, enum section_kind kind,
+static struct section_bytes section_from(const struct section_set *set, enum dwarf_section kind,
 					 uint64_t offset)
 {
 	struct cursor c = section_at(set, kind, offset);
@@ -32,8 +32,8 @@ static struct section_bytes section_from(const struct section_set *set, enum sec
  * libdw joins a split unit to its skeleton only if it has opened the file itself. Instead, it is
  * shown the skeleton's share of the binary's tables as if they were the unit's own.
  */
-static void lend_tables(struct section_set *split, const struct section_set *binary,
-			Dwarf_Die *skeleton)
+static void add_skeleton_tables(struct section_set *split, const struct section_set *binary,
+				Dwarf_Die *skeleton)
 {
 	unsigned base =
 		dwarf_hasattr(skeleton, DW_AT_addr_base) ? DW_AT_addr_base : DW_AT_GNU_addr_base;
@@ -43,8 +43,8 @@ static void lend_tables(struct section_set *split, const struct section_set *bin
 		section_from(binary, SECTION_RANGES, die_number(skeleton, DW_AT_GNU_ranges_base));
 }
 
-static bool take_from(struct split_unit *unit, const struct companion *file,
-		      const struct split_source *source, Dwarf_Die *skeleton)
+static bool load_unit_from(struct split_unit *unit, const struct companion *file,
+			   const struct split_source *source, Dwarf_Die *skeleton)
 {
 	struct section_set sections = file->sections.set;
 	uint64_t id = id_of(skeleton->cu);
@@ -52,19 +52,20 @@ static bool take_from(struct split_unit *unit, const struct companion *file,
 
 	if (sections.of[SECTION_CU_INDEX].size && !package_select_unit(&sections, id))
 		return false;
-	lend_tables(&sections, source->sections, skeleton);
-	if (!sections.of[SECTION_INFO].size || !view_init(&unit->view, &sections, &ignored))
+	add_skeleton_tables(&sections, source->sections, skeleton);
+	if (!sections.of[SECTION_INFO].size ||
+	    !libdw_handle_init(&unit->handle, &sections, &ignored))
 		return false;
 
 	uint8_t type;
 	for (Dwarf_CU *cu = NULL;
-	     dwarf_get_units(unit->view.dwarf, cu, &cu, NULL, &type, &unit->die, NULL) == 0;) {
+	     dwarf_get_units(unit->handle.dwarf, cu, &cu, NULL, &type, &unit->die, NULL) == 0;) {
 		if (type == DW_UT_split_compile && id_of(cu) == id) {
 			unit->path = elf_file_path(file->file);
 			return true;
 		}
 	}
-	view_deinit(&unit->view);
+	libdw_handle_deinit(&unit->handle);
 	return false;
 }
 
@@ -98,21 +99,22 @@ static void open_packages(struct split_source *source)
 			source->package_problem = mem_strdup(err.text);
 	}
 	interner_deinit(&places);
-	source->has_sought_packages = true;
+	source->has_searched_packages = true;
 }
 
-static bool take_from_dwo(struct split_unit *unit, const char *path,
-			  const struct split_source *source, Dwarf_Die *skeleton, struct error *err)
+static bool load_unit_from_dwo(struct split_unit *unit, const char *path,
+			       const struct split_source *source, Dwarf_Die *skeleton,
+			       struct error *err)
 {
 	if (!companion_open(&unit->dwo, path, SECTIONS_SPLIT, err))
 		return false;
-	if (take_from(unit, &unit->dwo, source, skeleton))
+	if (load_unit_from(unit, &unit->dwo, source, skeleton))
 		return true;
 	companion_deinit(&unit->dwo);
 	return error_set(err, ERROR_CORRUPT, "%s is damaged or of another build", path);
 }
 
-/* Unless a .dwo file turns up, and has its own story. */
+/* The error for a unit that no package holds. That of a .dwo file, if one is found, replaces it. */
 static void explain_absence(const struct split_source *source, const char *dwo, struct error *err)
 {
 	if (source->package_problem)
@@ -129,10 +131,10 @@ bool split_unit_init(struct split_unit *unit, struct split_source *source, Dwarf
 		     struct error *err)
 {
 	*unit = (struct split_unit){ 0 };
-	if (!source->has_sought_packages)
+	if (!source->has_searched_packages)
 		open_packages(source);
 	array_for_each (package, &source->packages)
-		if (take_from(unit, package, source, &skeleton))
+		if (load_unit_from(unit, package, source, &skeleton))
 			return true;
 
 	const char *name = dwo_name_of(&skeleton);
@@ -146,14 +148,15 @@ bool split_unit_init(struct split_unit *unit, struct split_source *source, Dwarf
 	bool found = false;
 	explain_absence(source, recorded, err);
 	for (uint32_t i = 0; !found && i < interner_count(&places); i++)
-		found = take_from_dwo(unit, interner_string(&places, i), source, &skeleton, err);
+		found = load_unit_from_dwo(unit, interner_string(&places, i), source, &skeleton,
+					   err);
 	interner_deinit(&places);
 	return found;
 }
 
 void split_unit_deinit(struct split_unit *unit)
 {
-	view_deinit(&unit->view);
+	libdw_handle_deinit(&unit->handle);
 	companion_deinit(&unit->dwo);
 }
 

@@ -6,14 +6,14 @@
 
 #include "symbolize/dwarf/companion.h"
 #include "symbolize/dwarf/die.h"
-#include "symbolize/dwarf/view.h"
+#include "symbolize/dwarf/libdw_handle.h"
 
-/* Set the first three, which are borrowed, and zero the rest. */
+/* Where split units are looked for. Set the first three, which are borrowed; zero the rest. */
 struct split_source {
 	const struct elf_file *binary;
 	const struct section_set *sections; /* the binary's */
 	struct finder *finder;		    /* may change between calls */
-	bool has_sought_packages;
+	bool has_searched_packages;
 	ARRAY(struct companion) packages;
 	char *package_problem;
 };
@@ -24,7 +24,7 @@ void split_source_deinit(struct split_source *source);
 struct split_unit {
 	Dwarf_Die die;
 	const char *path; /* of the file that it came from */
-	struct view view;
+	struct libdw_handle handle;
 	struct companion dwo;
 };
 

@@ -13,9 +13,9 @@ struct index_builder {
 
 /*
  * Every unit that has a copy of an inline function may claim the one copy that was linked. That
- * came from the first, so numbers are counted down. This is its own inverse.
+ * came from the first unit, and in a range map the highest number wins, so indexes are reversed.
  */
-static uint32_t flipped(size_t number)
+static uint32_t reverse_index(size_t number)
 {
 	return (uint32_t)(RANGE_MAP_ABSENT - 1 - number);
 }
@@ -23,7 +23,7 @@ static uint32_t flipped(size_t number)
 static void add_range(struct index_builder *builder, size_t unit, uint64_t start, uint64_t end)
 {
 	if (starts_in_code(builder->code, start))
-		range_map_add(&builder->index->ranges, start, end, flipped(unit));
+		range_map_add(&builder->index->ranges, start, end, reverse_index(unit));
 }
 
 static bool list_units(struct index_builder *builder, Dwarf *dwarf, struct error *err)
@@ -116,6 +116,6 @@ void unit_index_deinit(struct unit_index *index)
 bool unit_index_find(const struct unit_index *index, uint64_t elf_vaddr, size_t *unit)
 {
 	uint32_t number = range_map_find(&index->ranges, elf_vaddr);
-	*unit = flipped(number);
+	*unit = reverse_index(number);
 	return number != RANGE_MAP_ABSENT;
 }

@@ -1,5 +1,4 @@
-/* What can be asked of the files that the finder chose. */
-#include "symbolize/elf/finder.h"
+#include "symbolize/elf/binary_files.h"
 
 #include "symbolize/elf/elf_symbols.h"
 #include "symbolize/elf/plt.h"
@@ -28,15 +27,15 @@ void binary_files_note(struct binary_files *files, const char *path, enum attemp
 				     .reason = reason ? mem_strdup(reason) : NULL });
 }
 
-void binary_files_object(struct binary_files *files, const char *path, enum warning_kind objection)
+void binary_files_refuse(struct binary_files *files, const char *path, enum warning_kind refusal)
 {
 	binary_files_note(files, path, ATTEMPT_REFUSED, NULL);
-	array_last(&files->attempts)->objection = objection;
+	array_last(&files->attempts)->refusal = refusal;
 }
 
 struct warning attempt_refusal(const struct attempt *attempt)
 {
-	return (struct warning){ .kind = attempt->objection ? attempt->objection : WARN_FILE_UNFIT,
+	return (struct warning){ .kind = attempt->refusal ? attempt->refusal : WARN_FILE_UNFIT,
 				 .detail = attempt->reason };
 }
 

@@ -7,9 +7,9 @@
 static const char debug_folder[] = "/usr/lib/debug";
 
 /* Some distributions link the binary itself there too, under the bare id. */
-static void search_build_id_tree(struct search *search, const char *parent)
+static void search_build_id_tree(struct file_search *search, const char *parent)
 {
-	struct id_spellings ids = id_spellings_of(&search->build_id);
+	struct id_variants ids = id_variants_of(&search->build_id);
 
 	for (size_t i = 0; i < ids.count; i++) {
 		AUTO_FREE char *debug = path_in_build_id_tree(parent, &ids.items[i], ".debug");
@@ -20,7 +20,7 @@ static void search_build_id_tree(struct search *search, const char *parent)
 	}
 }
 
-void debug_trees_search(struct search *search, const char *root, const char *recorded_path)
+void debug_trees_search(struct file_search *search, const char *root, const char *recorded_path)
 {
 	AUTO_FREE char *debug_root = path_inside(root, debug_folder);
 	AUTO_FREE char *own_tree = path_inside(root, ".build-id");
@@ -47,8 +47,8 @@ bool debug_link_of(const struct elf_file *file, struct debug_link *link)
 	return name;
 }
 
-/* A link may bear the stripped file's own name, so a hit beside it does not end the search. */
-void debug_link_search_beside(struct search *search, const struct debug_link *link,
+/* The link may name the stripped file itself, so .debug/ is tried even if the first path exists. */
+void debug_link_search_beside(struct file_search *search, const struct debug_link *link,
 			      const char *path)
 {
 	AUTO_FREE char *folder = path_folder(path);
@@ -59,8 +59,8 @@ void debug_link_search_beside(struct search *search, const struct debug_link *li
 	search_try_linked(search, hidden, link->crc);
 }
 
-void debug_link_search_below(struct search *search, const struct debug_link *link, const char *root,
-			     const char *recorded_path)
+void debug_link_search_below(struct file_search *search, const struct debug_link *link,
+			     const char *root, const char *recorded_path)
 {
 	AUTO_FREE char *mirrored = path_inside(root, recorded_path);
 	AUTO_FREE char *debug_root = path_inside(root, debug_folder);

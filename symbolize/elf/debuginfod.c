@@ -15,10 +15,10 @@ static const char library_name[] = "libdebuginfod.so.1";
 
 typedef typeof(debuginfod_find_debuginfo) find_function;
 
-static void fetch(struct search *search, debuginfod_client *client, find_function *find,
+static void fetch(struct file_search *search, debuginfod_client *client, find_function *find,
 		  const char *kind)
 {
-	struct id_spellings ids = id_spellings_of(&search->build_id);
+	struct id_variants ids = id_variants_of(&search->build_id);
 
 	for (size_t i = 0; i < ids.count; i++) {
 		const char *hex = ids.items[i].hex;
@@ -38,7 +38,7 @@ static void fetch(struct search *search, debuginfod_client *client, find_functio
 	}
 }
 
-static bool ask_servers(struct search *search)
+static bool ask_servers(struct file_search *search)
 {
 	void *library = dlopen(library_name, RTLD_NOW);
 
@@ -63,7 +63,7 @@ static bool ask_servers(struct search *search)
 
 #else
 
-static bool ask_servers(struct search *search)
+static bool ask_servers(struct file_search *search)
 {
 	(void)search;
 	return false;
@@ -71,7 +71,7 @@ static bool ask_servers(struct search *search)
 
 #endif
 
-void debuginfod_search(struct search *search)
+void debuginfod_search(struct file_search *search)
 {
 	const char *urls = getenv("DEBUGINFOD_URLS");
 

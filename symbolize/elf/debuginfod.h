@@ -4,4 +4,4 @@
 #include "symbolize/elf/search.h"
 
 /* Asks for the kinds of file that the search still lacks. Does nothing without that variable. */
-void debuginfod_search(struct search *search);
+void debuginfod_search(struct file_search *search);

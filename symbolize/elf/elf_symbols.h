@@ -4,9 +4,6 @@
 #include "symbolize/elf/elf_file.h"
 #include "symbolize/elf/symtab.h"
 
-/* A symbol's rank is the sum of these, which follows perf's choice among aliases. */
-enum { RANK_GLOBAL = 1, RANK_NOT_WEAK = 2, RANK_TYPED = 4, RANK_SIZED = 8 };
-
 /* Neither table is frozen. Names borrow from the file, or belong to `code`. */
 struct symbol_sink {
 	struct symtab *code;

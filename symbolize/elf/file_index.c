@@ -17,7 +17,7 @@ void file_index_deinit(struct file_index *index)
 	arena_deinit(&index->paths);
 }
 
-/* No name holds a slash, so the two kinds of key never meet. */
+/* No base name holds a slash, so the key of an id never equals that of a name. */
 static char *key_of_id(const struct build_id *id)
 {
 	return mem_printf("/%s", padded_id(id).hex);
@@ -91,7 +91,7 @@ void file_index_add_list(struct file_index *index, const char *folder)
 		add_listed(index, folder, strsep(&rest, "\r\n"));
 }
 
-/* Spares mapping every source file, and unpacking every archive that is no kernel module. */
+/* A cheap test first, so that source files are not mapped and archives are not unpacked. */
 static bool may_be_elf(const char *path)
 {
 	char magic[SELFMAG];

@@ -112,7 +112,7 @@ static const struct file_index *indexed_symdirs(struct finder *finder)
 	return finder->symdirs;
 }
 
-static void try_indexed(struct search *search, const struct file_index *index)
+static void try_indexed(struct file_search *search, const struct file_index *index)
 {
 	indexed_files files = file_index_with_id(index, &search->build_id);
 
@@ -135,7 +135,7 @@ static int is_visible(const struct dirent *entry)
 }
 
 /* The NDK's <id>/<basename>, under any name: a debug file may lie beside the binary. */
-static void try_id_folder(struct search *search, const char *symfs)
+static void try_id_folder(struct file_search *search, const char *symfs)
 {
 	AUTO_FREE char *folder = path_inside(symfs, padded_id(&search->build_id).hex);
 	AUTO_FREE struct dirent **entries = NULL;
@@ -147,7 +147,7 @@ static void try_id_folder(struct search *search, const char *symfs)
 	}
 }
 
-static void look_in_symfs(struct finder *finder, struct search *search, const char *path)
+static void look_in_symfs(struct finder *finder, struct file_search *search, const char *path)
 {
 	const char *symfs = finder->options.symfs;
 
@@ -158,9 +158,9 @@ static void look_in_symfs(struct finder *finder, struct search *search, const ch
 		try_id_folder(search, symfs);
 	}
 
-	/* "--symfs /" vouches for this machine's files, but not against evidence. */
+	/* "--symfs /" trusts this machine's files, unless one is known to have been replaced. */
 	AUTO_FREE char *mirrored = path_inside(symfs, path);
-	bool is_suspect = search_is_blind(search) && search->wanted->recorded_here &&
+	bool is_suspect = search_is_unverified(search) && search->wanted->recorded_here &&
 			  str_equal(mirrored, path);
 	search_try(search, mirrored,
 		   is_suspect ? host_file_replacement(search->wanted, path) : WARN_NONE);
@@ -179,28 +179,29 @@ static bool is_one_build(const indexed_files *files)
 	return true;
 }
 
-static void try_by_name(struct search *search, const struct file_index *index, const char *name)
+static void try_by_name(struct file_search *search, const struct file_index *index,
+			const char *name)
 {
 	indexed_files files = file_index_with_name(index, name);
 
 	if (!is_one_build(&files))
-		binary_files_object(search->files, name, WARN_FILE_AMBIGUOUS);
+		binary_files_refuse(search->files, name, WARN_FILE_AMBIGUOUS);
 	else if (files.count)
 		search_try(search, files.items->path, WARN_NONE);
 }
 
-static void look_in_symdirs(struct finder *finder, struct search *search, const char *path)
+static void look_in_symdirs(struct finder *finder, struct file_search *search, const char *path)
 {
 	if (search->build_id.size)
 		try_indexed(search, indexed_symdirs(finder));
-	else if (search_is_blind(search))
+	else if (search_is_unverified(search))
 		try_by_name(search, indexed_symdirs(finder), path_basename(path));
 }
 
 /* The link leads to a folder of files, or in older versions of perf to the file itself. */
-static void look_in_perf_cache(struct finder *finder, struct search *search, const char *path)
+static void look_in_perf_cache(struct finder *finder, struct file_search *search, const char *path)
 {
-	struct id_spellings ids = id_spellings_of(&search->build_id);
+	struct id_variants ids = id_variants_of(&search->build_id);
 
 	for (size_t i = 0; finder->perf_cache && i < ids.count; i++) {
 		AUTO_FREE char *link = path_in_build_id_tree(finder->perf_cache, &ids.items[i], "");
@@ -214,11 +215,11 @@ static void look_in_perf_cache(struct finder *finder, struct search *search, con
 	}
 }
 
-static void try_own_vdso(struct search *search)
+static void try_own_vdso(struct file_search *search)
 {
 	const struct wanted_binary *wanted = search->wanted;
 
-	if (search->files->runtime || !search_claim(search, VDSO_PATH))
+	if (search->files->runtime || !search_first_visit(search, VDSO_PATH))
 		return;
 	struct elf_file *own = vdso_open_own();
 	if (own)
@@ -228,25 +229,26 @@ static void try_own_vdso(struct search *search)
 					WARN_VDSO_UNVERIFIED);
 }
 
-static void look_on_host(struct finder *finder, struct search *search, const char *path)
+static void look_on_host(struct finder *finder, struct file_search *search, const char *path)
 {
 	if (str_equal(path, VDSO_PATH))
 		try_own_vdso(search);
 	else if (search->build_id.size)
 		search_try(search, path, WARN_NONE);
 	else if (path[0] == '/')
-		search_try(search, path,
-			   host_file_objection(&finder->options, search->wanted, path));
+		search_try(
+			search, path,
+			host_file_refusal(search->wanted, path, finder->options.symfs_was_given));
 }
 
-static void look_in_debug_trees(struct finder *finder, struct search *search, const char *path)
+static void look_in_debug_trees(struct finder *finder, struct file_search *search, const char *path)
 {
 	if (finder->options.symfs)
 		debug_trees_search(search, finder->options.symfs, path);
 	debug_trees_search(search, "/", path);
 }
 
-static void follow_debug_link(struct finder *finder, struct search *search, const char *path)
+static void follow_debug_link(struct finder *finder, struct file_search *search, const char *path)
 {
 	struct debug_link link;
 
@@ -262,9 +264,9 @@ static void follow_debug_link(struct finder *finder, struct search *search, cons
 		search_try_linked(search, file->path, link.crc);
 }
 
-static void look_locally(struct finder *finder, struct search *search, const char *path)
+static void look_locally(struct finder *finder, struct file_search *search, const char *path)
 {
-	static void (*const places[])(struct finder *, struct search *, const char *) = {
+	static void (*const places[])(struct finder *, struct file_search *, const char *) = {
 		look_in_symfs, look_in_symdirs,	    look_in_perf_cache,
 		look_on_host,  look_in_debug_trees, follow_debug_link,
 	};
@@ -277,11 +279,11 @@ void finder_find(struct finder *finder, const struct wanted_binary *wanted,
 		 struct binary_files *files)
 {
 	AUTO_FREE char *path = path_undeleted(wanted->path);
-	struct search search;
+	struct file_search search;
 
 	search_init(&search, wanted, files);
 	look_locally(finder, &search, path);
-	/* The first match has supplied an id, which opens the places that were passed over. */
+	/* The first match has supplied a build id, so the places that need one can be tried. */
 	if (search.build_id.size && !wanted->build_id.size)
 		look_locally(finder, &search, path);
 	debuginfod_search(&search);
@@ -312,7 +314,7 @@ char *finder_find_plain(struct finder *finder, const char *recorded_path, bool t
 
 char *finder_find_cached_kallsyms(struct finder *finder, const struct build_id *kernel)
 {
-	struct id_spellings ids = id_spellings_of(kernel);
+	struct id_variants ids = id_variants_of(kernel);
 
 	for (size_t i = 0; finder->perf_cache && i < ids.count; i++) {
 		AUTO_FREE char *link = path_in_build_id_tree(finder->perf_cache, &ids.items[i], "");

@@ -6,7 +6,6 @@
 
 #include "base/cursor.h"
 #include "base/numbers.h"
-#include "symbolize/elf/elf_symbols.h"
 #include "symbolize/elf/relocations.h"
 
 enum {
@@ -15,7 +14,7 @@ enum {
 	MODULE_TEXT_WORD = 22, /* of runtime.moduledata */
 };
 
-static const struct layout {
+static const struct pclntab_layout {
 	uint32_t magic;
 	/* The header's words that give the offsets of these parts; 0 where there are none. */
 	uint8_t names_word;
@@ -29,7 +28,7 @@ static const struct layout {
 };
 
 struct pclntab {
-	const struct layout *layout;
+	const struct pclntab_layout *layout;
 	struct cursor bytes; /* from the header on */
 	uint64_t elf_vaddr;
 	uint8_t pointer_size;
@@ -95,7 +94,7 @@ static uint64_t text_start(const struct elf_file *file, const struct pclntab *ta
 
 static bool add_functions(struct symtab *tab, const struct pclntab *table, uint64_t base)
 {
-	const struct layout *layout = table->layout;
+	const struct pclntab_layout *layout = table->layout;
 	size_t field_size = layout->is_relative ? sizeof(uint32_t) : table->pointer_size;
 	struct cursor names = part_at(table, layout->names_word);
 	struct cursor records = part_at(table, layout->list_word);

@@ -10,8 +10,8 @@
 #include "base/str.h"
 
 /*
- * Those where stat gives the number that the kernel recorded, for as long as the file exists.
- * overlayfs and btrfs may give another, and FUSE and FAT make them up anew.
+ * The file systems where stat gives the number that the kernel recorded, for as long as the file
+ * exists. overlayfs and btrfs may give another, and FUSE and FAT make them up anew.
  */
 static bool has_stable_inodes(int fd)
 {
@@ -54,10 +54,10 @@ enum warning_kind host_file_replacement(const struct wanted_binary *wanted, cons
 	return WARN_NONE;
 }
 
-enum warning_kind host_file_objection(const struct finder_options *options,
-				      const struct wanted_binary *wanted, const char *path)
+enum warning_kind host_file_refusal(const struct wanted_binary *wanted, const char *path,
+				    bool symfs_was_given)
 {
-	if (options->symfs_was_given)
+	if (symfs_was_given)
 		return WARN_FILE_OUTSIDE_SYMFS;
 	if (!wanted->recorded_here)
 		return WARN_FILE_OF_OTHER_MACHINE;

@@ -1,4 +1,4 @@
-/* Where each part of an ELF file is loaded: the way from file offsets to ELF addresses. */
+/* Where each part of an ELF file is loaded: translates file offsets to ELF addresses. */
 #pragma once
 
 #include <libelf.h>

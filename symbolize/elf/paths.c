@@ -43,7 +43,7 @@ char *path_in_build_id_tree(const char *root, const struct build_id_text *id, co
 	return path_inside(root, link);
 }
 
-static struct build_id_text spelled_at_size(struct build_id id, uint8_t size)
+static struct build_id_text format_at_size(struct build_id id, uint8_t size)
 {
 	id.size = size;
 	return build_id_format(&id);
@@ -51,21 +51,21 @@ static struct build_id_text spelled_at_size(struct build_id id, uint8_t size)
 
 struct build_id_text padded_id(const struct build_id *id)
 {
-	return spelled_at_size(*id, BUILD_ID_MAX);
+	return format_at_size(*id, BUILD_ID_MAX);
 }
 
-struct id_spellings id_spellings_of(const struct build_id *id)
+struct id_variants id_variants_of(const struct build_id *id)
 {
 	static const uint8_t usual_sizes[] = { 8, 16, BUILD_ID_MAX }; /* xxHash, MD5, SHA-1 */
-	struct id_spellings spellings = { 0 };
+	struct id_variants variants = { 0 };
 
 	if (!id->size)
-		return spellings;
-	spellings.items[spellings.count++] = build_id_format(id);
+		return variants;
+	variants.items[variants.count++] = build_id_format(id);
 	for (size_t i = 0; i < COUNT_OF(usual_sizes); i++) {
 		struct build_id cut = build_id_from_bytes(id->bytes, usual_sizes[i]);
 		if (usual_sizes[i] != id->size && build_id_equal(&cut, id))
-			spellings.items[spellings.count++] = spelled_at_size(*id, usual_sizes[i]);
+			variants.items[variants.count++] = format_at_size(*id, usual_sizes[i]);
 	}
-	return spellings;
+	return variants;
 }

@@ -1,4 +1,4 @@
-/* Building the paths at which files are sought. The caller frees every string. */
+/* Building the paths at which files are looked for. The caller frees every string. */
 #pragma once
 
 #include "base/build_id.h"
@@ -17,9 +17,9 @@ char *path_in_build_id_tree(const char *root, const struct build_id_text *id, co
 struct build_id_text padded_id(const struct build_id *id);
 
 /* An id that ends in zeros may have been padded, so there are up to four ways to write it. */
-struct id_spellings {
+struct id_variants {
 	struct build_id_text items[4];
 	size_t count;
 };
 
-struct id_spellings id_spellings_of(const struct build_id *id);
+struct id_variants id_variants_of(const struct build_id *id);

@@ -6,7 +6,6 @@
 
 #include "base/array.h"
 #include "base/map.h"
-#include "symbolize/elf/elf_symbols.h"
 #include "symbolize/elf/plt_stub.h"
 #include "symbolize/elf/relocations.h"
 #include "symbolize/elf/symbol_reader.h"

@@ -7,18 +7,20 @@
 #include "base/numbers.h"
 #include "base/str.h"
 #include "symbolize/elf/paths.h"
-#include "symbolize/elf/richness.h"
+#include "symbolize/elf/quality.h"
 #include "symbolize/elf/vdso.h"
 #include "symbolize/elf/zip_entry.h"
 
-void search_init(struct search *search, const struct wanted_binary *wanted,
+void search_init(struct file_search *search, const struct wanted_binary *wanted,
 		 struct binary_files *files)
 {
 	*files = (struct binary_files){ 0 };
-	*search = (struct search){ .wanted = wanted, .files = files, .build_id = wanted->build_id };
+	*search = (struct file_search){ .wanted = wanted,
+					.files = files,
+					.build_id = wanted->build_id };
 }
 
-void search_finish(struct search *search)
+void search_finish(struct file_search *search)
 {
 	struct binary_files *files = search->files;
 
@@ -34,64 +36,63 @@ void search_finish(struct search *search)
 	interner_deinit(&search->tried);
 }
 
-bool search_lacks_symbols(const struct search *search)
+bool search_lacks_symbols(const struct file_search *search)
 {
 	const struct binary_files *files = search->files;
 
-	return symbol_richness(files->symbols).level < SYMBOLS_FULL ||
-	       (search->wanted->needs_debug_info &&
-		dwarf_richness(files->debug).level < DWARF_FULL);
+	return symbol_quality(files->symbols).level < SYMBOLS_FULL ||
+	       (search->wanted->needs_debug_info && dwarf_quality(files->debug).level < DWARF_FULL);
 }
 
-bool search_is_complete(const struct search *search)
+bool search_is_complete(const struct file_search *search)
 {
-	return dwarf_richness(search->files->debug).level == DWARF_SHARED ||
+	return dwarf_quality(search->files->debug).level == DWARF_SHARED ||
 	       (search->files->runtime && !search_lacks_symbols(search));
 }
 
-bool search_is_blind(const struct search *search)
+bool search_is_unverified(const struct file_search *search)
 {
 	return !search->build_id.size && !search->matches.count;
 }
 
-bool search_claim(struct search *search, const char *path)
+bool search_first_visit(struct file_search *search, const char *path)
 {
 	size_t known = interner_count(&search->tried);
 
 	return !search_is_complete(search) && interner_add_string(&search->tried, path) == known;
 }
 
-static void accept_file(struct search *search, struct elf_file *file)
+static void accept_file(struct file_search *search, struct elf_file *file)
 {
 	struct binary_files *files = search->files;
 
-	array_push(&search->matches, (struct match){ file, files->attempts.count });
+	array_push(&search->matches, (struct matching_file){ file, files->attempts.count });
 	binary_files_note(files, elf_file_path(file), ATTEMPT_OUTRANKED, NULL);
 	if (search->matches.count == 1 && !search->build_id.size)
 		search->build_id = *elf_file_build_id(file);
 
 	if (!files->runtime && elf_file_has_code(file))
 		files->runtime = file;
-	if (is_richer(symbol_richness(file), symbol_richness(files->symbols)))
+	if (quality_is_higher(symbol_quality(file), symbol_quality(files->symbols)))
 		files->symbols = file;
-	if (is_richer(dwarf_richness(file), dwarf_richness(files->debug)))
+	if (quality_is_higher(dwarf_quality(file), dwarf_quality(files->debug)))
 		files->debug = file;
 }
 
-static void refuse_file(struct search *search, struct elf_file *file, const char *reason)
+static void refuse_file(struct file_search *search, struct elf_file *file, const char *reason)
 {
 	binary_files_note(search->files, elf_file_path(file), ATTEMPT_REFUSED, reason);
 	elf_file_close(file);
 }
 
-static void object_to_file(struct search *search, struct elf_file *file,
-			   enum warning_kind objection)
+static void refuse_with_warning(struct file_search *search, struct elf_file *file,
+				enum warning_kind refusal)
 {
-	binary_files_object(search->files, elf_file_path(file), objection);
+	binary_files_refuse(search->files, elf_file_path(file), refusal);
 	elf_file_close(file);
 }
 
-static void judge_by_id(struct search *search, struct elf_file *file)
+static void check_build_id(struct file_search *search, struct elf_file *file)
 {
 	const struct build_id *found = elf_file_build_id(file);
 
@@ -119,16 +120,16 @@ static bool can_have_run(const struct wanted_binary *wanted, enum arch arch)
 	       (wanted->arch == ARCH_ARM64 && arch == ARCH_ARM);
 }
 
-void search_try_file(struct search *search, struct elf_file *file, enum warning_kind objection)
+void search_try_file(struct file_search *search, struct elf_file *file, enum warning_kind refusal)
 {
 	if (search->build_id.size)
-		judge_by_id(search, file);
+		check_build_id(search, file);
 	else if (search->matches.count)
 		refuse_file(search, file, "no build id ties it to the file that was found first");
 	else if (!can_have_run(search->wanted, elf_file_arch(file)))
 		refuse_file(search, file, "it is built for another architecture");
-	else if (objection)
-		object_to_file(search, file, objection);
+	else if (refusal)
+		refuse_with_warning(search, file, refusal);
 	else
 		accept_file(search, file);
 }
@@ -138,14 +139,14 @@ static bool is_missing(const char *path)
 	return access(path, F_OK) != 0 && errno != EACCES;
 }
 
-/* NULL, with the attempt noted, when there is nothing to judge. */
-static struct elf_file *open_candidate(struct search *search, const char *path)
+/* NULL, with the attempt noted, when the path holds no readable ELF file. */
+static struct elf_file *open_candidate(struct file_search *search, const char *path)
 {
 	const char *entry;
 	AUTO_FREE char *archive = zip_path_split(path, &entry);
 	struct error err;
 
-	if (!search_claim(search, path))
+	if (!search_first_visit(search, path))
 		return NULL;
 	if (is_missing(path) && (!archive || is_missing(archive))) {
 		binary_files_note(search->files, path, ATTEMPT_ABSENT, NULL);
@@ -157,15 +158,15 @@ static struct elf_file *open_candidate(struct search *search, const char *path)
 	return file;
 }
 
-void search_try(struct search *search, const char *path, enum warning_kind objection)
+void search_try(struct file_search *search, const char *path, enum warning_kind refusal)
 {
 	struct elf_file *file = open_candidate(search, path);
 
 	if (file)
-		search_try_file(search, file, objection);
+		search_try_file(search, file, refusal);
 }
 
-void search_try_inside(struct search *search, const char *root, const char *path)
+void search_try_inside(struct file_search *search, const char *root, const char *path)
 {
 	AUTO_FREE char *joined = path_inside(root, path);
 	search_try(search, joined, WARN_NONE);
@@ -185,14 +186,14 @@ static uint32_t crc_of(const struct elf_file *file)
 	return (uint32_t)crc;
 }
 
-void search_try_linked(struct search *search, const char *path, uint32_t crc)
+void search_try_linked(struct file_search *search, const char *path, uint32_t crc)
 {
 	struct elf_file *file = open_candidate(search, path);
 
 	if (!file)
 		return;
 	if (search->build_id.size && elf_file_build_id(file)->size)
-		judge_by_id(search, file);
+		check_build_id(search, file);
 	else if (crc_of(file) == crc)
 		accept_file(search, file);
 	else

@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 #include "base/numbers.h"
-#include "symbolize/elf/symtab.h"
+#include "symbolize/elf/symbol.h"
 
 typedef ARRAY(struct symbol) symbol_list;
 

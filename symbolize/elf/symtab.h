@@ -2,18 +2,8 @@
 #pragma once
 
 #include <stddef.h>
-#include <stdint.h>
 
-struct symbol {
-	uint64_t start;
-	const char *name; /* as stored: not demangled */
-	uint32_t size;
-	/*
-	 * Of several symbols at one address, the highest is kept. Ties go as in perf: to fewer
-	 * leading underscores, then the longer name, then the one added first.
-	 */
-	uint32_t rank;
-};
+#include "symbolize/elf/symbol.h"
 
 enum symtab_overlap {
 	/*

@@ -39,7 +39,7 @@ static unzFile open_archive(int fd)
 	return unzOpen2_64(&fd, &functions);
 }
 
-/* minizip stops at the declared size, which is not believed before the bytes have come. */
+/* The declared size may be false, so the buffer grows only as data is unpacked. */
 static bool unpack_current(unzFile zip, uint64_t size, struct file_image *image, struct error *err)
 {
 	AUTO_BUFFER struct buffer bytes = { 0 };

@@ -1,6 +1,6 @@
 /*
  * A stored name is followed by a NUL and its owner: the module, or "" for the kernel proper. An
- * empty name marks the place where the kernel's code ends and something else begins.
+ * empty name landmarks the place where the kernel's code ends and something else begins.
  */
 #include "symbolize/kernel/kallsyms.h"
 
@@ -17,39 +17,39 @@ enum {
 	PAGE = 4096,
 };
 
-struct span {
+struct text_span {
 	const char *text;
 	size_t length;
 };
 
-struct line {
+struct kallsyms_line {
 	uint64_t address;
 	char type;
-	struct span name;
-	struct span owner;
+	struct text_span name;
+	struct text_span owner;
 };
 
-struct parser {
+struct kallsyms_parser {
 	struct kallsyms *table;
-	struct span anchor;
+	struct text_span anchor;
 	uint32_t functions;
 	bool saw_hidden_address;
 	uint64_t open_function; /* the last one, until a data symbol has ended it */
-	struct span last_stored;
+	struct text_span last_stored;
 };
 
 #define NO_FUNCTION UINT64_MAX
-#define SPAN_OF(literal) ((struct span){ literal, sizeof(literal) - 1 })
+#define SPAN_OF(literal) ((struct text_span){ literal, sizeof(literal) - 1 })
 
 static const char end_of_code[] = "\0";
 
-static bool span_equal(struct span a, struct span b)
+static bool text_span_equal(struct text_span a, struct text_span b)
 {
 	return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
 }
 
 /* "ADDRESS TYPE NAME", and for a module's symbol a tab and "[MODULE]". */
-static bool split_line(const char *at, const char *end, struct line *line)
+static bool split_line(const char *at, const char *end, struct kallsyms_line *line)
 {
 	/* One more than each digit's value. */
 	static const uint8_t digits[256] = {
@@ -69,16 +69,18 @@ static bool split_line(const char *at, const char *end, struct line *line)
 
 	const char *name = at + 3;
 	const char *bracket = end[-1] == ']' ? memrchr(name, '[', (size_t)(end - name)) : NULL;
-	*line = (struct line){ address, at[1], { name, (size_t)(end - name) }, { end, 0 } };
+	*line = (struct kallsyms_line){
+		address, at[1], { name, (size_t)(end - name) }, { end, 0 }
+	};
 	if (bracket && bracket > name + 1 && (bracket[-1] == '\t' || bracket[-1] == ' ')) {
 		line->name.length = (size_t)(bracket - 1 - name);
-		line->owner = (struct span){ bracket + 1, (size_t)(end - bracket - 2) };
+		line->owner = (struct text_span){ bracket + 1, (size_t)(end - bracket - 2) };
 	}
 	return true;
 }
 
 /* Half of a kernel's names can be "__pfx_NAME" or "__cfi_NAME", each just before its NAME. */
-static const char *store_name(struct parser *parser, const struct line *line)
+static const char *store_name(struct kallsyms_parser *parser, const struct kallsyms_line *line)
 {
 	char joined[MAX_LINE];
 	char *end = mempcpy(joined, line->name.text, line->name.length);
@@ -87,42 +89,44 @@ static const char *store_name(struct parser *parser, const struct line *line)
 	end = mempcpy(end, line->owner.text, line->owner.length);
 
 	size_t length = (size_t)(end - joined);
-	struct span last = parser->last_stored;
+	struct text_span last = parser->last_stored;
 	if (last.length >= length && memcmp(last.text + last.length - length, joined, length) == 0)
 		return last.text + last.length - length;
 	parser->last_stored =
-		(struct span){ symtab_keep_name(parser->table->symbols, joined, length), length };
+		(struct text_span){ symtab_keep_name(parser->table->symbols, joined, length),
+				    length };
 	return parser->last_stored.text;
 }
 
-static void note_marks(struct parser *parser, const struct line *line)
+static void note_landmarks(struct kallsyms_parser *parser, const struct kallsyms_line *line)
 {
-	struct kallsyms_marks *marks = &parser->table->marks;
+	struct kallsyms_landmarks *landmarks = &parser->table->landmarks;
 
-	marks->highest = MAX(marks->highest, line->address);
-	if (span_equal(line->name, parser->anchor))
-		marks->anchor = line->address;
-	if (span_equal(line->name, SPAN_OF("_stext")))
-		marks->text_start = line->address;
-	else if (span_equal(line->name, SPAN_OF("_etext")))
-		marks->text_end = line->address;
-	else if (span_equal(line->name, SPAN_OF("_edata")))
-		marks->data_end = line->address;
+	landmarks->highest = MAX(landmarks->highest, line->address);
+	if (text_span_equal(line->name, parser->anchor))
+		landmarks->anchor = line->address;
+	if (text_span_equal(line->name, SPAN_OF("_stext")))
+		landmarks->text_start = line->address;
+	else if (text_span_equal(line->name, SPAN_OF("_etext")))
+		landmarks->text_end = line->address;
+	else if (text_span_equal(line->name, SPAN_OF("_edata")))
+		landmarks->data_end = line->address;
 }
 
 /* These have the type of a function, but name the first byte that belongs to none. */
-static bool is_end_marker(struct span name)
+static bool is_end_marker(struct text_span name)
 {
-	return span_equal(name, SPAN_OF("_etext")) || span_equal(name, SPAN_OF("_einittext"));
+	return text_span_equal(name, SPAN_OF("_etext")) ||
+	       text_span_equal(name, SPAN_OF("_einittext"));
 }
 
-static void add_line(struct parser *parser, const struct line *line)
+static void add_line(struct kallsyms_parser *parser, const struct kallsyms_line *line)
 {
 	struct symbol symbol = { .start = line->address, .name = end_of_code };
 	int type = line->type | ('a' - 'A'); /* upper case means global */
 
 	if (!line->owner.length)
-		note_marks(parser, line);
+		note_landmarks(parser, line);
 	if (is_end_marker(line->name)) {
 		symbol.rank = UINT32_MAX;
 	} else if (type == 't' || type == 'w') {
@@ -138,9 +142,9 @@ static void add_line(struct parser *parser, const struct line *line)
 	symtab_add(parser->table->symbols, symbol);
 }
 
-static void parse_line(struct parser *parser, const char *start, const char *end)
+static void parse_line(struct kallsyms_parser *parser, const char *start, const char *end)
 {
-	struct line line;
+	struct kallsyms_line line;
 
 	/* ARM's $a, $d and $x mark the kind of bytes. */
 	if (!split_line(start, end, &line) || line.name.text[0] == '$')
@@ -152,7 +156,8 @@ static void parse_line(struct parser *parser, const char *start, const char *end
 }
 
 /* Returns the start of the last line, which has no end yet. */
-static const char *parse_whole_lines(struct parser *parser, const char *at, const char *end)
+static const char *parse_whole_lines(struct kallsyms_parser *parser, const char *at,
+				     const char *end)
 {
 	for (const char *newline; (newline = memchr(at, '\n', (size_t)(end - at)));
 	     at = newline + 1)
@@ -160,16 +165,16 @@ static const char *parse_whole_lines(struct parser *parser, const char *at, cons
 	return at;
 }
 
-static struct parser start_parser(struct kallsyms *table, const char *anchor)
+static struct kallsyms_parser start_parser(struct kallsyms *table, const char *anchor)
 {
 	*table = (struct kallsyms){ .symbols = symtab_create() };
-	return (struct parser){ .table = table,
-				.open_function = NO_FUNCTION,
-				.last_stored = SPAN_OF(""),
-				.anchor = { anchor, anchor ? strlen(anchor) : 0 } };
+	return (struct kallsyms_parser){ .table = table,
+					 .open_function = NO_FUNCTION,
+					 .last_stored = SPAN_OF(""),
+					 .anchor = { anchor, anchor ? strlen(anchor) : 0 } };
 }
 
-static bool finish_parser(struct parser *parser, struct error *err)
+static bool finish_parser(struct kallsyms_parser *parser, struct error *err)
 {
 	if (!parser->functions) {
 		kallsyms_deinit(parser->table);
@@ -199,7 +204,7 @@ bool kallsyms_parse(struct kallsyms *table, const char *text, size_t size, const
 	if (!check_size(size, err))
 		return false;
 
-	struct parser parser = start_parser(table, anchor);
+	struct kallsyms_parser parser = start_parser(table, anchor);
 	const char *end = text + strnlen(text, size);
 	parse_line(&parser, parse_whole_lines(&parser, text, end), end);
 	return finish_parser(&parser, err);
@@ -208,7 +213,7 @@ bool kallsyms_parse(struct kallsyms *table, const char *text, size_t size, const
 bool kallsyms_read(struct kallsyms *table, int fd, const char *anchor, struct error *err)
 {
 	enum { MAX_CARRIED = 2 * MAX_LINE }; /* enough of a line to see that it is too long */
-	struct parser parser = start_parser(table, anchor);
+	struct kallsyms_parser parser = start_parser(table, anchor);
 	AUTO_FREE char *chunk = mem_alloc(MAX_CARRIED + CHUNK_SIZE);
 	size_t carried = 0;
 
@@ -282,7 +287,7 @@ const char *kallsyms_find(const struct kallsyms *table, uint64_t address, const 
 
 static void write_line(struct buffer *text, uint64_t address, const char *name, const char *owner)
 {
-	if (!*name || strchr(name, '\n') || is_end_marker((struct span){ name, strlen(name) }))
+	if (!*name || strchr(name, '\n') || is_end_marker((struct text_span){ name, strlen(name) }))
 		buffer_printf(text, "%016" PRIx64 " r end_of_code\n", address);
 	else if (*owner)
 		buffer_printf(text, "%016" PRIx64 " t %s\t[%s]\n", address, name, owner);

@@ -7,8 +7,8 @@
 #include "base/error.h"
 #include "symbolize/elf/symtab.h"
 
-/* Addresses of note in the kernel proper; 0 for those that are not listed. */
-struct kallsyms_marks {
+/* Addresses that locate the kernel proper; 0 for those that are not listed. */
+struct kallsyms_landmarks {
 	uint64_t anchor;
 	uint64_t text_start; /* _stext */
 	uint64_t text_end;   /* _etext */
@@ -19,12 +19,13 @@ struct kallsyms_marks {
 /* A zeroed one is empty. */
 struct kallsyms {
 	struct symtab *symbols;
-	struct kallsyms_marks marks;
+	struct kallsyms_landmarks landmarks;
 };
 
 /*
  * Lines that make no sense are skipped; text without the address of any function is an error, which
- * leaves the table empty. `anchor` names a symbol to mark, or is NULL. Errors leave out the path.
+ * leaves the table empty. `anchor` names a symbol whose address is wanted, or is NULL. Errors leave
+ * out the path.
  */
 bool kallsyms_read(struct kallsyms *table, int fd, const char *anchor, struct error *err);
 bool kallsyms_parse(struct kallsyms *table, const char *text, size_t size, const char *anchor,

@@ -25,48 +25,50 @@ enum origin {
  * perf ends the kernel's map at _etext or _edata. Other recorders end it somewhere above the whole
  * image, which says nothing.
  */
-static bool has_other_size(const struct kallsyms_marks *marks, uint64_t map_end)
+static bool has_other_size(const struct kallsyms_landmarks *landmarks, uint64_t map_end)
 {
-	return marks->text_end && map_end > marks->anchor && map_end <= marks->highest &&
-	       map_end - marks->anchor < LARGEST_IMAGE && map_end != marks->text_end &&
-	       map_end != marks->data_end;
+	return landmarks->text_end && map_end > landmarks->anchor &&
+	       map_end <= landmarks->highest && map_end - landmarks->anchor < LARGEST_IMAGE &&
+	       map_end != landmarks->text_end && map_end != landmarks->data_end;
 }
 
-static bool lies_as_recorded(const struct kallsyms_marks *marks,
-			     const struct recorded_kernel *recorded)
+static bool has_recorded_range(const struct kallsyms_landmarks *landmarks,
+			       const struct recorded_kernel *recorded)
 {
-	return marks->anchor == recorded->anchor_address && recorded->map_end &&
-	       (recorded->map_end == marks->text_end || recorded->map_end == marks->data_end);
+	return landmarks->anchor == recorded->anchor_address && recorded->map_end &&
+	       (recorded->map_end == landmarks->text_end ||
+		recorded->map_end == landmarks->data_end);
 }
 
 /* Works out the shift. Returns why the table cannot be used, or NULL. */
-static const char *place(struct chosen_kallsyms *found, const struct recorded_kernel *recorded,
-			 enum origin origin)
+static const char *find_shift(struct chosen_kallsyms *found, const struct recorded_kernel *recorded,
+			      enum origin origin)
 {
-	const struct kallsyms_marks *marks = &found->table.marks;
+	const struct kallsyms_landmarks *landmarks = &found->table.landmarks;
 
 	if (origin == ORIGIN_RECORDING)
 		return NULL;
 	if (origin == ORIGIN_ANY_KERNEL) {
-		found->is_known_by_extent = true;
-		return lies_as_recorded(marks, recorded) ? NULL :
-							   "the recording does not name its "
-							   "kernel, and this one lies elsewhere";
+		found->matches_by_address_range = true;
+		return has_recorded_range(landmarks, recorded) ?
+			       NULL :
+			       "the recording does not name its "
+			       "kernel, and this one lies elsewhere";
 	}
 	if (!has_anchor(recorded)) {
 		found->is_unanchored = origin == ORIGIN_SAME_KERNEL;
 		return NULL;
 	}
-	if (!marks->anchor) {
+	if (!landmarks->anchor) {
 		found->is_unanchored = true;
 		return origin == ORIGIN_USER ? NULL : "it lacks the symbol that places the kernel";
 	}
 
-	found->shift = recorded->anchor_address - marks->anchor;
+	found->shift = recorded->anchor_address - landmarks->anchor;
 	if (origin == ORIGIN_SAME_RELEASE && found->shift)
 		return "nothing but the release says that it is the recorded kernel's";
 	if (found->shift % SMALLEST_SHIFT ||
-	    (recorded->map_end && has_other_size(marks, recorded->map_end - found->shift)))
+	    (recorded->map_end && has_other_size(landmarks, recorded->map_end - found->shift)))
 		return "it is another kernel's: the code does not start and end as recorded";
 	return NULL;
 }
@@ -79,15 +81,15 @@ static void reject(const struct kernel_request *request, const char *path, enum 
 		warn(request->warnings, WARN_KERNEL_SOURCE_REFUSED, .path = path, .detail = reason);
 }
 
-/* Text of the recorded boot replaces text of another, whose modules lay elsewhere. */
+/* kallsyms of the recorded boot replaces that of another boot, whose modules lay elsewhere. */
 static void consider(const struct kernel_request *request, struct chosen_kallsyms *best,
 		     struct kallsyms table, const char *path, enum origin origin)
 {
 	struct chosen_kallsyms found = { .table = table, .was_given = origin == ORIGIN_USER };
-	const char *objection = place(&found, request->recorded, origin);
+	const char *refusal = find_shift(&found, request->recorded, origin);
 
-	if (objection) {
-		reject(request, path, origin, ATTEMPT_REFUSED, objection);
+	if (refusal) {
+		reject(request, path, origin, ATTEMPT_REFUSED, refusal);
 		return;
 	}
 	found.attempt = request->files->attempts.count;
@@ -157,14 +159,14 @@ static void try_symfs(const struct kernel_request *request, struct chosen_kallsy
 static void try_running(const struct kernel_request *request, struct chosen_kallsyms *best)
 {
 	static const char path[] = "/proc/kallsyms";
-	struct likeness like = running_kernel_likeness(request->recorded);
+	struct kernel_comparison running = compare_with_running_kernel(request->recorded);
 
-	if (like.ids_are_known && !like.same_id) {
+	if (running.ids_are_known && !running.same_id) {
 		binary_files_note(request->files, path, ATTEMPT_OTHER_BUILD, NULL);
 		array_last(&request->files->attempts)->found = running_kernel_build_id();
-	} else if (like.same_id || (like.same_release && like.same_hostname)) {
+	} else if (running.same_id || (running.same_release && running.same_hostname)) {
 		try_file(request, best, path, ORIGIN_SAME_KERNEL);
-	} else if (like.same_release && has_anchor(request->recorded)) {
+	} else if (running.same_release && has_anchor(request->recorded)) {
 		try_file(request, best, path, ORIGIN_SAME_RELEASE);
 	} else if (!request->recorded->release && has_anchor(request->recorded)) {
 		try_file(request, best, path, ORIGIN_ANY_KERNEL);

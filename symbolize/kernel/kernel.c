@@ -11,14 +11,14 @@ struct kernel {
 	uint64_t anchor_address;
 };
 
-/* The user's choice of kallsyms goes before a vmlinux that was merely found. */
+/* A kallsyms file that the user gave takes precedence over a vmlinux that the search found. */
 static bool names_come_from_vmlinux(const struct kernel *kernel)
 {
 	return kernel->vmlinux.symbols &&
 	       (kernel->vmlinux.was_given || !kernel->kallsyms.was_given);
 }
 
-/* Modules and BPF programs lie elsewhere after each boot, by no common shift. */
+/* Modules and BPF programs move independently at each boot, so no one shift relocates them. */
 static bool knows_modules(const struct kernel *kernel)
 {
 	return !kernel->kallsyms.shift;
@@ -43,7 +43,7 @@ static void warn_of_gaps(const struct kernel *kernel, struct warnings *warnings)
 	else if (names_come_from_vmlinux(kernel) ? kernel->vmlinux.is_unanchored :
 						   kernel->kallsyms.is_unanchored)
 		warn(warnings, WARN_KERNEL_UNANCHORED, .path = kernel_symbols_path(kernel));
-	else if (!names_come_from_vmlinux(kernel) && kernel->kallsyms.is_known_by_extent)
+	else if (!names_come_from_vmlinux(kernel) && kernel->kallsyms.matches_by_address_range)
 		warn(warnings, WARN_KERNEL_UNVERIFIED);
 }
 
@@ -102,7 +102,7 @@ const char *kernel_symbols_path(const struct kernel *kernel)
 
 bool kernel_seems_to_be_running(const struct kernel *kernel)
 {
-	return kernel->kallsyms.is_known_by_extent;
+	return kernel->kallsyms.matches_by_address_range;
 }
 
 const struct binary_files *kernel_files(const struct kernel *kernel)

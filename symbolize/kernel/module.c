@@ -1,11 +1,10 @@
-/* A module is an object file, whose sections get their addresses only when it is loaded. */
-#include "symbolize/kernel/kernel.h"
+#include "symbolize/kernel/module.h"
 
 #include "base/numbers.h"
 #include "base/str.h"
 #include "symbolize/elf/elf_symbols.h"
 
-static bool is_lasting_code(const struct elf_section *section)
+static bool is_resident_code(const struct elf_section *section)
 {
 	return (section->flags & SHF_ALLOC) && (section->flags & SHF_EXECINSTR) &&
 	       !str_starts_with(section->name, ".init");
@@ -29,7 +28,7 @@ static bool place_sections(struct elf_section *sections, size_t count)
 
 	for (struct elf_section *section = sections; section < sections + count; section++) {
 		is_known = is_known && !is_sized_by_loader(section);
-		if (is_known && is_lasting_code(section)) {
+		if (is_known && is_resident_code(section)) {
 			section->elf_vaddr = roundup(end, MAX(section->alignment, 1));
 			end = section->elf_vaddr + section->size;
 		} else {

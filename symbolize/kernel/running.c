@@ -37,14 +37,14 @@ struct build_id running_kernel_build_id(void)
 	return (struct build_id){ 0 };
 }
 
-struct likeness running_kernel_likeness(const struct recorded_kernel *recorded)
+struct kernel_comparison compare_with_running_kernel(const struct recorded_kernel *recorded)
 {
 	struct build_id id =
 		recorded->build_id.size ? running_kernel_build_id() : recorded->build_id;
 	struct utsname host = { 0 };
 
 	uname(&host);
-	return (struct likeness){
+	return (struct kernel_comparison){
 		.ids_are_known = id.size,
 		.same_id = id.size && build_id_equal(&id, &recorded->build_id),
 		.same_release = recorded->release && str_equal(recorded->release, host.release),
@@ -55,9 +55,9 @@ struct likeness running_kernel_likeness(const struct recorded_kernel *recorded)
 /* Many machines run one build of a kernel, so the id alone does not say "here". */
 bool kernel_is_running_here(const struct recorded_kernel *recorded)
 {
-	struct likeness like = running_kernel_likeness(recorded);
+	struct kernel_comparison running = compare_with_running_kernel(recorded);
 
-	if (like.ids_are_known)
-		return like.same_id && (like.same_hostname || !recorded->hostname);
-	return like.same_release && like.same_hostname;
+	if (running.ids_are_known)
+		return running.same_id && (running.same_hostname || !recorded->hostname);
+	return running.same_release && running.same_hostname;
 }

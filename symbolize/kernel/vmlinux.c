@@ -12,7 +12,7 @@ static void open_given(const struct kernel_request *request, struct binary_files
 		.build_id = request->recorded->build_id,
 		.arch = request->recorded->arch,
 	};
-	struct search search;
+	struct file_search search;
 
 	search_init(&search, &wanted, files);
 	search_try(&search, wanted.path, WARN_NONE);
@@ -22,7 +22,7 @@ static void open_given(const struct kernel_request *request, struct binary_files
 static void find_by_id(const struct kernel_request *request, bool has_names,
 		       struct binary_files *files)
 {
-	/* What stands before and after the release. */
+	/* The parts of each path before and after the kernel release. */
 	static const char *const usual_places[][2] = {
 		{ "/boot/vmlinux-", "" },
 		{ "/usr/lib/debug/boot/vmlinux-", "" },
@@ -60,13 +60,13 @@ static bool value_of_anchor(const struct elf_file *file, const char *anchor, uin
 	return true;
 }
 
-static bool place(struct vmlinux *vmlinux, const struct elf_file *file,
-		  const struct recorded_kernel *recorded, const struct chosen_kallsyms *kallsyms,
-		  struct error *err)
+static bool find_shift(struct vmlinux *vmlinux, const struct elf_file *file,
+		       const struct recorded_kernel *recorded,
+		       const struct chosen_kallsyms *kallsyms, struct error *err)
 {
 	const char *anchor = has_anchor(recorded) ? recorded->anchor_symbol : "_stext";
-	uint64_t runtime_addr =
-		has_anchor(recorded) ? recorded->anchor_address : kallsyms->table.marks.text_start;
+	uint64_t runtime_addr = has_anchor(recorded) ? recorded->anchor_address :
+						       kallsyms->table.landmarks.text_start;
 	uint64_t elf_vaddr;
 
 	vmlinux->is_unanchored =
@@ -94,7 +94,7 @@ static void refuse_files(struct binary_files *files, const char *reason)
 	}
 }
 
-/* Moves the files and their story into the request. */
+/* Moves the files and the list of attempts into the request. */
 static struct vmlinux load(const struct kernel_request *request, struct binary_files *files,
 			   const struct chosen_kallsyms *kallsyms)
 {
@@ -103,7 +103,7 @@ static struct vmlinux load(const struct kernel_request *request, struct binary_f
 
 	if (!files->symbols || !elf_file_section_of_type(files->symbols, SHT_SYMTAB))
 		error_format(&err, ERROR_UNSUPPORTED, "it has no symbol table");
-	else if (place(&vmlinux, files->symbols, request->recorded, kallsyms, &err))
+	else if (find_shift(&vmlinux, files->symbols, request->recorded, kallsyms, &err))
 		vmlinux.symbols =
 			binary_files_shared_symbols(files, finder_lease(request->finder), &err);
 	if (!vmlinux.symbols)

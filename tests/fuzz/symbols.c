@@ -9,6 +9,7 @@
 #include "symbolize/dwarf/debug_info.h"
 #include "symbolize/kernel/kallsyms.h"
 #include "symbolize/kernel/kernel.h"
+#include "symbolize/kernel/module.h"
 #include "symbolize/runtime/runtime.h"
 #include "symbolize/unwind/unwind.h"
 #include "tests/fuzz/sandbox.h"

@@ -1,7 +1,10 @@
 /* Loading a recorded kernel in a test, with "symfs" in the scratch folder as the symfs. */
 #pragma once
 
+#include "symbolize/kernel/kallsyms_search.h"
 #include "symbolize/kernel/kernel.h"
+#include "symbolize/kernel/module.h"
+#include "symbolize/kernel/running.h"
 #include "tests/symbolize/elf/binaries.h"
 
 #define KERNEL_START UINT64_C(0xffffffff81000000)

@@ -1,4 +1,4 @@
-/* How much a file has to offer, judged from its section headers alone. */
+/* How complete a file's symbols and DWARF are, judged from its section headers alone. */
 #pragma once
 
 #include "symbolize/elf/elf_file.h"
@@ -18,16 +18,16 @@ enum dwarf_level {
 	DWARF_SHARED, /* a dwz file, which belongs to no code of its own */
 };
 
-struct richness {
+struct quality {
 	int level;
-	uint64_t amount; /* decides within a level */
+	uint64_t amount; /* the size of the table, which breaks ties within a level */
 };
 
 /* A NULL file has nothing. */
-struct richness symbol_richness(const struct elf_file *file);
-struct richness dwarf_richness(const struct elf_file *file);
+struct quality symbol_quality(const struct elf_file *file);
+struct quality dwarf_quality(const struct elf_file *file);
 
-static inline bool is_richer(struct richness a, struct richness b)
+static inline bool quality_is_higher(struct quality a, struct quality b)
 {
 	return a.level != b.level ? a.level > b.level : a.amount > b.amount;
 }

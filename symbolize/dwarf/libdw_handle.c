@@ -1,17 +1,17 @@
-#include "symbolize/dwarf/view.h"
+#include "symbolize/dwarf/libdw_handle.h"
 
 #include <stdlib.h>
 
 enum { NAMES_SECTION = 1, FIRST_SECTION = 2, MAX_NAME_SIZE = 24 };
 
 /* In the image, each section is one byte long. libelf's descriptors are then pointed elsewhere. */
-struct view_image {
+struct stub_elf {
 	Elf64_Ehdr header;
-	Elf64_Shdr sections[FIRST_SECTION + SECTION_KINDS];
-	char names[1 + SECTION_KINDS][MAX_NAME_SIZE];
+	Elf64_Shdr sections[FIRST_SECTION + DWARF_SECTION_COUNT];
+	char names[1 + DWARF_SECTION_COUNT][MAX_NAME_SIZE];
 };
 
-static bool is_shown(const struct section_set *set, enum section_kind kind)
+static bool is_shown(const struct section_set *set, enum dwarf_section kind)
 {
 	return set->of[kind].size && kind != SECTION_CU_INDEX;
 }
@@ -22,16 +22,16 @@ static void put_in_byte_order(void *items, size_t size, Elf_Type type, unsigned 
 	elf64_xlatetof(&data, &data, order);
 }
 
-static struct view_image *image_create(const struct section_set *set)
+static struct stub_elf *image_create(const struct section_set *set)
 {
-	struct view_image *image = mem_zeroed(1, sizeof(*image));
+	struct stub_elf *image = mem_zeroed(1, sizeof(*image));
 	uint8_t order = set->swap == HOST_IS_BIG_ENDIAN ? ELFDATA2LSB : ELFDATA2MSB;
-	size_t names_at = offsetof(struct view_image, names);
+	size_t names_at = offsetof(struct stub_elf, names);
 
 	image->header = (Elf64_Ehdr){
 		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, order, EV_CURRENT },
 		.e_version = EV_CURRENT,
-		.e_shoff = offsetof(struct view_image, sections),
+		.e_shoff = offsetof(struct stub_elf, sections),
 		.e_shentsize = sizeof(Elf64_Shdr),
 		.e_shnum = COUNT_OF(image->sections),
 		.e_shstrndx = NAMES_SECTION,
@@ -39,7 +39,7 @@ static struct view_image *image_create(const struct section_set *set)
 	image->sections[NAMES_SECTION] = (Elf64_Shdr){ .sh_type = SHT_STRTAB,
 						       .sh_offset = names_at,
 						       .sh_size = sizeof(image->names) };
-	for (enum section_kind kind = 0; kind < SECTION_KINDS; kind++) {
+	for (enum dwarf_section kind = 0; kind < DWARF_SECTION_COUNT; kind++) {
 		if (!is_shown(set, kind))
 			continue;
 		strncpy(image->names[1 + kind], section_name(kind), MAX_NAME_SIZE - 1);
@@ -73,27 +73,28 @@ __attribute__((noreturn)) static void on_exhaustion(void)
 }
 
 /* libelf is ready for use, since the sections came from an elf_file. */
-bool view_init(struct view *view, const struct section_set *set, struct error *err)
+bool libdw_handle_init(struct libdw_handle *handle, const struct section_set *set,
+		       struct error *err)
 {
-	*view = (struct view){ .image = image_create(set) };
-	view->elf = elf_memory((char *)view->image, sizeof(*view->image));
-	for (enum section_kind kind = 0; kind < SECTION_KINDS; kind++)
+	*handle = (struct libdw_handle){ .image = image_create(set) };
+	handle->elf = elf_memory((char *)handle->image, sizeof(*handle->image));
+	for (enum dwarf_section kind = 0; kind < DWARF_SECTION_COUNT; kind++)
 		if (is_shown(set, kind))
-			redirect(elf_getscn(view->elf, FIRST_SECTION + kind), set->of[kind]);
+			redirect(elf_getscn(handle->elf, FIRST_SECTION + kind), set->of[kind]);
 
-	view->dwarf = dwarf_begin_elf(view->elf, DWARF_C_READ, NULL);
-	if (!view->dwarf) {
-		view_deinit(view);
+	handle->dwarf = dwarf_begin_elf(handle->elf, DWARF_C_READ, NULL);
+	if (!handle->dwarf) {
+		libdw_handle_deinit(handle);
 		return error_set(err, ERROR_CORRUPT, "%s", dwarf_errmsg(-1));
 	}
-	dwarf_new_oom_handler(view->dwarf, on_exhaustion);
+	dwarf_new_oom_handler(handle->dwarf, on_exhaustion);
 	return true;
 }
 
-void view_deinit(struct view *view)
+void libdw_handle_deinit(struct libdw_handle *handle)
 {
-	dwarf_end(view->dwarf);
-	elf_end(view->elf);
-	free(view->image);
-	*view = (struct view){ 0 };
+	dwarf_end(handle->dwarf);
+	elf_end(handle->elf);
+	free(handle->image);
+	*handle = (struct libdw_handle){ 0 };
 }
