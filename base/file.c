@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -110,4 +111,17 @@ bool file_write(int fd, const void *bytes, size_t size, struct error *err)
 			return error_errno(err, "cannot write");
 	}
 	return true;
+}
+
+bool file_make_folder(const char *path, struct error *err)
+{
+	AUTO_FREE char *prefix = mem_printf("%s/", path);
+
+	for (char *slash = prefix; *path && (slash = strchr(slash + 1, '/'));) {
+		*slash = '\0';
+		if (mkdir(prefix, 0777) != 0 && !file_is_directory(prefix))
+			return error_errno(err, "%s: cannot make the folder", prefix);
+		*slash = '/';
+	}
+	return *path || error_set(err, ERROR_USAGE, "a folder needs a name");
 }

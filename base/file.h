@@ -13,6 +13,8 @@ void file_close_at(const int *fd);
 
 bool file_is_regular(const char *path);
 bool file_is_directory(const char *path);
+/* Creates the folder and its parents. This message does name the path. */
+bool file_make_folder(const char *path, struct error *err);
 
 /* For paths that come from a recording: never opens a FIFO or a device. -1 on failure. */
 int file_open_regular(const char *path, struct error *err);

@@ -30,6 +30,8 @@ libperfsift_a_SOURCES += \
 	%D%/numbers.h \
 	%D%/once.h \
 	%D%/prefetch.h \
+	%D%/prefix_table.c \
+	%D%/prefix_table.h \
 	%D%/progress.h \
 	%D%/protobuf.c \
 	%D%/protobuf.h \

@@ -12,7 +12,7 @@
 /* One thread scans at a time, and it cannot feed more than these. */
 enum { MOST_BY_DEFAULT = 8, STACK_SIZE = 8 << 20 };
 
-struct worker {
+struct worker_thread {
 	pthread_t thread;
 	unsigned index;
 	bool (*work)(void *context, unsigned worker, struct error *err);
@@ -91,9 +91,13 @@ unsigned workers_default_count(void)
 	return count > 1 ? limit_by_cgroups((unsigned)MIN(count, (long)MOST_BY_DEFAULT)) : 1;
 }
 
+static _Thread_local bool is_own_thread;
+
 static void *run_worker(void *argument)
 {
-	struct worker *worker = argument;
+	struct worker_thread *worker = argument;
+
+	is_own_thread = true;
 
 	worker->succeeded = worker->work(worker->context, worker->index, &worker->error);
 	return NULL;
@@ -102,23 +106,27 @@ static void *run_worker(void *argument)
 bool workers_run(unsigned count, bool (*work)(void *context, unsigned worker, struct error *err),
 		 void *context, struct error *err)
 {
-	AUTO_FREE struct worker *workers = mem_zeroed(count, sizeof(*workers));
+	AUTO_FREE struct worker_thread *workers = mem_zeroed(count, sizeof(*workers));
+	const unsigned first = is_own_thread; /* to need a new thread */
 	pthread_attr_t attributes;
-	unsigned started = 1;
+	unsigned started = first;
 
-	/* The demangler needs a deep stack, whatever the limit of the shell. */
+	/* The demangler needs a deep stack, whatever the caller's is. */
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, STACK_SIZE);
 	for (; started < count; started++) {
-		struct worker *worker = &workers[started];
-		*worker = (struct worker){ .index = started, .work = work, .context = context };
+		struct worker_thread *worker = &workers[started];
+
+		*worker = (struct worker_thread){ .index = started,
+						  .work = work,
+						  .context = context };
 		if (pthread_create(&worker->thread, &attributes, run_worker, worker) != 0)
 			break;
 	}
 	pthread_attr_destroy(&attributes);
 
-	bool succeeded = work(context, 0, err);
-	for (unsigned i = 1; i < started; i++) {
+	bool succeeded = (!first && started) || work(context, 0, err);
+	for (unsigned i = first; i < started; i++) {
 		pthread_join(workers[i].thread, NULL);
 		if (succeeded && !workers[i].succeeded)
 			*err = workers[i].error;

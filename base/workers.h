@@ -9,8 +9,9 @@ enum { WORKERS_LIMIT = 256 };
 unsigned workers_default_count(void);
 
 /*
- * Worker 0 is the calling thread. Where threads cannot be started there are fewer workers, so the
- * work must not count on any but the first. Gives the error of the lowest worker that failed.
+ * Workers run on threads of our own, whose stacks are deep; a caller that is one becomes worker 0.
+ * Where threads cannot be started there are fewer workers, down to the caller alone, so the work
+ * must not count on any but the first. Gives the error of the lowest worker that failed.
  */
 bool workers_run(unsigned count, bool (*work)(void *context, unsigned worker, struct error *err),
 		 void *context, struct error *err);

@@ -1,7 +1,8 @@
 #include "cli/command.h"
 
+#include <unistd.h>
+
 #include "base/str.h"
-#include "base/text/suggest.h"
 #include "cli/console.h"
 #include "cli/output.h"
 
@@ -24,71 +25,102 @@ static bool has_group(const struct command *command, const struct option_group *
 	return false;
 }
 
-static bool sort_words(struct invocation *invocation, struct error *err)
+static bool check_inputs(struct invocation *invocation, struct error *err)
 {
-	const struct command *command = invocation->command;
-	const struct args *args = &invocation->args;
 	size_t from_standard_input = 0;
 
-	if (command->first_word && !args->words.count)
-		return error_set(err, ERROR_USAGE, "%s needs %s: perfsift %s %s", command->name,
-				 command->first_word, command->name, command->usage);
-	array_for_each (word, &args->words) {
-		if (command->first_word && !invocation->pattern)
-			invocation->pattern = *word;
-		else
-			array_push(&invocation->recordings, *word);
-	}
-	array_for_each (given, &args->options) {
-		if (str_equal(given->option->name, "input"))
-			array_push(&invocation->recordings, given->value);
-		else if (given->option->is_input)
+	array_for_each (given, &invocation->request.args.options)
+		if (given->option->is_input)
 			array_push(&invocation->other_inputs, given->value);
-	}
-
-	array_for_each (path, &invocation->recordings)
+	array_for_each (path, &invocation->request.recordings)
 		from_standard_input += str_equal(*path, "-");
-	invocation->names_recordings = invocation->recordings.count;
-	if (!invocation->names_recordings)
-		array_push(&invocation->recordings, "perf.data");
-	return from_standard_input < 2 || !has_group(command, &input_options) ||
+	return from_standard_input < 2 || !has_group(invocation->command, &input_options) ||
 	       error_set(err, ERROR_USAGE, "standard input can be read only once");
+}
+
+static bool read_terminal_options(struct invocation *invocation, struct error *err)
+{
+	static const char *const colors[] = { "auto", "always", "never", NULL };
+	const struct args *args = &invocation->request.args;
+	int color = args_flag(args, "color") ? COLOR_ALWAYS : COLOR_AUTO;
+	bool ok = args_choice(args, "color", colors, &color, err);
+
+	invocation->color = (enum color_choice)color;
+	invocation->is_quiet = args_flag(args, "quiet");
+	return ok;
 }
 
 bool invocation_init(struct invocation *invocation, const struct command *command,
 		     const char *const *argv, size_t argc, struct error *err)
 {
-	struct settings *settings = &invocation->settings;
-	/* Without the group, an option such as --thread is the command's own affair. */
-	bool selects = has_group(command, &selection_options);
+	struct request *request = &invocation->request;
+	struct request_form form = { .takes_pattern = command->first_word != NULL,
+				     .selects = has_group(command, &selection_options),
+				     .shows_all_rows = command->shows_all_rows };
 	struct command_options options;
 
-	*invocation = (struct invocation){ command };
+	*invocation = (struct invocation){ .command = command, .request.command = command->name };
 	command_options_init(&options, command);
-	if (!args_parse(&invocation->args, options.groups, argv, argc, err))
+	if (!args_parse(&request->args, options.groups, argv, argc, err))
 		return false;
-	if (args_flag(&invocation->args, "help"))
+	if (args_flag(&request->args, "help"))
 		return true;
-	if (!sort_words(invocation, err) ||
-	    !settings_init(settings, &invocation->args, selects, err))
-		return false;
-	if (command->shows_all_rows && !settings->top_was_given)
-		settings->top = SIZE_MAX;
-	return true;
+	if (command->first_word && !request->args.words.count)
+		return error_set(err, ERROR_USAGE, "%s needs %s: perfsift %s %s", command->name,
+				 command->first_word, command->name, command->usage);
+	return read_terminal_options(invocation, err) && request_read(request, form, err) &&
+	       check_inputs(invocation, err);
 }
 
 void invocation_deinit(struct invocation *invocation)
 {
-	settings_deinit(&invocation->settings);
-	array_free(&invocation->recordings);
+	request_deinit(&invocation->request);
 	array_free(&invocation->other_inputs);
-	args_deinit(&invocation->args);
+}
+
+/* The exports share the options of tables, but cannot be shaped by them, nor be read on a terminal.
+ */
+static bool check_file_output(const struct invocation *invocation, struct error *err)
+{
+	const struct command *command = invocation->command;
+	const struct args *args = &invocation->request.args;
+
+	if (!command->extension || !has_group(command, &output_options))
+		return true;
+	if (args_flag(args, "format") || args_flag(args, "top"))
+		return error_set(err, ERROR_USAGE,
+				 "%s writes no table, so it takes neither --format nor --top",
+				 command->name);
+	if (output_is_standard(invocation->request.output_path) && isatty(STDOUT_FILENO))
+		return error_set(err, ERROR_USAGE, "%s does not write to a terminal; add -o %s%s",
+				 command->name, command->name, command->extension(args));
+	return true;
+}
+
+struct report *invocation_create_report(struct invocation *invocation, struct error *err)
+{
+	struct report *report = invocation->command->create(&invocation->request, err);
+
+	return report ? report_if(report, check_file_output(invocation, err)) : NULL;
+}
+
+struct view invocation_view(const struct invocation *invocation, FILE *out)
+{
+	enum color_choice color = invocation->color;
+
+	return (struct view){ .out = out,
+			      .format = invocation->request.format,
+			      .top = invocation->request.top,
+			      .width = console_width(out),
+			      .color = color == COLOR_AUTO ? console_has_color(out) :
+							     color == COLOR_ALWAYS,
+			      .unicode = console_has_unicode() };
 }
 
 bool invocation_check_output(const struct invocation *invocation, const char *path,
 			     struct error *err)
 {
-	return output_spares(path, &invocation->recordings, err) &&
+	return output_spares(path, &invocation->request.recordings, err) &&
 	       output_spares(path, &invocation->other_inputs, err);
 }
 

@@ -1,7 +1,7 @@
 /* A command as data: one definition feeds dispatch, option parsing and --help. */
 #pragma once
 
-#include "cli/shared_options.h"
+#include "reports/report.h"
 
 enum exit_code {
 	EXIT_DONE = 0,
@@ -12,20 +12,23 @@ enum exit_code {
 
 enum { COMMAND_GROUPS_MAX = 14 };
 
-struct command;
+/* Beside those of query/settings.h. */
+extern const struct option_group side_options, output_options, general_options;
+
+#define REPORT_OPTIONS                                                                       \
+	&input_options, &symbol_options, &name_options, &selection_options, &window_options, \
+		&range_options, &weight_options, &output_options
+
+enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
 /* A command line that has been understood. */
 struct invocation {
 	const struct command *command;
-	struct args args;
-	struct settings settings;
-	const char *pattern;	/* the first word, for a command that takes one */
-	string_list recordings; /* the other words and each -i; perf.data if there are none */
-	bool names_recordings;
+	struct request request;
 	string_list other_inputs; /* the files that its options read */
+	enum color_choice color;
+	bool is_quiet;
 };
-
-typedef struct report *report_creator(struct invocation *invocation, struct error *err);
 
 struct command {
 	const char *name;
@@ -33,19 +36,16 @@ struct command {
 	const char *summary;  /* one line */
 	const char *details;  /* wrapped paragraphs; or NULL */
 	const char *examples; /* a line each */
-	const char
-		*first_word; /* what it needs before the recordings, such as "a pattern"; or NULL */
+	/* What it needs before the recordings, such as "a pattern"; or NULL. */
+	const char *first_word;
 	const struct option *options; /* its own; or NULL */
 	const struct option_group *groups[COMMAND_GROUPS_MAX];
 	bool shows_all_rows; /* text is not cut to 40 rows */
-	/* Only for a result that is no table: its file's extension. */
+	bool stands_alone;   /* a batch cannot hold it */
+	/* Only for a result that is no table but a file for another program: its extension. */
 	const char *(*extension)(const struct args *args);
 
-	/*
-	 * A report that one reading answers has `create`, and can be part of a batch. It may adjust
-	 * the settings and the recordings. Any other command has `run`, which prints its own
-	 * errors.
-	 */
+	/* A report has `create`. Any other command has `run`, which prints its own errors. */
 	report_creator *create;
 	enum exit_code (*run)(struct invocation *invocation);
 };
@@ -64,6 +64,11 @@ void command_options_init(struct command_options *options, const struct command 
 bool invocation_init(struct invocation *invocation, const struct command *command,
 		     const char *const *argv, size_t argc, struct error *err);
 void invocation_deinit(struct invocation *invocation);
+
+/* Of a command that is a report. */
+struct report *invocation_create_report(struct invocation *invocation, struct error *err);
+/* Looks at the stream to choose width and colour. */
+struct view invocation_view(const struct invocation *invocation, FILE *out);
 
 /* Refuses to write to a path, which may be NULL, that is one of the invocation's inputs. */
 bool invocation_check_output(const struct invocation *invocation, const char *path,

@@ -1,6 +1,4 @@
 libperfsift_a_SOURCES += \
-	%D%/args.c \
-	%D%/args.h \
 	%D%/command.c \
 	%D%/command.h \
 	%D%/commands.c \
@@ -16,8 +14,8 @@ libperfsift_a_SOURCES += \
 	%D%/commands/batch/shell_words.h \
 	%D%/commands/binaries.c \
 	%D%/commands/cache.c \
-	%D%/commands/cache.h \
 	%D%/commands/callee_split.c \
+	%D%/commands/callers.c \
 	%D%/commands/diff.c \
 	%D%/commands/export.c \
 	%D%/commands/flame.c \
@@ -26,32 +24,25 @@ libperfsift_a_SOURCES += \
 	%D%/commands/info.c \
 	%D%/commands/layers.c \
 	%D%/commands/outliers.c \
+	%D%/commands/owners.c \
 	%D%/commands/pack.c \
-	%D%/commands/paths.c \
 	%D%/commands/record.c \
 	%D%/commands/samples.c \
 	%D%/commands/spans.c \
+	%D%/commands/split.c \
 	%D%/commands/top.c \
 	%D%/commands/tree.c \
 	%D%/console.c \
 	%D%/console.h \
-	%D%/file_output.c \
-	%D%/file_output.h \
 	%D%/help.c \
 	%D%/help.h \
-	%D%/option_tables.c \
+	%D%/option_groups.c \
 	%D%/output.c \
 	%D%/output.h \
 	%D%/outputs.c \
 	%D%/outputs.h \
-	%D%/range_options.c \
-	%D%/range_options.h \
-	%D%/run_report.c \
-	%D%/run_report.h \
-	%D%/shared_options.c \
-	%D%/shared_options.h \
-	%D%/sides.c \
-	%D%/sides.h \
+	%D%/run.c \
+	%D%/run.h \
 	%D%/signals.c \
 	%D%/signals.h
 

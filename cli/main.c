@@ -5,7 +5,7 @@
 #include "cli/commands.h"
 #include "cli/help.h"
 #include "cli/output.h"
-#include "cli/run_report.h"
+#include "cli/run.h"
 #include "cli/signals.h"
 
 static void adjust_limits(void)
@@ -88,12 +88,11 @@ static enum exit_code run_command(const char *name, const string_list *rest)
 		return command_fail(&err);
 	if (!invocation_init(&invocation, command, rest->items, rest->count, &err)) {
 		code = command_fail(&err);
-	} else if (args_flag(&invocation.args, "help")) {
+	} else if (args_flag(&invocation.request.args, "help")) {
 		help_print_command(stdout, command);
 		code = finish_printing();
 	} else {
-		code = command->run ? command->run(&invocation) :
-				      run_report(&invocation, command->create);
+		code = command->run ? command->run(&invocation) : run_report(&invocation);
 	}
 	invocation_deinit(&invocation);
 	return code;

@@ -164,16 +164,3 @@ void output_abandon(struct output *output)
 		unlink(output->draft);
 	forget_draft(output);
 }
-
-bool output_make_folder(const char *path, struct error *err)
-{
-	AUTO_FREE char *prefix = mem_printf("%s/", path);
-
-	for (char *slash = prefix; *path && (slash = strchr(slash + 1, '/'));) {
-		*slash = '\0';
-		if (mkdir(prefix, 0777) != 0 && !file_is_directory(prefix))
-			return error_errno(err, "%s: cannot make the folder", prefix);
-		*slash = '/';
-	}
-	return *path || error_set(err, ERROR_USAGE, "a folder needs a name");
-}

@@ -31,8 +31,5 @@ bool output_commit(struct output *output, struct error *err);
 /* Closes it and leaves an older file as it was. Does nothing to one that is zeroed or closed. */
 void output_abandon(struct output *output);
 
-/* Creates the folder and its parents. */
-bool output_make_folder(const char *path, struct error *err);
-
 /* Safe in a signal handler. */
 void output_remove_drafts(void);

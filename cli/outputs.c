@@ -14,55 +14,97 @@ static bool go_to_one_place(const struct output *a, const struct output *b)
 	       (a->file == b->file || (a->target && b->target && str_equal(a->target, b->target)));
 }
 
-bool outputs_open(struct outputs *outputs, const struct invocation *invocation,
-		  const char *const *options, struct error *err)
+static bool open_file(struct outputs *outputs, size_t index, const struct invocation *invocation,
+		      const char *option, struct error *err)
 {
-	struct output *report = &outputs->report;
+	const char *path = args_string(&invocation->request.args, option);
+	struct output *file = &outputs->files[index];
 
-	*outputs = (struct outputs){ 0 };
-	if (!open_checked(report, invocation, invocation->settings.output_path, err))
+	if (path && !open_checked(file, invocation, path, err))
 		return false;
-	for (size_t i = 0; options[i]; i++) {
-		const char *path = args_string(&invocation->args, options[i]);
-		struct output *extra = &outputs->extras[i];
+	if (file->file == stdout && outputs->report.file == stdout)
+		output_abandon(&outputs->report);
 
-		if (path && !open_checked(extra, invocation, path, err))
-			return false;
-		if (extra->file == stdout && report->file == stdout)
-			output_abandon(report);
-
-		bool is_taken = go_to_one_place(extra, report);
-		for (size_t earlier = 0; earlier < i; earlier++)
-			is_taken |= go_to_one_place(extra, &outputs->extras[earlier]);
-		if (is_taken)
-			return error_set(err, ERROR_USAGE, "--%s %s: another output goes there",
-					 options[i], path);
-	}
-	return true;
+	bool is_taken = go_to_one_place(file, &outputs->report);
+	for (size_t earlier = 0; earlier < index; earlier++)
+		is_taken |= go_to_one_place(file, &outputs->files[earlier]);
+	return !is_taken ||
+	       error_set(err, ERROR_USAGE, "--%s %s: another output goes there", option, path);
 }
 
-bool outputs_replace(const struct outputs *outputs, const char *path)
+static bool plan_appending(struct outputs *outputs, size_t index,
+			   const struct invocation *invocation, const char *option,
+			   struct error *err)
 {
+	const char *path = outputs->appended_paths[index] =
+		args_string(&invocation->request.args, option);
+
+	if (!path)
+		return true;
+	if (str_equal(path, "-"))
+		return error_set(err, ERROR_USAGE, "--%s appends to a file; --format md prints it",
+				 option);
+
 	AUTO_FREE char *target = output_target(path);
-	bool replaces = outputs->report.target && str_equal(outputs->report.target, target);
-
-	for (const struct output *extra = outputs->extras;
-	     extra < outputs->extras + EXTRA_FILES_MAX; extra++)
-		replaces |= extra->target && str_equal(extra->target, target);
-	return replaces;
+	bool is_taken = outputs->report.target && str_equal(outputs->report.target, target);
+	for (const struct output *file = outputs->files; file < outputs->files + REPORT_FILES_MAX;
+	     file++)
+		is_taken |= file->target && str_equal(file->target, target);
+	if (is_taken)
+		return error_set(err, ERROR_USAGE, "--%s %s: another output goes there", option,
+				 path);
+	return invocation_check_output(invocation, path, err);
 }
 
-bool outputs_commit_extras(struct outputs *outputs, struct error *err)
+bool outputs_open(struct outputs *outputs, const struct invocation *invocation,
+		  const struct report_file *files, struct error *err)
 {
-	for (size_t i = 0; i < EXTRA_FILES_MAX; i++)
-		if (outputs->extras[i].file && !output_commit(&outputs->extras[i], err))
+	bool ok = open_checked(&outputs->report, invocation, invocation->request.output_path, err);
+
+	for (size_t i = 0; ok && files && files[i].option; i++)
+		ok = files[i].appends || open_file(outputs, i, invocation, files[i].option, err);
+	for (size_t i = 0; ok && files && files[i].option; i++)
+		ok = !files[i].appends ||
+		     plan_appending(outputs, i, invocation, files[i].option, err);
+	return ok;
+}
+
+static bool append(const char *path, const struct report_file *what, struct report *report,
+		   struct error *err)
+{
+	FILE *file = fopen(path, "ae");
+
+	if (!file)
+		return error_errno(err, "%s: cannot write", path);
+	what->write(report, file);
+
+	bool ok = !ferror(file);
+	return (fclose(file) == 0 && ok) || error_errno(err, "%s: cannot write", path);
+}
+
+bool outputs_write(struct outputs *outputs, struct report *report, struct error *err)
+{
+	const struct report_file *files = report->ops->files;
+
+	for (size_t i = 0; files && files[i].option; i++) {
+		if (outputs->appended_paths[i] &&
+		    !append(outputs->appended_paths[i], &files[i], report, err))
 			return false;
-	return true;
+		if (outputs->files[i].file)
+			files[i].write(report, outputs->files[i].file);
+	}
+	for (size_t i = 0; i < REPORT_FILES_MAX; i++)
+		if (outputs->files[i].file && !output_commit(&outputs->files[i], err))
+			return false;
+	if (!outputs->report.file)
+		return true;
+	report_print(report);
+	return output_commit(&outputs->report, err);
 }
 
 void outputs_abandon(struct outputs *outputs)
 {
-	for (size_t i = 0; i < EXTRA_FILES_MAX; i++)
-		output_abandon(&outputs->extras[i]);
+	for (size_t i = 0; i < REPORT_FILES_MAX; i++)
+		output_abandon(&outputs->files[i]);
 	output_abandon(&outputs->report);
 }

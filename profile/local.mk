@@ -1,6 +1,10 @@
 libperfsift_a_SOURCES += \
+	%D%/context.c \
+	%D%/context.h \
 	%D%/frame_translator.c \
 	%D%/frame_translator.h \
+	%D%/open.c \
+	%D%/open.h \
 	%D%/profile.c \
 	%D%/profile.h \
 	%D%/sample.h \
@@ -30,15 +34,14 @@ libperfsift_a_SOURCES += \
 	%D%/sources/snapshot/summary.h \
 	%D%/sources/snapshot/writer.c \
 	%D%/sources/snapshot/writer.h \
+	%D%/sources/source.h \
 	%D%/sources/trace_file.c \
 	%D%/sources/trace_file.h \
 	%D%/sources/trace_source.c \
 	%D%/sources/trace_source.h \
-	%D%/stack_prune.c \
-	%D%/stack_prune.h \
-	%D%/stack_set.c \
-	%D%/stack_set.h \
 	%D%/stack_sort.c \
 	%D%/stack_sort.h \
+	%D%/stack_table.c \
+	%D%/stack_table.h \
 	%D%/trie.c \
 	%D%/trie.h

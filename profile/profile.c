@@ -1,86 +1,11 @@
 #include "profile/profile.h"
 
-#include "base/file.h"
 #include "base/str.h"
-#include "profile/sources/folded_source.h"
-#include "profile/sources/recording_source.h"
-#include "profile/sources/snapshot/snapshot_source.h"
-#include "profile/sources/trace_source.h"
 #include "symbolize/diagnosis.h"
-
-static const struct source_kind *const kinds[] = {
-	&recording_source_kind, &trace_source_kind, &snapshot_source_kind,
-	&folded_source_kind, /* last, since it takes any text */
-};
 
 const char *profile_title(const char *path)
 {
 	return str_equal(path, "-") ? "standard input" : path;
-}
-
-/* The file to read, which the caller frees. */
-static char *find_file(const char *path, struct error *err)
-{
-	static const char *const names[] = { "data", "perf.data", "perf.data/data" };
-
-	if (str_equal(path, "-") || !file_is_directory(path))
-		return mem_strdup(path);
-	for (size_t i = 0; i < COUNT_OF(names); i++) {
-		char *file = mem_printf("%s/%s", path, names[i]);
-		if (file_is_regular(file))
-			return file;
-		free(file);
-	}
-	error_format(err, ERROR_IO, "a directory with neither perf.data nor data in it");
-	return NULL;
-}
-
-static void explain_foreign(const uint8_t *head, size_t size, struct error *err)
-{
-	if (!size)
-		error_format(err, ERROR_CORRUPT, "the file is empty");
-	else if (size < strlen("PERFILE2") && memcmp(head, "PERFILE2", size) == 0)
-		error_format(err, ERROR_CORRUPT, "cut off inside its header, at byte %zu", size);
-	else if (size >= 4 && memcmp(head, "\177ELF", 4) == 0)
-		error_format(err, ERROR_UNSUPPORTED, "not a recording but an ELF binary");
-	else
-		error_format(
-			err, ERROR_UNSUPPORTED,
-			"not a recording: it does not start as a perf or simpleperf file does");
-}
-
-static struct profile *open_by_content(const char *path, const struct source_options *options,
-				       struct error *err)
-{
-	AUTO_FREE char *file = find_file(path, err);
-	struct input *input = file ? input_open(file, err) : NULL;
-	if (!input)
-		return NULL;
-
-	size_t size;
-	const uint8_t *head = input_head(input, &size);
-	for (size_t i = 0; i < COUNT_OF(kinds); i++)
-		if (kinds[i]->recognizes(head, size))
-			return kinds[i]->open(input, file, options, err);
-	if (input_damage(input))
-		error_format(err, ERROR_CORRUPT, "%s", input_damage(input));
-	else
-		explain_foreign(head, size, err);
-	input_close(input);
-	return NULL;
-}
-
-struct profile *profile_open(const char *path, const struct source_options *options,
-			     struct error *err)
-{
-	struct profile *profile = open_by_content(path, options, err);
-
-	if (!profile) {
-		error_add_context(err, "%s", profile_title(path));
-		return NULL;
-	}
-	profile->path = path;
-	return profile;
 }
 
 void profile_close(struct profile *profile)

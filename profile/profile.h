@@ -1,4 +1,7 @@
-/* Anything that samples can be read from: a recording, or a file that already has names. */
+/*
+ * An open profile: a recording, or a file that already has names. profile/open.h opens one, and
+ * query/run.h asks it questions.
+ */
 #pragma once
 
 #include <stdatomic.h>
@@ -6,7 +9,7 @@
 #include "base/progress.h"
 #include "base/time_range.h"
 #include "base/warnings.h"
-#include "ingest/input.h"
+#include "profile/context.h"
 #include "profile/sample.h"
 #include "symbolize/symbolizer.h"
 
@@ -47,7 +50,7 @@ struct profile_gap {
 
 enum pass_order { ORDER_ANY, ORDER_BY_TIME, ORDER_NEWEST_FIRST, ORDER_OLDEST_FIRST };
 
-/* One reading of a source. */
+/* One reading of a profile. */
 struct pass {
 	/* Only ORDER_BY_TIME is a promise, and takes one worker. The others are hints. */
 	enum pass_order order;
@@ -74,6 +77,7 @@ static inline struct time_range pass_range(const struct pass *pass)
 
 struct profile;
 
+/* What each kind of file provides. */
 struct source_ops {
 	/*
 	 * Makes `times` final, and any number of passes possible; without it there may be only one.
@@ -82,14 +86,15 @@ struct source_ops {
 	bool (*index)(struct profile *profile, uint64_t keep_last, unsigned workers,
 		      struct error *err);
 	bool (*read)(struct profile *profile, struct pass *pass, struct error *err);
-	/* Adds all that is known to be wanting so far. */
+	/* Adds a warning for each gap that has been met so far. */
 	void (*add_warnings)(struct profile *profile, struct warnings *warnings);
-	/* Frees what the kind has added to the struct source that it begins with, but not that. */
+	/* Frees what the kind has added to the struct profile that it begins with, but not that. */
 	void (*deinit)(struct profile *profile);
 };
 
 struct profile {
 	const struct source_ops *ops;
+	const struct context *context;
 	const char *path;   /* as given */
 	const char *format; /* "perf", "simpleperf"... */
 	struct frame_table *frames;
@@ -109,17 +114,6 @@ struct profile {
 	uint64_t lost;
 };
 
-/* Borrowed, and must outlive the source. */
-struct source_options {
-	const struct symbol_options *symbols;
-	struct frame_table *frames;
-	struct binary_store *binaries;
-	struct progress *progress; /* or NULL */
-};
-
-/* Tells the format by content. Errors name the path. */
-struct profile *profile_open(const char *path, const struct source_options *options,
-			     struct error *err);
 void profile_close(struct profile *profile);
 
 /* "standard input" for "-". */
@@ -137,11 +131,3 @@ bool sample_starts_with_its_thread(const struct sample *sample, const struct fra
 /* For the kinds of source. A NULL value adds nothing; the strings are copied. */
 void profile_add_fact(struct profile *profile, const char *key, const char *title,
 		      const char *value);
-
-/* What profile_open needs of each kind. */
-struct source_kind {
-	bool (*recognizes)(const uint8_t *head, size_t size);
-	/* Takes over the input, which is the file at `file`. The result is one allocation. */
-	struct profile *(*open)(struct input *input, const char *file,
-				const struct source_options *options, struct error *err);
-};

@@ -6,54 +6,57 @@
 
 enum { PREFETCH_AHEAD = 8 };
 
-struct entry {
-	uint64_t letters;	  /* the next two, each plus one; 0 past the end */
-	struct kept_stack *stack; /* NULL once it has been added to an equal one */
-};
-
-struct range {
-	size_t start;
+/* Rows that agree in their first `level` letters. */
+struct unsorted_rows {
+	struct stack_row *rows;
+	uint64_t *letters; /* of each row: the next two, each plus one; 0 past its end */
 	size_t count;
-	size_t depth;
+	size_t level;
 	bool has_letters;
 };
 
-static uint64_t letter_or_end(const struct kept_stack *stack, size_t depth, const uint32_t *ranks)
+static uint64_t letter_or_end(const struct stack_row *row, size_t level, const uint32_t *ranks)
 {
-	return depth < stack->depth ? stack_letter(stack, depth, ranks) + 1 : 0;
+	return level < stack_letter_count(row) ? stack_letter(row, level, ranks) + 1 : 0;
 }
 
-static void load_letters(struct entry *entries, size_t count, size_t depth, const uint32_t *ranks)
+static void load_letters(const struct unsorted_rows *part, const uint32_t *ranks)
 {
-	for (size_t i = 0; i < count; i++) {
-		if (i + PREFETCH_AHEAD < count) {
-			prefetch(entries[i + PREFETCH_AHEAD].stack);
-			prefetch((char *)entries[i + PREFETCH_AHEAD].stack + 64);
+	const struct stack_row *rows = part->rows;
+
+	for (size_t i = 0; i < part->count; i++) {
+		if (i + PREFETCH_AHEAD < part->count) {
+			prefetch(rows[i + PREFETCH_AHEAD].stack);
+			prefetch((const char *)rows[i + PREFETCH_AHEAD].stack + 64);
 		}
-		entries[i].letters = letter_or_end(entries[i].stack, depth, ranks) << 32 |
-				     letter_or_end(entries[i].stack, depth + 1, ranks);
+		part->letters[i] = letter_or_end(&rows[i], part->level, ranks) << 32 |
+				   letter_or_end(&rows[i], part->level + 1, ranks);
 	}
 }
 
-static void swap(struct entry *a, struct entry *b)
+static void swap(const struct unsorted_rows *part, size_t a, size_t b)
 {
-	struct entry kept = *a;
-	*a = *b;
-	*b = kept;
+	struct stack_row row = part->rows[a];
+	uint64_t letters = part->letters[a];
+
+	part->rows[a] = part->rows[b];
+	part->letters[a] = part->letters[b];
+	part->rows[b] = row;
+	part->letters[b] = letters;
 }
 
 /* Leaves [0, *less) below the pivot and [*greater, count) above it. */
-static void partition(struct entry *entries, size_t count, uint64_t pivot, size_t *less,
+static void partition(const struct unsorted_rows *part, uint64_t pivot, size_t *less,
 		      size_t *greater)
 {
 	size_t below = 0;
-	size_t above = count;
+	size_t above = part->count;
 
 	for (size_t i = 0; i < above;) {
-		if (entries[i].letters < pivot)
-			swap(&entries[below++], &entries[i++]);
-		else if (entries[i].letters > pivot)
-			swap(&entries[--above], &entries[i]);
+		if (part->letters[i] < pivot)
+			swap(part, below++, i++);
+		else if (part->letters[i] > pivot)
+			swap(part, --above, i);
 		else
 			i++;
 	}
@@ -61,54 +64,59 @@ static void partition(struct entry *entries, size_t count, uint64_t pivot, size_
 	*greater = above;
 }
 
-static void add_up(struct entry *equals, size_t count)
+static struct unsorted_rows slice(struct unsorted_rows part, size_t start, size_t end)
 {
-	for (size_t i = 1; i < count; i++) {
-		cost_add(&equals[0].stack->cost, equals[i].stack->cost);
-		equals[i].stack = NULL;
+	return (struct unsorted_rows){ part.rows + start, part.letters + start, end - start,
+				       part.level, true };
+}
+
+/* A row that has been added to another loses its stack. */
+static void add_up(struct stack_row *equals, size_t count)
+{
+	struct stack_row *first[2] = { NULL, NULL };
+
+	for (struct stack_row *row = equals; row < equals + count; row++) {
+		if (!first[row->is_base]) {
+			first[row->is_base] = row;
+			continue;
+		}
+		cost_add(&first[row->is_base]->cost, row->cost);
+		row->stack = NULL;
 	}
 }
 
-static void sort_entries(struct entry *all, size_t count, const uint32_t *ranks)
+void stack_sort(stack_rows *rows, const uint32_t *ranks)
 {
-	ARRAY(struct range) pending = { 0 };
-	uint64_t dice = 0;
+	AUTO_FREE uint64_t *letters = mem_zeroed(rows->count, sizeof(*letters));
+	ARRAY(struct unsorted_rows) pending = { 0 };
+	uint64_t seed = 0;
+	size_t kept = 0;
 
-	array_push(&pending, (struct range){ 0, count, 0, false });
+	array_push(&pending, (struct unsorted_rows){ rows->items, letters, rows->count });
 	while (pending.count) {
-		struct range range = pending.items[--pending.count];
-		struct entry *entries = all + range.start;
+		struct unsorted_rows part = pending.items[--pending.count];
 		size_t less, greater;
 
-		if (range.count < 2)
+		if (part.count < 2)
 			continue;
-		if (!range.has_letters)
-			load_letters(entries, range.count, range.depth, ranks);
+		if (!part.has_letters)
+			load_letters(&part, ranks);
 
-		uint64_t pivot = entries[hash_u64(dice++) % range.count].letters;
-		partition(entries, range.count, pivot, &less, &greater);
-		array_push(&pending, (struct range){ range.start, less, range.depth, true });
-		array_push(&pending, (struct range){ range.start + greater, range.count - greater,
-						     range.depth, true });
+		uint64_t pivot = part.letters[hash_u64(seed++) % part.count];
+		partition(&part, pivot, &less, &greater);
+		array_push(&pending, slice(part, 0, less));
+		array_push(&pending, slice(part, greater, part.count));
+		part = slice(part, less, greater);
+		part.level += 2;
+		part.has_letters = false;
 		if ((uint32_t)pivot)
-			array_push(&pending, (struct range){ range.start + less, greater - less,
-							     range.depth + 2, false });
+			array_push(&pending, part);
 		else
-			add_up(entries + less, greater - less);
+			add_up(part.rows, part.count);
 	}
 	array_free(&pending);
-}
-
-void stack_sort(kept_stacks *stacks, const uint32_t *ranks)
-{
-	size_t count = stacks->count;
-	AUTO_FREE struct entry *entries = mem_zeroed(count, sizeof(*entries));
-
-	for (size_t i = 0; i < count; i++)
-		entries[i].stack = stacks->items[i];
-	sort_entries(entries, count, ranks);
-	stacks->count = 0;
-	for (size_t i = 0; i < count; i++)
-		if (entries[i].stack)
-			stacks->items[stacks->count++] = entries[i].stack;
+	array_for_each (row, rows)
+		if (row->stack)
+			rows->items[kept++] = *row;
+	rows->count = kept;
 }

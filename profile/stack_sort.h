@@ -1,15 +1,23 @@
 #pragma once
 
-#include "profile/stack_set.h"
+#include "profile/stack_table.h"
 
 /*
- * Sorts as a dictionary does, from the root, and adds up stacks that come out equal. A frame's
- * letter is ranks[2 * id] as a caller and ranks[2 * id + 1] as the leaf.
+ * Sorts as a dictionary does, from the group and then the root, and adds up the rows of one side
+ * that come out equal. A frame's letter is ranks[2 * id] as a caller and ranks[2 * id + 1] as the
+ * leaf.
  */
-void stack_sort(kept_stacks *stacks, const uint32_t *ranks);
+void stack_sort(stack_rows *rows, const uint32_t *ranks);
 
-static inline uint32_t stack_letter(const struct kept_stack *stack, size_t from_root,
+static inline size_t stack_letter_count(const struct stack_row *row)
+{
+	return stack_row_depth(row, (struct stack_reading){ .has_group = true });
+}
+
+static inline uint32_t stack_letter(const struct stack_row *row, size_t level,
 				    const uint32_t *ranks)
 {
-	return ranks[2 * (size_t)kept_stack_id(stack, from_root) + (from_root + 1 == stack->depth)];
+	size_t frame = stack_row_frame(row, (struct stack_reading){ .has_group = true }, level);
+
+	return ranks[2 * frame + (level + 1 == stack_letter_count(row))];
 }

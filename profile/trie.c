@@ -1,69 +1,141 @@
 #include "profile/trie.h"
 
-void trie_init(struct trie *trie)
+#include <string.h>
+
+#include "base/prefetch.h"
+
+enum { PREFETCH_AHEAD = 16 };
+
+/* In place of the next name, for a row that has none. */
+#define PATH_END UINT32_MAX
+
+static void count_row(struct trie_node *node, const struct stack_row *row, size_t row_depth)
 {
-	*trie = (struct trie){ 0 };
+	node->row_count++;
+	if (row->is_base) {
+		node->base_weight = saturating_add(node->base_weight, row->cost.weight);
+		return;
+	}
+	cost_add(&node->total, row->cost);
+	if (row_depth == node->depth)
+		cost_add(&node->self, row->cost);
+}
+
+void trie_init(struct trie *trie, struct trie_input input)
+{
+	*trie = (struct trie){ .input = input,
+			       .child_by_name = mem_zeroed(input.name_count, sizeof(uint32_t)) };
 	array_extend(&trie->nodes, TRIE_ROOT + 1);
+	for (size_t i = 0; i < input.row_count; i++)
+		count_row(trie->nodes.items, &input.rows[i], SIZE_MAX);
 }
 
 void trie_deinit(struct trie *trie)
 {
 	array_free(&trie->nodes);
-	map_deinit(&trie->child_by_id);
-	array_free(&trie->last_path);
+	free(trie->child_by_name);
+	array_free(&trie->next_names);
+	array_free(&trie->children);
+	array_free(&trie->sorted);
 }
 
-uint32_t trie_child(struct trie *trie, uint32_t parent, uint32_t id)
+/* Fills `children` and `next_names`. Meanwhile child_by_name has each child's index plus one. */
+static void find_children(struct trie *trie, uint32_t parent)
 {
-	uint64_t *child = map_at(&trie->child_by_id, map_pair(parent, id));
+	const struct trie_input input = trie->input;
+	const struct trie_node node = trie->nodes.items[parent];
+	const struct stack_row *rows = input.rows + node.first_row;
 
-	if (!*child) {
-		if (trie->nodes.count == UINT32_MAX)
-			mem_exhausted();
-		*child = trie->nodes.count;
-		array_push(&trie->nodes, (struct trie_node){ parent, id });
-	}
-	return (uint32_t)*child;
-}
+	trie->children.count = 0;
+	array_reserve(&trie->next_names, node.row_count);
+	for (size_t i = 0; i < node.row_count; i++) {
+		size_t depth = stack_row_depth(&rows[i], input.reading);
 
-uint32_t trie_add(struct trie *trie, const uint32_t *ids, size_t length, struct cost cost)
-{
-	size_t known = MIN(length, trie->last_path.count);
-	uint32_t node = TRIE_ROOT;
-	size_t depth = 0;
+		/* Nearly all the time would go into waiting for memory. */
+		if (i + PREFETCH_AHEAD < node.row_count) {
+			prefetch(rows[i + PREFETCH_AHEAD].stack);
+			prefetch(rows[i + PREFETCH_AHEAD].stack->halves + node.depth);
+		}
+		trie->next_names.items[i] = PATH_END;
+		if (depth == node.depth)
+			continue;
 
-	for (; depth < known && trie->nodes.items[trie->last_path.items[depth]].id == ids[depth];
-	     depth++)
-		node = trie->last_path.items[depth];
-	for (trie->last_path.count = depth; depth < length; depth++) {
-		node = trie_child(trie, node, ids[depth]);
-		array_push(&trie->last_path, node);
-	}
-	cost_add(&trie->nodes.items[node].self, cost);
-	return node;
-}
-
-void trie_merge(struct trie *into, const struct trie *from)
-{
-	AUTO_FREE uint32_t *moved = mem_zeroed(from->nodes.count, sizeof(*moved));
-
-	for (size_t i = 0; i < from->nodes.count; i++) {
-		const struct trie_node *node = &from->nodes.items[i];
-
-		if (i != TRIE_ROOT)
-			moved[i] = trie_child(into, moved[node->parent], node->id);
-		cost_add(&into->nodes.items[moved[i]].self, node->self);
+		uint32_t name =
+			input.name_by_frame[stack_row_frame(&rows[i], input.reading, node.depth)];
+		if (!trie->child_by_name[name]) {
+			array_push(&trie->children, (struct trie_node){ .name = name,
+									.parent = parent,
+									.depth = node.depth + 1 });
+			trie->child_by_name[name] = (uint32_t)trie->children.count;
+		}
+		trie->next_names.items[i] = name;
+		count_row(&trie->children.items[trie->child_by_name[name] - 1], &rows[i], depth);
 	}
 }
 
-struct cost *trie_totals(const struct trie *trie)
+/* A counting sort. child_by_name has the place of each child's next row within the parent's. */
+static void sort_rows(struct trie *trie, struct stack_row *rows, size_t count)
 {
-	struct cost *totals = mem_zeroed(trie->nodes.count, sizeof(*totals));
+	uint32_t ending = 0;
 
-	for (size_t i = trie->nodes.count; i--;) {
-		cost_add(&totals[i], trie->nodes.items[i].self);
-		if (i != TRIE_ROOT)
-			cost_add(&totals[trie->nodes.items[i].parent], totals[i]);
+	array_reserve(&trie->sorted, count);
+	for (size_t i = 0; i < count; i++) {
+		uint32_t name = trie->next_names.items[i];
+
+		trie->sorted.items[name == PATH_END ? ending++ : trie->child_by_name[name]++] =
+			rows[i];
 	}
-	return totals;
+	memcpy(rows, trie->sorted.items, count * sizeof(*rows));
+}
+
+static int compare_names(const void *left, const void *right)
+{
+	return COMPARE(((const struct trie_node *)left)->name,
+		       ((const struct trie_node *)right)->name);
+}
+
+void trie_expand(struct trie *trie, uint32_t index)
+{
+	struct trie_node *node = &trie->nodes.items[index];
+	const uint32_t first_row = node->first_row;
+	uint32_t place = node->row_count;
+
+	find_children(trie, index);
+	array_sort(&trie->children, compare_names);
+	for (size_t i = trie->children.count; i--;) {
+		struct trie_node *child = &trie->children.items[i];
+
+		place -= child->row_count;
+		child->first_row = first_row + place;
+		trie->child_by_name[child->name] = place;
+	}
+	if (trie->children.count > 1 || (trie->children.count && place))
+		sort_rows(trie, trie->input.rows + first_row, node->row_count);
+	if (trie->nodes.count + trie->children.count > UINT32_MAX)
+		mem_exhausted();
+	node->first_child = (uint32_t)trie->nodes.count;
+	node->child_count = (uint32_t)trie->children.count;
+	array_for_each (child, &trie->children) {
+		trie->child_by_name[child->name] = 0;
+		array_push(&trie->nodes, *child);
+	}
+}
+
+/* Depth first, so that a node's rows are still in the cache when its children need them. */
+void trie_expand_heavy(struct trie *trie, uint64_t min_weight, size_t depth)
+{
+	ARRAY(uint32_t) pending = { 0 };
+
+	array_push(&pending, TRIE_ROOT);
+	while (pending.count) {
+		uint32_t node = pending.items[--pending.count];
+		size_t child = trie->nodes.count;
+
+		if (trie->nodes.items[node].total.weight >= min_weight &&
+		    trie->nodes.items[node].depth < depth)
+			trie_expand(trie, node);
+		while (child < trie->nodes.count)
+			array_push(&pending, (uint32_t)child++);
+	}
+	array_free(&pending);
 }

@@ -1,34 +1,52 @@
-/* A call tree, flat: nodes are found by hashing (parent, id), never by scanning children. */
+/*
+ * The callchain trie of some stack rows. A node is a range of the rows, and expanding it sorts that
+ * range by the next frame. A large program has millions of nodes, of which a report shows hundreds,
+ * so only those that the caller expands get children. Every cost is exact all the same.
+ */
 #pragma once
 
-#include "base/array.h"
-#include "base/map.h"
-#include "profile/sample.h"
+#include "profile/stack_table.h"
 
 enum { TRIE_ROOT = 0 };
 
-/* A parent's index is always below its children's. */
 struct trie_node {
+	uint32_t name; /* none for the root */
 	uint32_t parent;
-	uint32_t id; /* of a frame, or of whatever the paths are made of */
-	struct cost self;
+	uint32_t depth;
+	uint32_t first_row;
+	uint32_t row_count;
+	uint32_t first_child; /* 0 until it is expanded; children stand together, by name */
+	uint32_t child_count;
+	struct cost total;    /* without the rows of a comparison's base */
+	struct cost self;     /* of the paths that end here */
+	uint64_t base_weight; /* the total of those base rows */
 };
 
-/* Not thread-safe: each worker has one, and they are merged. */
+/* Borrowed. Frames of one name share a node. */
+struct trie_input {
+	struct stack_row *rows; /* which are reordered */
+	size_t row_count;
+	struct stack_reading reading;
+	const uint32_t *name_by_frame;
+	size_t name_count;
+};
+
 struct trie {
-	ARRAY(struct trie_node) nodes;
-	struct map child_by_id;
-	ARRAY(uint32_t) last_path; /* its nodes, since the next path mostly starts alike */
+	struct trie_input input;
+	ARRAY(struct trie_node) nodes; /* a parent stands before its children */
+
+	/* For trie_expand. */
+	uint32_t *child_by_name;
+	ARRAY(uint32_t) next_names;
+	ARRAY(struct trie_node) children;
+	stack_rows sorted;
 };
 
-void trie_init(struct trie *trie);
+/* Makes only the root. */
+void trie_init(struct trie *trie, struct trie_input input);
 void trie_deinit(struct trie *trie);
 
-/* Makes the node if there is none. */
-uint32_t trie_child(struct trie *trie, uint32_t parent, uint32_t id);
-/* Adds the cost to the end of a path that starts at the root, and returns that node. */
-uint32_t trie_add(struct trie *trie, const uint32_t *ids, size_t length, struct cost cost);
-void trie_merge(struct trie *into, const struct trie *from);
-
-/* Each node's own cost plus its descendants', by node. The caller frees the array. */
-struct cost *trie_totals(const struct trie *trie);
+/* Once for each node. The rows that end at the node come first in its range afterwards. */
+void trie_expand(struct trie *trie, uint32_t node);
+/* Expands all nodes of at least this weight, down to `depth`. */
+void trie_expand_heavy(struct trie *trie, uint64_t min_weight, size_t depth);

@@ -4,46 +4,46 @@
 #include "profile/frame_translator.h"
 #include "query/matcher.h"
 
-struct search {
+struct anchor_search {
 	struct pass pass;
 	const struct profile *profile;
 	const struct anchor *anchor;
-	struct seeker **seekers;
+	struct anchor_worker **workers;
 	atomic_bool is_found;
 };
 
-struct seeker {
-	struct search *search;
+struct anchor_worker {
+	struct anchor_search *search;
 	struct frame_translator translator;
 	struct matcher matcher;
 };
 
 static void *begin(struct pass *pass, unsigned worker)
 {
-	struct search *search = CONTAINER_OF(pass, struct search, pass);
+	struct anchor_search *search = CONTAINER_OF(pass, struct anchor_search, pass);
 	const struct anchor *anchor = search->anchor;
-	struct seeker seeker = { search,
-				 { search->profile->frames, anchor->frames },
-				 { anchor->pattern, anchor->frames } };
+	struct anchor_worker own = { search,
+				     { search->profile->frames, anchor->frames },
+				     { anchor->pattern, anchor->frames } };
 
-	return search->seekers[worker] = mem_copy(&seeker, sizeof(seeker));
+	return search->workers[worker] = mem_copy(&own, sizeof(own));
 }
 
 static bool wants(void *state, const struct sample *sample)
 {
-	const struct seeker *seeker = state;
-	return time_range_holds(pass_range(&seeker->search->pass), sample->time);
+	const struct anchor_worker *own = state;
+	return time_range_holds(pass_range(&own->search->pass), sample->time);
 }
 
 /* Each hit narrows the pass to what could still beat it. */
 static void take(void *state, const struct sample *taken)
 {
-	struct seeker *seeker = state;
-	struct search *search = seeker->search;
+	struct anchor_worker *own = state;
+	struct anchor_search *search = own->search;
 	struct sample sample = *taken;
 
-	frame_translator_map_stack(&seeker->translator, &sample);
-	size_t hit = matcher_outermost(&seeker->matcher, sample.frames, sample.depth);
+	frame_translator_map_stack(&own->translator, &sample);
+	size_t hit = matcher_outermost(&own->matcher, sample.frames, sample.depth);
 	if (hit == sample.depth || (hit == 0 && search->anchor->among_callers))
 		return;
 
@@ -59,23 +59,24 @@ static void take(void *state, const struct sample *taken)
 static bool run_search(struct anchors *anchors, struct anchor *anchor, struct error *err)
 {
 	struct profile *profile = anchors->profile;
-	AUTO_FREE struct seeker **seekers = mem_zeroed(anchors->workers, sizeof(*seekers));
-	struct search search = {
+	AUTO_FREE struct anchor_worker **workers =
+		mem_zeroed(anchors->profile->context->workers, sizeof(*workers));
+	struct anchor_search search = {
 		.pass = { anchor->is_last ? ORDER_NEWEST_FIRST : ORDER_OLDEST_FIRST,
-			  anchors->workers, profile->times.from, profile->times.to, .begin = begin,
-			  .wants = wants, .take = take },
+			  anchors->profile->context->workers, profile->times.from,
+			  profile->times.to, .begin = begin, .wants = wants, .take = take },
 		.profile = profile,
 		.anchor = anchor,
-		.seekers = seekers,
+		.workers = workers,
 	};
 	bool ok = profile->ops->read(profile, &search.pass, err);
 
-	for (unsigned i = 0; i < anchors->workers; i++) {
-		if (!seekers[i])
+	for (unsigned i = 0; i < anchors->profile->context->workers; i++) {
+		if (!workers[i])
 			continue;
-		frame_translator_deinit(&seekers[i]->translator);
-		matcher_deinit(&seekers[i]->matcher);
-		free(seekers[i]);
+		frame_translator_deinit(&workers[i]->translator);
+		matcher_deinit(&workers[i]->matcher);
+		free(workers[i]);
 	}
 	anchor->is_found = search.is_found;
 	anchor->time = anchor->is_last ? search.pass.from : search.pass.to;

@@ -17,7 +17,6 @@ struct anchor {
 /* The searches in one indexed source, so that a batch makes each once. */
 struct anchors {
 	struct profile *profile;
-	unsigned workers;
 	ARRAY(struct anchor) known; /* the caller frees it */
 };
 

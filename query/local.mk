@@ -1,10 +1,14 @@
 libperfsift_a_SOURCES += \
 	%D%/anchor.c \
 	%D%/anchor.h \
-	%D%/engine.c \
-	%D%/engine.h \
+	%D%/args.c \
+	%D%/args.h \
+	%D%/breakdown.c \
+	%D%/breakdown.h \
 	%D%/event_choice.c \
 	%D%/event_choice.h \
+	%D%/frame_grouping.c \
+	%D%/frame_grouping.h \
 	%D%/match/canonical_name.c \
 	%D%/match/canonical_name.h \
 	%D%/match/pattern.c \
@@ -17,13 +21,14 @@ libperfsift_a_SOURCES += \
 	%D%/match/sets.h \
 	%D%/matcher.c \
 	%D%/matcher.h \
-	%D%/paths.c \
-	%D%/paths.h \
+	%D%/option_groups.c \
 	%D%/query.h \
 	%D%/query_result.c \
 	%D%/query_result.h \
 	%D%/query_worker.c \
 	%D%/query_worker.h \
+	%D%/range_options.c \
+	%D%/range_options.h \
 	%D%/ranges/decimal.c \
 	%D%/ranges/decimal.h \
 	%D%/ranges/hits.c \
@@ -39,12 +44,18 @@ libperfsift_a_SOURCES += \
 	%D%/ranges/range_index.h \
 	%D%/ranges/within.c \
 	%D%/ranges/within.h \
+	%D%/row_table.c \
+	%D%/row_table.h \
 	%D%/rules/layers.c \
 	%D%/rules/layers.h \
 	%D%/rules/rule_file.c \
 	%D%/rules/rule_file.h \
+	%D%/run.c \
+	%D%/run.h \
 	%D%/selection.c \
 	%D%/selection.h \
+	%D%/settings.c \
+	%D%/settings.h \
 	%D%/statistics/contrast.c \
 	%D%/statistics/contrast.h \
 	%D%/statistics/corrections.c \
@@ -55,7 +66,5 @@ libperfsift_a_SOURCES += \
 	%D%/statistics/student.h \
 	%D%/statistics/sums.c \
 	%D%/statistics/sums.h \
-	%D%/tally.c \
-	%D%/tally.h \
 	%D%/window.c \
 	%D%/window.h

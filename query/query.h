@@ -1,5 +1,5 @@
 /*
- * One question to the engine. A projection reduces each selected sample to the little that its
+ * One question to a profile. A projection reduces each selected sample to the little that its
  * report needs, so memory follows the answer and not the input.
  */
 #pragma once
@@ -11,7 +11,7 @@
 
 struct query;
 
-/* What a query has of the source that is being read. */
+/* What a query has of the profile that is being read. */
 struct profile_scan {
 	struct profile *profile;
 	struct anchors *anchors;
@@ -27,12 +27,13 @@ struct projection {
 	bool needs_callers; /* to warn when the recording has none */
 	bool needs_addresses;
 	bool needs_time_order; /* there is then one part, and one thread */
-	bool needs_index;      /* `enter` then knows the source's times, and may make passes */
-	bool compares_ranges;  /* it gets those that are not slow as well */
+	bool needs_index;      /* `enter` then knows the profile's times, and may make passes */
+	bool compares_ranges; /* also receive samples of ranges under the threshold, to compare with
+			       */
 
-	/* Optional. Before each source is read; may narrow the window. */
+	/* Optional. Before each profile is read; may narrow the window. */
 	bool (*enter)(struct query *query, struct profile_scan *scan, struct error *err);
-	/* A worker's part of the result, for one source. Called on the worker's thread. */
+	/* A worker's part of the result, for one profile. Called on the worker's thread. */
 	void *(*begin)(struct query *query);
 	void (*add)(void *part, const struct sample *sample);
 	/*
@@ -40,7 +41,7 @@ struct projection {
 	 * the one part is the result.
 	 */
 	void (*merge)(struct query *query, void *part);
-	/* Optional. After each source, while it is still open. */
+	/* Optional. After each profile, while it is still open. */
 	void (*leave)(struct query *query, struct profile_scan *scan);
 };
 
@@ -55,7 +56,7 @@ struct profile_window {
 	struct time_range window; /* empty if it has no samples or no times */
 };
 
-/* What the engine itself finds out, over all sources. */
+/* What every query finds out, whatever its projection, over all profiles. */
 struct query_result {
 	bool failed;
 	struct error error;
@@ -73,8 +74,8 @@ struct query_result {
 };
 
 struct query {
-	const struct projection *projection;
-	/* Borrowed, as is all that the next four point to. Its ids are those of the samples. */
+	struct projection projection;
+	/* Borrowed, as is all that the next four point to. The samples' ids refer to it. */
 	struct frame_table *frames;
 	struct selection selection;
 	struct event_request events;
@@ -85,10 +86,20 @@ struct query {
 	struct query_result result;
 };
 
+/* The same selection under another projection, with no result yet. */
+static inline struct query query_like(const struct query *other, struct projection projection)
+{
+	struct query query = *other;
+
+	query.projection = projection;
+	query.result = (struct query_result){ 0 };
+	return query;
+}
+
 void query_result_deinit(struct query_result *result);
 
 /*
- * Of the first slot, which is the only one of most queries. Valid once a source has been entered.
+ * Of the first slot, which is the only one of most queries. Valid once a profile has been entered.
  */
 static inline const struct event_total *query_result_total(const struct query_result *result)
 {

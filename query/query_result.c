@@ -48,7 +48,7 @@ bool query_result_enter(struct query *query, const struct profile_scan *scan, st
 						      arena_strdup(&result->arena,
 								   slot.call_graph) };
 		if (!str_equal(known->unit, unit) &&
-		    query->projection->coverage < COVERS_RECORDED_EVENTS)
+		    query->projection.coverage < COVERS_RECORDED_EVENTS)
 			return error_set(err, ERROR_USAGE,
 					 "its %s counts %s, which cannot be added to %s", slot.name,
 					 unit, known->unit);
@@ -154,7 +154,7 @@ static void warn_of_other_events(struct query *query)
 		buffer_printf(&names, "%s%s", names.size ? ", " : "", *name);
 	if (names.size && !query->events.names.count && query->events.off_cpu != OFF_CPU_ON &&
 	    query->events.off_cpu != OFF_CPU_OFF &&
-	    query->projection->coverage < COVERS_RECORDED_EVENTS)
+	    query->projection.coverage < COVERS_RECORDED_EVENTS)
 		warn(&result->warnings, WARN_OTHER_EVENTS,
 		     .name = query_result_total(result)->event.name, .detail = buffer_text(&names));
 }
@@ -172,11 +172,11 @@ void query_result_conclude(struct query *query)
 
 	if (!selected_samples(result) && !warnings_find(&result->warnings, WARN_EMPTY_RANGES))
 		warn_of_emptiness(query);
-	if (query->projection->needs_callers &&
+	if (query->projection.needs_callers &&
 	    str_equal(query_result_total(result)->event.call_graph, "none"))
 		warn(&result->warnings, WARN_NO_CALL_GRAPH);
 	warn_of_truncation(result);
-	if (query->projection->coverage < COVERS_RECORDED_EVENTS)
+	if (query->projection.coverage < COVERS_RECORDED_EVENTS)
 		warn_of_dominance(result);
 	warn_of_other_events(query);
 	for (size_t i = 0; i < COUNT_OF(patterns); i++)

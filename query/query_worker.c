@@ -3,7 +3,8 @@
 #include "profile/frame_translator.h"
 #include "query/ranges/within.h"
 
-struct lane {
+/* One query on one worker. */
+struct query_worker {
 	struct query *query;
 	struct time_range window;
 	struct range_set *ranges; /* or NULL */
@@ -21,159 +22,165 @@ struct lane {
 	uint64_t outside_ranges;
 };
 
-struct worker_lanes {
+struct pass_worker {
 	const struct profile_event *events;
 	size_t count;
-	struct lane lanes[];
+	struct query_worker queries[];
 };
 
-struct counting {
+struct counting_pass {
 	struct pass pass;
 	struct profile *profile;
-	struct visitor *visitors;
+	struct active_query *actives;
 	size_t count;
-	struct worker_lanes **workers;
+	struct pass_worker **workers;
 };
 
 static void *begin(struct pass *pass, unsigned worker)
 {
-	struct counting *counting = CONTAINER_OF(pass, struct counting, pass);
-	struct worker_lanes *own = mem_alloc(sizeof(*own) + counting->count * sizeof(struct lane));
+	struct counting_pass *counting = CONTAINER_OF(pass, struct counting_pass, pass);
+	struct pass_worker *own =
+		mem_alloc(sizeof(*own) + counting->count * sizeof(struct query_worker));
 
 	own->events = counting->profile->events.items;
 	own->count = counting->count;
 	for (size_t i = 0; i < own->count; i++) {
-		const struct profile_scan *scan = &counting->visitors[i].scan;
-		struct query *query = counting->visitors[i].query;
+		const struct profile_scan *scan = &counting->actives[i].scan;
+		struct query *query = counting->actives[i].query;
 
-		own->lanes[i] = (struct lane){
+		own->queries[i] = (struct query_worker){
 			.query = query,
 			.window = scan->window,
 			.ranges = scan->ranges,
 			.slot_plus_one = scan->events.slot_plus_one.items,
 			.translates = query->frames != counting->profile->frames,
 			.translator = { counting->profile->frames, query->frames },
-			.part = query->projection->begin(query),
+			.part = query->projection.begin(query),
 			.totals = mem_zeroed(scan->events.slots.count, sizeof(struct cost)),
 		};
-		selector_init(&own->lanes[i].selector, &query->selection, query->frames);
+		selector_init(&own->queries[i].selector, &query->selection, query->frames);
 	}
 	return counting->workers[worker] = own;
 }
 
-static void translate_names(struct lane *lane, struct sample *sample)
+static void translate_names(struct query_worker *of_query, struct sample *sample)
 {
-	sample->thread = frame_translator_map(&lane->translator, sample->thread);
-	sample->process = frame_translator_map(&lane->translator, sample->process);
+	sample->thread = frame_translator_map(&of_query->translator, sample->thread);
+	sample->process = frame_translator_map(&of_query->translator, sample->process);
 }
 
-static bool lane_wants(struct lane *lane, const struct sample *sample)
+static bool is_selected(struct query_worker *of_query, const struct sample *sample)
 {
-	if (!lane->slot_plus_one[sample->event] || !time_range_holds(lane->window, sample->time))
+	if (!of_query->slot_plus_one[sample->event] ||
+	    !time_range_holds(of_query->window, sample->time))
 		return false;
-	if (!lane->selector.looks_at_threads)
+	if (!of_query->selector.looks_at_threads)
 		return true;
 
 	struct sample named = *sample;
-	translate_names(lane, &named);
-	return selector_wants_thread(&lane->selector, &named);
+	translate_names(of_query, &named);
+	return selector_wants_thread(&of_query->selector, &named);
 }
 
-static bool is_in_ranges(struct lane *lane, const struct sample *sample)
+static bool is_in_ranges(struct query_worker *of_query, const struct sample *sample)
 {
 	size_t segments[SCOPE_COUNT];
-	bool is_inside = range_index_find(&lane->ranges->index, sample, segments);
+	bool is_inside = range_index_find(&of_query->ranges->index, sample, segments);
 
-	*(is_inside ? &lane->inside_ranges : &lane->outside_ranges) += sample->cost.samples;
+	*(is_inside ? &of_query->inside_ranges : &of_query->outside_ranges) += sample->cost.samples;
 	return is_inside;
 }
 
 static bool wants(void *state, const struct sample *sample)
 {
-	struct worker_lanes *own = state;
+	struct pass_worker *own = state;
 	bool by_any = false;
 
-	for (struct lane *lane = own->lanes; lane < own->lanes + own->count; lane++) {
-		lane->wants_this_one =
-			lane_wants(lane, sample) && (!lane->ranges || is_in_ranges(lane, sample));
-		by_any |= lane->wants_this_one;
+	for (struct query_worker *of_query = own->queries; of_query < own->queries + own->count;
+	     of_query++) {
+		of_query->wants_this_one = is_selected(of_query, sample) &&
+					   (!of_query->ranges || is_in_ranges(of_query, sample));
+		by_any |= of_query->wants_this_one;
 	}
 	return by_any;
 }
 
-static void lane_take(struct lane *lane, struct sample sample, bool is_wait)
+static void count_sample(struct query_worker *of_query, struct sample sample, bool is_wait)
 {
-	if (lane->translates) {
-		translate_names(lane, &sample);
-		frame_translator_map_stack(&lane->translator, &sample);
+	if (of_query->translates) {
+		translate_names(of_query, &sample);
+		frame_translator_map_stack(&of_query->translator, &sample);
 	}
-	if (lane->selector.looks_at_stacks && !selector_edit_stack(&lane->selector, &sample))
+	if (of_query->selector.looks_at_stacks &&
+	    !selector_edit_stack(&of_query->selector, &sample))
 		return;
-	if (lane->query->weighs_by_samples)
+	if (of_query->query->weighs_by_samples)
 		sample.cost.weight = sample.cost.samples;
-	sample.slot = lane->slot_plus_one[sample.event] - 1;
+	sample.slot = of_query->slot_plus_one[sample.event] - 1;
 	sample.is_wait = is_wait;
 
-	cost_add(&lane->totals[sample.slot], sample.cost);
+	cost_add(&of_query->totals[sample.slot], sample.cost);
 	if (sample.truncation)
-		lane->truncated[sample.truncation] += sample.cost.samples;
+		of_query->truncated[sample.truncation] += sample.cost.samples;
 	/* A long wait is no fault, and a total of many samples is no single one. */
-	if (sample.cost.weight > lane->heaviest_sample && !is_wait && !sample.slot &&
+	if (sample.cost.weight > of_query->heaviest_sample && !is_wait && !sample.slot &&
 	    sample.cost.samples == 1)
-		lane->heaviest_sample = sample.cost.weight;
-	lane->query->projection->add(lane->part, &sample);
+		of_query->heaviest_sample = sample.cost.weight;
+	of_query->query->projection.add(of_query->part, &sample);
 }
 
 static void take(void *state, const struct sample *sample)
 {
-	struct worker_lanes *own = state;
+	struct pass_worker *own = state;
 
-	for (struct lane *lane = own->lanes; lane < own->lanes + own->count; lane++)
-		if (lane->wants_this_one)
-			lane_take(lane, *sample, own->events[sample->event].is_wait);
+	for (struct query_worker *of_query = own->queries; of_query < own->queries + own->count;
+	     of_query++)
+		if (of_query->wants_this_one)
+			count_sample(of_query, *sample, own->events[sample->event].is_wait);
 }
 
-static void merge_lane(struct lane *lane, size_t slots)
+static void merge_worker(struct query_worker *of_query, size_t slots)
 {
-	struct query_result *result = &lane->query->result;
+	struct query_result *result = &of_query->query->result;
 
 	for (size_t i = 0; i < slots; i++)
-		cost_add(&result->totals.items[i].cost, lane->totals[i]);
+		cost_add(&result->totals.items[i].cost, of_query->totals[i]);
 	for (size_t i = 0; i < TRUNCATION_COUNT; i++)
-		result->truncated[i] += lane->truncated[i];
-	result->heaviest_sample = MAX(result->heaviest_sample, lane->heaviest_sample);
-	if (lane->ranges) {
-		lane->ranges->inside += lane->inside_ranges;
-		lane->ranges->outside += lane->outside_ranges;
+		result->truncated[i] += of_query->truncated[i];
+	result->heaviest_sample = MAX(result->heaviest_sample, of_query->heaviest_sample);
+	if (of_query->ranges) {
+		of_query->ranges->inside += of_query->inside_ranges;
+		of_query->ranges->outside += of_query->outside_ranges;
 	}
-	if (lane->query->projection->merge)
-		lane->query->projection->merge(lane->query, lane->part);
-	frame_translator_deinit(&lane->translator);
-	selector_deinit(&lane->selector);
-	free(lane->totals);
+	if (of_query->query->projection.merge)
+		of_query->query->projection.merge(of_query->query, of_query->part);
+	frame_translator_deinit(&of_query->translator);
+	selector_deinit(&of_query->selector);
+	free(of_query->totals);
 }
 
-bool lanes_run(struct profile *profile, struct visitor *visitors, size_t count, unsigned workers,
-	       struct error *err)
+bool query_workers_run(struct profile *profile, struct active_query *actives, size_t count,
+		       struct error *err)
 {
-	AUTO_FREE struct worker_lanes **by_worker = mem_zeroed(workers, sizeof(*by_worker));
-	struct counting counting = {
+	unsigned workers = profile->context->workers;
+	AUTO_FREE struct pass_worker **by_worker = mem_zeroed(workers, sizeof(*by_worker));
+	struct counting_pass counting = {
 		{ .workers = workers,
 		  .counts = true,
 		  .begin = begin,
 		  .wants = wants,
 		  .take = take },
 		profile,
-		visitors,
+		actives,
 		count,
 		by_worker,
 	};
 	struct time_range range = TIME_RANGE_EMPTY;
 
 	for (size_t i = 0; i < count; i++) {
-		const struct projection *projection = visitors[i].query->projection;
+		const struct projection *projection = &actives[i].query->projection;
 
-		time_range_join(&range, visitors[i].scan.window);
+		time_range_join(&range, actives[i].scan.window);
 		counting.pass.needs_addresses |= projection->needs_addresses;
 		if (projection->needs_time_order)
 			counting.pass.order = ORDER_BY_TIME;
@@ -184,8 +191,8 @@ bool lanes_run(struct profile *profile, struct visitor *visitors, size_t count, 
 	bool ok = profile->ops->read(profile, &counting.pass, err);
 	for (unsigned worker = 0; worker < workers; worker++) {
 		for (size_t i = 0; by_worker[worker] && i < count; i++)
-			merge_lane(&by_worker[worker]->lanes[i],
-				   visitors[i].scan.events.slots.count);
+			merge_worker(&by_worker[worker]->queries[i],
+				     actives[i].scan.events.slots.count);
 		free(by_worker[worker]);
 	}
 	return ok;

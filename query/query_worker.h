@@ -1,13 +1,14 @@
-/* The pass that counts: each worker has a lane for each query, down which its samples go. */
+/* The pass that counts: on each worker, every query selects samples and adds them to a part of its
+ * own. */
 #pragma once
 
 #include "query/query.h"
 
-struct visitor {
+struct active_query {
 	struct query *query;
 	struct profile_scan scan;
 };
 
-/* Reads the source once, and merges what each query's projection has made of it. */
-bool lanes_run(struct profile *profile, struct visitor *visitors, size_t count, unsigned workers,
-	       struct error *err);
+/* Reads the profile once, and merges what each query's projection has made of it. */
+bool query_workers_run(struct profile *profile, struct active_query *actives, size_t count,
+		       struct error *err);

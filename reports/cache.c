@@ -1,5 +1,8 @@
 #include "reports/cache.h"
 
+#include <unistd.h>
+
+#include "base/file.h"
 #include "base/str.h"
 #include "record/gather.h"
 
@@ -47,7 +50,8 @@ static bool conclude(struct report *report, struct error *err)
 	/* The user has not asked for inline frames, and few system libraries have them. */
 	warnings_drop(&report->query.result.warnings, WARN_NO_DEBUG_INFO);
 	warnings_merge(&report->query.result.warnings, &gathering->warnings, NULL);
-	report->check_failed = gathering->warnings.list.count;
+	if (gathering->warnings.list.count)
+		report->status = REPORT_CHECK_FAILED;
 	array_sort(&gathering->files, compare_files);
 	return gathering_finish(gathering, err);
 }
@@ -109,18 +113,35 @@ static void deinit(struct report *report)
 	gathering_deinit(&REPORT_OF(struct cache, report)->gathering);
 }
 
-struct report *cache_create(const char *folder, struct error *err)
+static bool check_request(const struct request *request, struct error *err)
 {
-	static const struct report_ops ops = { conclude, print, deinit };
+	if (!request->output_path)
+		return error_set(err, ERROR_USAGE,
+				 "cache needs a folder: perfsift cache RECORDING -o DIR");
+	array_for_each (recording, &request->recordings)
+		if (!str_equal(*recording, "-") && access(*recording, R_OK) != 0)
+			return error_errno(err, "%s: cannot open", *recording);
+	return true;
+}
+
+struct report *cache_create(struct request *request, struct error *err)
+{
+	static const struct report_ops ops = { .conclude = conclude,
+					       .print = print,
+					       .deinit = deinit };
 	static const struct projection projection = { .coverage = COVERS_ALL_EVENTS,
 						      .enter = enter,
 						      .begin = begin,
 						      .add = add,
 						      .leave = leave };
-	struct cache *self = report_create(sizeof(*self), &ops, &projection);
+	const char *folder = request->output_path;
 
-	if (gathering_init(&self->gathering, folder, err))
-		return &self->report;
-	report_destroy(&self->report);
-	return NULL;
+	if (!check_request(request, err) || !file_make_folder(folder, err))
+		return NULL;
+	/* The list of files goes to standard output. */
+	request->output_path = NULL;
+	request->settings.naming.keeps_inlined = true;
+
+	struct cache *self = report_create(sizeof(*self), &ops, projection);
+	return report_if(&self->report, gathering_init(&self->gathering, folder, err));
 }

@@ -4,9 +4,20 @@
 
 #include "base/str.h"
 #include "base/text/utf8.h"
-#include "query/paths.h"
+#include "query/row_table.h"
 
 enum { NAME_CHARACTERS = 110 };
+
+/* Borrowed. The patterns are plain substrings. */
+struct callee_split_question {
+	const char *function;
+	const struct pattern *pattern;
+	size_t depth;
+	bool by_leaf;
+	const struct pattern *noise;  /* of callee_split_noise_words */
+	const struct pattern *anchor; /* NULL without a tail */
+	uint64_t tail_nanoseconds;
+};
 
 struct count {
 	uint64_t samples;
@@ -14,43 +25,38 @@ struct count {
 };
 
 /* Byte strings, each with a count. */
-struct counter {
+struct key_counts {
 	struct interner keys;
 	ARRAY(struct count) counts;
 };
 
 struct callee_split {
 	struct report report;
-	struct projection projection;
 	struct callee_split_question question;
 	uint64_t anchor_time; /* UINT64_MAX without one */
 	uint64_t past_anchor;
 	uint64_t hits;
-	struct counter rows;
+	struct key_counts rows;
 };
 
-struct part {
+struct callee_split_part {
 	const struct callee_split *self;
 	struct matcher pattern;
 	struct matcher noise;
 	uint64_t past_anchor;
-	struct counter paths; /* of frame ids, leaf first; empty for <self> and <none> */
+	struct key_counts paths; /* of frame ids, leaf first; empty for <self> and <none> */
 };
 
-const char *const *callee_split_noise_words(size_t *count)
-{
-	static const char *const words[] = {
-		"scudo",	   "malloc",	       "free",	   "operator new",
-		"operator delete", "__aarch64_",       "@plt",	   "memmove",
-		"memcpy",	   "memset",	       "__emutls", "pthread_",
-		"shared_count",	   "__release_shared", "!!!",	   "std::__ndk1::",
-	};
+/* What --leaf passes over. */
+static const char *const noise_words[] = {
+	"scudo",	   "malloc",	       "free",	   "operator new",
+	"operator delete", "__aarch64_",       "@plt",	   "memmove",
+	"memcpy",	   "memset",	       "__emutls", "pthread_",
+	"shared_count",	   "__release_shared", "!!!",	   "std::__ndk1::",
+};
 
-	*count = COUNT_OF(words);
-	return words;
-}
-
-static void counter_add(struct counter *counter, const void *key, size_t size, struct count added)
+static void counter_add(struct key_counts *counter, const void *key, size_t size,
+			struct count added)
 {
 	uint32_t id = interner_add(&counter->keys, key, size);
 
@@ -61,7 +67,7 @@ static void counter_add(struct counter *counter, const void *key, size_t size, s
 		MIN(counter->counts.items[id].first_ordinal, added.first_ordinal);
 }
 
-static void counter_deinit(struct counter *counter)
+static void counter_deinit(struct key_counts *counter)
 {
 	interner_deinit(&counter->keys);
 	array_free(&counter->counts);
@@ -98,16 +104,16 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 static void *begin(struct query *query)
 {
 	const struct callee_split *self = REPORT_OF(struct callee_split, query);
-	struct part part = { self,
-			     { self->question.pattern, query->frames },
-			     { self->question.noise, query->frames } };
+	struct callee_split_part part = { self,
+					  { self->question.pattern, query->frames },
+					  { self->question.noise, query->frames } };
 
 	return mem_copy(&part, sizeof(part));
 }
 
 static void add(void *state, const struct sample *sample)
 {
-	struct part *part = state;
+	struct callee_split_part *part = state;
 	const struct callee_split_question *question = &part->self->question;
 	size_t depth = sample->depth - (sample->truncation && sample->depth > 1);
 	size_t start, end;
@@ -161,7 +167,7 @@ static void append_short_name(struct buffer *key, const struct frame *frame)
 static void merge(struct query *query, void *state)
 {
 	struct callee_split *self = REPORT_OF(struct callee_split, query);
-	struct part *part = state;
+	struct callee_split_part *part = state;
 	AUTO_BUFFER struct buffer key = { 0 };
 
 	for (size_t i = 0; i < part->paths.counts.count; i++) {
@@ -196,7 +202,7 @@ static void leave(struct query *query, struct profile_scan *scan)
 
 static int compare_rows(const void *left, const void *right, void *context)
 {
-	const struct counter *rows = context;
+	const struct key_counts *rows = context;
 	uint32_t a = *(const uint32_t *)left;
 	uint32_t b = *(const uint32_t *)right;
 	int order = COMPARE(rows->counts.items[b].samples, rows->counts.items[a].samples);
@@ -234,23 +240,74 @@ static void deinit(struct report *report)
 	counter_deinit(&REPORT_OF(struct callee_split, report)->rows);
 }
 
-struct report *callee_split_create(const struct callee_split_question *question)
+static bool compile(struct settings *settings, const char *text, struct pattern **pattern,
+		    struct error *err)
 {
-	static const struct report_ops ops = { NULL, print, deinit };
-	struct callee_split *self = report_create(sizeof(*self), &ops, NULL);
+	/* Python finds the empty string in every name. */
+	const char *anything = "re:^";
 
-	self->projection = (struct projection){
-		.coverage = COVERS_RECORDED_EVENTS,
-		.needs_callers = true,
-		.needs_index = question->anchor != NULL,
-		.enter = enter,
-		.begin = begin,
-		.add = add,
-		.merge = merge,
-		.leave = leave,
-	};
-	self->report.query.projection = &self->projection;
-	self->question = *question;
+	*pattern = settings_compile(settings, *text ? &text : &anything, 1,
+				    *text ? PATTERN_PLAIN_SUBSTRING : PATTERN_FOR_FRAMES, err);
+	return *pattern != NULL;
+}
+
+static bool read_tail(struct request *request, struct callee_split_question *question,
+		      struct error *err)
+{
+	const char *anchor_text = args_string(&request->args, "anchor");
+	struct pattern *anchor = NULL;
+	double milliseconds = 0;
+
+	if (!args_number(&request->args, "tail-ms", false, &milliseconds, err) ||
+	    (milliseconds > 0 &&
+	     !compile(&request->settings, anchor_text ? anchor_text : "retrace::retraceCall",
+		      &anchor, err)))
+		return false;
+	question->anchor = anchor;
+	question->tail_nanoseconds = (uint64_t)MIN(milliseconds * 1e6, 1e18);
+	return true;
+}
+
+struct report *callee_split_create(struct request *request, struct error *err)
+{
+	static const struct report_ops ops = { .print = print, .deinit = deinit };
+	struct settings *settings = &request->settings;
+	const struct args *args = &request->args;
+	const char *thread = args_string(args, "thread");
+	struct callee_split_question question = { .depth = 1, .by_leaf = args_flag(args, "leaf") };
+	struct pattern *function;
+
+	if (args->words.count != 3) {
+		error_format(err, ERROR_USAGE, "callee-split takes DATA SYMFS FUNCTION");
+		return NULL;
+	}
+	request->recordings.count = 1;
+	settings->symbols.symfs = args->words.items[1];
+	settings->events.off_cpu = OFF_CPU_MIXED;
+	question.function = args->words.items[2];
+	question.noise = settings_compile(settings, noise_words, COUNT_OF(noise_words),
+					  PATTERN_PLAIN_SUBSTRING, err);
+	if (args_flag(args, "top") && !strtoul(args_string(args, "top"), NULL, 10))
+		request->top = 0;
+	if (!question.noise || !compile(settings, question.function, &function, err) ||
+	    (thread && *thread && !compile(settings, thread, &settings->selection.thread, err)) ||
+	    !args_count(args, "depth", 1, UINT32_MAX, &question.depth, err) ||
+	    !read_tail(request, &question, err))
+		return NULL;
+	question.pattern = function;
+
+	struct callee_split *self = report_create(sizeof(*self), &ops,
+						  (struct projection){
+							  .coverage = COVERS_RECORDED_EVENTS,
+							  .needs_callers = true,
+							  .needs_index = question.anchor != NULL,
+							  .enter = enter,
+							  .begin = begin,
+							  .add = add,
+							  .merge = merge,
+							  .leave = leave,
+						  });
+	self->question = question;
 	self->anchor_time = UINT64_MAX;
 	return &self->report;
 }

@@ -1,23 +1,25 @@
-/* Who calls a function, from its innermost match toward the root. */
+#include "reports/callers.h"
+
 #include "reports/shared/path_report.h"
 
-static void add(void *state, const struct sample *sample)
+static struct sample_rows find_callers(struct classifier *classifier, const struct sample *sample)
 {
-	struct path_part *part = state;
-	size_t at = matcher_innermost(&part->pattern, sample->frames, sample->depth);
+	size_t at = matcher_innermost(&classifier->match, sample->frames, sample->depth);
 
 	if (at == sample->depth)
-		return;
-	path_part_start(part, sample->frames[at]);
-	while (++at < sample->depth && !path_part_is_full(part))
-		array_push(&part->path, sample->frames[at]);
-	if (!path_part_is_full(part))
-		array_push(&part->path, part->end_mark);
-	path_part_count(part, sample);
+		return (struct sample_rows){ 0 };
+	path_start(classifier, sample->frames[at]);
+	while (++at < sample->depth && !path_is_full(classifier))
+		path_append(classifier, sample->frames[at]);
+	return path_finish(classifier, !path_is_full(classifier));
 }
 
-struct report *callers_create(const struct path_question *question)
+struct report *callers_create(struct request *request, struct error *err)
 {
-	static const struct path_kind kind = { "Callers of", "Caller", " < ", "<root>", add };
-	return path_report_create(&kind, question);
+	static const struct path_words words = { "Callers of", "Caller", " < " };
+	struct breakdown breakdown = { .find_rows = find_callers,
+				       .depth = 1,
+				       .end_mark = "<root>" };
+
+	return path_report_create(request, &words, breakdown, err);
 }

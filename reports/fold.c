@@ -2,83 +2,69 @@
 
 #include <math.h>
 
-#include "base/map.h"
 #include "base/prefetch.h"
-#include "profile/stack_prune.h"
+#include "profile/trie.h"
+#include "query/frame_grouping.h"
 #include "reports/shared/folded_lines.h"
 #include "reports/shared/rounding.h"
+#include "reports/shared/stack_report.h"
 
 struct fold {
-	struct report report;
-	struct fold_question question;
-	struct stack_set *stacks;
+	struct stack_report base;
+	bool annotates;	    /* frames get _[k], _[j] or _[i] */
+	double min_percent; /* lighter calls count with their caller */
 };
 
-struct part {
-	enum fold_root root;
-	struct frame_table *frames;
-	struct map thread_labels; /* by name and tid, plus one */
-	struct stack_feeder *feeder;
-};
-
-static void *begin(struct query *query)
+/* Counts the rows of a node's range anew, with only the frames down to `depth`. */
+static void count_cut(struct stack_writer *writer, const struct stack_row *rows, size_t count,
+		      size_t depth)
 {
-	struct fold *self = REPORT_OF(struct fold, query);
-	struct part part = { self->question.root, query->frames,
-			     .feeder = stack_feeder_create(self->stacks) };
+	frame_list frames = { 0 };
 
-	return mem_copy(&part, sizeof(part));
-}
+	for (const struct stack_row *row = rows; row < rows + count; row++) {
+		size_t kept = depth - (row->group != FRAME_NONE);
 
-char *root_name_with_tid(const char *thread, int32_t pid, int32_t tid)
-{
-	return tid == -1 ? mem_strdup(thread) : mem_printf("%s-%d/%d", thread, pid, tid);
-}
-
-static uint32_t label_with_tid(struct part *part, const struct sample *sample)
-{
-	uint64_t *known =
-		map_at(&part->thread_labels, map_pair(sample->thread, (uint32_t)sample->tid));
-
-	if (!*known) {
-		AUTO_FREE char *label = root_name_with_tid(
-			frame_table_name(part->frames, sample->thread), sample->pid, sample->tid);
-		*known = frame_table_label(part->frames, label) + 1;
+		stack_unfold(row->stack, &frames);
+		stack_writer_count(writer, frames.items + frames.count - kept, kept, row->group,
+				   row->cost);
 	}
-	return (uint32_t)*known - 1;
+	array_free(&frames);
 }
 
-static uint32_t root_label(struct part *part, const struct sample *sample)
+/* Cuts each stack above its first call that is too light. The outermost frame always stays. */
+static void prune(struct stack_report *self, uint64_t min_weight)
 {
-	if (sample_starts_with_its_thread(sample, part->frames))
-		return FRAME_NONE;
-	switch (part->root) {
-	case ROOT_THREAD:
-		return sample->thread;
-	case ROOT_PROCESS:
-		return sample->process;
-	case ROOT_TID:
-		return label_with_tid(part, sample);
-	default:
-		return FRAME_NONE;
+	const struct frame_table *frames = self->report.query.frames;
+	AUTO_FREE uint32_t *names = frames_first_by_name(frames);
+	struct stack_table *pruned = stack_table_create();
+	struct stack_writer *writer = stack_writer_create(pruned);
+	struct trie trie;
+
+	trie_init(&trie, (struct trie_input){ self->rows.items,
+					      self->rows.count,
+					      { .has_group = true },
+					      names,
+					      frame_table_count(frames) });
+	trie_expand_heavy(&trie, MIN(min_weight, trie.nodes.items[TRIE_ROOT].total.weight),
+			  SIZE_MAX);
+	array_for_each (node, &trie.nodes) {
+		const struct stack_row *rows = self->rows.items + node->first_row;
+
+		if (!node->first_child)
+			count_cut(writer, rows, node->row_count, MAX(node->depth - 1, 1));
+		else if (node->child_count)
+			count_cut(writer, rows,
+				  trie.nodes.items[node->first_child].first_row - node->first_row,
+				  node->depth);
+		else
+			count_cut(writer, rows, node->row_count, node->depth);
 	}
-}
-
-static void add(void *state, const struct sample *sample)
-{
-	struct part *part = state;
-	stack_feeder_add(part->feeder, sample->frames, sample->depth, root_label(part, sample),
-			 sample->cost);
-}
-
-static void merge(struct query *query, void *state)
-{
-	struct part *part = state;
-
-	(void)query;
-	stack_feeder_destroy(part->feeder);
-	map_deinit(&part->thread_labels);
-	free(part);
+	trie_deinit(&trie);
+	stack_writer_destroy(writer);
+	array_free(&self->rows);
+	stack_table_destroy(self->table);
+	self->table = pruned;
+	self->rows = stack_table_take_rows(pruned);
 }
 
 static void print_lines(struct report *report, const struct folded_lines *lines)
@@ -87,17 +73,17 @@ static void print_lines(struct report *report, const struct folded_lines *lines)
 	AUTO_BUFFER struct buffer text = { 0 };
 	struct rounding rounding = { 0 };
 
-	array_for_each (line, &lines->lines) {
-		uint64_t weight = (*line)->cost.weight;
+	array_for_each (line, lines->lines) {
+		uint64_t weight = line->cost.weight;
 
-		if (line + PREFETCH_AHEAD <= array_last(&lines->lines))
-			prefetch(line[PREFETCH_AHEAD]);
-		folded_lines_append_stack(lines, *line, &text);
+		if (line + PREFETCH_AHEAD <= array_last(lines->lines))
+			prefetch(line[PREFETCH_AHEAD].stack);
+		folded_lines_append_stack(lines, line, &text);
 		if (report->per > 0)
 			weight = rounding_apply(&rounding, report_shown_cost(report, weight));
 		folded_append_count(&text, weight);
 		buffer_putc(&text, '\n');
-		if (text.size >= FLUSH_SIZE || line == array_last(&lines->lines)) {
+		if (text.size >= FLUSH_SIZE || line == array_last(lines->lines)) {
 			fwrite(text.data, 1, text.size, report->view.out);
 			text.size = 0;
 		}
@@ -110,13 +96,13 @@ static void print_json(const struct report *report, const struct folded_lines *l
 	struct json json = report_begin_json(report);
 
 	json_begin_array(&json, "rows");
-	array_for_each (line, &lines->lines) {
+	array_for_each (line, lines->lines) {
 		json_begin_object(&json, NULL);
 		json_begin_array(&json, "path");
-		for (size_t i = 0; i < (*line)->depth; i++)
-			json_string(&json, NULL, folded_lines_word(lines, *line, i)->name);
+		for (size_t i = 0; i < stack_letter_count(line); i++)
+			json_string(&json, NULL, folded_lines_word(lines, line, i)->name);
 		json_end_array(&json);
-		report_json_cost_fields(report, &json, (*line)->cost);
+		report_json_cost_fields(report, &json, line->cost);
 		json_end_object(&json);
 	}
 	json_end_array(&json);
@@ -135,12 +121,12 @@ static void print_table(const struct report *report, const struct folded_lines *
 			 (struct column){ report_cost_title(unit), "weight", COLUMN_NUMBER });
 	table_add_column(table, (struct column){ "Samples", "samples", COLUMN_NUMBER });
 	table_add_column(table, (struct column){ "Stack", "stack", COLUMN_NAME });
-	array_for_each (line, &lines->lines) {
+	array_for_each (line, lines->lines) {
 		stack.size = 0;
-		folded_lines_append_stack(lines, *line, &stack);
+		folded_lines_append_stack(lines, line, &stack);
 		table_add_row(table, ROW_PLAIN);
-		table_cost(table, report_shown_cost(report, (*line)->cost.weight), unit);
-		table_count(table, (*line)->cost.samples);
+		table_cost(table, report_shown_cost(report, line->cost.weight), unit);
+		table_count(table, line->cost.samples);
 		table_text(table, buffer_text(&stack));
 		table_print_if_long(table);
 	}
@@ -151,13 +137,13 @@ static void print_table(const struct report *report, const struct folded_lines *
 static void print(struct report *report)
 {
 	struct fold *self = REPORT_OF(struct fold, report);
-	kept_stacks stacks = stack_set_finish(self->stacks);
-	double least = self->question.min_percent / 100 * (double)report_total(report)->cost.weight;
+
+	double least = self->min_percent / 100 * (double)report_total(report)->cost.weight;
 	struct folded_lines lines;
 
 	if (least > 0)
-		stack_prune(&stacks, report->query.frames, (uint64_t)fmin(ceil(least), 0x1p63));
-	folded_lines_init(&lines, stacks, report->query.frames, self->question.annotates);
+		prune(&self->base, (uint64_t)fmin(ceil(least), 0x1p63));
+	folded_lines_init(&lines, &self->base.rows, report->query.frames, self->annotates);
 	if (report->view.format == FORMAT_TEXT)
 		print_lines(report, &lines);
 	else if (report->view.format == FORMAT_JSON)
@@ -167,20 +153,16 @@ static void print(struct report *report)
 	folded_lines_deinit(&lines);
 }
 
-static void deinit(struct report *report)
+struct report *fold_create(struct request *request, struct error *err)
 {
-	stack_set_destroy(REPORT_OF(struct fold, report)->stacks);
-}
+	static const struct report_ops ops = { .conclude = stack_report_conclude,
+					       .print = print,
+					       .deinit = stack_report_deinit };
+	struct fold *self = stack_report_create(sizeof(*self), &ops);
+	const struct args *args = &request->args;
 
-struct report *fold_create(const struct fold_question *question)
-{
-	static const struct report_ops ops = { NULL, print, deinit };
-	static const struct projection projection = {
-		.needs_callers = true, .begin = begin, .add = add, .merge = merge
-	};
-	struct fold *self = report_create(sizeof(*self), &ops, &projection);
-
-	self->question = *question;
-	self->stacks = stack_set_create();
-	return &self->report;
+	self->annotates = args_flag(args, "annotate");
+	return report_if(&self->base.report,
+			 stack_grouping_read(args, &self->base.grouping, err) &&
+				 args_number(args, "min-percent", true, &self->min_percent, err));
 }

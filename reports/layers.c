@@ -2,8 +2,9 @@
 
 #include "base/str.h"
 #include "query/query_result.h"
+#include "reports/shared/frame_rows.h"
+#include "reports/shared/row_report.h"
 #include "reports/shared/share.h"
-#include "reports/shared/tally_rows.h"
 
 enum { OTHER_FUNCTIONS_SHOWN = 10 };
 
@@ -13,30 +14,52 @@ struct layer_cost {
 	struct cost off_cpu;
 };
 
-/* One worker's, or the sum of all. */
-struct layer_counts {
-	struct layer_finder finder;
-	struct layer_cost *costs; /* by layer, with <other> last */
-	struct tally other_leaves;
-};
-
-struct row {
+struct layer_row {
 	const char *name;
 	struct layer_cost cost;
 };
 
 struct layers_report {
-	struct report report;
+	struct row_report base; /* its slots are running and waiting */
 	struct layers layers;
-	enum layer_choice choice;
-	struct layer_counts sum;
 
-	ARRAY(struct row) rows;
+	ARRAY(struct layer_row) rows;
 	size_t shown_rows;
 	struct layer_cost rest; /* of the rows past those */
 	string_list idle_rules; /* that got no sample */
-	struct tally_rows other_functions;
+	struct row_table other_leaves;
+	struct frame_rows other_functions;
 };
+
+static struct sample_rows find_layer(struct classifier *classifier, const struct sample *sample)
+{
+	uint32_t layer =
+		layer_finder_classify(&classifier->layer_finder, sample->frames, sample->depth);
+
+	classifier->path.count = 0;
+	array_push(&classifier->path, classifier->layer_marks.items[layer]);
+	if (layer == classifier->breakdown->layers->list.count)
+		path_append(classifier, sample->frames[0]);
+	return path_finish(classifier, false);
+}
+
+struct breakdown layers_breakdown(const struct layers *layers, const struct args *args)
+{
+	return (struct breakdown){
+		.find_rows = find_layer,
+		.layers = layers,
+		.layer_choice = args_flag(args, "any-frame") ? LAYER_OF_ANY_FRAME :
+							       LAYER_OF_INNERMOST_FRAME,
+	};
+}
+
+static void add(void *classifier, const struct sample *selected)
+{
+	struct sample sample = *selected;
+
+	sample.slot = sample.is_wait;
+	classifier_add(classifier, &sample, 0);
+}
 
 static void layer_cost_add(struct layer_cost *sum, const struct layer_cost *added)
 {
@@ -45,74 +68,41 @@ static void layer_cost_add(struct layer_cost *sum, const struct layer_cost *adde
 	cost_add(&sum->off_cpu, added->off_cpu);
 }
 
-static struct layer_counts counts_make(const struct layers_report *self)
+/* By layer, with <other> last. Also fills other_leaves. The caller frees the array. */
+static struct layer_cost *add_up_layers(struct layers_report *self)
 {
-	const struct frame_table *frames = self->report.query.frames;
-
-	return (struct layer_counts){
-		{ &self->layers, frames, self->choice },
-		mem_zeroed(self->layers.list.count + 1, sizeof(struct layer_cost)),
-		{ frames, BY_FUNCTION, 1 },
-	};
-}
-
-static void counts_deinit(struct layer_counts *counts)
-{
-	layer_finder_deinit(&counts->finder);
-	free(counts->costs);
-	tally_deinit(&counts->other_leaves);
-}
-
-static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
-{
-	struct layers_report *self = REPORT_OF(struct layers_report, query);
-
-	(void)scan;
-	(void)err;
-	if (!self->sum.costs)
-		self->sum = counts_make(self);
-	return true;
-}
-
-static void *begin(struct query *query)
-{
-	struct layer_counts counts = counts_make(REPORT_OF(struct layers_report, query));
-
-	return mem_copy(&counts, sizeof(counts));
-}
-
-static void add(void *part, const struct sample *sample)
-{
-	struct layer_counts *counts = part;
-	uint32_t layer = layer_finder_classify(&counts->finder, sample->frames, sample->depth);
-	struct layer_cost *cost = &counts->costs[layer];
-
-	cost_add(&cost->all, sample->cost);
-	cost_add(sample->is_wait ? &cost->off_cpu : &cost->on_cpu, sample->cost);
-	if (layer == counts->finder.layers->list.count) {
-		struct sample leaf = *sample;
-
-		leaf.depth = 1;
-		tally_add(&counts->other_leaves, &leaf);
-	}
-}
-
-static void merge(struct query *query, void *part)
-{
-	struct layers_report *self = REPORT_OF(struct layers_report, query);
-	struct layer_counts *counts = part;
+	const struct row_table *counted = &self->base.rows;
+	const struct frame_table *frames = self->base.report.query.frames;
+	struct layer_cost *sums = mem_zeroed(self->layers.list.count + 1, sizeof(*sums));
+	struct interner names = { 0 };
 
 	for (size_t i = 0; i <= self->layers.list.count; i++)
-		layer_cost_add(&self->sum.costs[i], &counts->costs[i]);
-	tally_merge(&self->sum.other_leaves, &counts->other_leaves);
-	counts_deinit(counts);
-	free(counts);
+		interner_add_string(&names, layers_name(&self->layers, i));
+	for (size_t i = 0; i < row_table_count(counted); i++) {
+		struct row_key key = row_table_key(counted, i);
+		const struct row_costs *costs = row_table_costs(counted, i);
+		struct layer_cost cost = { costs[false].total, costs[false].total,
+					   costs[true].total };
+
+		cost_add(&cost.all, cost.off_cpu);
+		layer_cost_add(
+			&sums[interner_find_string(&names, frame_table_name(frames, key.ids[0]))],
+			&cost);
+		if (key.length > 1) {
+			uint32_t leaf = row_table_add(&self->other_leaves,
+						      (struct row_key){ key.ids + 1, 1 });
+
+			row_table_costs(&self->other_leaves, leaf)->self = cost.all;
+		}
+	}
+	interner_deinit(&names);
+	return sums;
 }
 
 static int compare_rows(const void *left, const void *right)
 {
-	const struct row *a = left;
-	const struct row *b = right;
+	const struct layer_row *a = left;
+	const struct layer_row *b = right;
 	int order = COMPARE(b->cost.all.weight, a->cost.all.weight);
 
 	return order ? order : strcmp(a->name, b->name);
@@ -124,8 +114,8 @@ static void warn_of_idle_rules(struct layers_report *self)
 
 	array_for_each (name, &self->idle_rules)
 		buffer_printf(&names, "%s[%s]", names.size ? ", " : "", *name);
-	if (names.size && report_total(&self->report)->cost.samples)
-		warn(&self->report.query.result.warnings, WARN_UNMATCHED_RULE,
+	if (names.size && report_total(&self->base.report)->cost.samples)
+		warn(&self->base.report.query.result.warnings, WARN_UNMATCHED_RULE,
 		     .path = self->layers.file.path, .detail = buffer_text(&names));
 }
 
@@ -133,10 +123,11 @@ static bool conclude(struct report *report, struct error *err)
 {
 	struct layers_report *self = REPORT_OF(struct layers_report, report);
 	const struct layers *layers = &self->layers;
+	AUTO_FREE struct layer_cost *sums = add_up_layers(self);
 
 	(void)err;
 	for (size_t i = 0; i <= layers->list.count; i++) {
-		struct row row = { layers_name(layers, i), self->sum.costs[i] };
+		struct layer_row row = { layers_name(layers, i), sums[i] };
 
 		if (row.cost.all.samples || row.cost.all.weight)
 			array_push(&self->rows, row);
@@ -144,7 +135,7 @@ static bool conclude(struct report *report, struct error *err)
 			array_push(&self->idle_rules, row.name);
 	}
 	for (size_t i = 0; i < layers->list.count; i++) {
-		cost_add(&report->matched, self->sum.costs[i].all);
+		cost_add(&report->matched, sums[i].all);
 		query_result_check_pattern(&report->query.result, layers->list.items[i].pattern);
 	}
 	report->has_matched = true;
@@ -152,15 +143,15 @@ static bool conclude(struct report *report, struct error *err)
 	self->shown_rows = MIN(self->rows.count, report->view.top);
 	for (size_t i = self->shown_rows; i < self->rows.count; i++)
 		layer_cost_add(&self->rest, &self->rows.items[i].cost);
-	tally_rows_init(&self->other_functions, &self->sum.other_leaves, false);
-	tally_rows_sort(&self->other_functions);
+	frame_rows_fill(&self->other_functions, &self->other_leaves, report->query.frames);
+	frame_rows_sort(&self->other_functions);
 	warn_of_idle_rules(self);
 	return true;
 }
 
 static bool shows_waits(const struct layers_report *self)
 {
-	const struct event_slot *event = &report_total(&self->report)->event;
+	const struct event_slot *event = &report_total(&self->base.report)->event;
 
 	return event->has_running && event->has_waits;
 }
@@ -173,10 +164,10 @@ static size_t other_functions_shown(const struct layers_report *self)
 static void write_cost(const struct layers_report *self, struct json *json,
 		       const struct layer_cost *cost)
 {
-	report_json_cost_fields(&self->report, json, cost->all);
+	report_json_cost_fields(&self->base.report, json, cost->all);
 	if (shows_waits(self)) {
-		report_json_cost(&self->report, json, "on_cpu", cost->on_cpu);
-		report_json_cost(&self->report, json, "off_cpu", cost->off_cpu);
+		report_json_cost(&self->base.report, json, "on_cpu", cost->on_cpu);
+		report_json_cost(&self->base.report, json, "off_cpu", cost->off_cpu);
 	}
 }
 
@@ -201,13 +192,13 @@ static void write_rows(const struct layers_report *self, struct json *json)
 
 static void print_json(const struct layers_report *self)
 {
-	const struct report *report = &self->report;
+	const struct report *report = &self->base.report;
 	struct json json = report_begin_json(report);
 
 	write_rows(self, &json);
 	json_begin_array(&json, "other_functions");
 	for (size_t i = 0; i < other_functions_shown(self); i++) {
-		const struct tally_row *row = &self->other_functions.list.items[i];
+		const struct frame_row *row = &self->other_functions.list.items[i];
 
 		json_begin_object(&json, NULL);
 		json_string(&json, "name", row->name);
@@ -226,7 +217,7 @@ static void print_json(const struct layers_report *self)
 static void add_cost_cells(const struct layers_report *self, struct table *table,
 			   const struct layer_cost *cost)
 {
-	const struct report *report = &self->report;
+	const struct report *report = &self->base.report;
 	const struct event_total *total = report_total(report);
 
 	share_add_cells(table, report, cost->all, total);
@@ -242,9 +233,9 @@ static void add_cost_cells(const struct layers_report *self, struct table *table
 
 static void print_layers(const struct layers_report *self)
 {
-	struct table *table = table_create(&self->report.view);
+	struct table *table = table_create(&self->base.report.view);
 
-	share_add_columns(table, "Share", "", report_total(&self->report));
+	share_add_columns(table, "Share", "", report_total(&self->base.report));
 	if (shows_waits(self)) {
 		table_add_column(table,
 				 (struct column){ "On CPU", "on_cpu_weight", COLUMN_NUMBER });
@@ -271,20 +262,20 @@ static void print_layers(const struct layers_report *self)
 
 static void print_other_functions(const struct layers_report *self)
 {
-	const struct report *report = &self->report;
-	const struct tally_rows *rows = &self->other_functions;
+	const struct report *report = &self->base.report;
+	const struct frame_rows *rows = &self->other_functions;
 	size_t count = other_functions_shown(self);
-	struct brief_names names = tally_rows_brief_names(rows, count, report);
+	struct brief_names names = frame_rows_brief_names(rows, count, report);
 	struct table *table = table_create(&report->view);
 
 	view_section(&report->view, "The heaviest functions in %s, by self cost", LAYER_OTHER_NAME);
 	share_add_columns(table, "Share", "", report_total(report));
-	tally_rows_add_name_columns(rows, table);
+	frame_rows_add_name_columns(rows, table);
 	for (size_t i = 0; i < count; i++) {
 		table_add_row(table, ROW_PLAIN);
 		share_add_cells(table, report, rows->list.items[i].costs->self,
 				report_total(report));
-		tally_rows_add_name_cells(rows, &rows->list.items[i], &names, table);
+		frame_rows_add_name_cells(rows, &rows->list.items[i], &names, table);
 	}
 	table_print(table);
 	table_destroy(table);
@@ -299,9 +290,9 @@ static void print(struct report *report)
 		print_json(self);
 		return;
 	}
-	report_print_heading(report, "Cost by layer, from %s%s",
-			     path_basename(self->layers.file.path),
-			     self->choice == LAYER_OF_ANY_FRAME ? ", by any frame" : "");
+	report_print_heading(
+		report, "Cost by layer, from %s%s", path_basename(self->layers.file.path),
+		self->base.breakdown.layer_choice == LAYER_OF_ANY_FRAME ? ", by any frame" : "");
 	view_blank_line(&report->view);
 	print_layers(self);
 	/* CSV has room for one table only. */
@@ -313,27 +304,36 @@ static void deinit(struct report *report)
 {
 	struct layers_report *self = REPORT_OF(struct layers_report, report);
 
-	tally_rows_deinit(&self->other_functions);
+	frame_rows_deinit(&self->other_functions);
 	array_free(&self->idle_rules);
 	array_free(&self->rows);
-	counts_deinit(&self->sum);
+	row_table_deinit(&self->other_leaves);
+	row_report_deinit(&self->base);
 	layers_deinit(&self->layers);
 }
 
-struct report *layers_report_create(const char *rules_path, enum layer_choice choice,
-				    struct error *err)
+struct report *layers_create(struct request *request, struct error *err)
 {
-	static const struct report_ops ops = { conclude, print, deinit };
-	static const struct projection projection = {
-		.enter = enter, .begin = begin, .add = add, .merge = merge
-	};
-	struct layers layers;
+	static const struct report_ops ops = { .conclude = conclude,
+					       .print = print,
+					       .deinit = deinit };
+	const char *path = args_string(&request->args, "rules");
+	struct event_request *events = &request->settings.events;
 
-	if (!layers_load(&layers, rules_path, err))
+	if (!path) {
+		error_format(err, ERROR_USAGE,
+			     "layers needs --rules FILE; see perfsift layers --help");
 		return NULL;
+	}
+	/* The report itself keeps the two apart. */
+	if (events->off_cpu == OFF_CPU_SEPARATE)
+		events->off_cpu = OFF_CPU_MIXED;
 
-	struct layers_report *self = report_create(sizeof(*self), &ops, &projection);
-	self->layers = layers;
-	self->choice = choice;
-	return &self->report;
+	struct layers_report *self =
+		row_report_create(sizeof(*self), &ops, (struct breakdown){ 0 }, BY_FUNCTION);
+	self->base.breakdown = layers_breakdown(&self->layers, &request->args);
+	self->base.rows.slots = 2;
+	self->base.report.query.projection.add = add;
+	row_table_init(&self->other_leaves, 1, ROWS_WITH_COST);
+	return report_if(&self->base.report, layers_load(&self->layers, path, err));
 }

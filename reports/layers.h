@@ -1,9 +1,10 @@
 /* Cost by named parts of the system. */
 #pragma once
 
-#include "query/rules/layers.h"
+#include "query/breakdown.h"
 #include "reports/report.h"
 
-/* Borrows the path. NULL if the rules cannot be read. */
-struct report *layers_report_create(const char *rules_path, enum layer_choice choice,
-				    struct error *err);
+report_creator layers_create;
+
+/* A row for each layer, as --any-frame chooses it. The rows of <other> go on with their leaf. */
+struct breakdown layers_breakdown(const struct layers *layers, const struct args *args);

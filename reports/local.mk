@@ -16,30 +16,28 @@ libperfsift_a_SOURCES += \
 	%D%/callee_split.c \
 	%D%/callee_split.h \
 	%D%/callers.c \
+	%D%/callers.h \
 	%D%/comparison/change.c \
 	%D%/comparison/change.h \
 	%D%/comparison/comparability.c \
 	%D%/comparison/comparability.h \
 	%D%/comparison/comparison.c \
 	%D%/comparison/comparison.h \
-	%D%/comparison/metric.c \
 	%D%/comparison/metric.h \
-	%D%/comparison/metric_table.c \
-	%D%/comparison/metric_table.h \
 	%D%/comparison/present.c \
 	%D%/comparison/present.h \
 	%D%/comparison/run.c \
 	%D%/comparison/run.h \
-	%D%/comparison/stable_frames.c \
-	%D%/comparison/stable_frames.h \
+	%D%/comparison/sides.c \
+	%D%/comparison/sides.h \
 	%D%/diff/diff.c \
 	%D%/diff/diff.h \
 	%D%/diff/diff_flame.c \
+	%D%/diff/diff_folded.c \
 	%D%/diff/diff_print.c \
+	%D%/diff/findings.h \
 	%D%/diff/regression_path.c \
 	%D%/diff/regression_path.h \
-	%D%/diff/stack_pairs.c \
-	%D%/diff/stack_pairs.h \
 	%D%/export/export.c \
 	%D%/export/export.h \
 	%D%/export/firefox.c \
@@ -93,10 +91,13 @@ libperfsift_a_SOURCES += \
 	%D%/gate/gate.c \
 	%D%/gate/gate.h \
 	%D%/gate/gate_files.c \
+	%D%/gate/gate_files.h \
 	%D%/gate/gate_print.c \
 	%D%/gate/gate_print.h \
 	%D%/gate/gate_rules.c \
 	%D%/gate/gate_rules.h \
+	%D%/gate/verdicts.c \
+	%D%/gate/verdicts.h \
 	%D%/info/info.c \
 	%D%/info/info.h \
 	%D%/info/info_findings.h \
@@ -108,42 +109,48 @@ libperfsift_a_SOURCES += \
 	%D%/layers.h \
 	%D%/outliers/classes.c \
 	%D%/outliers/classes.h \
-	%D%/outliers/contrast.c \
-	%D%/outliers/contrast.h \
+	%D%/outliers/divergence.c \
+	%D%/outliers/divergence.h \
 	%D%/outliers/labels.c \
 	%D%/outliers/labels.h \
 	%D%/outliers/members.c \
 	%D%/outliers/members.h \
 	%D%/outliers/outliers.c \
 	%D%/outliers/outliers.h \
+	%D%/outliers/outliers_findings.c \
 	%D%/outliers/outliers_findings.h \
 	%D%/outliers/outliers_json.c \
 	%D%/outliers/outliers_tables.c \
 	%D%/owners.c \
+	%D%/owners.h \
 	%D%/pack.c \
 	%D%/pack.h \
 	%D%/report.c \
 	%D%/report.h \
+	%D%/request.c \
+	%D%/request.h \
 	%D%/samples.c \
 	%D%/samples.h \
 	%D%/shared/brief_names.c \
 	%D%/shared/brief_names.h \
 	%D%/shared/folded_lines.c \
 	%D%/shared/folded_lines.h \
+	%D%/shared/frame_rows.c \
+	%D%/shared/frame_rows.h \
 	%D%/shared/path_report.c \
 	%D%/shared/path_report.h \
 	%D%/shared/range_scope.c \
 	%D%/shared/range_scope.h \
 	%D%/shared/rounding.c \
 	%D%/shared/rounding.h \
+	%D%/shared/row_report.c \
+	%D%/shared/row_report.h \
 	%D%/shared/share.c \
 	%D%/shared/share.h \
-	%D%/shared/stack_log.c \
-	%D%/shared/stack_log.h \
-	%D%/shared/tally_rows.c \
-	%D%/shared/tally_rows.h \
-	%D%/spans/contrast.c \
-	%D%/spans/contrast.h \
+	%D%/shared/stack_report.c \
+	%D%/shared/stack_report.h \
+	%D%/spans/excess.c \
+	%D%/spans/excess.h \
 	%D%/spans/findings.h \
 	%D%/spans/spans.c \
 	%D%/spans/spans.h \
@@ -152,11 +159,9 @@ libperfsift_a_SOURCES += \
 	%D%/spans/summary.c \
 	%D%/spans/summary.h \
 	%D%/split.c \
+	%D%/split.h \
 	%D%/top.c \
 	%D%/top.h \
-	%D%/top_findings.h \
-	%D%/top_json.c \
-	%D%/top_table.c \
 	%D%/tree/outline.c \
 	%D%/tree/outline.h \
 	%D%/tree/tree.c \

@@ -224,9 +224,9 @@ static void deinit(struct report *report)
 	array_free(&self->packed_event);
 }
 
-struct report *pack_create(bool keeps_times)
+struct report *pack_create(struct request *request, struct error *err)
 {
-	static const struct report_ops ops = { conclude, NULL, deinit };
+	static const struct report_ops ops = { .conclude = conclude, .deinit = deinit };
 	static const struct projection projection = {
 		.coverage = COVERS_ALL_EVENTS,
 		.needs_time_order = true,
@@ -235,9 +235,10 @@ struct report *pack_create(bool keeps_times)
 		.add = add,
 		.leave = leave,
 	};
-	struct pack *self = report_create(sizeof(*self), &ops, &projection);
+	struct pack *self = report_create(sizeof(*self), &ops, projection);
 
-	self->keeps_times = keeps_times;
+	(void)err;
+	self->keeps_times = !args_flag(&request->args, "no-time");
 	self->summary.times = TIME_RANGE_EMPTY;
 	return &self->report;
 }

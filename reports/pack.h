@@ -3,5 +3,4 @@
 
 #include "reports/report.h"
 
-/* Without times, only the totals of each stack in each thread are kept. */
-struct report *pack_create(bool keeps_times);
+report_creator pack_create;

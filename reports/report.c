@@ -4,7 +4,7 @@
 #include "reports/shared/range_scope.h"
 #include "reports/wording.h"
 
-void *report_create(size_t size, const struct report_ops *ops, const struct projection *projection)
+void *report_create(size_t size, const struct report_ops *ops, struct projection projection)
 {
 	struct report *report = mem_zeroed(1, size);
 
@@ -21,6 +21,36 @@ void report_destroy(struct report *report)
 		report->ops->deinit(report);
 	query_result_deinit(&report->query.result);
 	free(report);
+}
+
+struct report *report_if(struct report *report, bool ok)
+{
+	if (!ok)
+		report_destroy(report);
+	return ok ? report : NULL;
+}
+
+void report_connect(struct report *report, const struct request *request, struct context *context,
+		    struct view view)
+{
+	const struct settings *settings = &request->settings;
+
+	settings_apply(settings, context_frames(context, &settings->naming), &report->query);
+	report->command = request->command;
+	report->view = view;
+	report->view.format = request->format;
+	report->view.top = request->top;
+	report->per = settings->per;
+	report->keeps_parameters = settings->names_were_chosen;
+}
+
+bool report_read(struct report *report, const struct context *context, const string_list *paths,
+		 struct error *err)
+{
+	struct query *query = &report->query;
+
+	return report->ops->read ? report->ops->read(report, context, paths, err) :
+				   query_run_files(context, paths, &query, 1, err);
 }
 
 static bool no_root(const struct query *query, struct error *err)

@@ -2,27 +2,38 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "query/engine.h"
 #include "query/query.h"
+#include "query/run.h"
 #include "reports/format/json.h"
 #include "reports/format/table.h"
 #include "reports/format/units.h"
+#include "reports/request.h"
 
 struct report;
 
-struct report_ops {
-	/* Optional. Between the reading and the printing; may find that nothing matched. */
-	bool (*conclude)(struct report *report, struct error *err);
-	/* Optional, for a report that prints as it reads. */
-	void (*print)(struct report *report);
-	/* Optional. Frees what the kind has added to the struct report that it begins with. */
-	void (*deinit)(struct report *report);
-	/* For a report without a projection, in place of engine_run. A batch cannot hold it. */
-	bool (*read)(struct report *report, const struct engine_options *options,
-		     const string_list *paths, struct error *err);
+/* A further result, for the file that an option names. */
+struct report_file {
+	const char *option; /* NULL ends a list */
+	void (*write)(struct report *report, FILE *out);
+	bool appends;
 };
 
-/* A report's constructor sets ops and the query's projection. Its caller sets the rest. */
+/* All are optional. */
+struct report_ops {
+	/* Between the reading and the printing; may find that nothing matched. */
+	bool (*conclude)(struct report *report, struct error *err);
+	void (*print)(struct report *report);
+	/* Frees what the kind has added to the struct report that it begins with. */
+	void (*deinit)(struct report *report);
+	/* For a report that reads each recording apart, in place of its projection. */
+	bool (*read)(struct report *report, const struct context *context, const string_list *paths,
+		     struct error *err);
+	const struct report_file *files;
+};
+
+enum report_status { REPORT_OK, REPORT_CHECK_FAILED, REPORT_INCONCLUSIVE };
+
+/* Each kind of report begins with this. It is created, connected, read, concluded and printed. */
 struct report {
 	struct query query;
 	const struct report_ops *ops;
@@ -33,16 +44,27 @@ struct report {
 	/* What its pattern or rules matched, for the summary of a batch. */
 	bool has_matched;
 	struct cost matched;
-	bool warns_first;  /* before it is printed, which can take long */
-	bool check_failed; /* it is printed, but a check in it has failed */
+	bool warns_first; /* before it is printed, which can take long */
+	enum report_status status;
 };
 
 /* The report of a given kind that a query or struct report is the beginning of. */
 #define REPORT_OF(type, query_or_report) ((type *)(query_or_report))
 
+/* Each kind has one. It may adjust the request, which it borrows. NULL on failure. */
+typedef struct report *report_creator(struct request *request, struct error *err);
+
 /* Zeroed, and `size` bytes long. */
-void *report_create(size_t size, const struct report_ops *ops, const struct projection *projection);
+void *report_create(size_t size, const struct report_ops *ops, struct projection projection);
 void report_destroy(struct report *report);
+/* The report if `ok`. Else it is destroyed, and the result is NULL. */
+struct report *report_if(struct report *report, bool ok);
+
+/* Gives it the request's query and rows. The caller has set where and how the view draws. */
+void report_connect(struct report *report, const struct request *request, struct context *context,
+		    struct view view);
+bool report_read(struct report *report, const struct context *context, const string_list *paths,
+		 struct error *err);
 /* False if the query has failed or nothing matched. */
 bool report_conclude(struct report *report, struct error *err);
 void report_print(struct report *report);

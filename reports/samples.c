@@ -219,9 +219,9 @@ static void deinit(struct report *report)
 	array_free(&self->line_ends);
 }
 
-struct report *samples_create(void)
+struct report *samples_create(struct request *request, struct error *err)
 {
-	static const struct report_ops ops = { NULL, print, deinit };
+	static const struct report_ops ops = { .print = print, .deinit = deinit };
 	static const struct projection projection = {
 		.coverage = COVERS_RECORDED_EVENTS,
 		.needs_addresses = true,
@@ -231,5 +231,7 @@ struct report *samples_create(void)
 		.add = add,
 	};
 
-	return report_create(sizeof(struct samples), &ops, &projection);
+	(void)request;
+	(void)err;
+	return report_create(sizeof(struct samples), &ops, projection);
 }

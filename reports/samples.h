@@ -3,4 +3,4 @@
 
 #include "reports/report.h"
 
-struct report *samples_create(void);
+report_creator samples_create;

@@ -1,23 +1,31 @@
-/* Where a function's time goes. Under recursion a sample counts once, at the outermost match. */
+#include "reports/split.h"
+
 #include "reports/shared/path_report.h"
 
-static void add(void *state, const struct sample *sample)
+static struct sample_rows find_callees(struct classifier *classifier, const struct sample *sample)
 {
-	struct path_part *part = state;
-	size_t at = matcher_outermost(&part->pattern, sample->frames, sample->depth);
+	const uint32_t *frames = sample->frames;
+	size_t at = matcher_outermost(&classifier->match, frames, sample->depth);
 
 	if (at == sample->depth)
-		return;
-	path_part_start(part, sample->frames[at]);
-	while (at && !path_part_is_full(part))
-		array_push(&part->path, sample->frames[--at]);
-	if (!path_part_is_full(part))
-		array_push(&part->path, part->end_mark);
-	path_part_count(part, sample);
+		return (struct sample_rows){ 0 };
+	classifier->match_level = at;
+	for (path_start(classifier, frames[at]); at && !path_is_full(classifier); at--)
+		if (!frame_grouper_is_piece(&classifier->grouper, frames[at - 1], frames[at]))
+			path_append(classifier, frames[at - 1]);
+	return path_finish(classifier, !path_is_full(classifier));
 }
 
-struct report *split_create(const struct path_question *question)
+struct breakdown split_breakdown(const struct pattern *match, size_t depth)
 {
-	static const struct path_kind kind = { "Callees of", "Callee", " > ", "<self>", add };
-	return path_report_create(&kind, question);
+	return (struct breakdown){
+		.find_rows = find_callees, .match = match, .depth = depth, .end_mark = SELF_MARK
+	};
+}
+
+struct report *split_create(struct request *request, struct error *err)
+{
+	static const struct path_words words = { "Callees of", "Callee", " > " };
+
+	return path_report_create(request, &words, split_breakdown(NULL, 1), err);
 }

@@ -1,15 +1,6 @@
 #include "reports/binaries/binaries.h"
 #include "cli/command.h"
 
-static struct report *create(struct invocation *invocation, struct error *err)
-{
-	string_list expected = args_all(&invocation->args, "expect");
-	struct report *report = binaries_create(&expected, err);
-
-	array_free(&expected);
-	return report;
-}
-
 const struct command binaries_command = {
 	.name = "binaries",
 	.usage = "[RECORDING...] [options]",
@@ -32,5 +23,5 @@ const struct command binaries_command = {
 			{ 0 },
 		},
 	.groups = { REPORT_OPTIONS },
-	.create = create,
+	.create = binaries_create,
 };

@@ -1,65 +1,5 @@
 #include "reports/callee_split.h"
-
 #include "cli/command.h"
-
-static bool compile(struct settings *settings, const char *text, struct pattern **pattern,
-		    struct error *err)
-{
-	/* Python finds the empty string in every name. */
-	const char *anything = "re:^";
-
-	*pattern = settings_compile(settings, *text ? &text : &anything, 1,
-				    *text ? PATTERN_PLAIN_SUBSTRING : PATTERN_FOR_FRAMES, err);
-	return *pattern != NULL;
-}
-
-static bool read_tail(struct invocation *invocation, struct callee_split_question *question,
-		      struct error *err)
-{
-	const char *anchor_text = args_string(&invocation->args, "anchor");
-	struct pattern *anchor = NULL;
-	double milliseconds = 0;
-
-	if (!args_number(&invocation->args, "tail-ms", false, &milliseconds, err) ||
-	    (milliseconds > 0 &&
-	     !compile(&invocation->settings, anchor_text ? anchor_text : "retrace::retraceCall",
-		      &anchor, err)))
-		return false;
-	question->anchor = anchor;
-	question->tail_nanoseconds = (uint64_t)MIN(milliseconds * 1e6, 1e18);
-	return true;
-}
-
-static struct report *create(struct invocation *invocation, struct error *err)
-{
-	struct settings *settings = &invocation->settings;
-	const struct args *args = &invocation->args;
-	const char *thread = args_string(args, "thread");
-	struct callee_split_question question = { .depth = 1, .by_leaf = args_flag(args, "leaf") };
-	struct pattern *function;
-	size_t noise_count;
-	const char *const *noise = callee_split_noise_words(&noise_count);
-
-	if (args->words.count != 3) {
-		error_format(err, ERROR_USAGE, "callee-split takes DATA SYMFS FUNCTION");
-		return NULL;
-	}
-	invocation->recordings.count = 1;
-	settings->symbols.symfs = args->words.items[1];
-	settings->events.off_cpu = OFF_CPU_MIXED;
-	question.function = args->words.items[2];
-	question.noise =
-		settings_compile(settings, noise, noise_count, PATTERN_PLAIN_SUBSTRING, err);
-	if (args_flag(args, "top") && !strtoul(args_string(args, "top"), NULL, 10))
-		settings->top = 0;
-	if (!question.noise || !compile(settings, question.function, &function, err) ||
-	    (thread && *thread && !compile(settings, thread, &settings->selection.thread, err)) ||
-	    !args_count(args, "depth", 1, UINT32_MAX, &question.depth, err) ||
-	    !read_tail(invocation, &question, err))
-		return NULL;
-	question.pattern = function;
-	return callee_split_create(&question);
-}
 
 const struct command callee_split_command = {
 	.name = "callee-split",
@@ -85,5 +25,5 @@ const struct command callee_split_command = {
 			{ "jobs", "N", "threads to use", 'j' },
 			{ 0 },
 		},
-	.create = create,
+	.create = callee_split_create,
 };

@@ -1,34 +1,9 @@
 #include "reports/flame/flame.h"
-
-#include <strings.h>
-
 #include "cli/command.h"
-#include "cli/file_output.h"
 
 static const char *extension(const struct args *args)
 {
 	return args_flag(args, "svg") ? ".svg" : ".html";
-}
-
-static bool names_svg(const char *path)
-{
-	const char *dot = path ? strrchr(path, '.') : NULL;
-
-	return dot && strcasecmp(dot, ".svg") == 0;
-}
-
-static struct report *create(struct invocation *invocation, struct error *err)
-{
-	struct flame_question question = {
-		.is_svg = args_flag(&invocation->args, "svg") ||
-			  names_svg(invocation->settings.output_path),
-	};
-
-	if (!read_root_by(&invocation->args, &question.root, err) ||
-	    !args_number(&invocation->args, "min-percent", true, &question.min_percent, err) ||
-	    !check_file_output(invocation, err))
-		return NULL;
-	return flame_create(&question);
 }
 
 const struct command flame_command = {
@@ -50,5 +25,5 @@ const struct command flame_command = {
 		},
 	.groups = { &shape_options, REPORT_OPTIONS },
 	.extension = extension,
-	.create = create,
+	.create = flame_create,
 };

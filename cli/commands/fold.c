@@ -1,16 +1,5 @@
 #include "reports/fold.h"
-
 #include "cli/command.h"
-
-static struct report *create(struct invocation *invocation, struct error *err)
-{
-	struct fold_question question = { .annotates = args_flag(&invocation->args, "annotate") };
-
-	if (!read_root_by(&invocation->args, &question.root, err) ||
-	    !args_number(&invocation->args, "min-percent", true, &question.min_percent, err))
-		return NULL;
-	return fold_create(&question);
-}
 
 const struct command fold_command = {
 	.name = "fold",
@@ -28,5 +17,5 @@ const struct command fold_command = {
 			{ 0 },
 		},
 	.groups = { &shape_options, REPORT_OPTIONS },
-	.create = create,
+	.create = fold_create,
 };

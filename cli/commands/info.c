@@ -1,13 +1,6 @@
 #include "reports/info/info.h"
 #include "cli/command.h"
 
-static struct report *create(struct invocation *invocation, struct error *err)
-{
-	(void)invocation;
-	(void)err;
-	return info_create();
-}
-
 const struct command info_command = {
 	.name = "info",
 	.usage = "[RECORDING...] [options]",
@@ -19,5 +12,5 @@ const struct command info_command = {
 	.examples = "perfsift info perf.data\n"
 		    "perfsift info --thread RenderThread --from 2s --to 3s",
 	.groups = { REPORT_OPTIONS },
-	.create = create,
+	.create = info_create,
 };

@@ -1,24 +1,5 @@
 #include "reports/layers.h"
-
 #include "cli/command.h"
-
-static struct report *create(struct invocation *invocation, struct error *err)
-{
-	const char *rules = args_string(&invocation->args, "rules");
-	struct event_request *events = &invocation->settings.events;
-	bool by_any_frame = args_flag(&invocation->args, "any-frame");
-
-	if (!rules) {
-		error_format(err, ERROR_USAGE,
-			     "layers needs --rules FILE; see perfsift layers --help");
-		return NULL;
-	}
-	/* The report itself keeps the two apart. */
-	if (events->off_cpu == OFF_CPU_SEPARATE)
-		events->off_cpu = OFF_CPU_MIXED;
-	return layers_report_create(
-		rules, by_any_frame ? LAYER_OF_ANY_FRAME : LAYER_OF_INNERMOST_FRAME, err);
-}
 
 const struct command layers_command = {
 	.name = "layers",
@@ -41,5 +22,5 @@ const struct command layers_command = {
 			{ 0 },
 		},
 	.groups = { REPORT_OPTIONS },
-	.create = create,
+	.create = layers_create,
 };

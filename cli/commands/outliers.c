@@ -1,53 +1,5 @@
 #include "reports/outliers/outliers.h"
-
 #include "cli/command.h"
-#include "cli/run_report.h"
-
-enum { DEFAULT_MIN_DIFFERENCE = 10 };
-
-static bool read_question(struct invocation *invocation, struct outliers_question *question,
-			  struct error *err)
-{
-	static const char *const kinds[] = { "recording", "process", "thread", NULL };
-	const struct args *args = &invocation->args;
-	int kind = MEMBERS_ARE_RECORDINGS;
-	struct pattern *cull;
-	double difference = DEFAULT_MIN_DIFFERENCE;
-
-	if (!args_choice(args, "by", kinds, &kind, err) ||
-	    !args_number(args, "min-difference", true, &difference, err) ||
-	    !settings_pattern_option(&invocation->settings, args, "cull", PATTERN_FOR_FRAMES, &cull,
-				     err))
-		return false;
-	if (difference < 1)
-		return error_set(err, ERROR_USAGE,
-				 "--min-difference takes 1 to 100 percentage points");
-	if (kind == MEMBERS_ARE_RECORDINGS && invocation->recordings.count < 2 &&
-	    !args_flag(args, "by"))
-		return error_set(
-			err, ERROR_USAGE,
-			"outliers needs several recordings, or --by process or --by thread");
-
-	*question = (struct outliers_question){
-		(enum member_kind)kind,		  cull,
-		args_string(args, "label"),	  difference,
-		args_flag(args, "ignore-totals"), args_flag(args, "stats")
-	};
-	return true;
-}
-
-static struct report *create(struct invocation *invocation, struct error *err)
-{
-	struct outliers_question question;
-
-	return read_question(invocation, &question, err) ? outliers_create(&question) : NULL;
-}
-
-/* It reads each recording apart, so a batch cannot hold it. */
-static enum exit_code run(struct invocation *invocation)
-{
-	return run_report(invocation, create);
-}
 
 const struct command outliers_command = {
 	.name = "outliers",
@@ -79,5 +31,6 @@ const struct command outliers_command = {
 			{ 0 },
 		},
 	.groups = { REPORT_OPTIONS },
-	.run = run,
+	.stands_alone = true,
+	.create = outliers_create,
 };

@@ -1,17 +1,10 @@
 #include "reports/pack.h"
-
 #include "cli/command.h"
 
 static const char *extension(const struct args *args)
 {
 	(void)args;
 	return ".sift";
-}
-
-static struct report *create(struct invocation *invocation, struct error *err)
-{
-	(void)err;
-	return pack_create(!args_flag(&invocation->args, "no-time"));
 }
 
 const struct command pack_command = {
@@ -35,5 +28,5 @@ const struct command pack_command = {
 	.groups = { &input_options, &symbol_options, &selection_options, &window_options,
 		    &range_options },
 	.extension = extension,
-	.create = create,
+	.create = pack_create,
 };

@@ -7,11 +7,13 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/str.h"
 #include "cli/command.h"
-#include "cli/commands/cache.h"
+#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/output.h"
+#include "cli/run.h"
 #include "record/child.h"
 #include "record/perf_command.h"
 
@@ -82,7 +84,7 @@ static bool make_folder(struct session *session, struct error *err)
 	time_t now = time(NULL);
 	char stamp[32];
 
-	if (parent && !output_make_folder(parent, err))
+	if (parent && !file_make_folder(parent, err))
 		return false;
 	strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S", localtime_r(&now, &session->started));
 
@@ -210,6 +212,20 @@ static bool write_manifest(const struct session *session, struct error *err)
 	return output_commit(&output, err);
 }
 
+/* What `cache` does, without its list of files. */
+static bool cache_fill(const char *recording, const char *folder, bool is_quiet, uint64_t *samples,
+		       struct error *err)
+{
+	const char *words[] = { "--input", recording, "--output", folder };
+	struct invocation invocation;
+	bool ok = invocation_init(&invocation, &cache_command, words, COUNT_OF(words), err);
+
+	invocation.is_quiet = is_quiet;
+	ok = ok && run_report_unprinted(&invocation, samples, err);
+	invocation_deinit(&invocation);
+	return ok;
+}
+
 static bool fill_cache(const struct session *session, struct error *err)
 {
 	AUTO_FREE char *cache = mem_printf("%s/binary_cache", session->folder);
@@ -238,7 +254,7 @@ static bool record(struct session *session, struct error *err)
 
 static enum exit_code run(struct invocation *invocation)
 {
-	struct session session = { &invocation->args, invocation->settings.is_quiet };
+	struct session session = { &invocation->request.args, invocation->is_quiet };
 	struct error err;
 	bool ok = record(&session, &err);
 

@@ -1,13 +1,6 @@
 #include "reports/samples.h"
 #include "cli/command.h"
 
-static struct report *create(struct invocation *invocation, struct error *err)
-{
-	(void)invocation;
-	(void)err;
-	return samples_create();
-}
-
 const struct command samples_command = {
 	.name = "samples",
 	.usage = "[RECORDING...] [options]",
@@ -24,5 +17,5 @@ const struct command samples_command = {
 		},
 	.groups = { REPORT_OPTIONS },
 	.shows_all_rows = true,
-	.create = create,
+	.create = samples_create,
 };

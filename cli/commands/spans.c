@@ -1,24 +1,5 @@
 #include "reports/spans/spans.h"
-
 #include "cli/command.h"
-
-enum { SLOWEST_SHOWN = 5 };
-
-static struct report *create_spans(struct invocation *invocation, struct error *err)
-{
-	const struct settings *settings = &invocation->settings;
-	struct spans_question question = { SLOWEST_SHOWN, args_flag(&invocation->args, "list") };
-
-	if (!ranges_are_requested(&settings->ranges)) {
-		error_format(err, ERROR_USAGE,
-			     "spans needs ranges: --within FILE.csv, --marker PATTERN or "
-			     "--marker-event NAME");
-		return NULL;
-	}
-	if (!args_count(&invocation->args, "slowest", 0, SIZE_MAX, &question.slowest, err))
-		return NULL;
-	return spans_create(&question);
-}
 
 const struct command spans_command = {
 	.name = "spans",
@@ -40,5 +21,5 @@ const struct command spans_command = {
 			{ 0 },
 		},
 	.groups = { REPORT_OPTIONS },
-	.create = create_spans,
+	.create = spans_create,
 };

@@ -1,76 +1,5 @@
 #include "reports/top.h"
-
 #include "cli/command.h"
-
-enum { RATIO_MIN_SAMPLES = 10 };
-
-/*
- * A name such as cpu/event=0x3c/u holds two slashes, and only modifiers follow the second. That
- * tells which of three slashes divides. NULL if there is no telling.
- */
-static const char *find_division(const char *text)
-{
-	const char *slashes[6];
-	size_t count = 0;
-
-	for (const char *at = text; count < COUNT_OF(slashes) && (at = strchr(at, '/')); at++)
-		slashes[count++] = at;
-	if (count == 3) {
-		const char *modifiers = slashes[1] + 1;
-		bool ends_name = modifiers + strspn(modifiers, "ukhIGHpPSDWebR") == slashes[2];
-
-		return ends_name && slashes[2][1] ? slashes[2] : slashes[0];
-	}
-	return count == 1 || count == 5 ? slashes[count / 2] : NULL;
-}
-
-static bool read_ratio(struct invocation *invocation, struct ratio_question *ratio,
-		       struct error *err)
-{
-	struct settings *settings = &invocation->settings;
-	const char *text = args_string(&invocation->args, "ratio");
-
-	if (!text)
-		return !args_flag(&invocation->args, "min-samples") ||
-		       error_set(err, ERROR_USAGE, "--min-samples goes with --ratio");
-	if (settings->weighs_by_samples)
-		return error_set(err, ERROR_USAGE,
-				 "--ratio divides periods, so it cannot go with --weight samples");
-
-	const char *spaced = strstr(text, " / ");
-	const char *division = spaced ? spaced : find_division(text);
-	const char *after = division ? division + strlen(spaced ? " / " : "/") : "";
-	if (division == text || !*after)
-		return error_set(err, ERROR_USAGE,
-				 "--ratio takes two events, as A/B or 'A / B', not '%s'", text);
-
-	ratio->numerator = arena_text(&settings->arena, text, (size_t)(division - text));
-	ratio->denominator = after;
-	ratio->min_samples = RATIO_MIN_SAMPLES;
-	array_push(&settings->events.names, ratio->numerator);
-	array_push(&settings->events.names, ratio->denominator);
-	return args_count(&invocation->args, "min-samples", 1, SIZE_MAX, &ratio->min_samples, err);
-}
-
-static struct report *create(struct invocation *invocation, struct error *err)
-{
-	static const char *const subjects[] = { "function", "binary", "thread", "process",
-						"file",	    "line",   NULL };
-	static const char *const orders[] = { "self", "total", NULL };
-	struct naming *naming = &invocation->settings.naming;
-	struct ratio_question ratio = { 0 };
-	int by = BY_FUNCTION;
-	int sorts_by_total = false;
-
-	if (!args_choice(&invocation->args, "by", subjects, &by, err) ||
-	    !args_choice(&invocation->args, "sort", orders, &sorts_by_total, err) ||
-	    !read_ratio(invocation, &ratio, err))
-		return NULL;
-	/* The line that was running is that of the innermost inlined call. */
-	if (by == BY_FILE || by == BY_LINE)
-		naming->keeps_lines = naming->keeps_inlined = true;
-	return top_create(&(struct top_question){ (enum tally_by)by, sorts_by_total, ratio });
-}
 
 const struct command top_command = {
 	.name = "top",
@@ -99,5 +28,5 @@ const struct command top_command = {
 			{ 0 },
 		},
 	.groups = { REPORT_OPTIONS },
-	.create = create,
+	.create = top_create,
 };

@@ -1,26 +1,5 @@
 #include "reports/tree/tree.h"
-
 #include "cli/command.h"
-
-enum { TEXT_MIN_PERCENT = 1 };
-
-static struct report *create(struct invocation *invocation, struct error *err)
-{
-	const struct args *args = &invocation->args;
-	const struct settings *settings = &invocation->settings;
-	struct tree_question question = {
-		.is_bottom_up = args_flag(args, "bottom-up"),
-		.min_percent = settings->format == FORMAT_TEXT && !settings->top_was_given ?
-				       TEXT_MIN_PERCENT :
-				       0,
-		.depth = SIZE_MAX,
-	};
-
-	if (!args_count(args, "depth", 1, SIZE_MAX, &question.depth, err) ||
-	    !args_number(args, "min-percent", true, &question.min_percent, err))
-		return NULL;
-	return tree_create(&question);
-}
 
 const struct command tree_command = {
 	.name = "tree",
@@ -44,5 +23,5 @@ const struct command tree_command = {
 		},
 	.groups = { &shape_options, REPORT_OPTIONS },
 	.shows_all_rows = true,
-	.create = create,
+	.create = tree_create,
 };

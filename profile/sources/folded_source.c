@@ -230,7 +230,7 @@ static bool validate(struct folded_source *self, struct error *err)
 }
 
 static struct profile *open_folded(struct input *input, const char *file,
-				   const struct source_options *options, struct error *err)
+				   const struct context *context, struct error *err)
 {
 	static const struct source_ops ops = { named_index, read_folded, warn_of_folded,
 					       deinit_folded };
@@ -238,7 +238,7 @@ static struct profile *open_folded(struct input *input, const char *file,
 	struct profile *profile = &self->profile;
 
 	(void)file;
-	*profile = (struct profile){ &ops, .format = "folded", .frames = options->frames,
+	*profile = (struct profile){ &ops, .format = "folded", .frames = context->frames,
 				     .lacks_sample_counts = true, .times = TIME_RANGE_EMPTY };
 	if (!line_stream_init(&self->lines, input, err) || !validate(self, err)) {
 		profile_close(profile);

@@ -1,6 +1,6 @@
 /* Folded stacks from any profiler as a source. */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/sources/source.h"
 
 extern const struct source_kind folded_source_kind;

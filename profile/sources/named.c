@@ -22,17 +22,17 @@ static bool may_be_java(const struct frame_key *key)
 	return key->flags & FRAME_JAVA;
 }
 
-uint32_t named_add_frame(const struct source_options *options, struct frame_key key)
+uint32_t named_add_frame(const struct context *context, struct frame_key key)
 {
-	struct proguard *proguard = options->symbols->proguard;
+	struct proguard *proguard = context->symbols->proguard;
 
 	if (!proguard || !key.raw || !may_be_java(&key))
-		return frame_table_add(options->frames, key);
+		return frame_table_add(context->frames, key);
 
 	AUTO_FREE char *method = name_qualify(key.raw);
 	AUTO_FREE char *original = proguard_restore(proguard, method);
 	key.raw = original ? original : key.raw;
-	return frame_table_add(options->frames, key);
+	return frame_table_add(context->frames, key);
 }
 
 void named_warn_of_detail(const struct profile *profile, struct named_detail detail,

@@ -32,7 +32,7 @@ static inline void sink_deliver(struct sample_sink *sink, const struct sample *s
 bool named_index(struct profile *profile, uint64_t keep_last, unsigned workers, struct error *err);
 
 /* Like frame_table_add, but a Java method gets its name from before ProGuard. */
-uint32_t named_add_frame(const struct source_options *options, struct frame_key key);
+uint32_t named_add_frame(const struct context *context, struct frame_key key);
 
 struct named_detail {
 	bool has_inlined;

@@ -5,7 +5,7 @@
 #include "ingest/time_order.h"
 #include "symbolize/resolver.h"
 
-struct shared {
+struct block_queue {
 	struct recording_reading *reading;
 	struct pass *pass;
 	struct block **blocks; /* NULL while the recording is being streamed */
@@ -15,18 +15,18 @@ struct shared {
 	bool loads_kernel;
 };
 
-struct worker {
-	struct shared *shared;
+struct block_worker {
+	struct block_queue *queue;
 	unsigned index;
 	void *state;
 	struct resolver *resolver; /* made with the state, at the first sample */
 	struct block_reader reader;
 };
 
-static void begin(struct worker *worker)
+static void begin(struct block_worker *worker)
 {
-	struct recording_reading *reading = worker->shared->reading;
-	struct pass *pass = worker->shared->pass;
+	struct recording_reading *reading = worker->queue->reading;
+	struct pass *pass = worker->queue->pass;
 	struct resolver_options options = {
 		.counts = pass->counts,
 		.keeps_addresses = pass->needs_addresses,
@@ -38,9 +38,9 @@ static void begin(struct worker *worker)
 					   recording_processes(reading->recording), options);
 }
 
-static void deliver(struct worker *worker, const struct raw_sample *raw)
+static void deliver(struct block_worker *worker, const struct raw_sample *raw)
 {
-	const struct pass *pass = worker->shared->pass;
+	const struct pass *pass = worker->queue->pass;
 
 	if (!worker->resolver)
 		begin(worker);
@@ -71,9 +71,9 @@ static void deliver(struct worker *worker, const struct raw_sample *raw)
 		pass->take(worker->state, &sample);
 }
 
-static bool read_block(struct worker *worker, const struct block *block, struct error *err)
+static bool read_block(struct block_worker *worker, const struct block *block, struct error *err)
 {
-	if (!time_ranges_meet(block->times, pass_range(worker->shared->pass)))
+	if (!time_ranges_meet(block->times, pass_range(worker->queue->pass)))
 		return true;
 	if (!block_reader_open(&worker->reader, block, err))
 		return false;
@@ -84,9 +84,9 @@ static bool read_block(struct worker *worker, const struct block *block, struct 
 }
 
 /* Nearly every block needs the kernel's symbols, so no thread could get far without them. */
-static void await_kernel(struct worker *worker)
+static void await_kernel(struct block_worker *worker)
 {
-	struct recording_reading *reading = worker->shared->reading;
+	struct recording_reading *reading = worker->queue->reading;
 
 	if (worker->index == 0)
 		symbolizer_kernel(reading->symbolizer);
@@ -95,11 +95,11 @@ static void await_kernel(struct worker *worker)
 		;
 }
 
-static bool read_streamed_blocks(struct worker *worker, struct error *err)
+static bool read_streamed_blocks(struct block_worker *worker, struct error *err)
 {
-	struct recording *recording = worker->shared->reading->recording;
+	struct recording *recording = worker->queue->reading->recording;
 
-	if (worker->shared->loads_kernel)
+	if (worker->queue->loads_kernel)
 		await_kernel(worker);
 	for (struct block *block; recording_take_block(recording, &block, err);) {
 		if (!block)
@@ -113,37 +113,37 @@ static bool read_streamed_blocks(struct worker *worker, struct error *err)
 }
 
 /* The index is sorted by the blocks' last times. */
-static bool read_indexed_blocks(struct worker *worker, struct error *err)
+static bool read_indexed_blocks(struct block_worker *worker, struct error *err)
 {
-	struct shared *shared = worker->shared;
+	struct block_queue *queue = worker->queue;
 
-	for (size_t turn; (turn = shared->next_block++) < shared->block_count;) {
-		bool backwards = shared->pass->order == ORDER_NEWEST_FIRST;
+	for (size_t turn; (turn = queue->next_block++) < queue->block_count;) {
+		bool backwards = queue->pass->order == ORDER_NEWEST_FIRST;
 		const struct block *block =
-			shared->blocks[backwards ? shared->block_count - 1 - turn : turn];
+			queue->blocks[backwards ? queue->block_count - 1 - turn : turn];
 
 		if (!read_block(worker, block, err))
 			return false;
-		progress_advance(shared->reading->progress, block->size);
+		progress_advance(queue->reading->progress, block->size);
 	}
 	return true;
 }
 
-static bool read_in_time_order(struct worker *worker, struct error *err)
+static bool read_in_time_order(struct block_worker *worker, struct error *err)
 {
-	struct shared *shared = worker->shared;
-	struct time_range range = pass_range(shared->pass);
+	struct block_queue *queue = worker->queue;
+	struct time_range range = pass_range(queue->pass);
 	enum time_order_result result;
 	struct time_order order;
 	struct raw_sample raw;
 
-	if (shared->reading->symbolizer->options->stitches)
+	if (queue->reading->symbolizer->options->stitches)
 		range.from = 0;
-	time_order_init(&order, worker->reader.header, shared->blocks, shared->block_count, range);
+	time_order_init(&order, worker->reader.header, queue->blocks, queue->block_count, range);
 	while ((result = time_order_next(&order, &raw, err)) == TIME_ORDER_SAMPLE) {
 		deliver(worker, &raw);
 		if (order.bytes_done)
-			progress_advance(shared->reading->progress, order.bytes_done);
+			progress_advance(queue->reading->progress, order.bytes_done);
 		order.bytes_done = 0;
 	}
 	worker->reader.malformed = order.malformed;
@@ -153,19 +153,20 @@ static bool read_in_time_order(struct worker *worker, struct error *err)
 
 static bool work(void *context, unsigned index, struct error *err)
 {
-	struct shared *shared = context;
-	struct worker worker = { shared, index,
-				 .reader.header = recording_header(shared->reading->recording) };
+	struct block_queue *queue = context;
+	struct block_worker worker = { queue, index,
+				       .reader.header =
+					       recording_header(queue->reading->recording) };
 	bool ok;
 
-	if (shared->pass->order == ORDER_BY_TIME)
+	if (queue->pass->order == ORDER_BY_TIME)
 		ok = read_in_time_order(&worker, err);
-	else if (shared->blocks)
+	else if (queue->blocks)
 		ok = read_indexed_blocks(&worker, err);
 	else
 		ok = read_streamed_blocks(&worker, err);
-	if (shared->pass->counts)
-		shared->reading->malformed += worker.reader.malformed;
+	if (queue->pass->counts)
+		queue->reading->malformed += worker.reader.malformed;
 	resolver_destroy(worker.resolver);
 	block_reader_deinit(&worker.reader);
 	return ok;
@@ -181,29 +182,29 @@ static bool will_need_kernel(struct recording_reading *reading, unsigned workers
 /* Scanning is for one thread, so a second one reads the kernel's symbols meanwhile. */
 static bool index_or_load_kernel(void *context, unsigned index, struct error *err)
 {
-	struct shared *shared = context;
+	struct block_queue *queue = context;
 
 	if (index == 0)
-		return recording_index(shared->reading->recording, shared->keep_last, err);
-	symbolizer_kernel(shared->reading->symbolizer);
+		return recording_index(queue->reading->recording, queue->keep_last, err);
+	symbolizer_kernel(queue->reading->symbolizer);
 	return true;
 }
 
 bool recording_reading_index(struct recording_reading *reading, uint64_t keep_last,
 			     unsigned workers, struct error *err)
 {
-	struct shared shared = { reading, .keep_last = keep_last };
+	struct block_queue queue = { reading, .keep_last = keep_last };
 
 	if (reading->symbolizer->options->stitches)
-		shared.keep_last = UINT64_MAX;
-	return workers_run(will_need_kernel(reading, workers) ? 2 : 1, index_or_load_kernel,
-			   &shared, err);
+		queue.keep_last = UINT64_MAX;
+	return workers_run(will_need_kernel(reading, workers) ? 2 : 1, index_or_load_kernel, &queue,
+			   err);
 }
 
 bool recording_reading_run(struct recording_reading *reading, struct pass *pass, struct error *err)
 {
-	struct shared shared = { reading, pass,
-				 .loads_kernel = will_need_kernel(reading, pass->workers) };
+	struct block_queue queue = { reading, pass,
+				     .loads_kernel = will_need_kernel(reading, pass->workers) };
 
 	if (pass->counts && reading->symbolizer->options->stitches)
 		pass->order = ORDER_BY_TIME;
@@ -213,12 +214,12 @@ bool recording_reading_run(struct recording_reading *reading, struct pass *pass,
 	if (pass->counts)
 		reading->malformed = 0;
 
-	shared.blocks = recording_blocks(reading->recording, &shared.block_count);
-	if (shared.blocks) {
+	queue.blocks = recording_blocks(reading->recording, &queue.block_count);
+	if (queue.blocks) {
 		uint64_t total = 0;
-		for (size_t i = 0; i < shared.block_count; i++)
-			total += shared.blocks[i]->size;
+		for (size_t i = 0; i < queue.block_count; i++)
+			total += queue.blocks[i]->size;
 		progress_restart(reading->progress, total);
 	}
-	return workers_run(pass->order == ORDER_BY_TIME ? 1 : pass->workers, work, &shared, err);
+	return workers_run(pass->order == ORDER_BY_TIME ? 1 : pass->workers, work, &queue, err);
 }

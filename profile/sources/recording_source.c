@@ -135,9 +135,9 @@ static char *folder_of(const char *file, bool is_directory)
 }
 
 static struct profile *open_recording(struct input *input, const char *file,
-				      const struct source_options *options, struct error *err)
+				      const struct context *context, struct error *err)
 {
-	struct recording *recording = recording_open(input, file, options->progress, err);
+	struct recording *recording = recording_open(input, file, context->progress, err);
 	if (!recording)
 		return NULL;
 
@@ -148,11 +148,11 @@ static struct profile *open_recording(struct input *input, const char *file,
 
 	profile->ops = &recording_ops;
 	profile->format = header->facts.by_simpleperf ? "simpleperf" : "perf";
-	profile->frames = options->frames;
-	profile->symbolizer = symbolizer_create(header, folder, options->symbols, options->frames,
-						options->binaries);
+	profile->frames = context->frames;
+	profile->symbolizer = symbolizer_create(header, folder, context->symbols, context->frames,
+						context->binaries);
 	self->reading =
-		(struct recording_reading){ recording, profile->symbolizer, options->progress };
+		(struct recording_reading){ recording, profile->symbolizer, context->progress };
 	describe_events(profile, &header->events);
 	describe_machine(profile, &header->facts);
 	update_counts(self);

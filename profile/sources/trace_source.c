@@ -117,7 +117,7 @@ static uint32_t flags_of(const char *path, uint32_t execution)
 		       0;
 }
 
-static void name_locations(struct trace_source *self, const struct source_options *options)
+static void name_locations(struct trace_source *self, const struct context *context)
 {
 	array_for_each (entry, &self->trace.locations.entries) {
 		const struct trace_location *location = entry->bytes;
@@ -131,7 +131,7 @@ static void name_locations(struct trace_source *self, const struct source_option
 			key.binary = binary->path;
 			key.flags = flags_of(binary->path, location->execution);
 		}
-		array_push(&self->frame_by_location, named_add_frame(options, key));
+		array_push(&self->frame_by_location, named_add_frame(context, key));
 	}
 }
 
@@ -237,7 +237,7 @@ static void finish_entries(struct profile *profile, struct trace *trace)
 }
 
 static struct profile *open_trace(struct input *input, const char *file,
-				  const struct source_options *options, struct error *err)
+				  const struct context *context, struct error *err)
 {
 	static const struct source_ops ops = { named_index, read_trace, warn_of_trace,
 					       deinit_trace };
@@ -249,7 +249,7 @@ static struct profile *open_trace(struct input *input, const char *file,
 	input_close(input);
 	*profile = (struct profile){ &ops,
 				     .format = "simpleperf-trace",
-				     .frames = options->frames,
+				     .frames = context->frames,
 				     .has_times = true,
 				     .times = TIME_RANGE_EMPTY,
 				     .lost = self->trace.lost };
@@ -261,7 +261,7 @@ static struct profile *open_trace(struct input *input, const char *file,
 	profile_add_fact(profile, "android_sdk", "Android SDK", self->trace.sdk);
 	describe_events(profile, &self->trace);
 	finish_entries(profile, &self->trace);
-	name_locations(self, options);
+	name_locations(self, context);
 	return profile;
 }
 

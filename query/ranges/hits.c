@@ -6,19 +6,19 @@
 
 #include "profile/frame_translator.h"
 
-struct search {
+struct hit_search {
 	struct pass pass;
 	const struct query *query;
 	const struct profile_scan *scan;
 	struct selection selection;
-	struct seeker **seekers;
+	struct hit_worker **workers;
 	hit_list *hits;
 	atomic_bool *event_sees_marker; /* one without stacks cannot tell that a call has ended */
 	atomic_bool *starts_call;	/* by hit */
 };
 
-struct seeker {
-	struct search *search;
+struct hit_worker {
+	struct hit_search *search;
 	struct frame_translator translator;
 	struct selector selector;
 	struct matcher matcher;
@@ -47,55 +47,55 @@ static struct selection selection_for_markers(const struct query *query)
 
 static void *begin_seeking(struct pass *pass, unsigned worker)
 {
-	struct search *search = CONTAINER_OF(pass, struct search, pass);
+	struct hit_search *search = CONTAINER_OF(pass, struct hit_search, pass);
 	struct frame_table *frames = search->query->frames;
-	struct seeker seeker = { search,
-				 { search->scan->profile->frames, frames },
-				 .matcher = { search->query->ranges.marker, frames } };
+	struct hit_worker own = { search,
+				  { search->scan->profile->frames, frames },
+				  .matcher = { search->query->ranges.marker, frames } };
 
-	selector_init(&seeker.selector, &search->selection, frames);
-	return search->seekers[worker] = mem_copy(&seeker, sizeof(seeker));
+	selector_init(&own.selector, &search->selection, frames);
+	return search->workers[worker] = mem_copy(&own, sizeof(own));
 }
 
-static bool may_mark(struct seeker *seeker, struct sample sample)
+static bool may_mark(struct hit_worker *own, struct sample sample)
 {
-	if (!seeker->selector.looks_at_threads)
+	if (!own->selector.looks_at_threads)
 		return true;
-	sample.thread = frame_translator_map(&seeker->translator, sample.thread);
-	sample.process = frame_translator_map(&seeker->translator, sample.process);
-	return selector_wants_thread(&seeker->selector, &sample);
+	sample.thread = frame_translator_map(&own->translator, sample.thread);
+	sample.process = frame_translator_map(&own->translator, sample.process);
+	return selector_wants_thread(&own->selector, &sample);
 }
 
-static void add_hit(struct seeker *seeker, const struct sample *sample)
+static void add_hit(struct hit_worker *own, const struct sample *sample)
 {
-	array_push(&seeker->hits, (struct hit){ sample->time, sample->pid, sample->tid,
-						sample->thread, sample->process, 1 });
+	array_push(&own->hits, (struct hit){ sample->time, sample->pid, sample->tid, sample->thread,
+					     sample->process, 1 });
 }
 
 static bool wants_stack(void *state, const struct sample *sample)
 {
-	struct seeker *seeker = state;
-	const struct profile_scan *scan = seeker->search->scan;
+	struct hit_worker *own = state;
+	const struct profile_scan *scan = own->search->scan;
 
-	if (!time_range_holds(scan->profile->times, sample->time) || !may_mark(seeker, *sample))
+	if (!time_range_holds(scan->profile->times, sample->time) || !may_mark(own, *sample))
 		return false;
 	if (!scan->marker_event)
 		return true;
 	if (&scan->profile->events.items[sample->event] == scan->marker_event)
-		add_hit(seeker, sample);
+		add_hit(own, sample);
 	return false;
 }
 
 static void look_for_marker(void *state, const struct sample *taken)
 {
-	struct seeker *seeker = state;
+	struct hit_worker *own = state;
 	struct sample sample = *taken;
 
-	frame_translator_map_stack(&seeker->translator, &sample);
-	if (matcher_innermost(&seeker->matcher, sample.frames, sample.depth) == sample.depth)
+	frame_translator_map_stack(&own->translator, &sample);
+	if (matcher_innermost(&own->matcher, sample.frames, sample.depth) == sample.depth)
 		return;
-	add_hit(seeker, taken);
-	seeker->search->event_sees_marker[sample.event] = true;
+	add_hit(own, taken);
+	own->search->event_sees_marker[sample.event] = true;
 }
 
 static int compare_hits(const void *left, const void *right)
@@ -107,22 +107,22 @@ static int compare_hits(const void *left, const void *right)
 	return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->pid, b->pid);
 }
 
-static bool collect(struct search *search, struct error *err)
+static bool collect(struct hit_search *search, struct error *err)
 {
 	struct profile *profile = search->scan->profile;
 	bool ok = profile->ops->read(profile, &search->pass, err);
 
 	for (unsigned i = 0; i < search->pass.workers; i++) {
-		struct seeker *seeker = search->seekers[i];
-		if (!seeker)
+		struct hit_worker *own = search->workers[i];
+		if (!own)
 			continue;
-		array_for_each (hit, &seeker->hits)
+		array_for_each (hit, &own->hits)
 			array_push(search->hits, *hit);
-		array_free(&seeker->hits);
-		frame_translator_deinit(&seeker->translator);
-		selector_deinit(&seeker->selector);
-		matcher_deinit(&seeker->matcher);
-		free(seeker);
+		array_free(&own->hits);
+		frame_translator_deinit(&own->translator);
+		selector_deinit(&own->selector);
+		matcher_deinit(&own->matcher);
+		free(own);
 	}
 	array_sort(search->hits, compare_hits);
 	return ok;
@@ -131,12 +131,12 @@ static bool collect(struct search *search, struct error *err)
 static void *begin_parting(struct pass *pass, unsigned worker)
 {
 	(void)worker;
-	return CONTAINER_OF(pass, struct search, pass);
+	return CONTAINER_OF(pass, struct hit_search, pass);
 }
 
 static bool part_calls(void *state, const struct sample *sample)
 {
-	const struct search *search = state;
+	const struct hit_search *search = state;
 	const hit_list *hits = search->hits;
 	const struct hit key = { sample->time, sample->pid, sample->tid };
 	size_t next = 0;
@@ -157,7 +157,7 @@ static bool part_calls(void *state, const struct sample *sample)
 	return false;
 }
 
-static bool join_calls(struct search *search, struct error *err)
+static bool join_calls(struct hit_search *search, struct error *err)
 {
 	struct profile *profile = search->scan->profile;
 	hit_list *hits = search->hits;
@@ -185,17 +185,17 @@ static bool join_calls(struct search *search, struct error *err)
 bool hits_find(const struct query *query, const struct profile_scan *scan, hit_list *hits,
 	       struct error *err)
 {
-	unsigned workers = scan->anchors->workers;
-	AUTO_FREE struct seeker **seekers = mem_zeroed(workers, sizeof(*seekers));
+	unsigned count = scan->profile->context->workers;
+	AUTO_FREE struct hit_worker **workers = mem_zeroed(count, sizeof(*workers));
 	AUTO_FREE atomic_bool *sees_marker =
 		mem_zeroed(scan->profile->events.count, sizeof(*sees_marker));
-	struct search search = {
-		.pass = { ORDER_ANY, workers, 0, UINT64_MAX, .begin = begin_seeking,
+	struct hit_search search = {
+		.pass = { ORDER_ANY, count, 0, UINT64_MAX, .begin = begin_seeking,
 			  .wants = wants_stack, .take = look_for_marker },
 		.query = query,
 		.scan = scan,
 		.selection = selection_for_markers(query),
-		.seekers = seekers,
+		.workers = workers,
 		.hits = hits,
 		.event_sees_marker = sees_marker,
 	};

@@ -90,7 +90,7 @@ static void keep_in_window(const struct query *query, const struct profile_scan 
 {
 	const struct range_request *request = &query->ranges;
 	struct range_totals *result = query->result.ranges;
-	bool needs_slow = request->has_threshold && !query->projection->compares_ranges;
+	bool needs_slow = request->has_threshold && !query->projection.compares_ranges;
 	size_t kept = 0;
 
 	array_for_each (range, &set->list) {

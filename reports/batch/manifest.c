@@ -166,7 +166,7 @@ struct report *manifest_create(const struct manifest_question *question)
 	static const struct projection projection = {
 		.coverage = COVERS_RECORDED_EVENTS, .enter = enter, .begin = begin, .leave = leave
 	};
-	struct manifest *self = report_create(sizeof(*self), &ops, &projection);
+	struct manifest *self = report_create(sizeof(*self), &ops, projection);
 
 	self->question = *question;
 	return &self->report;

@@ -3,7 +3,7 @@
 static const char *status_of(const struct summary_row *row)
 {
 	if (row->report)
-		return row->report->check_failed ? "check failed" : "ok";
+		return row->report->status ? "check failed" : "ok";
 	return row->error->kind == ERROR_NO_MATCH ? "no match" : "error";
 }
 
@@ -11,7 +11,7 @@ static void add_costs(struct table *table, const struct report *report)
 {
 	const struct event_total *total = report ? report_total(report) : NULL;
 	/* Such a report has several events in one total, which means nothing. */
-	bool has_total = report && report->query.projection->coverage < COVERS_RECORDED_EVENTS;
+	bool has_total = report && report->query.projection.coverage < COVERS_RECORDED_EVENTS;
 
 	if (has_total)
 		table_cost(table, report_shown_cost(report, total->cost.weight), total->event.unit);
@@ -30,7 +30,7 @@ static void add_costs(struct table *table, const struct report *report)
 static void add_details(struct table *table, const struct summary_row *row)
 {
 	const struct report *report = row->report;
-	bool has_event = report && report->query.projection->coverage < COVERS_RECORDED_EVENTS;
+	bool has_event = report && report->query.projection.coverage < COVERS_RECORDED_EVENTS;
 	AUTO_BUFFER struct buffer notes = { 0 };
 
 	table_text(table, has_event ? report_total(report)->event.name : "");
@@ -71,8 +71,7 @@ void summary_print(const struct summary_row *rows, size_t count, const struct vi
 	if (has_details)
 		table_add_columns(table, details, COUNT_OF(details));
 	for (const struct summary_row *row = rows; row < rows + count; row++) {
-		table_add_row(table,
-			      row->report && !row->report->check_failed ? ROW_PLAIN : ROW_BAD);
+		table_add_row(table, row->report && !row->report->status ? ROW_PLAIN : ROW_BAD);
 		table_text(table, row->name);
 		table_text(table, status_of(row));
 		add_costs(table, row->report);

@@ -96,7 +96,8 @@ static bool conclude(struct report *report, struct error *err)
 		expectation_check(expectation, &self->list);
 		if (expectation->holds)
 			continue;
-		report->check_failed = true;
+		if (true)
+			report->status = REPORT_CHECK_FAILED;
 		warn(warnings, WARN_UNEXPECTED_BINARY, .name = expectation->name,
 		     .other_name = expectation->wanted, .detail = expectation->finding);
 	}
@@ -118,22 +119,25 @@ static void deinit(struct report *report)
 	binary_list_deinit(&self->list);
 }
 
-struct report *binaries_create(const string_list *expected, struct error *err)
+struct report *binaries_create(struct request *request, struct error *err)
 {
-	static const struct report_ops ops = { conclude, print, deinit };
+	static const struct report_ops ops = { .conclude = conclude,
+					       .print = print,
+					       .deinit = deinit };
 	static const struct projection projection = {
 		.begin = begin, .add = add, .merge = merge, .leave = leave
 	};
-	struct binaries *self = report_create(sizeof(*self), &ops, &projection);
+	struct binaries *self = report_create(sizeof(*self), &ops, projection);
+	string_list expected = args_all(&request->args, "expect");
+	bool ok = true;
 
-	array_for_each (text, expected) {
+	for (size_t i = 0; ok && i < expected.count; i++) {
 		struct expectation expectation;
 
-		if (!expectation_init(&expectation, *text, err)) {
-			report_destroy(&self->report);
-			return NULL;
-		}
-		array_push(&self->expectations, expectation);
+		ok = expectation_init(&expectation, expected.items[i], err);
+		if (ok)
+			array_push(&self->expectations, expectation);
 	}
-	return &self->report;
+	array_free(&expected);
+	return report_if(&self->report, ok);
 }

@@ -61,7 +61,7 @@ static void write_binary(const struct report *report, struct json *json,
 
 static void write_expectations(const struct binaries *self, struct json *json)
 {
-	json_string(json, "verdict", verdict_of(!self->report.check_failed));
+	json_string(json, "verdict", verdict_of(self->report.status == REPORT_OK));
 	json_begin_array(json, "expectations");
 	array_for_each (expectation, &self->expectations) {
 		json_begin_object(json, NULL);

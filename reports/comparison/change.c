@@ -6,16 +6,19 @@
 
 #include "query/statistics/corrections.h"
 
-struct change change_measure(const struct comparison *comparison, size_t metric, struct path row)
+struct row_change change_measure(const struct comparison *comparison, size_t metric,
+				 struct row_key row, enum row_measure measure)
 {
 	const struct side *base = &comparison->sides[SIDE_BASE];
 	const struct side *head = &comparison->sides[SIDE_HEAD];
-	struct change change = { row, { estimate_exact(0), side_cost(head, metric, row), 1 } };
+	struct row_change change = {
+		row, { estimate_exact(0), side_cost(head, metric, row, measure), 1 }
+	};
 
-	change.samples[SIDE_HEAD] = side_sums(head, metric, row).cost.samples;
+	change.samples[SIDE_HEAD] = side_sums(head, metric, row, measure).cost.samples;
 	if (comparison_can_subtract(comparison)) {
-		change.samples[SIDE_BASE] = side_sums(base, metric, row).cost.samples;
-		change.contrast.base = side_cost(base, metric, row);
+		change.samples[SIDE_BASE] = side_sums(base, metric, row, measure).cost.samples;
+		change.contrast.base = side_cost(base, metric, row, measure);
 		estimate_share_noise(&change.contrast.base, &change.contrast.head);
 	}
 	change.p = 2 * (change_amount(&change) > 0 ? contrast_p_above(&change.contrast) :
@@ -25,33 +28,33 @@ struct change change_measure(const struct comparison *comparison, size_t metric,
 	return change;
 }
 
-static void measure_new_rows(const struct comparison *comparison, size_t metric, size_t length,
-			     const struct metric_table *metric_table, struct interner *seen,
-			     change_list *changes)
+static void measure_new_rows(const struct comparison *comparison, size_t metric,
+			     enum row_measure measure, const struct row_table *rows,
+			     struct interner *seen, change_list *changes)
 {
-	array_for_each (entry, &metric_table->rows.entries) {
-		struct path row = { entry->bytes, entry->size / sizeof(uint32_t) };
+	for (size_t i = 0; i < row_table_count(rows); i++) {
+		struct row_key row = row_table_key(rows, i);
 
-		if (row.length <= length &&
-		    interner_add(seen, entry->bytes, entry->size) == changes->count)
-			array_push(changes, change_measure(comparison, metric, row));
+		if (interner_add(seen, row.ids, row.length * sizeof(*row.ids)) == changes->count)
+			array_push(changes, change_measure(comparison, metric, row, measure));
 	}
 }
 
-change_list changes_measure(const struct comparison *comparison, size_t metric, size_t length)
+change_list changes_measure(const struct comparison *comparison, size_t metric,
+			    enum row_measure measure)
 {
 	struct interner seen = { 0 };
 	change_list changes = { 0 };
 
 	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++)
 		array_for_each (run, &comparison->sides[name].runs)
-			measure_new_rows(comparison, metric, length, &(*run)->tables[metric], &seen,
-					 &changes);
+			measure_new_rows(comparison, metric, measure, &(*run)->tables[metric].rows,
+					 &seen, &changes);
 	interner_deinit(&seen);
 	return changes;
 }
 
-static bool has_samples(const struct change *change)
+static bool has_samples(const struct row_change *change)
 {
 	return change->samples[SIDE_BASE] || change->samples[SIDE_HEAD];
 }
@@ -74,29 +77,29 @@ void changes_correct(change_list *changes, double alpha)
 	}
 }
 
-bool change_has_known_noise(const struct change *change)
+bool change_has_known_noise(const struct row_change *change)
 {
 	return !isinf(change->contrast.base.variance) && !isinf(change->contrast.head.variance);
 }
 
-double change_percent(const struct change *change)
+double change_percent(const struct row_change *change)
 {
 	double amount = change_amount(change);
 	return amount == 0 ? 0 : 100 * amount / change->contrast.base.mean;
 }
 
-struct interval change_interval(const struct change *change, double alpha)
+struct interval change_interval(const struct row_change *change, double alpha)
 {
 	return contrast_difference_interval(&change->contrast, alpha / 2, alpha / 2);
 }
 
-struct interval change_percent_interval(const struct change *change, double alpha)
+struct interval change_percent_interval(const struct row_change *change, double alpha)
 {
 	struct interval ratio = contrast_ratio_interval(&change->contrast, alpha / 2, alpha / 2);
 	return (struct interval){ 100 * (ratio.low - 1), 100 * (ratio.high - 1) };
 }
 
-const char *change_direction(const struct change *change)
+const char *change_direction(const struct row_change *change)
 {
 	if (change_amount(change) == 0)
 		return "same";
@@ -107,7 +110,7 @@ const char *change_direction(const struct change *change)
 	return change_amount(change) > 0 ? "grew" : "shrank";
 }
 
-int change_compare_rows(const struct change *a, const struct change *b,
+int change_compare_rows(const struct row_change *a, const struct row_change *b,
 			const struct frame_table *stable)
 {
 	for (size_t i = 0; i < a->row.length && i < b->row.length; i++) {

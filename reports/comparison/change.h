@@ -3,8 +3,8 @@
 
 #include "reports/comparison/comparison.h"
 
-struct change {
-	struct path row;
+struct row_change {
+	struct row_key row;
 	struct contrast contrast; /* with no base, that side is an exact 0 */
 	uint64_t samples[SIDE_COUNT];
 	double p; /* two-sided */
@@ -12,31 +12,33 @@ struct change {
 	bool is_significant;
 };
 
-typedef ARRAY(struct change) change_list;
+typedef ARRAY(struct row_change) change_list;
 
 /* A family of one. The base counts only if it can be subtracted. Borrows the row. */
-struct change change_measure(const struct comparison *comparison, size_t metric, struct path row);
-/* Of each row that some run has, of at most `length` frames. Not corrected, and in no order. */
-change_list changes_measure(const struct comparison *comparison, size_t metric, size_t length);
+struct row_change change_measure(const struct comparison *comparison, size_t metric,
+				 struct row_key row, enum row_measure measure);
+/* Of each row that some run has. Not corrected. The order is the same for both measures. */
+change_list changes_measure(const struct comparison *comparison, size_t metric,
+			    enum row_measure measure);
 /* Makes them one family, by Benjamini-Hochberg. */
 void changes_correct(change_list *changes, double alpha);
 
-static inline double change_amount(const struct change *change)
+static inline double change_amount(const struct row_change *change)
 {
 	return change->contrast.head.mean - change->contrast.base.mean;
 }
 
 /* Not for one run of folded text, whose changes are then neither significant nor noise. */
-bool change_has_known_noise(const struct change *change);
+bool change_has_known_noise(const struct row_change *change);
 
 /* Infinite for what has appeared. */
-double change_percent(const struct change *change);
+double change_percent(const struct row_change *change);
 /* Both two-sided, and not corrected. */
-struct interval change_interval(const struct change *change, double alpha);
-struct interval change_percent_interval(const struct change *change, double alpha);
+struct interval change_interval(const struct row_change *change, double alpha);
+struct interval change_percent_interval(const struct row_change *change, double alpha);
 
 /* "appeared", "vanished", "grew", "shrank" or "same", noise or not. */
-const char *change_direction(const struct change *change);
+const char *change_direction(const struct row_change *change);
 /* By name, to settle ties. */
-int change_compare_rows(const struct change *a, const struct change *b,
+int change_compare_rows(const struct row_change *a, const struct row_change *b,
 			const struct frame_table *stable);

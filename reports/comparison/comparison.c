@@ -5,10 +5,12 @@
 #include "reports/comparison/comparability.h"
 #include "reports/shared/range_scope.h"
 
-void comparison_init(struct comparison *comparison, const struct naming *naming)
+void *comparison_create(size_t size, const struct report_ops *ops)
 {
-	*comparison = (struct comparison){ .frames = frame_table_create(naming),
-					   .stable = stable_table_create() };
+	struct comparison *comparison = report_create(size, ops, (struct projection){ 0 });
+
+	frame_grouping_init(&comparison->plan.grouping, BY_STABLE_NAME);
+	return comparison;
 }
 
 void comparison_deinit(struct comparison *comparison)
@@ -17,21 +19,48 @@ void comparison_deinit(struct comparison *comparison)
 		array_for_each (run, &comparison->sides[name].runs)
 			run_destroy(*run);
 		array_free(&comparison->sides[name].runs);
+		array_free(&comparison->sides[name].paths);
 	}
-	frame_table_destroy(comparison->frames);
-	frame_table_destroy(comparison->stable);
+	frame_grouping_deinit(&comparison->plan.grouping);
+	stack_table_destroy(comparison->plan.stacks);
+	settings_deinit(&comparison->base_settings);
 	warnings_deinit(&comparison->doubts);
 	warnings_deinit(&comparison->head_doubts);
-	warnings_deinit(&comparison->warnings);
 }
 
-void comparison_add_runs(struct comparison *comparison, enum side_name side,
-			 const string_list *paths)
+static bool read_side(struct comparison *comparison, enum side_name name,
+		      const struct context *context, struct error *err)
 {
-	array_for_each (path, paths)
-		array_push(&comparison->sides[side].runs,
-			   run_create(*path, comparison->metrics, comparison->metric_count,
-				      comparison->stable, paths->count == 1));
+	struct side *side = &comparison->sides[name];
+
+	array_for_each (path, &side->paths) {
+		struct run *run = run_create(*path, &comparison->report.query, &comparison->plan,
+					     name == SIDE_BASE, side->paths.count == 1);
+
+		array_push(&side->runs, run);
+		if (!query_run_file(context, *path, &run->query, err))
+			return false;
+	}
+	return true;
+}
+
+bool comparison_read(struct report *report, const struct context *context, const string_list *paths,
+		     struct error *err)
+{
+	struct comparison *comparison = REPORT_OF(struct comparison, report);
+	const struct symbol_options *own = &comparison->base_settings.symbols;
+	struct symbol_options symbols = *context->symbols;
+	struct context of_base = *context;
+
+	(void)paths;
+	symbols.symfs = own->symfs ? own->symfs : symbols.symfs;
+	symbols.symdirs = own->symdirs.count ? own->symdirs : symbols.symdirs;
+	symbols.kallsyms = own->kallsyms ? own->kallsyms : symbols.kallsyms;
+	symbols.vmlinux = own->vmlinux ? own->vmlinux : symbols.vmlinux;
+	symbols.proguard = own->proguard ? own->proguard : symbols.proguard;
+	of_base.symbols = &symbols;
+	return read_side(comparison, SIDE_BASE, &of_base, err) &&
+	       read_side(comparison, SIDE_HEAD, context, err);
 }
 
 static const struct run *first_head(const struct comparison *comparison)
@@ -49,7 +78,7 @@ static void check_run(const struct run *run, const struct run *model, struct war
 
 static bool conclude_side(struct comparison *comparison, enum side_name name, struct error *err)
 {
-	struct warnings *warnings = &comparison->warnings;
+	struct warnings *warnings = comparison_warnings(comparison);
 	struct interner paths = { 0 };
 	bool ok = true;
 
@@ -86,10 +115,10 @@ bool comparison_conclude(struct comparison *comparison, struct error *err)
 	warnings_merge(&comparison->doubts, &comparison->head_doubts, NULL);
 	array_for_each (run, &base->runs)
 		check_run(*run, first_head(comparison), &comparison->doubts);
-	warnings_merge(&comparison->warnings, &comparison->doubts, NULL);
+	warnings_merge(comparison_warnings(comparison), &comparison->doubts, NULL);
 
 	if (base->runs.count < 2 && head->runs.count < 2)
-		warn(&comparison->warnings, WARN_SINGLE_RUN);
+		warn(comparison_warnings(comparison), WARN_SINGLE_RUN);
 	return true;
 }
 
@@ -110,30 +139,31 @@ bool comparison_can_subtract(const struct comparison *comparison)
 
 bool comparison_check_match(struct comparison *comparison, size_t metric, struct error *err)
 {
-	const struct metric *question = &comparison->metrics[metric];
+	const struct metric *question = &comparison->plan.metrics[metric];
 	struct query_result patterns = { 0 };
 	bool has_seen = false;
 	bool has_matched = false;
 
-	query_result_check_pattern(&patterns, question->match);
+	query_result_check_pattern(&patterns, question->breakdown.match);
 	query_result_check_pattern(&patterns, question->thread);
-	warnings_merge(&comparison->warnings, &patterns.warnings, NULL);
+	warnings_merge(comparison_warnings(comparison), &patterns.warnings, NULL);
 	query_result_deinit(&patterns);
 
 	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++) {
 		array_for_each (run, &comparison->sides[name].runs) {
 			has_seen |= (*run)->tables[metric].whole.cost.samples > 0;
-			has_matched |= (*run)->tables[metric].matched.cost.samples > 0;
+			has_matched |= (*run)->tables[metric].rows.matched.cost.samples > 0;
 		}
 	}
 	if (has_matched)
 		return true;
 
-	const struct pattern *culprit = has_seen ? question->match : question->thread;
+	const struct pattern *culprit = has_seen ? question->breakdown.match : question->thread;
 	if (!culprit)
 		return error_set(err, ERROR_NO_MATCH, "no run has a selected sample");
 
-	AUTO_FREE char *suggestion = matcher_suggest(culprit, comparison->frames, !has_seen);
+	AUTO_FREE char *suggestion =
+		matcher_suggest(culprit, comparison->report.query.frames, !has_seen);
 	return error_set(err, ERROR_NO_MATCH, "%s%s matches nothing in any run%s",
 			 has_seen ? "" : "the thread ", pattern_describe(culprit), suggestion);
 }
@@ -143,15 +173,15 @@ static double units_of_work(const struct side *side)
 	return side->per > 0 ? side->per : 1;
 }
 
-static struct estimate estimate_row(const struct side *side, size_t metric, struct path row,
-				    bool as_share)
+static struct estimate estimate_row(const struct side *side, size_t metric, struct row_key row,
+				    enum row_measure measure, bool as_share)
 {
 	AUTO_FREE struct reading *readings = mem_zeroed(side->runs.count, sizeof(*readings));
 
 	for (size_t i = 0; i < side->runs.count; i++) {
 		const struct run *run = side->runs.items[i];
 		const struct sums *whole = &run->tables[metric].whole;
-		const struct sums *part = metric_table_find(&run->tables[metric], row);
+		const struct sums *part = row_table_sums(&run->tables[metric].rows, row, measure);
 
 		readings[i] = as_share ? reading_of_share(part, whole) :
 					 reading_of_cost(part, whole, units_of_work(side));
@@ -160,22 +190,24 @@ static struct estimate estimate_row(const struct side *side, size_t metric, stru
 	return estimate_from_runs(readings, side->runs.count);
 }
 
-struct estimate side_cost(const struct side *side, size_t metric, struct path row)
+struct estimate side_cost(const struct side *side, size_t metric, struct row_key row,
+			  enum row_measure measure)
 {
-	return estimate_row(side, metric, row, false);
+	return estimate_row(side, metric, row, measure, false);
 }
 
-struct estimate side_share(const struct side *side, size_t metric, struct path row)
+struct estimate side_share(const struct side *side, size_t metric, struct row_key row)
 {
-	return estimate_row(side, metric, row, true);
+	return estimate_row(side, metric, row, MEASURE_TOTAL, true);
 }
 
-struct sums side_sums(const struct side *side, size_t metric, struct path row)
+struct sums side_sums(const struct side *side, size_t metric, struct row_key row,
+		      enum row_measure measure)
 {
 	struct sums all = { 0 };
 
 	array_for_each (run, &side->runs) {
-		struct sums sums = *metric_table_find(&(*run)->tables[metric], row);
+		struct sums sums = *row_table_sums(&(*run)->tables[metric].rows, row, measure);
 
 		sums.blocks = NULL;
 		sums_merge(&all, &sums);

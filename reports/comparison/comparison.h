@@ -3,38 +3,49 @@
 
 #include "query/statistics/contrast.h"
 #include "reports/comparison/run.h"
+#include "reports/report.h"
 
 enum side_name { SIDE_BASE, SIDE_HEAD, SIDE_COUNT };
 
 struct side {
+	string_list paths;
 	ARRAY(struct run *) runs; /* only a gate's base may have none */
 	double per;		  /* units of work in a run; 0 when not given */
 };
 
+/* The reports of comparisons begin with it. Its query says what is asked of each run. */
 struct comparison {
-	const struct metric *metrics; /* borrowed */
-	size_t metric_count;
-	struct frame_table *frames; /* of the samples */
-	struct frame_table *stable; /* of the rows */
+	struct report report;
+	struct run_plan plan;
 	struct side sides[SIDE_COUNT];
-	double alpha;	       /* 0.05 for a confidence of 95% */
-	bool keeps_parameters; /* text does not shorten names */
+	struct settings base_settings; /* from each --base-X, as if it were --X */
+	double alpha;		       /* 0.05 for a confidence of 95% */
 
-	/* Known once it is concluded. */
+	/* Known once it is concluded. The report's warnings include them. */
 	struct warnings doubts;	     /* why costs cannot be compared between the sides */
 	struct warnings head_doubts; /* those that hold for the head alone, too */
-	struct warnings warnings;    /* all, doubts included */
 };
 
-/* Borrows the naming. The caller then sets the metrics, `alpha` and each side's `per`. */
-void comparison_init(struct comparison *comparison, const struct naming *naming);
+/* Zeroed, and `size` bytes long. The kind then calls sides_read, and gives the plan its metrics. */
+void *comparison_create(size_t size, const struct report_ops *ops);
+/* For its ops to call. */
 void comparison_deinit(struct comparison *comparison);
-
-/* Adds a side's runs, whose queries the caller gives to the engine. Borrows the paths. */
-void comparison_add_runs(struct comparison *comparison, enum side_name side,
-			 const string_list *paths);
-/* After all runs have been read. Fails if the query of one has. */
+/* For its ops. Reads each run apart. */
+bool comparison_read(struct report *report, const struct context *context, const string_list *paths,
+		     struct error *err);
+/* After that. Fails if the query of a run has. */
 bool comparison_conclude(struct comparison *comparison, struct error *err);
+
+static inline struct warnings *comparison_warnings(const struct comparison *comparison)
+{
+	return (struct warnings *)&comparison->report.query.result.warnings;
+}
+
+/* The table that the ids of rows and stacks refer to. */
+static inline struct frame_table *comparison_names(const struct comparison *comparison)
+{
+	return comparison->plan.grouping.stable;
+}
 
 /* Of the head's first run. */
 const struct event_slot *comparison_event(const struct comparison *comparison);
@@ -44,10 +55,12 @@ bool comparison_can_subtract(const struct comparison *comparison);
 bool comparison_check_match(struct comparison *comparison, size_t metric, struct error *err);
 
 /* These take a side that has runs. The empty row is all that the metric has matched. */
-struct estimate side_cost(const struct side *side, size_t metric, struct path row);
-struct estimate side_share(const struct side *side, size_t metric, struct path row);
+struct estimate side_cost(const struct side *side, size_t metric, struct row_key row,
+			  enum row_measure measure);
+struct estimate side_share(const struct side *side, size_t metric, struct row_key row);
 /* Over all runs, and without blocks. */
-struct sums side_sums(const struct side *side, size_t metric, struct path row);
+struct sums side_sums(const struct side *side, size_t metric, struct row_key row,
+		      enum row_measure measure);
 /* All that was selected, over all runs. */
 struct cost side_total(const struct side *side);
 /* What turns a weight over all runs into a cost: of one run, and for each unit of work. */

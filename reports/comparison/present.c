@@ -9,9 +9,9 @@ void row_names_init(struct row_names *names, const struct comparison *comparison
 		    const struct view *view)
 {
 	*names = (struct row_names){
-		.report = { .query.frames = comparison->stable,
+		.report = { .query.frames = comparison_names(comparison),
 			    .view = *view,
-			    .keeps_parameters = comparison->keeps_parameters },
+			    .keeps_parameters = comparison->report.keeps_parameters },
 		.brief = { &names->report },
 	};
 }
@@ -22,13 +22,13 @@ void row_names_deinit(struct row_names *names)
 	buffer_deinit(&names->text);
 }
 
-void row_names_add(struct row_names *names, struct path row)
+void row_names_add(struct row_names *names, struct row_key row)
 {
 	for (size_t i = 0; i < row.length; i++)
 		brief_names_add(&names->brief, row.ids[i]);
 }
 
-const char *row_names_get(struct row_names *names, struct path row)
+const char *row_names_get(struct row_names *names, struct row_key row)
 {
 	names->text.size = 0;
 	for (size_t i = 0; i < row.length; i++)
@@ -83,7 +83,7 @@ void present_describe_sides(const struct comparison *comparison,
 		buffer_putc(lines, '\n');
 		describe_side(&comparison->sides[name], titles[name], lines);
 	}
-	if (warnings_find(&comparison->warnings, WARN_SINGLE_RUN))
+	if (warnings_find(comparison_warnings(comparison), WARN_SINGLE_RUN))
 		buffer_puts(lines, "\nNoise between runs is unmeasured: there is one run a side.");
 }
 
@@ -113,7 +113,7 @@ void present_change_columns(struct table *table, const char *const titles[SIDE_C
 }
 
 void present_change_cells(const struct comparison *comparison, struct table *table,
-			  const struct change *change)
+			  const struct row_change *change)
 {
 	const char *unit = comparison_event(comparison)->unit;
 	struct interval interval = change_percent_interval(change, comparison->alpha);
@@ -131,7 +131,7 @@ void present_change_cells(const struct comparison *comparison, struct table *tab
 	}
 }
 
-void present_status_cell(struct table *table, const struct change *change)
+void present_status_cell(struct table *table, const struct row_change *change)
 {
 	bool is_on_both = !change->samples[SIDE_BASE] == !change->samples[SIDE_HEAD];
 	bool is_tested = change_has_known_noise(change);
@@ -144,7 +144,7 @@ void present_status_cell(struct table *table, const struct change *change)
 		table_text(table, is_tested && is_on_both ? "noise" : hedged);
 }
 
-enum row_style present_style(const struct change *change)
+enum row_style present_style(const struct row_change *change)
 {
 	if (!change->is_significant)
 		return change_has_known_noise(change) ? ROW_DIM : ROW_PLAIN;
@@ -194,11 +194,11 @@ struct json present_begin_json(const struct comparison *comparison, FILE *out, c
 }
 
 void present_json_path(const struct comparison *comparison, struct json *json, const char *key,
-		       struct path row)
+		       struct row_key row)
 {
 	json_begin_array(json, key);
 	for (size_t i = 0; i < row.length; i++)
-		json_string(json, NULL, frame_table_name(comparison->stable, row.ids[i]));
+		json_string(json, NULL, frame_table_name(comparison_names(comparison), row.ids[i]));
 	json_end_array(json);
 }
 
@@ -211,7 +211,7 @@ void present_json_interval(struct json *json, const char *key, struct interval i
 }
 
 void present_json_change(const struct comparison *comparison, struct json *json,
-			 const struct change *change, const char *const keys[SIDE_COUNT])
+			 const struct row_change *change, const char *const keys[SIDE_COUNT])
 {
 	json_double(json, keys[SIDE_BASE], change->contrast.base.mean);
 	json_double(json, keys[SIDE_HEAD], change->contrast.head.mean);
@@ -228,6 +228,6 @@ void present_json_change(const struct comparison *comparison, struct json *json,
 
 void present_end_json(const struct comparison *comparison, struct json *json)
 {
-	report_json_warnings(json, &comparison->warnings);
+	report_json_warnings(json, comparison_warnings(comparison));
 	json_end_object(json);
 }

@@ -15,9 +15,9 @@ struct row_names {
 void row_names_init(struct row_names *names, const struct comparison *comparison,
 		    const struct view *view);
 void row_names_deinit(struct row_names *names);
-void row_names_add(struct row_names *names, struct path row);
+void row_names_add(struct row_names *names, struct row_key row);
 /* "a > b", until the next call. */
-const char *row_names_get(struct row_names *names, struct path row);
+const char *row_names_get(struct row_names *names, struct row_key row);
 
 /* `titles` is what the command calls the two sides. */
 void present_describe_sides(const struct comparison *comparison,
@@ -29,19 +29,19 @@ void present_sides(const struct comparison *comparison, const struct view *view,
 /* Before, after, the change, and that in percent with its interval. */
 void present_change_columns(struct table *table, const char *const titles[SIDE_COUNT]);
 void present_change_cells(const struct comparison *comparison, struct table *table,
-			  const struct change *change);
+			  const struct row_change *change);
 /* "grew", "appeared, noise" and the like. */
-void present_status_cell(struct table *table, const struct change *change);
-enum row_style present_style(const struct change *change);
+void present_status_cell(struct table *table, const struct row_change *change);
+enum row_style present_style(const struct row_change *change);
 
 /* Opens the object, with the sides at `keys`. */
 struct json present_begin_json(const struct comparison *comparison, FILE *out, const char *command,
 			       const char *const keys[SIDE_COUNT]);
 void present_json_path(const struct comparison *comparison, struct json *json, const char *key,
-		       struct path row);
+		       struct row_key row);
 void present_json_interval(struct json *json, const char *key, struct interval interval);
 /* Into the open object. */
 void present_json_change(const struct comparison *comparison, struct json *json,
-			 const struct change *change, const char *const keys[SIDE_COUNT]);
+			 const struct row_change *change, const char *const keys[SIDE_COUNT]);
 /* Writes the warnings and closes the object. */
 void present_end_json(const struct comparison *comparison, struct json *json);

@@ -4,19 +4,28 @@
 
 #include "base/str.h"
 
-/* A sample's vote, which its frames share. One wild chain of a hundred frames then gets one. */
-enum { VOTE = 1 << 20 };
+/* Each sample has this weight, which its frames share, so that a deep stack counts no more than
+ * another. */
+enum { SAMPLE_WEIGHT = 1 << 20 };
 
 struct frame_use {
 	uint64_t count;
-	uint64_t votes;
+	uint64_t weight;
 };
 
-struct part {
+/* One metric at work on one worker. */
+struct metric_part {
+	struct matcher thread;
+	struct sums whole;
+	struct classifier classifier;
+};
+
+struct run_part {
 	const struct run *run;
-	struct stabilizer stabilizer;
 	ARRAY(struct frame_use) uses; /* by frame id */
-	struct prober *probers;
+	struct stack_writer *stacks;  /* or NULL */
+	frame_list stack;
+	struct metric_part metrics[];
 };
 
 static struct run *run_of(struct query *query)
@@ -47,25 +56,70 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 	run->rate = describe_rate(&query->result.arena, scan);
 	run->blocked = (struct time_range){ MAX(profile->times.from, scan->window.from),
 					    MIN(profile->times.to, scan->window.to) };
-	run->has_blocks = run->projection.needs_index && profile->has_times &&
+
+	bool has_blocks = query->projection.needs_index && profile->has_times &&
 			  time_range_length(run->blocked) >= TIME_BLOCKS;
-	for (size_t i = 0; i < run->metric_count; i++)
-		metric_table_init(&run->tables[i], run->has_blocks);
+	for (struct metric_table *table = run->tables;
+	     table < run->tables + run->plan->metric_count; table++) {
+		row_table_init(&table->rows, 1,
+			       has_blocks ? ROWS_WITH_TIME_BLOCKS : ROWS_WITH_VARIANCE);
+		table->whole = row_table_new_sums(&table->rows);
+	}
 	return true;
 }
 
 static void *begin(struct query *query)
 {
 	const struct run *run = run_of(query);
-	struct part *part = mem_alloc(sizeof(*part));
+	struct run_plan *plan = run->plan;
+	struct run_part *part =
+		mem_zeroed(1, sizeof(*part) + plan->metric_count * sizeof(*part->metrics));
 
-	*part = (struct part){ run,
-			       { query->frames, run->stable },
-			       .probers = mem_zeroed(run->metric_count, sizeof(*part->probers)) };
-	for (size_t i = 0; i < run->metric_count; i++)
-		prober_init(&part->probers[i], &run->metrics[i], &part->stabilizer,
-			    run->has_blocks);
+	part->run = run;
+	part->stacks = plan->stacks ? stack_writer_create(plan->stacks) : NULL;
+	for (size_t i = 0; i < plan->metric_count; i++) {
+		struct metric_part *metric = &part->metrics[i];
+
+		metric->thread = (struct matcher){ plan->metrics[i].thread, query->frames };
+		classifier_init(&metric->classifier, &plan->metrics[i].breakdown,
+				(struct frame_grouper){ &plan->grouping, query->frames },
+				&run->tables[i].rows);
+		metric->whole = row_table_new_sums(&metric->classifier.rows);
+	}
 	return part;
+}
+
+/* A stack's group has the side in its lowest bit, and above that a frame id plus one, or 0. */
+static void keep_stack(struct run_part *part, struct classifier *classifier,
+		       const struct sample *sample)
+{
+	struct frame_grouper *grouper = &classifier->grouper;
+	const uint32_t *frames = sample->frames;
+	size_t root = MIN(classifier->match_level, sample->depth - 1);
+	uint32_t group = FRAME_NONE;
+	size_t depth = 0;
+
+	if (classifier->breakdown->layers)
+		group = classifier->path.items[0];
+	else if (!sample_starts_with_its_thread(sample, grouper->frames))
+		group = frame_grouper_get(grouper, sample->thread);
+	array_reserve(&part->stack, root + 1);
+	for (size_t i = 0; i <= root; i++)
+		if (i == root || !frame_grouper_is_piece(grouper, frames[i], frames[i + 1]))
+			part->stack.items[depth++] = frame_grouper_get(grouper, frames[i]);
+	stack_writer_count(part->stacks, part->stack.items, depth,
+			   (group + 1) << 1 | part->run->is_base, sample->cost);
+}
+
+stack_rows run_take_stacks(struct run_plan *plan)
+{
+	stack_rows rows = stack_table_take_rows(plan->stacks);
+
+	array_for_each (row, &rows) {
+		row->is_base = row->group & 1;
+		row->group = (row->group >> 1) - 1;
+	}
+	return rows;
 }
 
 static unsigned block_of(const struct run *run, uint64_t time)
@@ -77,18 +131,25 @@ static unsigned block_of(const struct run *run, uint64_t time)
 
 static void add(void *state, const struct sample *sample)
 {
-	struct part *part = state;
+	struct run_part *part = state;
 	unsigned block = block_of(part->run, sample->time);
-	uint64_t votes = sample->cost.samples * (VOTE / sample->depth);
+	uint64_t weight = sample->cost.samples * (SAMPLE_WEIGHT / sample->depth);
 
 	for (size_t i = 0; i < sample->depth; i++) {
 		if (sample->frames[i] >= part->uses.count)
 			array_extend(&part->uses, sample->frames[i] + 1);
 		part->uses.items[sample->frames[i]].count += sample->cost.samples;
-		part->uses.items[sample->frames[i]].votes += votes;
+		part->uses.items[sample->frames[i]].weight += weight;
 	}
-	for (size_t i = 0; i < part->run->metric_count; i++)
-		prober_add(&part->probers[i], sample, block);
+	for (size_t i = 0; i < part->run->plan->metric_count; i++) {
+		struct metric_part *metric = &part->metrics[i];
+
+		if (metric->thread.pattern && !matcher_test(&metric->thread, sample->thread))
+			continue;
+		sums_add(&metric->whole, sample->cost, block);
+		if (classifier_add(&metric->classifier, sample, block) && part->stacks)
+			keep_stack(part, &metric->classifier, sample);
+	}
 }
 
 static void count_name(struct name_counts *counts, const struct frame *frame, uint64_t uses)
@@ -99,7 +160,7 @@ static void count_name(struct name_counts *counts, const struct frame *frame, ui
 
 static void count_names(struct run *run, const struct frame *frame, struct frame_use use)
 {
-	count_name(&run->names, frame, use.votes);
+	count_name(&run->names, frame, use.weight);
 	if (!frame->key.binary)
 		return;
 
@@ -111,41 +172,45 @@ static void count_names(struct run *run, const struct frame *frame, struct frame
 static void merge(struct query *query, void *state)
 {
 	struct run *run = run_of(query);
-	struct part *part = state;
+	struct run_part *part = state;
 
-	for (size_t i = 0; i < run->metric_count; i++) {
-		metric_table_merge(&run->tables[i], &part->probers[i].metric_table);
-		prober_deinit(&part->probers[i]);
+	for (size_t i = 0; i < run->plan->metric_count; i++) {
+		const struct metric *question = &run->plan->metrics[i];
+		struct metric_part *metric = &part->metrics[i];
+
+		sums_merge(&run->tables[i].whole, &metric->whole);
+		row_table_merge_part(&run->tables[i].rows, &metric->classifier.rows,
+				     question->omits_match,
+				     question->kind == METRIC_LAYERS ? 1 : SIZE_MAX);
+		matcher_deinit(&metric->thread);
+		classifier_deinit(&metric->classifier);
 	}
 	for (uint32_t id = 0; id < part->uses.count; id++)
 		if (part->uses.items[id].count)
 			count_names(run, frame_table_get(query->frames, id), part->uses.items[id]);
-	stabilizer_deinit(&part->stabilizer);
+	stack_writer_destroy(part->stacks);
 	array_free(&part->uses);
-	free(part->probers);
+	array_free(&part->stack);
 	free(part);
 }
 
-struct run *run_create(const char *path, const struct metric *metrics, size_t metric_count,
-		       struct frame_table *stable, bool is_alone)
+struct run *run_create(const char *path, const struct query *like, struct run_plan *plan,
+		       bool is_base, bool is_alone)
 {
 	struct run *run = mem_alloc(sizeof(*run));
-
-	*run = (struct run){
-		.query.projection = &run->projection,
-		.path = path,
-		.tables = mem_zeroed(metric_count, sizeof(*run->tables)),
-		.metrics = metrics,
-		.metric_count = metric_count,
-		.stable = stable,
-		.projection = { .needs_index = is_alone,
-				.enter = enter,
-				.begin = begin,
-				.add = add,
-				.merge = merge },
+	struct projection projection = {
+		.needs_index = is_alone, .enter = enter, .begin = begin, .add = add, .merge = merge
 	};
-	for (size_t i = 0; i < metric_count; i++)
-		run->projection.needs_callers |= metrics[i].kind == METRIC_CALLEES;
+
+	for (size_t i = 0; i < plan->metric_count; i++)
+		projection.needs_callers |= plan->metrics[i].kind == METRIC_CALLEES;
+	*run = (struct run){
+		.query = query_like(like, projection),
+		.path = path,
+		.tables = mem_zeroed(plan->metric_count, sizeof(*run->tables)),
+		.plan = plan,
+		.is_base = is_base,
+	};
 	return run;
 }
 
@@ -153,8 +218,8 @@ void run_destroy(struct run *run)
 {
 	if (!run)
 		return;
-	for (size_t i = 0; i < run->metric_count; i++)
-		metric_table_deinit(&run->tables[i]);
+	for (size_t i = 0; i < run->plan->metric_count; i++)
+		row_table_deinit(&run->tables[i].rows);
 	free(run->tables);
 	interner_deinit(&run->binaries);
 	array_free(&run->names_by_binary);

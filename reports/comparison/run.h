@@ -1,6 +1,7 @@
 /* One recording of a comparison: the projection that puts all metrics to it in one reading. */
 #pragma once
 
+#include "profile/stack_table.h"
 #include "query/query.h"
 #include "reports/comparison/metric.h"
 
@@ -10,8 +11,20 @@ struct name_counts {
 	uint64_t unresolved;
 };
 
+/* What all runs of a comparison share. */
+struct run_plan {
+	const struct metric *metrics; /* borrowed */
+	size_t metric_count;
+	struct frame_grouping grouping; /* by stable name */
+	/*
+	 * NULL, or where the stacks of the one metric go, from its match down and in stable frames.
+	 * Their group is the thread or layer; see run_take_stacks.
+	 */
+	struct stack_table *stacks;
+};
+
 struct run {
-	struct query query; /* the caller gives it its frames and settings */
+	struct query query;
 	const char *path;
 	struct metric_table *tables; /* by metric */
 
@@ -22,18 +35,21 @@ struct run {
 	struct interner binaries; /* without their folders */
 	ARRAY(struct name_counts) names_by_binary; /* with frames counted as they occur */
 
-	const struct metric *metrics;
-	size_t metric_count;
-	struct frame_table *stable;
-	bool has_blocks;
-	struct time_range blocked; /* what the blocks divide */
-	struct projection projection;
+	struct run_plan *plan;
+	bool is_base;
+	struct time_range blocked; /* what the time blocks divide */
 };
 
-/* Borrows everything. A run that `is_alone` on its side also measures its time blocks. */
-struct run *run_create(const char *path, const struct metric *metrics, size_t metric_count,
-		       struct frame_table *stable, bool is_alone);
+/*
+ * Asks what `like` asks, and borrows everything. A run that `is_alone` on its side also measures
+ * its time blocks.
+ */
+struct run *run_create(const char *path, const struct query *like, struct run_plan *plan,
+		       bool is_base, bool is_alone);
 void run_destroy(struct run *run);
+
+/* The stacks of all runs, with the rows of the base marked. The caller frees the array. */
+stack_rows run_take_stacks(struct run_plan *plan);
 
 static inline const struct event_total *run_total(const struct run *run)
 {

@@ -2,30 +2,21 @@
 
 #include <math.h>
 
+#include "reports/comparison/sides.h"
+#include "reports/diff/findings.h"
+#include "reports/layers.h"
+#include "reports/split.h"
+#include "reports/top.h"
 #include "reports/wording.h"
-
-static change_list measure_own_costs(struct diff *diff, const change_list *totals)
-{
-	const struct comparison *comparison = diff->comparison;
-	uint32_t self_mark = frame_table_mark(comparison->stable, SELF_NAME);
-	change_list changes = { 0 };
-
-	array_for_each (total, totals) {
-		uint32_t ids[] = { total->row.ids[0], self_mark };
-		struct path row = { arena_copy(&diff->self_rows, ids, sizeof(ids)), COUNT_OF(ids) };
-
-		array_push(&changes, change_measure(comparison, 0, row));
-	}
-	changes_correct(&changes, comparison->alpha);
-	return changes;
-}
 
 static void measure_rows(struct diff *diff, bool has_self)
 {
-	change_list totals = changes_measure(diff->comparison, 0, has_self ? 1 : SIZE_MAX);
-	change_list own = has_self ? measure_own_costs(diff, &totals) : (change_list){ 0 };
+	change_list totals = changes_measure(&diff->comparison, 0, MEASURE_TOTAL);
+	change_list own =
+		has_self ? changes_measure(&diff->comparison, 0, MEASURE_SELF) : (change_list){ 0 };
 
-	changes_correct(&totals, diff->comparison->alpha);
+	changes_correct(&totals, diff->comparison.alpha);
+	changes_correct(&own, diff->comparison.alpha);
 	array_extend(&diff->rows, totals.count);
 	for (size_t i = 0; i < totals.count; i++)
 		diff->rows.items[i].total = totals.items[i];
@@ -35,7 +26,7 @@ static void measure_rows(struct diff *diff, bool has_self)
 	array_free(&own);
 }
 
-static int larger_first(const struct change *a, const struct change *b)
+static int larger_first(const struct row_change *a, const struct row_change *b)
 {
 	return COMPARE(fabs(change_amount(b)), fabs(change_amount(a)));
 }
@@ -49,15 +40,17 @@ static int compare_rows(const void *left, const void *right, void *context)
 
 	if (!order)
 		order = larger_first(&a->total, &b->total);
-	return order ? order : change_compare_rows(&a->total, &b->total, diff->comparison->stable);
+	return order ? order :
+		       change_compare_rows(&a->total, &b->total,
+					   comparison_names(&diff->comparison));
 }
 
-static const struct change *largest_regression(const struct diff *diff)
+static const struct row_change *largest_regression(const struct diff *diff)
 {
-	const struct change *largest = NULL;
+	const struct row_change *largest = NULL;
 
 	array_for_each (row, &diff->rows) {
-		const struct change *change = &row->total;
+		const struct row_change *change = &row->total;
 
 		if ((change->is_significant || !change_has_known_noise(change)) &&
 		    change_amount(change) > (largest ? change_amount(largest) : 0))
@@ -74,13 +67,13 @@ static size_t position_of_rows(enum metric_kind kind)
 	return kind == METRIC_LAYERS ? 0 : 2; /* callees follow the thread and the match */
 }
 
-bool diff_init(struct diff *diff, struct comparison *comparison, bool ranks_by_total,
-	       struct error *err)
+static bool conclude(struct report *report, struct error *err)
 {
-	enum metric_kind kind = comparison->metrics->kind;
+	struct diff *diff = REPORT_OF(struct diff, report);
+	struct comparison *comparison = &diff->comparison;
+	enum metric_kind kind = diff->metric.kind;
 
-	*diff = (struct diff){ comparison, kind == METRIC_FUNCTIONS && !ranks_by_total };
-	if (!comparison_check_match(comparison, 0, err))
+	if (!comparison_conclude(comparison, err) || !comparison_check_match(comparison, 0, err))
 		return false;
 	if (!comparison_can_subtract(comparison)) {
 		const struct warning *unlike =
@@ -91,24 +84,108 @@ bool diff_init(struct diff *diff, struct comparison *comparison, bool ranks_by_t
 				 unlike ? ": " : "", unlike ? message : "");
 	}
 
-	diff->overall = change_measure(comparison, 0, (struct path){ 0 });
+	diff->overall = change_measure(comparison, 0, (struct row_key){ 0 }, MEASURE_TOTAL);
 	measure_rows(diff, kind == METRIC_FUNCTIONS);
 	if (diff->rows.count)
 		qsort_r(diff->rows.items, diff->rows.count, sizeof(*diff->rows.items), compare_rows,
 			diff);
-	stack_pairs_init(&diff->stacks, comparison, 0);
+	diff->stacks = run_take_stacks(&comparison->plan);
 
-	const struct change *largest = largest_regression(diff);
+	const struct row_change *largest = largest_regression(diff);
 	if (largest)
-		diff->regression_path = regression_path_find(&diff->stacks, comparison->stable,
-							     largest->row, position_of_rows(kind));
+		diff->regression = regression_path_find(comparison, &diff->stacks, largest->row,
+							position_of_rows(kind));
 	return true;
 }
 
-void diff_deinit(struct diff *diff)
+static void deinit(struct report *report)
 {
+	struct diff *diff = REPORT_OF(struct diff, report);
+
 	array_free(&diff->rows);
-	array_free(&diff->regression_path);
-	stack_pairs_deinit(&diff->stacks);
-	arena_deinit(&diff->self_rows);
+	array_free(&diff->regression);
+	array_free(&diff->stacks);
+	comparison_deinit(&diff->comparison);
+	layers_deinit(&diff->layers);
+}
+
+static bool find_base(struct side *sides, struct error *err)
+{
+	string_list *before = &sides[SIDE_BASE].paths;
+	string_list *after = &sides[SIDE_HEAD].paths;
+
+	if (before->count)
+		return true;
+	if (after->count != 2)
+		return error_set(err, ERROR_USAGE,
+				 "diff needs two sides: BEFORE AFTER, or BEFORE... --vs AFTER...");
+	array_push(before, after->items[0]);
+	after->items[0] = after->items[--after->count];
+	return true;
+}
+
+static bool refuse_mixed_options(const struct args *args, struct error *err)
+{
+	bool splits = args_flag(args, "split");
+	bool has_layers = args_flag(args, "rules");
+
+	if (splits && has_layers)
+		return error_set(err, ERROR_USAGE, "give --split or --rules, not both");
+	if (args_flag(args, "depth") && !splits)
+		return error_set(err, ERROR_USAGE, "--depth needs --split");
+	if (args_flag(args, "any-frame") && !has_layers)
+		return error_set(err, ERROR_USAGE, "--any-frame needs --rules");
+	if (args_flag(args, "sort") && (splits || has_layers))
+		return error_set(err, ERROR_USAGE,
+				 "--sort is for functions, not --split or --rules");
+	return true;
+}
+
+static bool read_metric(struct diff *diff, struct request *request, struct error *err)
+{
+	static const char *const orders[] = { "self", "total", NULL };
+	const struct args *args = &request->args;
+	const char *rules = args_string(args, "rules");
+	struct pattern *split;
+	int ranks_by_total = false;
+	size_t depth = 1;
+
+	if (!refuse_mixed_options(args, err) ||
+	    !args_choice(args, "sort", orders, &ranks_by_total, err) ||
+	    !args_count(args, "depth", 1, UINT32_MAX, &depth, err) ||
+	    !settings_pattern_option(&request->settings, args, "split", PATTERN_FOR_FRAMES, &split,
+				     err) ||
+	    (rules && !layers_load(&diff->layers, rules, err)))
+		return false;
+	if (split)
+		diff->metric = (struct metric){ METRIC_CALLEES, split_breakdown(split, depth),
+						.omits_match = true };
+	else if (rules)
+		diff->metric =
+			(struct metric){ METRIC_LAYERS, layers_breakdown(&diff->layers, args) };
+	else
+		diff->metric = (struct metric){ METRIC_FUNCTIONS, top_breakdown() };
+	diff->ranks_by_self = diff->metric.kind == METRIC_FUNCTIONS && !ranks_by_total;
+	return true;
+}
+
+struct report *diff_create(struct request *request, struct error *err)
+{
+	static const struct report_file files[] = { { "folded", diff_write_folded },
+						    { "flame", diff_write_flame },
+						    { 0 } };
+	static const struct report_ops ops = { .read = comparison_read,
+					       .conclude = conclude,
+					       .print = diff_print,
+					       .deinit = deinit,
+					       .files = files };
+	struct diff *diff = comparison_create(sizeof(*diff), &ops);
+	struct comparison *comparison = &diff->comparison;
+
+	comparison->plan.metrics = &diff->metric;
+	comparison->plan.metric_count = 1;
+	comparison->plan.stacks = stack_table_create();
+	return report_if(&comparison->report, sides_read(comparison, request, err) &&
+						      find_base(comparison->sides, err) &&
+						      read_metric(diff, request, err));
 }

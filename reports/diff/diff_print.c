@@ -1,4 +1,4 @@
-#include "reports/diff/diff.h"
+#include "reports/diff/findings.h"
 
 #include <math.h>
 
@@ -12,19 +12,19 @@ static const char *const KEYS[SIDE_COUNT] = { "before", "after" };
 
 static enum metric_kind kind_of(const struct diff *diff)
 {
-	return diff->comparison->metrics->kind;
+	return diff->metric.kind;
 }
 
 static bool ends_in_self(const struct diff *diff)
 {
-	const struct frame *last = frame_table_get(diff->comparison->stable,
-						   array_last(&diff->regression_path)->frame);
-	return last->key.flags & FRAME_MARK && diff->regression_path.count > 1;
+	const struct frame *last = frame_table_get(comparison_names(&diff->comparison),
+						   array_last(&diff->regression)->frame);
+	return last->key.flags & FRAME_MARK && diff->regression.count > 1;
 }
 
 static const struct regression_step *culprit_of(const struct diff *diff)
 {
-	return array_last(&diff->regression_path) - ends_in_self(diff);
+	return array_last(&diff->regression) - ends_in_self(diff);
 }
 
 /* The sums of the rows that a view leaves out. Functions' totals overlap, and have no sum. */
@@ -35,7 +35,7 @@ static struct regression_step rest_of(const struct diff *diff, size_t shown)
 	if (kind_of(diff) == METRIC_FUNCTIONS && !diff->ranks_by_self)
 		return (struct regression_step){ FRAME_NONE, NAN, NAN };
 	for (size_t i = shown; i < diff->rows.count; i++) {
-		const struct change *change = diff_ranked_change(diff, &diff->rows.items[i]);
+		const struct row_change *change = diff_ranked_change(diff, &diff->rows.items[i]);
 
 		rest.before += change->contrast.base.mean;
 		rest.after += change->contrast.head.mean;
@@ -44,21 +44,21 @@ static struct regression_step rest_of(const struct diff *diff, size_t shown)
 }
 
 static void write_change(const struct diff *diff, struct json *json, const char *key,
-			 const struct change *change)
+			 const struct row_change *change)
 {
 	json_begin_object(json, key);
-	present_json_change(diff->comparison, json, change, KEYS);
+	present_json_change(&diff->comparison, json, change, KEYS);
 	json_end_object(json);
 }
 
 static void write_row(const struct diff *diff, struct json *json, const struct diff_row *row)
 {
-	const struct comparison *comparison = diff->comparison;
+	const struct comparison *comparison = &diff->comparison;
 
 	json_begin_object(json, NULL);
 	if (kind_of(diff) == METRIC_FUNCTIONS) {
 		json_string(json, "name",
-			    frame_table_name(comparison->stable, *row->total.row.ids));
+			    frame_table_name(comparison_names(comparison), *row->total.row.ids));
 		write_change(diff, json, "self", &row->self);
 		write_change(diff, json, "total", &row->total);
 	} else {
@@ -75,18 +75,18 @@ static void write_costs(struct json *json, struct regression_step step)
 	json_double(json, "change", step.after - step.before);
 }
 
-static void write_trail(const struct diff *diff, struct json *json)
+static void write_regression(const struct diff *diff, struct json *json)
 {
-	const struct frame_table *stable = diff->comparison->stable;
+	const struct frame_table *stable = comparison_names(&diff->comparison);
 
-	if (!diff->regression_path.count) {
+	if (!diff->regression.count) {
 		json_null(json, "regression");
 		return;
 	}
 	json_begin_object(json, "regression");
 	json_string(json, "culprit", frame_table_name(stable, culprit_of(diff)->frame));
 	json_begin_array(json, "trail");
-	array_for_each (step, &diff->regression_path) {
+	array_for_each (step, &diff->regression) {
 		json_begin_object(json, NULL);
 		json_string(json, "name", frame_table_name(stable, step->frame));
 		write_costs(json, *step);
@@ -98,7 +98,7 @@ static void write_trail(const struct diff *diff, struct json *json)
 
 static void print_json(const struct diff *diff, FILE *out, size_t shown)
 {
-	struct json json = present_begin_json(diff->comparison, out, "diff", KEYS);
+	struct json json = present_begin_json(&diff->comparison, out, "diff", KEYS);
 
 	write_change(diff, &json, "overall", &diff->overall);
 	json_begin_array(&json, "rows");
@@ -111,11 +111,11 @@ static void print_json(const struct diff *diff, FILE *out, size_t shown)
 		write_costs(&json, rest_of(diff, shown));
 		json_end_object(&json);
 	}
-	write_trail(diff, &json);
-	present_end_json(diff->comparison, &json);
+	write_regression(diff, &json);
+	present_end_json(&diff->comparison, &json);
 }
 
-static const char *noise_note(const struct change *change)
+static const char *noise_note(const struct row_change *change)
 {
 	if (!change_has_known_noise(change))
 		return ", with unknown noise";
@@ -124,8 +124,8 @@ static const char *noise_note(const struct change *change)
 
 static void print_heading(const struct diff *diff, const struct view *view)
 {
-	const struct comparison *comparison = diff->comparison;
-	const struct change *overall = &diff->overall;
+	const struct comparison *comparison = &diff->comparison;
+	const struct row_change *overall = &diff->overall;
 	struct interval interval = change_percent_interval(overall, comparison->alpha);
 	const char *unit = comparison_event(comparison)->unit;
 	AUTO_FREE char *percents =
@@ -136,7 +136,7 @@ static void print_heading(const struct diff *diff, const struct view *view)
 
 	if (kind_of(diff) == METRIC_CALLEES)
 		view_heading(view, "Changes in the callees of %s",
-			     pattern_describe(comparison->metrics->match));
+			     pattern_describe(comparison->plan.metrics->breakdown.match));
 	else if (kind_of(diff) == METRIC_LAYERS)
 		view_heading(view, "Changes by layer");
 	else
@@ -181,7 +181,7 @@ static void add_rest(const struct diff *diff, struct table *table, size_t shown)
 
 	table_add_row(table, ROW_DIM);
 	if (!isnan(rest.before)) {
-		add_costs(table, rest, comparison_event(diff->comparison)->unit);
+		add_costs(table, rest, comparison_event(&diff->comparison)->unit);
 		blanks -= COST_COLUMNS;
 	}
 	while (blanks--)
@@ -196,16 +196,16 @@ static void print_rows(const struct diff *diff, const struct view *view, struct 
 
 	add_columns(diff, table);
 	for (const struct diff_row *row = diff->rows.items; row < diff->rows.items + shown; row++) {
-		const struct change *change = diff_ranked_change(diff, row);
+		const struct row_change *change = diff_ranked_change(diff, row);
 
 		table_add_row(table, present_style(change));
-		present_change_cells(diff->comparison, table, change);
+		present_change_cells(&diff->comparison, table, change);
 		present_status_cell(table, change);
 		if (kind_of(diff) == METRIC_FUNCTIONS)
 			table_cost_change(
 				table,
 				change_amount(diff->ranks_by_self ? &row->total : &row->self),
-				comparison_event(diff->comparison)->unit);
+				comparison_event(&diff->comparison)->unit);
 		table_text(table, row_names_get(names, row->total.row));
 	}
 	if (shown < diff->rows.count)
@@ -214,14 +214,15 @@ static void print_rows(const struct diff *diff, const struct view *view, struct 
 	table_destroy(table);
 }
 
-static struct path path_of(const struct regression_step *step)
+static struct row_key path_of(const struct regression_step *step)
 {
-	return (struct path){ &step->frame, 1 };
+	return (struct row_key){ &step->frame, 1 };
 }
 
-static void print_trail(const struct diff *diff, const struct view *view, struct row_names *names)
+static void print_regression(const struct diff *diff, const struct view *view,
+			     struct row_names *names)
 {
-	size_t first = saturating_sub(diff->regression_path.count, REGRESSION_STEPS_SHOWN);
+	size_t first = saturating_sub(diff->regression.count, REGRESSION_STEPS_SHOWN);
 	struct table *table = table_create(view);
 
 	view_heading(view, "The largest regression leads to %s%s",
@@ -232,20 +233,22 @@ static void print_trail(const struct diff *diff, const struct view *view, struct
 	table_add_column(table, (struct column){ "Change", "change", COLUMN_NUMBER });
 	table_add_column(table, (struct column){ first ? "End of the call path" : "Call path",
 						 "name", COLUMN_NAME });
-	for (size_t i = first; i < diff->regression_path.count; i++) {
-		const struct regression_step *step = &diff->regression_path.items[i];
+	for (size_t i = first; i < diff->regression.count; i++) {
+		const struct regression_step *step = &diff->regression.items[i];
 		AUTO_FREE char *indent = mem_printf("%*s", (int)(i - first), "");
 
 		table_add_row(table, step == culprit_of(diff) ? ROW_BAD : ROW_PLAIN);
-		add_costs(table, *step, comparison_event(diff->comparison)->unit);
+		add_costs(table, *step, comparison_event(&diff->comparison)->unit);
 		table_indented(table, indent, row_names_get(names, path_of(step)));
 	}
 	table_print(table);
 	table_destroy(table);
 }
 
-void diff_print(const struct diff *diff, const struct view *view)
+void diff_print(struct report *report)
 {
+	const struct diff *diff = REPORT_OF(struct diff, report);
+	const struct view *view = &report->view;
 	size_t shown = MIN(diff->rows.count, view->top);
 	struct row_names names;
 
@@ -253,18 +256,18 @@ void diff_print(const struct diff *diff, const struct view *view)
 		print_json(diff, view->out, shown);
 		return;
 	}
-	row_names_init(&names, diff->comparison, view);
+	row_names_init(&names, &diff->comparison, view);
 	for (size_t i = 0; i < shown; i++)
 		row_names_add(&names, diff->rows.items[i].total.row);
-	array_for_each (step, &diff->regression_path)
+	array_for_each (step, &diff->regression)
 		row_names_add(&names, path_of(step));
 
 	print_heading(diff, view);
 	print_rows(diff, view, &names, shown);
 	view_blank_line(view);
-	if (!diff->regression_path.count)
+	if (!diff->regression.count)
 		view_line(view, "No total cost has grown beyond noise.");
 	else if (view->format != FORMAT_CSV)
-		print_trail(diff, view, &names);
+		print_regression(diff, view, &names);
 	row_names_deinit(&names);
 }

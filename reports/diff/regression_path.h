@@ -1,7 +1,7 @@
 /* Follows a regression through the call tree, to the deepest frame that explains it. */
 #pragma once
 
-#include "reports/diff/stack_pairs.h"
+#include "reports/comparison/comparison.h"
 
 /* In place of a position: at the outermost frame of that name. */
 #define REGRESSION_ANYWHERE SIZE_MAX
@@ -20,5 +20,5 @@ typedef ARRAY(struct regression_step) regression_path;
  * Starts at the end of `row`, in the stacks that have it at `position`. From there it takes the
  * caller, and the callee, that has grown most, for as long as that holds most of the row's growth.
  */
-regression_path regression_path_find(const struct stack_pairs *pairs, struct frame_table *stable,
-				     struct path row, size_t position);
+regression_path regression_path_find(const struct comparison *comparison, const stack_rows *stacks,
+				     struct row_key row, size_t position);

@@ -13,8 +13,9 @@ enum {
 	NANOSECONDS_PER_MILLISECOND = 1000000,
 };
 
-struct writer {
+struct firefox_writer {
 	const struct stack_report *source;
+	const struct machine_facts *machine;
 	struct json json;
 	bool weights_are_times;
 	uint64_t interval;
@@ -22,13 +23,13 @@ struct writer {
 	uint64_t timeless;	/* samples that were left out */
 };
 
-static bool is_timed_wait(const struct writer *writer, const struct timed_sample *sample)
+static bool is_timed_wait(const struct firefox_writer *writer, const struct timed_sample *sample)
 {
 	return writer->weights_are_times &&
-	       stack_log_get(&writer->source->log, sample->stack).origin.is_wait;
+	       stack_report_origin(writer->source, sample->origin)->is_wait;
 }
 
-static void choose_intervals(struct writer *writer, const track_list *tracks)
+static void choose_intervals(struct firefox_writer *writer, const track_list *tracks)
 {
 	struct cost running = { 0 };
 	uint64_t waiting = 0;
@@ -73,8 +74,8 @@ static void write_sample(struct json *json, uint32_t stack, uint64_t time)
 }
 
 /* At the ticks of one clock, so that short waits count in proportion too. */
-static void write_wait(struct writer *writer, uint32_t stack, const struct timed_sample *wait,
-		       uint64_t latest_time)
+static void write_wait(struct firefox_writer *writer, uint32_t stack,
+		       const struct timed_sample *wait, uint64_t latest_time)
 {
 	uint64_t step = writer->wait_interval;
 	uint64_t end = saturating_add(wait->time, wait->weight);
@@ -84,7 +85,7 @@ static void write_wait(struct writer *writer, uint32_t stack, const struct timed
 		write_sample(&writer->json, stack, MIN(tick, latest_time));
 }
 
-static void write_samples(struct writer *writer, const struct track *track,
+static void write_samples(struct firefox_writer *writer, const struct track *track,
 			  struct gecko_tables *tables)
 {
 	static const char *const columns[] = { "stack", "time", "responsiveness", NULL };
@@ -96,16 +97,16 @@ static void write_samples(struct writer *writer, const struct track *track,
 		if (sample->time >= TIME_MADE_UP)
 			writer->timeless++;
 		else if (is_timed_wait(writer, sample))
-			write_wait(writer, gecko_tables_stack(tables, sample->stack), sample,
+			write_wait(writer, gecko_tables_stack(tables, sample), sample,
 				   is_last ? UINT64_MAX : sample[1].time);
 		else
-			write_sample(&writer->json, gecko_tables_stack(tables, sample->stack),
+			write_sample(&writer->json, gecko_tables_stack(tables, sample),
 				     sample->time);
 	}
 	gecko_end_table(&writer->json);
 }
 
-static void write_markers(struct writer *writer, const struct track *track,
+static void write_markers(struct firefox_writer *writer, const struct track *track,
 			  struct gecko_tables *tables)
 {
 	static const char *const columns[] = { "name",	   "startTime", "endTime", "phase",
@@ -128,12 +129,11 @@ static void write_markers(struct writer *writer, const struct track *track,
 	gecko_end_table(json);
 }
 
-static void write_thread(struct writer *writer, const struct track *track)
+static void write_thread(struct firefox_writer *writer, const struct track *track)
 {
 	struct json *json = &writer->json;
-	struct gecko_tables tables;
+	struct gecko_tables tables = { .source = writer->source };
 
-	gecko_tables_init(&tables, writer->source);
 	json_begin_object(json, NULL);
 	json_signed(json, "tid", track->tid);
 	json_signed(json, "pid", track->pid);
@@ -154,7 +154,7 @@ static void write_empty_array(struct json *json, const char *key)
 	json_end_array(json);
 }
 
-static void write_meta(struct writer *writer)
+static void write_meta(struct firefox_writer *writer)
 {
 	const struct stack_report *source = writer->source;
 	AUTO_FREE char *subject = stack_report_subject(source);
@@ -163,8 +163,9 @@ static void write_meta(struct writer *writer)
 	json_begin_object(json, "meta");
 	write_time(json, "interval", writer->interval);
 	json_unsigned(json, "processType", 0);
-	json_string(json, "product", source->command_line ? source->command_line : subject);
-	json_string(json, "device", source->device);
+	json_string(json, "product",
+		    writer->machine->command_line ? writer->machine->command_line : subject);
+	json_string(json, "device", writer->machine->device);
 	json_unsigned(json, "stackwalk", 1);
 	json_unsigned(json, "debug", 0);
 	json_unsigned(json, "gcpoison", 0);
@@ -175,11 +176,11 @@ static void write_meta(struct writer *writer)
 	json_bool(json, "presymbolicated", true);
 	gecko_write_categories(json);
 	write_empty_array(json, "markerSchema");
-	json_string(json, "abi", source->arch);
+	json_string(json, "abi", writer->machine->arch);
 	json_end_object(json);
 }
 
-static void add_warnings(const struct writer *writer, struct warnings *warnings)
+static void add_warnings(const struct firefox_writer *writer, struct warnings *warnings)
 {
 	if (writer->wait_interval > writer->interval)
 		warn(warnings, WARN_THINNED_WAITS, .amount = writer->wait_interval);
@@ -187,11 +188,12 @@ static void add_warnings(const struct writer *writer, struct warnings *warnings)
 		warn(warnings, WARN_TIMELESS_SAMPLES, .count = writer->timeless);
 }
 
-void firefox_write(struct stack_report *source, const track_list *tracks, FILE *out)
+void firefox_write(struct stack_report *source, const struct machine_facts *machine,
+		   const track_list *tracks, FILE *out)
 {
-	struct writer writer = { source,
-				 { out },
-				 str_equal(report_total(&source->report)->event.unit, "ns") };
+	struct firefox_writer writer = {
+		source, machine, { out }, str_equal(report_total(&source->report)->event.unit, "ns")
+	};
 	struct json *json = &writer.json;
 
 	choose_intervals(&writer, tracks);

@@ -2,18 +2,12 @@
 
 #include "base/str.h"
 
-void gecko_tables_init(struct gecko_tables *tables, const struct stack_report *source)
-{
-	*tables = (struct gecko_tables){ source };
-	trie_init(&tables->stacks);
-}
-
 void gecko_tables_deinit(struct gecko_tables *tables)
 {
 	interner_deinit(&tables->strings);
 	array_free(&tables->frames);
 	map_deinit(&tables->frame_plus_one);
-	trie_deinit(&tables->stacks);
+	prefix_table_deinit(&tables->stacks);
 	map_deinit(&tables->node_by_stack);
 }
 
@@ -62,19 +56,19 @@ static uint32_t add_frame(struct gecko_tables *tables, uint32_t id, bool is_wait
 	return (uint32_t)*known - 1;
 }
 
-uint32_t gecko_tables_stack(struct gecko_tables *tables, uint32_t stack)
+uint32_t gecko_tables_stack(struct gecko_tables *tables, const struct timed_sample *sample)
 {
-	uint64_t *node = map_at(&tables->node_by_stack, stack);
+	const struct stack *stack = sample->stack;
+	bool is_wait = stack_report_origin(tables->source, sample->origin)->is_wait;
+	uint64_t *node = map_at(&tables->node_by_stack, map_pair(stack->id, is_wait));
 
-	if (*node == TRIE_ROOT) {
-		struct logged_stack logged = stack_log_get(&tables->source->log, stack);
-
-		/* A sample has the category of its leaf. */
-		for (size_t i = logged.depth; i--;)
-			*node = trie_child(&tables->stacks, (uint32_t)*node,
-					   add_frame(tables, logged.frames[i],
-						     i == 0 && logged.origin.is_wait));
-	}
+	if (*node != PREFIX_EMPTY)
+		return (uint32_t)*node - 1;
+	/* A sample has the category of its leaf. */
+	for (size_t i = 0; i < stack->depth; i++)
+		*node = prefix_table_add(
+			&tables->stacks, (uint32_t)*node,
+			add_frame(tables, stack_frame(stack, i), is_wait && i + 1 == stack->depth));
 	return (uint32_t)*node - 1;
 }
 
@@ -122,11 +116,9 @@ static void write_stacks(const struct gecko_tables *tables, struct json *json)
 	static const char *const columns[] = { "prefix", "frame", "category", NULL };
 
 	gecko_begin_table(json, "stackTable", columns);
-	for (size_t i = TRIE_ROOT + 1; i < tables->stacks.nodes.count; i++) {
-		const struct trie_node *node = &tables->stacks.nodes.items[i];
-
+	array_for_each (node, &tables->stacks.prefixes) {
 		json_begin_array(json, NULL);
-		if (node->parent == TRIE_ROOT)
+		if (node->parent == PREFIX_EMPTY)
 			json_null(json, NULL);
 		else
 			json_unsigned(json, NULL, node->parent - 1);

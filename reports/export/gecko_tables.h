@@ -1,8 +1,8 @@
 /* One thread's strings, frames and stacks, as the Firefox Profiler's Gecko format has them. */
 #pragma once
 
-#include "profile/trie.h"
-#include "reports/shared/stack_log.h"
+#include "base/prefix_table.h"
+#include "reports/shared/stack_report.h"
 
 /* Those of simpleperf, in its order. */
 enum gecko_category {
@@ -22,20 +22,20 @@ struct gecko_frame {
 	enum gecko_category category;
 };
 
+/* Start with { source }. */
 struct gecko_tables {
 	const struct stack_report *source;
 	struct interner strings;
 	ARRAY(struct gecko_frame) frames;
 	struct map frame_plus_one; /* by function and category */
-	struct trie stacks;
+	struct prefix_table stacks;
 	struct map node_by_stack;
 };
 
-void gecko_tables_init(struct gecko_tables *tables, const struct stack_report *source);
 void gecko_tables_deinit(struct gecko_tables *tables);
 
-/* The row in the stack table of one of the log's stacks. */
-uint32_t gecko_tables_stack(struct gecko_tables *tables, uint32_t stack);
+/* The row in the stack table of a sample's stack. */
+uint32_t gecko_tables_stack(struct gecko_tables *tables, const struct timed_sample *sample);
 /* Into the open thread. */
 void gecko_tables_write(const struct gecko_tables *tables, struct json *json);
 

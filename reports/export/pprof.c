@@ -36,7 +36,7 @@ enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_SYSTEM_NAME, FUNCTION_FILE };
 
-struct writer {
+struct pprof_writer {
 	const struct stack_report *source;
 	const struct frame_table *frames;
 	struct proto_stream stream;
@@ -45,7 +45,9 @@ struct writer {
 	struct interner functions;
 	struct interner locations;
 	uint32_t *lone_locations; /* by frame: its location without inlined calls, once known */
+	uint32_t *ranks; /* by frame: its place in an order by names, the same in every run */
 	struct rounding rounding;
+	frame_list frames_of_sample;
 	struct buffer sample;
 	struct buffer field; /* of the sample */
 };
@@ -59,13 +61,13 @@ static bool is_new(struct interner *table, const void *key, size_t size, uint32_
 	return *id > count;
 }
 
-static void put_entry(struct writer *writer, unsigned table, struct buffer *entry)
+static void put_entry(struct pprof_writer *writer, unsigned table, struct buffer *entry)
 {
 	proto_put_bytes(&writer->stream.message, table, entry);
 	proto_stream_advance(&writer->stream);
 }
 
-static uint32_t string_of(struct writer *writer, const char *text)
+static uint32_t string_of(struct pprof_writer *writer, const char *text)
 {
 	uint32_t id;
 
@@ -79,7 +81,7 @@ static uint32_t string_of(struct writer *writer, const char *text)
 	return id - 1;
 }
 
-static uint32_t mapping_of(struct writer *writer, const struct frame *frame)
+static uint32_t mapping_of(struct pprof_writer *writer, const struct frame *frame)
 {
 	AUTO_BUFFER struct buffer entry = { 0 };
 	uint32_t id;
@@ -96,7 +98,7 @@ static uint32_t mapping_of(struct writer *writer, const struct frame *frame)
 	return id;
 }
 
-static uint32_t function_of(struct writer *writer, const struct frame *frame)
+static uint32_t function_of(struct pprof_writer *writer, const struct frame *frame)
 {
 	AUTO_BUFFER struct buffer entry = { 0 };
 	uint32_t id;
@@ -112,7 +114,7 @@ static uint32_t function_of(struct writer *writer, const struct frame *frame)
 }
 
 /* `frames` are inlined calls, innermost first, and then the function that holds them. */
-static uint32_t location_of(struct writer *writer, const uint32_t *frames, size_t count)
+static uint32_t location_of(struct pprof_writer *writer, const uint32_t *frames, size_t count)
 {
 	uint32_t id;
 
@@ -136,7 +138,7 @@ static uint32_t location_of(struct writer *writer, const uint32_t *frames, size_
 	return id;
 }
 
-static bool is_inlined_into(const struct writer *writer, uint32_t callee, uint32_t caller)
+static bool is_inlined_into(const struct pprof_writer *writer, uint32_t callee, uint32_t caller)
 {
 	const struct frame *frame = frame_table_get(writer->frames, callee);
 
@@ -144,14 +146,15 @@ static bool is_inlined_into(const struct writer *writer, uint32_t callee, uint32
 	       frame->binary_id == frame_table_get(writer->frames, caller)->binary_id;
 }
 
-static void put_locations(struct writer *writer, struct logged_stack stack)
+static void put_locations(struct pprof_writer *writer, const struct stack *stack)
 {
-	for (size_t at = 0, count; at < stack.depth; at += count) {
-		const uint32_t *frames = stack.frames + at;
+	stack_unfold(stack, &writer->frames_of_sample);
+	for (size_t at = 0, count; at < stack->depth; at += count) {
+		const uint32_t *frames = writer->frames_of_sample.items + at;
 		uint32_t *lone = &writer->lone_locations[*frames];
 
 		count = 1;
-		while (at + count < stack.depth &&
+		while (at + count < stack->depth &&
 		       is_inlined_into(writer, frames[count - 1], frames[count]))
 			count++;
 		if (count == 1 && !*lone)
@@ -162,14 +165,14 @@ static void put_locations(struct writer *writer, struct logged_stack stack)
 	proto_put_bytes(&writer->sample, SAMPLE_LOCATIONS, &writer->field);
 }
 
-static void put_label(struct writer *writer, const char *key, unsigned kind, uint32_t value)
+static void put_label(struct pprof_writer *writer, const char *key, unsigned kind, uint32_t value)
 {
 	proto_put_number(&writer->field, LABEL_KEY, string_of(writer, key));
 	proto_put_number(&writer->field, kind, value);
 	proto_put_bytes(&writer->sample, SAMPLE_LABEL, &writer->field);
 }
 
-static void put_labels(struct writer *writer, struct stack_origin origin)
+static void put_labels(struct pprof_writer *writer, struct stack_origin origin)
 {
 	const struct frame_table *frames = writer->frames;
 
@@ -194,14 +197,14 @@ static uint64_t value_of(const struct report *report, uint64_t weight, struct ro
 	return MIN(weight, (uint64_t)INT64_MAX);
 }
 
-static void put_sample(struct writer *writer, struct logged_stack stack)
+static void put_sample(struct pprof_writer *writer, const struct stack_row *row)
 {
-	put_locations(writer, stack);
-	buffer_put_varint(&writer->field, MIN(stack.cost.samples, (uint64_t)INT64_MAX));
+	put_locations(writer, row->stack);
+	buffer_put_varint(&writer->field, MIN(row->cost.samples, (uint64_t)INT64_MAX));
 	buffer_put_varint(&writer->field,
-			  value_of(&writer->source->report, stack.cost.weight, &writer->rounding));
+			  value_of(&writer->source->report, row->cost.weight, &writer->rounding));
 	proto_put_bytes(&writer->sample, SAMPLE_VALUES, &writer->field);
-	put_labels(writer, stack.origin);
+	put_labels(writer, *stack_report_origin(writer->source, row->group));
 	put_entry(writer, PROFILE_SAMPLE, &writer->sample);
 }
 
@@ -221,36 +224,67 @@ static int compare_origins(const struct stack_origin *a, const struct stack_orig
 }
 
 /* Heaviest first, since pprof takes the first executable for the main one. */
-static int compare_stacks(const void *left, const void *right, void *frame_ranks)
+static int compare_rows(const void *left, const void *right, void *context)
 {
-	const struct logged_stack *a = left, *b = right;
-	const uint32_t *ranks = frame_ranks;
+	const struct stack_row *a = left, *b = right;
+	const struct pprof_writer *writer = context;
 
 	if (a->cost.weight != b->cost.weight)
 		return COMPARE(b->cost.weight, a->cost.weight);
-	if (a->depth != b->depth)
-		return COMPARE(a->depth, b->depth);
-	for (size_t i = 0; i < a->depth; i++)
-		if (a->frames[i] != b->frames[i])
-			return COMPARE(ranks[a->frames[i]], ranks[b->frames[i]]);
-	return compare_origins(&a->origin, &b->origin, ranks);
+	if (a->stack == b->stack)
+		return compare_origins(stack_report_origin(writer->source, a->group),
+				       stack_report_origin(writer->source, b->group),
+				       writer->ranks);
+
+	size_t depth = a->stack->depth, other_depth = b->stack->depth;
+	if (depth != other_depth)
+		return COMPARE(depth, other_depth);
+	while (stack_frame(a->stack, depth - 1) == stack_frame(b->stack, depth - 1))
+		depth--;
+	return COMPARE(writer->ranks[stack_frame(a->stack, depth - 1)],
+		       writer->ranks[stack_frame(b->stack, depth - 1)]);
 }
 
-static void put_samples(struct writer *writer)
+static int compare_frames(const void *left, const void *right, void *table)
 {
-	const struct stack_log *log = &writer->source->log;
-	size_t count = paths_count(&log->stacks);
-	AUTO_FREE struct logged_stack *stacks = mem_zeroed(count, sizeof(*stacks));
-	AUTO_FREE uint32_t *ranks = stack_report_rank_frames(writer->source);
+	const struct frame_key *a = &frame_table_get(table, *(const uint32_t *)left)->key;
+	const struct frame_key *b = &frame_table_get(table, *(const uint32_t *)right)->key;
+	const char *const texts[][2] = { { a->raw, b->raw },
+					 { a->binary, b->binary },
+					 { a->build_id, b->build_id },
+					 { a->file, b->file } };
 
-	for (size_t i = 0; i < count; i++)
-		stacks[i] = stack_log_get(log, i);
-	qsort_r(stacks, count, sizeof(*stacks), compare_stacks, ranks);
-	for (size_t i = 0; i < count; i++)
-		put_sample(writer, stacks[i]);
+	for (size_t i = 0; i < COUNT_OF(texts); i++) {
+		const char *one = texts[i][0], *other = texts[i][1];
+
+		if (one != other)
+			return one && other ? strcmp(one, other) : COMPARE(!other, !one);
+	}
+	return COMPARE(map_pair(a->line, a->flags), map_pair(b->line, b->flags));
 }
 
-static void put_value_type(struct writer *writer, unsigned field, const char *name,
+static uint32_t *rank_frames(struct frame_table *table)
+{
+	uint32_t count = frame_table_count(table);
+	AUTO_FREE uint32_t *order = mem_zeroed(count, sizeof(*order));
+	uint32_t *ranks = mem_zeroed(count, sizeof(*ranks));
+
+	for (uint32_t id = 0; id < count; id++)
+		order[id] = id;
+	qsort_r(order, count, sizeof(*order), compare_frames, table);
+	for (uint32_t rank = 0; rank < count; rank++)
+		ranks[order[rank]] = rank;
+	return ranks;
+}
+
+static void put_samples(struct pprof_writer *writer, stack_rows *rows)
+{
+	qsort_r(rows->items, rows->count, sizeof(*rows->items), compare_rows, writer);
+	array_for_each (row, rows)
+		put_sample(writer, row);
+}
+
+static void put_value_type(struct pprof_writer *writer, unsigned field, const char *name,
 			   const char *unit)
 {
 	proto_put_number(&writer->field, VALUE_TYPE_NAME, string_of(writer, name));
@@ -258,7 +292,7 @@ static void put_value_type(struct writer *writer, unsigned field, const char *na
 	put_entry(writer, field, &writer->field);
 }
 
-static void put_description(struct writer *writer)
+static void put_description(struct pprof_writer *writer)
 {
 	const struct query_result *result = &writer->source->report.query.result;
 	const struct event_total *total = query_result_total(result);
@@ -288,11 +322,13 @@ void pprof_write(struct stack_report *source, FILE *out)
 	const struct frame_table *frames = source->report.query.frames;
 	AUTO_FREE uint32_t *lone_locations =
 		mem_zeroed(frame_table_count(frames), sizeof(uint32_t));
-	struct writer writer = { source, frames, .lone_locations = lone_locations };
+	AUTO_FREE uint32_t *ranks = rank_frames(source->report.query.frames);
+	struct pprof_writer writer = { source, frames, .lone_locations = lone_locations,
+				       .ranks = ranks };
 
 	proto_stream_begin(&writer.stream, out);
 	put_description(&writer);
-	put_samples(&writer);
+	put_samples(&writer, &source->rows);
 	proto_stream_end(&writer.stream);
 	rounding_warn(&writer.rounding, &source->report.query.result.warnings);
 
@@ -300,6 +336,7 @@ void pprof_write(struct stack_report *source, FILE *out)
 	interner_deinit(&writer.mappings);
 	interner_deinit(&writer.functions);
 	interner_deinit(&writer.locations);
+	array_free(&writer.frames_of_sample);
 	buffer_deinit(&writer.sample);
 	buffer_deinit(&writer.field);
 }

@@ -2,7 +2,7 @@
 #include "base/str.h"
 #include "reports/export/writers.h"
 
-struct writer {
+struct speedscope_writer {
 	const struct stack_report *source;
 	struct json json;
 	ARRAY(const struct frame *) listed;
@@ -10,12 +10,12 @@ struct writer {
 	ARRAY(uint64_t) weights;  /* of the profile being written */
 };
 
-static void write_stack(struct writer *writer, struct logged_stack stack)
+static void write_stack(struct speedscope_writer *writer, const struct stack *stack)
 {
 	json_begin_array(&writer->json, NULL);
-	for (size_t i = stack.depth; i--;) {
+	for (size_t i = 0; i < stack->depth; i++) {
 		const struct frame *frame =
-			frame_table_get(writer->source->report.query.frames, stack.frames[i]);
+			frame_table_get(writer->source->report.query.frames, stack_frame(stack, i));
 		uint32_t *place = &writer->place_plus_one[frame->function_id];
 
 		if (!*place) {
@@ -27,7 +27,7 @@ static void write_stack(struct writer *writer, struct logged_stack stack)
 	json_end_array(&writer->json);
 }
 
-static void write_weight(struct writer *writer, const char *key, uint64_t weight)
+static void write_weight(struct speedscope_writer *writer, const char *key, uint64_t weight)
 {
 	const struct report *report = &writer->source->report;
 
@@ -38,13 +38,14 @@ static void write_weight(struct writer *writer, const char *key, uint64_t weight
 }
 
 /* A run of equal stacks looks the same as one sample, and is smaller. */
-static void write_samples(struct writer *writer, const struct track *track)
+static void write_samples(struct speedscope_writer *writer, const struct track *track)
 {
 	writer->weights.count = 0;
 	json_begin_array(&writer->json, "samples");
 	array_for_each (sample, &track->samples) {
-		if (sample == track->samples.items || sample->stack != sample[-1].stack) {
-			write_stack(writer, stack_log_get(&writer->source->log, sample->stack));
+		if (sample == track->samples.items || sample->stack != sample[-1].stack ||
+		    sample->origin != sample[-1].origin) {
+			write_stack(writer, sample->stack);
 			array_push(&writer->weights, 0);
 		}
 		*array_last(&writer->weights) =
@@ -58,7 +59,7 @@ static void write_samples(struct writer *writer, const struct track *track)
 	json_end_array(&writer->json);
 }
 
-static void write_profile(struct writer *writer, const struct track *track)
+static void write_profile(struct speedscope_writer *writer, const struct track *track)
 {
 	const char *unit = report_total(&writer->source->report)->event.unit;
 	AUTO_FREE char *name = mem_printf("%s %d/%d", track->name, track->pid, track->tid);
@@ -74,7 +75,7 @@ static void write_profile(struct writer *writer, const struct track *track)
 	json_end_object(json);
 }
 
-static void write_frames(struct writer *writer)
+static void write_frames(struct speedscope_writer *writer)
 {
 	struct json *json = &writer->json;
 
@@ -98,7 +99,7 @@ void speedscope_write(struct stack_report *source, const track_list *tracks, FIL
 	AUTO_FREE char *subject = stack_report_subject(source);
 	AUTO_FREE char *name =
 		mem_printf("%s (%s)", subject, report_total(&source->report)->event.name);
-	struct writer writer = { source, { out }, .place_plus_one = places };
+	struct speedscope_writer writer = { source, { out }, .place_plus_one = places };
 	struct json *json = &writer.json;
 
 	json_begin_object(json, NULL);

@@ -8,8 +8,8 @@ static int compare_by_time(const void *left, const void *right)
 
 	if (a->time != b->time)
 		return COMPARE(a->time, b->time);
-	if (a->source != b->source)
-		return COMPARE(a->source, b->source);
+	if (a->recording != b->recording)
+		return COMPARE(a->recording, b->recording);
 	return COMPARE(a->ordinal, b->ordinal);
 }
 
@@ -24,25 +24,22 @@ static int compare_tracks(const void *left, const void *right)
 	return a->tid != b->tid ? COMPARE(a->tid, b->tid) : strcmp(a->name, b->name);
 }
 
-/* Makes the tracks, and gives each stack's. The caller frees the result. */
-static uint32_t *assign_tracks(const struct stack_log *log, track_list *tracks)
+/* Makes the tracks, and gives each origin's. The caller frees the result. */
+static uint32_t *assign_tracks(const struct stack_report *source, track_list *tracks)
 {
-	uint32_t *track_of = mem_zeroed(paths_count(&log->stacks), sizeof(*track_of));
+	size_t count = interner_count(&source->origins);
+	uint32_t *track_of = mem_zeroed(count, sizeof(*track_of));
 	struct interner threads = { 0 };
 
-	for (size_t i = 0; i < paths_count(&log->stacks); i++) {
-		struct logged_stack stack = stack_log_get(log, i);
-		struct stack_origin origin = stack.origin;
+	for (uint32_t i = 0; i < count; i++) {
+		const struct stack_origin *origin = stack_report_origin(source, i);
 		/* Without a tid, only its name tells a thread from the others. */
-		int64_t key[] = { origin.pid, origin.tid, origin.tid < 0 ? origin.thread : 0 };
+		int64_t key[] = { origin->pid, origin->tid, origin->tid < 0 ? origin->thread : 0 };
 
 		track_of[i] = interner_add(&threads, key, sizeof(key));
-		array_extend(tracks, interner_count(&threads));
-
-		struct track *track = &tracks->items[track_of[i]];
-		track->pid = origin.pid;
-		track->tid = origin.tid;
-		track->weight = saturating_add(track->weight, stack.cost.weight);
+		if (track_of[i] == tracks->count)
+			array_push(tracks,
+				   (struct track){ .pid = origin->pid, .tid = origin->tid });
 	}
 	interner_deinit(&threads);
 	return track_of;
@@ -50,19 +47,21 @@ static uint32_t *assign_tracks(const struct stack_log *log, track_list *tracks)
 
 track_list tracks_take(struct stack_report *source)
 {
-	struct stack_log *log = &source->log;
 	track_list tracks = { 0 };
-	AUTO_FREE uint32_t *track_of = assign_tracks(log, &tracks);
+	AUTO_FREE uint32_t *track_of = assign_tracks(source, &tracks);
 
-	array_for_each (sample, &log->samples)
-		array_push(&tracks.items[track_of[sample->stack]].samples, *sample);
-	array_free(&log->samples);
+	array_for_each (sample, &source->samples) {
+		struct track *track = &tracks.items[track_of[sample->origin]];
 
+		array_push(&track->samples, *sample);
+		track->weight = saturating_add(track->weight, sample->weight);
+	}
+	array_free(&source->samples);
 	array_for_each (track, &tracks) {
 		array_sort(&track->samples, compare_by_time);
 		track->name = frame_table_name(
 			source->report.query.frames,
-			stack_log_get(log, array_last(&track->samples)->stack).origin.thread);
+			stack_report_origin(source, array_last(&track->samples)->origin)->thread);
 	}
 	array_sort(&tracks, compare_tracks);
 	return tracks;

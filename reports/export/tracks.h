@@ -1,10 +1,10 @@
 /* Samples by thread, in order of time. */
 #pragma once
 
-#include "reports/shared/stack_log.h"
+#include "reports/shared/stack_report.h"
 
 struct track {
-	ARRAY(struct timed_sample) samples; /* never none */
+	timed_samples samples; /* never none */
 	int32_t pid;
 	int32_t tid;
 	const char *name; /* its last */
@@ -14,6 +14,6 @@ struct track {
 /* The heaviest first. */
 typedef ARRAY(struct track) track_list;
 
-/* Takes the samples out of the report's log. */
+/* Takes the samples out of  the report. */
 track_list tracks_take(struct stack_report *source);
 void tracks_free(track_list *tracks);

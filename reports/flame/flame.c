@@ -1,63 +1,17 @@
 #include "reports/flame/flame.h"
 
-#include "base/map.h"
+#include <strings.h>
+
 #include "reports/flame/graph.h"
 #include "reports/format/capture.h"
-#include "reports/shared/stack_log.h"
+#include "reports/shared/stack_report.h"
 
 struct flame {
 	struct stack_report base;
-	struct flame_question question;
+	bool is_svg;
+	bool draws_groups;
+	double min_percent;
 };
-
-struct drawing {
-	const struct flame *flame;
-	ARRAY(struct flame_name) names; /* by frame, and then those of single threads */
-	ARRAY(struct flame_stack) stacks;
-	struct map thread_names; /* by name and tid */
-	struct arena arena;
-	bool lacks_threads; /* some stack does not start with its own */
-};
-
-static uint32_t group_of(struct drawing *drawing, struct stack_origin origin)
-{
-	enum fold_root root = drawing->flame->question.root;
-
-	if (root != ROOT_TID)
-		return root == ROOT_PROCESS ? origin.process : origin.thread;
-
-	uint64_t *known =
-		map_at(&drawing->thread_names, map_pair(origin.thread, (uint32_t)origin.tid));
-	if (!*known) {
-		AUTO_FREE char *name = root_name_with_tid(drawing->names.items[origin.thread].text,
-							  origin.pid, origin.tid);
-		const char *text = arena_strdup(&drawing->arena, name);
-
-		*known = drawing->names.count;
-		array_push(&drawing->names, (struct flame_name){ text, NULL, FLAME_OTHER });
-	}
-	return (uint32_t)*known;
-}
-
-static void gather(struct drawing *drawing)
-{
-	const struct stack_report *base = &drawing->flame->base;
-	const struct frame_table *frames = base->report.query.frames;
-
-	for (uint32_t id = 0; id < frame_table_count(frames); id++)
-		array_push(&drawing->names, flame_name_of(frame_table_get(frames, id)));
-	for (size_t i = 0; i < paths_count(&base->log.stacks); i++) {
-		struct logged_stack stack = stack_log_get(&base->log, i);
-		struct sample sample = { .tid = stack.origin.tid,
-					 .frames = stack.frames,
-					 .depth = stack.depth };
-
-		drawing->lacks_threads |= !sample_starts_with_its_thread(&sample, frames);
-		array_push(&drawing->stacks,
-			   (struct flame_stack){ stack.frames, stack.depth, stack.cost,
-						 .group = group_of(drawing, stack.origin) });
-	}
-}
 
 /* That of a text report. The caller frees it. */
 static char *heading_of(const struct stack_report *base)
@@ -74,38 +28,45 @@ static char *heading_of(const struct stack_report *base)
 
 static void print(struct report *report)
 {
-	const struct flame *self = REPORT_OF(struct flame, report);
+	struct flame *self = REPORT_OF(struct flame, report);
 	AUTO_FREE char *heading = heading_of(&self->base);
-	struct drawing drawing = { self };
-
-	gather(&drawing);
-
 	struct flame_graph graph = {
-		.names = drawing.names.items,
-		.name_count = drawing.names.count,
-		.stacks = drawing.stacks.items,
-		.stack_count = drawing.stacks.count,
+		.frames = report->query.frames,
+		.stacks = &self->base.rows,
 		.heading = heading,
 		.warnings = &report->query.result.warnings,
 		.unit = report_total(report)->event.unit,
 		.scale = report_shown_cost(report, 1),
-		.min_percent = self->question.min_percent,
-		.group_title = self->question.root == ROOT_PROCESS ? "Process" : "Thread",
-		.draws_groups = self->question.root != ROOT_NONE && drawing.lacks_threads,
+		.min_percent = self->min_percent,
+		.group_title = self->base.grouping == GROUP_BY_PROCESS ? "Process" : "Thread",
+		.draws_groups = self->draws_groups && self->base.lacks_first_words,
 	};
-	(self->question.is_svg ? flame_write_svg : flame_write_html)(&graph, report->view.out);
 
-	array_free(&drawing.names);
-	array_free(&drawing.stacks);
-	map_deinit(&drawing.thread_names);
-	arena_deinit(&drawing.arena);
+	(self->is_svg ? flame_write_svg : flame_write_html)(&graph, report->view.out);
 }
 
-struct report *flame_create(const struct flame_question *question)
+static bool names_svg(const char *path)
 {
-	static const struct report_ops ops = { NULL, print, stack_report_deinit };
-	struct flame *self = stack_report_create(sizeof(*self), &ops);
+	const char *dot = path ? strrchr(path, '.') : NULL;
 
-	self->question = *question;
-	return &self->base.report;
+	return dot && strcasecmp(dot, ".svg") == 0;
+}
+
+struct report *flame_create(struct request *request, struct error *err)
+{
+	static const struct report_ops ops = { .conclude = stack_report_conclude,
+					       .print = print,
+					       .deinit = stack_report_deinit };
+	struct flame *self = stack_report_create(sizeof(*self), &ops);
+	const struct args *args = &request->args;
+	bool ok = stack_grouping_read(args, &self->base.grouping, err) &&
+		  args_number(args, "min-percent", true, &self->min_percent, err);
+
+	self->is_svg = args_flag(args, "svg") || names_svg(request->output_path);
+	self->draws_groups = self->base.grouping != GROUP_BY_NONE;
+	/* The page has a picker of threads even where they are not drawn. */
+	self->base.groups_first_words = true;
+	if (!self->draws_groups)
+		self->base.grouping = GROUP_BY_THREAD;
+	return report_if(&self->base.report, ok);
 }

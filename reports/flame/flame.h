@@ -1,12 +1,6 @@
-/* A recording's flame graph. */
+/* A flame graph, as one page or a still picture. */
 #pragma once
 
-#include "reports/fold.h"
+#include "reports/report.h"
 
-struct flame_question {
-	enum fold_root root; /* also what the page's picker offers; for none, threads */
-	double min_percent;
-	bool is_svg;
-};
-
-struct report *flame_create(const struct flame_question *question);
+report_creator flame_create;

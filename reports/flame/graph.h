@@ -1,13 +1,11 @@
-/*
- * A flame graph of any named stacks, as a page or a picture. A tree is given as a stack for each
- * node with a cost of its own. The output depends neither on their order nor on their ids.
- */
+/* A flame graph, as a page or a picture. It depends neither on the order of stacks nor on ids. */
 #pragma once
 
 #include <stdio.h>
 
 #include "base/warnings.h"
 #include "profile/sample.h"
+#include "profile/stack_table.h"
 #include "symbolize/frame.h"
 
 enum flame_kind {
@@ -27,24 +25,11 @@ struct flame_name {
 	enum flame_kind kind;
 };
 
-/* Borrows the frame's strings. */
-struct flame_name flame_name_of(const struct frame *frame);
-
-/* Equal stacks add up. */
-struct flame_stack {
-	const uint32_t *names; /* indexes into the graph's, leaf first */
-	size_t depth;
-	struct cost cost;
-	uint64_t before; /* its weight on the other side of a differential graph */
-	uint32_t group;	 /* the name of its thread or process, in a graph with groups */
-};
-
 /* Borrows everything. */
 struct flame_graph {
-	const struct flame_name *names;
-	size_t name_count;
-	const struct flame_stack *stacks;
-	size_t stack_count;
+	const struct frame_table *frames;
+	stack_rows *stacks; /* which are reordered; their groups are frames, if there is a
+			       group_title */
 
 	const char *heading;		 /* the title, then further lines */
 	const struct warnings *warnings; /* or NULL */

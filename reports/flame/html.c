@@ -15,8 +15,6 @@ enum {
 	GROUPS_MAX = 200,
 };
 
-typedef ARRAY(const struct flame_stack *) stack_list;
-
 struct page {
 	const struct flame_graph *graph;
 	struct flame_names names;
@@ -24,26 +22,26 @@ struct page {
 };
 
 /* The stacks that hold a name, or that are a group's. */
-struct share {
+struct name_share {
 	uint32_t name;
 	struct flame_size size;
 	double breadth;
-	const struct flame_stack *last_counted;
-	stack_list stacks; /* of a group */
+	const struct stack_row *last_counted;
+	stack_rows stacks; /* of a group */
 };
 
-typedef ARRAY(struct share) share_list;
+typedef ARRAY(struct name_share) share_list;
 
-static void count_once(struct share *share, const struct flame_stack *stack)
+static void count_once(struct name_share *share, const struct stack_row *stack)
 {
 	if (share->last_counted != stack)
-		flame_size_add(&share->size, (struct flame_size){ stack->cost, stack->before });
+		flame_size_add(&share->size, flame_size_of(stack));
 	share->last_counted = stack;
 }
 
 static int compare_shares(const void *left, const void *right)
 {
-	const struct share *a = left, *b = right;
+	const struct name_share *a = left, *b = right;
 
 	return a->breadth != b->breadth ? COMPARE(b->breadth, a->breadth) :
 					  COMPARE(a->name, b->name);
@@ -55,7 +53,7 @@ static void rank_shares(const struct flame_graph *graph, share_list *shares)
 	size_t kept = 0;
 
 	for (uint32_t name = 0; name < shares->count; name++) {
-		struct share share = shares->items[name];
+		struct name_share share = shares->items[name];
 
 		share.name = name;
 		share.breadth = flame_breadth(graph, share.size);
@@ -79,7 +77,7 @@ static share_list total_by_name(const struct flame_view *view)
 
 	array_extend(&totals, view->names->by_rank.count);
 	for (size_t i = 0; i < view->stack_count; i++) {
-		const struct flame_stack *stack = view->stacks[i];
+		const struct stack_row *stack = &view->stacks[i];
 
 		for (size_t level = 0; level < flame_view_depth(view, stack); level++)
 			count_once(&totals.items[flame_view_name(view, stack, level)], stack);
@@ -115,8 +113,8 @@ static size_t write_totals(struct page *page, const share_list *totals, size_t r
 }
 
 /* What lets a search count the frames that were pruned. */
-static size_t write_census(struct page *page, const struct flame_view *view, uint64_t whole,
-			   size_t room)
+static size_t write_search_index(struct page *page, const struct flame_view *view, uint64_t whole,
+				 size_t room)
 {
 	share_list totals = total_by_name(view);
 	double mean_names = 0;
@@ -126,7 +124,8 @@ static size_t write_census(struct page *page, const struct flame_view *view, uin
 
 	json_begin_object(&page->json, "census");
 	size_t bytes = write_totals(page, &totals, room * 2 / 3);
-	bytes += flame_poll_write(view, mean_names, saturating_sub(room, bytes), &page->json);
+	bytes += flame_write_stack_sample(view, mean_names, saturating_sub(room, bytes),
+					  &page->json);
 	json_end_object(&page->json);
 	array_free(&totals);
 	return bytes;
@@ -152,11 +151,14 @@ static void write_tree(struct page *page, const char *key, const struct flame_tr
 }
 
 /* `group` is FLAME_ROOT for the view of everything. Returns the bytes used. */
-static size_t write_view(struct page *page, uint32_t group, const stack_list *stacks, size_t room)
+static size_t write_view(struct page *page, uint32_t group, const stack_rows *stacks, size_t room)
 {
 	bool is_whole = group == FLAME_ROOT;
-	struct flame_view view = { page->graph, &page->names, stacks->items, stacks->count,
-				   is_whole && page->graph->draws_groups };
+	struct flame_view view = { page->graph,
+				   &page->names,
+				   stacks->items,
+				   stacks->count,
+				   { .has_group = is_whole && page->graph->draws_groups } };
 	size_t bytes = is_whole ? 0 : flame_names_list(&page->names, group);
 
 	json_begin_object(&page->json, NULL);
@@ -169,10 +171,10 @@ static size_t write_view(struct page *page, uint32_t group, const stack_list *st
 	bytes += upright.bytes;
 	write_tree(page, "upright", &upright);
 	if (upright.widest_pruned > 0)
-		bytes += write_census(page, &view, upright.boxes.items[0].size.cost.weight,
-				      saturating_sub(room, bytes) * 2 / 3);
+		bytes += write_search_index(page, &view, upright.boxes.items[0].size.cost.weight,
+					    saturating_sub(room, bytes) * 2 / 3);
 
-	view.is_inverted = true;
+	view.reading.is_inverted = true;
 	struct flame_tree inverted =
 		flame_tree_grow(&view, min_percent, saturating_sub(room, bytes));
 	bytes += inverted.bytes;
@@ -190,12 +192,12 @@ static share_list split_into_groups(const struct page *page)
 	share_list groups = { 0 };
 
 	array_extend(&groups, page->names.by_rank.count);
-	for (size_t i = 0; graph->group_title && i < graph->stack_count; i++) {
-		const struct flame_stack *stack = &graph->stacks[i];
-		struct share *group = &groups.items[page->names.rank_of[stack->group]];
+	for (size_t i = 0; graph->group_title && i < graph->stacks->count; i++) {
+		const struct stack_row *stack = &graph->stacks->items[i];
+		struct name_share *group = &groups.items[page->names.rank_of[stack->group]];
 
 		count_once(group, stack);
-		array_push(&group->stacks, stack);
+		array_push(&group->stacks, *stack);
 	}
 	rank_shares(graph, &groups);
 	return groups;
@@ -211,7 +213,7 @@ static size_t write_group_views(struct page *page, const share_list *groups)
 	for (size_t i = 0; i < count; i++)
 		whole += groups->items[i].breadth;
 	for (size_t i = 0; i < count && whole > 0; i++) {
-		const struct share *group = &groups->items[i];
+		const struct name_share *group = &groups->items[i];
 		double part = (1 / (double)count + group->breadth / whole) / 2;
 
 		bytes +=
@@ -223,20 +225,16 @@ static size_t write_group_views(struct page *page, const share_list *groups)
 static void write_views(struct page *page)
 {
 	share_list groups = split_into_groups(page);
-	stack_list all = { 0 };
 
-	for (size_t i = 0; i < page->graph->stack_count; i++)
-		array_push(&all, &page->graph->stacks[i]);
 	json_unsigned(&page->json, "groupCount", groups.count);
 	json_begin_array(&page->json, "views");
 	size_t bytes = write_group_views(page, &groups);
-	write_view(page, FLAME_ROOT, &all, saturating_sub(PAGE_ROOM, bytes));
+	write_view(page, FLAME_ROOT, page->graph->stacks, saturating_sub(PAGE_ROOM, bytes));
 	json_end_array(&page->json);
 
 	array_for_each (group, &groups)
 		array_free(&group->stacks);
 	array_free(&groups);
-	array_free(&all);
 }
 
 static void write_names(struct page *page)

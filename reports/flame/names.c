@@ -59,7 +59,7 @@ static enum flame_kind kind_of(const struct frame_key *key)
 	return belongs_to_system(key->binary) ? FLAME_SYSTEM : FLAME_OWN;
 }
 
-struct flame_name flame_name_of(const struct frame *frame)
+static struct flame_name name_of(const struct frame *frame)
 {
 	const char *binary = frame->key.binary;
 
@@ -91,17 +91,19 @@ static const char *cut_short(struct arena *arena, const char *text)
 
 void flame_names_init(struct flame_names *names, const struct flame_graph *graph)
 {
-	size_t count = graph->name_count;
-	void *all = (void *)graph->names;
+	size_t count = frame_table_count(graph->frames);
+	AUTO_FREE struct flame_name *all = mem_zeroed(count, sizeof(*all));
 	AUTO_FREE uint32_t *order = mem_zeroed(count, sizeof(*order));
 
 	*names = (struct flame_names){ .rank_of = mem_zeroed(count, sizeof(uint32_t)),
 				       .place_plus_one = mem_zeroed(count, sizeof(uint32_t)) };
-	for (uint32_t i = 0; i < count; i++)
+	for (uint32_t i = 0; i < count; i++) {
+		all[i] = name_of(frame_table_get(graph->frames, i));
 		order[i] = i;
+	}
 	qsort_r(order, count, sizeof(*order), compare_names, all);
 	for (size_t i = 0; i < count; i++) {
-		struct flame_name name = graph->names[order[i]];
+		struct flame_name name = all[order[i]];
 
 		name.text = cut_short(&names->arena, name.text);
 		name.binary = cut_short(&names->arena, name.binary);

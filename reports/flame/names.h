@@ -5,7 +5,7 @@
 #include "reports/flame/graph.h"
 
 struct flame_names {
-	uint32_t *rank_of; /* by the graph's index */
+	uint32_t *rank_of; /* by frame id */
 	ARRAY(struct flame_name) by_rank;
 	/* Those that the output needs so far. It spells each out once, and then gives its place. */
 	ARRAY(uint32_t) listed;

@@ -11,5 +11,5 @@
  * An array for each chosen stack: the weight that it stands for, then its distinct names. None if
  * there is no room for enough. Returns the bytes used.
  */
-size_t flame_poll_write(const struct flame_view *view, double mean_names, size_t room,
-			struct json *json);
+size_t flame_write_stack_sample(const struct flame_view *view, double mean_names, size_t room,
+				struct json *json);

@@ -242,13 +242,12 @@ static void put_prose(const struct picture *picture)
 static void lay_out(struct picture *picture)
 {
 	const struct flame_graph *graph = picture->graph;
-	AUTO_FREE const struct flame_stack **stacks =
-		mem_zeroed(graph->stack_count, sizeof(void *));
-	struct flame_view view = { graph, &picture->names, stacks, graph->stack_count,
-				   graph->draws_groups };
+	struct flame_view view = { graph,
+				   &picture->names,
+				   graph->stacks->items,
+				   graph->stacks->count,
+				   { .has_group = graph->draws_groups } };
 
-	for (size_t i = 0; i < graph->stack_count; i++)
-		stacks[i] = &graph->stacks[i];
 	picture->tree = flame_tree_grow(
 		&view, MAX(graph->min_percent, 100 * THINNEST_BOX / GRAPH_WIDTH), TREE_ROOM);
 	picture->largest_change =

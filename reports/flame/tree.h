@@ -19,14 +19,19 @@ static inline void flame_size_add(struct flame_size *sum, struct flame_size adde
 	sum->before = saturating_add(sum->before, added.before);
 }
 
+static inline struct flame_size flame_size_of(const struct stack_row *row)
+{
+	return row->is_base ? (struct flame_size){ .before = row->cost.weight } :
+			      (struct flame_size){ .cost = row->cost };
+}
+
 /* Some of a graph's stacks, read from one end. */
 struct flame_view {
 	const struct flame_graph *graph;
 	struct flame_names *names;
-	const struct flame_stack *const *stacks;
+	struct stack_row *stacks;
 	size_t stack_count;
-	bool draws_groups;
-	bool is_inverted;
+	struct stack_reading reading;
 };
 
 struct flame_box {
@@ -57,24 +62,14 @@ static inline size_t flame_number_bytes(uint64_t number)
 	return bytes;
 }
 
-static inline size_t flame_view_depth(const struct flame_view *view,
-				      const struct flame_stack *stack)
+static inline size_t flame_view_depth(const struct flame_view *view, const struct stack_row *stack)
 {
-	return stack->depth + view->draws_groups;
+	return stack_row_depth(stack, view->reading);
 }
 
-/* Where the name is that stands `level` rows from the view's root. */
-static inline const uint32_t *flame_view_at(const struct flame_view *view,
-					    const struct flame_stack *stack, size_t level)
+/* The rank of the name that stands `level` rows from the view's root. */
+static inline uint32_t flame_view_name(const struct flame_view *view, const struct stack_row *stack,
+				       size_t level)
 {
-	size_t at = view->is_inverted ? level : flame_view_depth(view, stack) - 1 - level;
-
-	return at < stack->depth ? &stack->names[at] : &stack->group;
-}
-
-/* Its rank. */
-static inline uint32_t flame_view_name(const struct flame_view *view,
-				       const struct flame_stack *stack, size_t level)
-{
-	return view->names->rank_of[*flame_view_at(view, stack, level)];
+	return view->names->rank_of[stack_row_frame(stack, view->reading, level)];
 }

@@ -1,4 +1,5 @@
-/* What a gate writes for other programs. */
+#include "reports/gate/gate_files.h"
+
 #include "reports/gate/gate_print.h"
 
 #include <math.h>
@@ -175,7 +176,7 @@ bool gate_write_summary(const struct gate *gate, FILE *out, size_t room)
 	capture_begin(&capture, FORMAT_MARKDOWN);
 	putc('\n', capture.view.out); /* ends a block that is already there */
 	gate_print(gate, &capture.view);
-	array_for_each (warning, &gate->comparison->warnings.list) {
+	array_for_each (warning, &comparison_warnings(gate->comparison)->list) {
 		AUTO_FREE char *message = warning_message(warning);
 		if (!warnings_find_key(&gate->comparison->doubts, warning_key(warning)))
 			view_line(&capture.view, "Warning: %s", message);

@@ -187,10 +187,6 @@ static void print_all_details(const struct gate *gate, enum gate_verdict verdict
 
 void gate_print(const struct gate *gate, const struct view *view)
 {
-	if (view->format == FORMAT_JSON) {
-		gate_write_json(gate, view->out);
-		return;
-	}
 	view_heading(view, "Gate: %s (%zu failed, %zu inconclusive, %zu passed)",
 		     gate_verdict_name(gate->verdict), gate->counts[GATE_FAIL],
 		     gate->counts[GATE_INCONCLUSIVE], gate->counts[GATE_PASS]);

@@ -6,6 +6,8 @@
 
 #include "base/str.h"
 #include "base/text/utf8.h"
+#include "reports/split.h"
+#include "reports/top.h"
 
 /* The limits come first, in their order. */
 static const char *const KEYS[] = { "max-increase", "max-share", "max", "match",
@@ -120,13 +122,14 @@ static bool add_rule(struct gate_rules *rules, const struct rule_section *rule, 
 	    !read_measure(file, rule, &is_self, err) ||
 	    !read_limits(file, rule, has_base, added->limits, err))
 		return false;
-	array_push(
-		&rules->metrics,
-		(struct metric){ .kind = is_self || !added->match ? METRIC_LEAVES : METRIC_CALLEES,
-				 .match = added->match,
-				 .thread = added->thread,
-				 .depth = 1,
-				 .names_match = true });
+	if (is_self || !added->match)
+		array_push(&rules->metrics,
+			   (struct metric){ METRIC_LEAVES, top_leaf_breakdown(added->match),
+					    added->thread });
+	else
+		array_push(&rules->metrics,
+			   (struct metric){ METRIC_CALLEES, split_breakdown(added->match, 1),
+					    added->thread });
 	return true;
 }
 

@@ -182,9 +182,11 @@ static void deinit(struct report *report)
 	recording_stats_deinit(&self->stats);
 }
 
-struct report *info_create(void)
+struct report *info_create(struct request *request, struct error *err)
 {
-	static const struct report_ops ops = { conclude, print, deinit };
+	static const struct report_ops ops = { .conclude = conclude,
+					       .print = print,
+					       .deinit = deinit };
 	static const struct projection projection = {
 		.coverage = COVERS_RECORDED_EVENTS,
 		.needs_index = true,
@@ -195,5 +197,7 @@ struct report *info_create(void)
 		.leave = leave,
 	};
 
-	return report_create(sizeof(struct info), &ops, &projection);
+	(void)request;
+	(void)err;
+	return report_create(sizeof(struct info), &ops, projection);
 }

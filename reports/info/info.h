@@ -3,4 +3,4 @@
 
 #include "reports/report.h"
 
-struct report *info_create(void);
+report_creator info_create;

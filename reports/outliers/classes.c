@@ -53,7 +53,7 @@ static void place(const struct fleet *fleet, const struct criteria *criteria, cl
 	const struct shape *shape = &fleet->members.items[member].shape;
 
 	for (size_t i = 0; i < MIN(classes->count, old_count + CANDIDATES_MAX); i++) {
-		if (contrast_judge(criteria, shape, &classes->items[i].pool) == DIFFERS_NOT) {
+		if (divergence_judge(criteria, shape, &classes->items[i].pool) == DIFFERS_NOT) {
 			array_push(&classes->items[i].members, member);
 			return;
 		}

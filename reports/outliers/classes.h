@@ -1,7 +1,7 @@
 /* Groups members that do not differ, in time that is linear in their number. */
 #pragma once
 
-#include "reports/outliers/contrast.h"
+#include "reports/outliers/divergence.h"
 
 struct member_class {
 	ARRAY(size_t) members; /* indexes in the fleet, rising */

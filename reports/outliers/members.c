@@ -1,6 +1,6 @@
 #include "reports/outliers/members.h"
 
-#include "query/paths.h"
+#include "profile/trie.h"
 #include "reports/shared/range_scope.h"
 #include "symbolize/names/names.h"
 
@@ -15,33 +15,33 @@ struct member_tally {
 	struct cost cost;
 	struct cost culled;
 	__uint128_t squares; /* of the samples' weights */
-	struct paths stacks;
 };
 
 struct tallies {
 	enum member_kind kind;
 	struct matcher cull;
-	struct map index_by_id; /* plus one */
+	struct stack_writer *stacks; /* a row's group is the member's id */
+	struct map index_by_id;	     /* plus one */
 	ARRAY(struct member_tally) list;
 };
 
-struct reading {
+struct member_reading {
 	struct query query;
 	struct tallies all;
+	struct stack_table *stacks;
 	bool lacks_sample_counts;
 };
 
-static struct reading *from_query(struct query *query)
+static struct member_reading *from_query(struct query *query)
 {
-	return CONTAINER_OF(query, struct reading, query);
+	return CONTAINER_OF(query, struct member_reading, query);
 }
 
 static void tallies_deinit(struct tallies *tallies)
 {
 	matcher_deinit(&tallies->cull);
 	map_deinit(&tallies->index_by_id);
-	array_for_each (tally, &tallies->list)
-		paths_deinit(&tally->stacks);
+	stack_writer_destroy(tallies->stacks);
 	array_free(&tallies->list);
 }
 
@@ -74,7 +74,9 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 static void *begin(struct query *query)
 {
 	const struct tallies *all = &from_query(query)->all;
-	struct tallies part = { all->kind, { all->cull.pattern, query->frames } };
+	struct tallies part = { all->kind,
+				{ all->cull.pattern, query->frames },
+				stack_writer_create(from_query(query)->stacks) };
 
 	return mem_copy(&part, sizeof(part));
 }
@@ -102,7 +104,8 @@ static void add(void *state, const struct sample *sample)
 	tally->squares += (__uint128_t)sample->cost.weight *
 			  (sample->is_wait ? MIN(grain, (uint64_t)WAIT_GRAIN_NS) : grain);
 	cost_add(&tally->cost, sample->cost);
-	paths_add(&tally->stacks, sample->frames, sample->depth, sample->cost);
+	stack_writer_count(part->stacks, sample->frames, sample->depth, (uint32_t)tally->id,
+			   sample->cost);
 }
 
 static void merge(struct query *query, void *state)
@@ -117,41 +120,20 @@ static void merge(struct query *query, void *state)
 		cost_add(&into->cost, from->cost);
 		cost_add(&into->culled, from->culled);
 		into->squares += from->squares;
-		paths_merge(&into->stacks, &from->stacks);
 	}
 	tallies_deinit(part);
 	free(part);
 }
 
-static uint32_t stable_name(struct fleet *fleet, const struct frame_table *frames, uint32_t frame)
+/* Of the frames that are new since the last recording. */
+static void name_frames(struct fleet *fleet, const struct frame_table *frames)
 {
-	if (frame >= fleet->name_plus_one_by_frame.count)
-		array_extend(&fleet->name_plus_one_by_frame, frame + 1);
+	for (uint32_t id = (uint32_t)fleet->name_by_frame.count; id < frame_table_count(frames);
+	     id++) {
+		AUTO_FREE char *name = name_stabilize(frame_table_name(frames, id));
 
-	uint32_t *known = &fleet->name_plus_one_by_frame.items[frame];
-	if (!*known) {
-		AUTO_FREE char *name = name_stabilize(frame_table_name(frames, frame));
-		*known = interner_add_string(&fleet->names, name) + 1;
+		array_push(&fleet->name_by_frame, interner_add_string(&fleet->names, name));
 	}
-	return *known - 1;
-}
-
-static void grow_tree(struct fleet *fleet, const struct frame_table *frames,
-		      const struct paths *stacks, struct trie *tree)
-{
-	ARRAY(uint32_t) names = { 0 };
-
-	for (size_t i = 0; i < paths_count(stacks); i++) {
-		struct path stack = paths_get(stacks, i);
-
-		array_reserve(&names, stack.length + 1);
-		for (size_t at = 0; at < stack.length; at++)
-			names.items[at] =
-				stable_name(fleet, frames, stack.ids[stack.length - 1 - at]);
-		names.items[stack.length] = SELF_NAME;
-		trie_add(tree, names.items, stack.length + 1, stack.cost);
-	}
-	array_free(&names);
 }
 
 static int compare_shares(const void *left, const void *right)
@@ -164,8 +146,21 @@ void shape_sort(struct shape *shape)
 	array_sort(&shape->shares, compare_shares);
 }
 
-static struct shape shape_of(struct fleet *fleet, const struct frame_table *frames,
-			     const struct member_tally *tally)
+/* Gives the path's node in the fleet's tree; PREFIX_EMPTY if it is too light to keep. */
+static uint32_t add_share(struct fleet *fleet, struct shape *shape, uint32_t parent, uint32_t name,
+			  uint64_t weight)
+{
+	double fraction = (double)weight / shape->weight;
+
+	if (fraction < SHARE_FLOOR)
+		return PREFIX_EMPTY;
+	array_push(&shape->shares,
+		   (struct share){ prefix_table_add(&fleet->tree, parent, name), fraction });
+	return array_last(&shape->shares)->node;
+}
+
+static struct shape shape_of(struct fleet *fleet, const struct member_tally *tally,
+			     struct stack_row *rows, size_t row_count)
 {
 	struct shape shape = { .weight = (double)tally->cost.weight };
 	struct trie own;
@@ -173,40 +168,64 @@ static struct shape shape_of(struct fleet *fleet, const struct frame_table *fram
 	if (!tally->cost.weight)
 		return shape;
 	shape.samples = shape.weight * shape.weight / MAX((double)tally->squares, shape.weight);
-	trie_init(&own);
-	grow_tree(fleet, frames, &tally->stacks, &own);
+	trie_init(&own, (struct trie_input){ .rows = rows,
+					     .row_count = row_count,
+					     .name_by_frame = fleet->name_by_frame.items,
+					     .name_count = interner_count(&fleet->names) });
+	trie_expand_heavy(&own, (uint64_t)(SHARE_FLOOR * shape.weight), SIZE_MAX);
 
-	AUTO_FREE struct cost *totals = trie_totals(&own);
-	AUTO_FREE uint32_t *fleet_nodes = mem_zeroed(own.nodes.count, sizeof(*fleet_nodes));
+	AUTO_FREE uint32_t *paths = mem_zeroed(own.nodes.count, sizeof(*paths));
 	for (size_t i = TRIE_ROOT + 1; i < own.nodes.count; i++) {
 		const struct trie_node *node = &own.nodes.items[i];
-		double fraction = (double)totals[i].weight / shape.weight;
 
-		if (fraction < SHARE_FLOOR)
-			continue;
-		fleet_nodes[i] = trie_child(&fleet->tree, fleet_nodes[node->parent], node->id);
-		array_push(&shape.shares, (struct share){ fleet_nodes[i], fraction });
+		paths[i] = add_share(fleet, &shape, paths[node->parent], node->name,
+				     node->total.weight);
+		add_share(fleet, &shape, paths[i], SELF_NAME, node->self.weight);
 	}
 	trie_deinit(&own);
 	shape_sort(&shape);
 	return shape;
 }
 
-static void add_members(struct fleet *fleet, struct reading *reading, const char *path)
+static int compare_groups(const void *left, const void *right)
+{
+	return COMPARE(((const struct stack_row *)left)->group,
+		       ((const struct stack_row *)right)->group);
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+	return COMPARE((uint32_t)((const struct member_tally *)left)->id,
+		       (uint32_t)((const struct member_tally *)right)->id);
+}
+
+static void add_members(struct fleet *fleet, struct member_reading *reading, const char *path)
 {
 	const struct frame_table *frames = reading->query.frames;
 	bool is_one = fleet->kind == MEMBERS_ARE_RECORDINGS;
+	stack_rows rows = stack_table_take_rows(reading->stacks);
+	size_t end = 0;
 
 	if (is_one)
 		array_extend(&reading->all.list, 1);
+	else
+		array_sort(&rows, compare_groups);
+	array_sort(&reading->all.list, compare_ids);
+	name_frames(fleet, frames);
 	array_for_each (tally, &reading->all.list) {
+		size_t first = end;
+
+		while (end < rows.count && rows.items[end].group == (uint32_t)tally->id)
+			end++;
 		cost_add(&fleet->culled, tally->culled);
-		array_push(&fleet->members,
-			   (struct member){ NULL, path, MAX(tally->id, -1),
-					    is_one ? NULL : frame_table_name(frames, tally->name),
-					    tally->cost, tally->culled,
-					    shape_of(fleet, frames, tally) });
+		array_push(
+			&fleet->members,
+			(struct member){ NULL, path, MAX(tally->id, -1),
+					 is_one ? NULL : frame_table_name(frames, tally->name),
+					 tally->cost, tally->culled,
+					 shape_of(fleet, tally, rows.items + first, end - first) });
 	}
+	array_free(&rows);
 	fleet->lacks_sample_counts |= reading->lacks_sample_counts;
 }
 
@@ -242,22 +261,22 @@ static bool check_outcome(const struct query_result *sum, const struct query_res
 			 profile_title(path), unit, query_result_total(sum)->event.unit);
 }
 
-bool fleet_read(struct fleet *fleet, const struct engine_options *options, const char *path,
+bool fleet_read(struct fleet *fleet, const struct context *context, const char *path,
 		struct query *query, struct error *err)
 {
 	static const struct projection projection = {
 		.enter = enter, .begin = begin, .add = add, .merge = merge
 	};
-	struct reading reading = { *query, { fleet->kind, { fleet->cull } } };
+	struct member_reading reading = { query_like(query, projection),
+					  { fleet->kind, { fleet->cull } },
+					  stack_table_create() };
 	struct query *own = &reading.query;
 
-	own->projection = &projection;
-	own->result = (struct query_result){ 0 };
 	/* Later members must show the event that the first one did. */
 	if (!own->events.names.count && query->result.sample_records)
 		own->events.names = (string_list){ &query->result.totals.items[0].event.name, 1 };
 
-	bool ok = engine_run(options, &path, 1, &own, 1, err) &&
+	bool ok = query_run_file(context, path, own, err) &&
 		  check_outcome(&query->result, &own->result, path, err);
 	if (ok) {
 		range_scope_warn_if_unstated(own);
@@ -266,13 +285,14 @@ bool fleet_read(struct fleet *fleet, const struct engine_options *options, const
 	}
 	query_result_deinit(&own->result);
 	tallies_deinit(&reading.all);
+	stack_table_destroy(reading.stacks);
 	return ok;
 }
 
 void fleet_init(struct fleet *fleet, enum member_kind kind, const struct pattern *cull)
 {
 	*fleet = (struct fleet){ kind, cull };
-	trie_init(&fleet->tree);
+
 	interner_add_string(&fleet->names, "<self>");
 }
 
@@ -281,20 +301,19 @@ void fleet_deinit(struct fleet *fleet)
 	array_for_each (member, &fleet->members)
 		array_free(&member->shape.shares);
 	array_free(&fleet->members);
-	trie_deinit(&fleet->tree);
+	prefix_table_deinit(&fleet->tree);
 	interner_deinit(&fleet->names);
-	array_free(&fleet->name_plus_one_by_frame);
+	array_free(&fleet->name_by_frame);
 }
 
 void fleet_path(const struct fleet *fleet, uint32_t node, string_list *names)
 {
-	const struct trie_node *nodes = fleet->tree.nodes.items;
 	size_t depth = 0;
 
-	for (uint32_t at = node; at != TRIE_ROOT; at = nodes[at].parent)
+	for (uint32_t at = node; at != PREFIX_EMPTY; at = fleet_node(fleet, at).parent)
 		depth++;
 	array_extend(names, depth);
 	names->count = depth;
-	for (; depth--; node = nodes[node].parent)
-		names->items[depth] = interner_string(&fleet->names, nodes[node].id);
+	for (; depth--; node = fleet_node(fleet, node).parent)
+		names->items[depth] = interner_string(&fleet->names, fleet_node(fleet, node).id);
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/interner.h"
-#include "profile/trie.h"
-#include "query/engine.h"
+#include "base/prefix_table.h"
+#include "query/run.h"
 
 /* Lighter paths are forgotten, which bounds what is held of each member. */
 #define SHARE_FLOOR 0.005
@@ -40,9 +40,9 @@ struct fleet {
 	const struct pattern *cull; /* or NULL */
 
 	ARRAY(struct member) members;
-	struct trie tree;      /* of ids among the names */
-	struct interner names; /* as they stay across builds */
-	ARRAY(uint32_t) name_plus_one_by_frame;
+	struct prefix_table tree; /* the call paths of all members, of ids among the names */
+	struct interner names;	  /* as they stay across builds */
+	ARRAY(uint32_t) name_by_frame;
 	struct cost culled;
 	bool lacks_sample_counts;
 };
@@ -54,8 +54,14 @@ void fleet_deinit(struct fleet *fleet);
  * Adds the members of one recording. The query says what to select, and its result becomes the sum
  * of all that were read. A failure changes neither.
  */
-bool fleet_read(struct fleet *fleet, const struct engine_options *options, const char *path,
+bool fleet_read(struct fleet *fleet, const struct context *context, const char *path,
 		struct query *query, struct error *err);
+
+/* The path without its last name, and that name. The empty path is its own parent. */
+static inline struct prefix fleet_node(const struct fleet *fleet, uint32_t node)
+{
+	return node == PREFIX_EMPTY ? (struct prefix){ 0 } : prefix_table_get(&fleet->tree, node);
+}
 
 void shape_sort(struct shape *shape);
 /* Replaces the list with the names from the root to the node. */

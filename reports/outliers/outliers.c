@@ -1,6 +1,9 @@
+#include "reports/outliers/outliers.h"
 #include "query/query_result.h"
 #include "reports/outliers/labels.h"
 #include "reports/outliers/outliers_findings.h"
+
+enum { DEFAULT_MIN_DIFFERENCE = 10 };
 
 static const char *label_of(struct outliers *self, const struct member *member,
 			    const char *file_label, bool is_only_file)
@@ -13,8 +16,8 @@ static const char *label_of(struct outliers *self, const struct member *member,
 	return is_only_file ? own : arena_printf(&self->arena, "%s:%s", file_label, own);
 }
 
-static bool read_all(struct outliers *self, const struct engine_options *options,
-		     const string_list *paths, const string_list *labels, struct error *err)
+static bool read_all(struct outliers *self, const struct context *context, const string_list *paths,
+		     const string_list *labels, struct error *err)
 {
 	struct fleet *fleet = &self->fleet;
 	struct query *query = &self->report.query;
@@ -22,8 +25,8 @@ static bool read_all(struct outliers *self, const struct engine_options *options
 	for (size_t i = 0; i < paths->count; i++) {
 		size_t known = fleet->members.count;
 
-		if (!fleet_read(fleet, options, paths->items[i], query, err)) {
-			if (options->is_strict)
+		if (!fleet_read(fleet, context, paths->items[i], query, err)) {
+			if (context->refuse_damage)
 				return false;
 			array_push(&self->unreadable,
 				   (struct unreadable){ labels->items[i],
@@ -39,7 +42,7 @@ static bool read_all(struct outliers *self, const struct engine_options *options
 	       (paths->count > 1 && error_wrap(err, "no member can be read"));
 }
 
-static bool read_members(struct report *report, const struct engine_options *options,
+static bool read_members(struct report *report, const struct context *context,
 			 const string_list *paths, struct error *err)
 {
 	struct outliers *self = REPORT_OF(struct outliers, report);
@@ -50,7 +53,7 @@ static bool read_members(struct report *report, const struct engine_options *opt
 		array_push(&labels, paths->items[i]);
 
 	bool ok = (!regex || labels_extract(regex, &labels, &self->arena, err)) &&
-		  read_all(self, options, paths, &labels, err);
+		  read_all(self, context, paths, &labels, err);
 	array_free(&labels);
 	return ok;
 }
@@ -59,14 +62,15 @@ static struct outlier describe(const struct outliers *self, const struct criteri
 			       size_t class, const struct member *member)
 {
 	const struct shape *rest = &self->classes.items[0].pool;
-	enum difference difference = contrast_judge(criteria, &member->shape, rest);
+	enum difference difference = divergence_judge(criteria, &member->shape, rest);
 	bool by_cost = difference == DIFFERS_BY_MORE_COST || difference == DIFFERS_BY_LESS_COST;
-	struct parting less = contrast_find_excess(&self->fleet, rest, &member->shape, by_cost);
+	struct parting less = divergence_find_excess(&self->fleet, rest, &member->shape, by_cost);
 
 	return (struct outlier){ member,
 				 class,
 				 difference,
-				 contrast_find_excess(&self->fleet, &member->shape, rest, by_cost),
+				 divergence_find_excess(&self->fleet, &member->shape, rest,
+							by_cost),
 				 { less.node, less.common, less.other_fraction, less.fraction } };
 }
 
@@ -120,7 +124,8 @@ static bool conclude(struct report *report, struct error *err)
 	struct fleet *fleet = &self->fleet;
 	struct criteria criteria = {
 		self->question.min_difference / 100, !self->question.ignores_totals,
-		contrast_evidence_needed(MAX(fleet->members.count, 1u), fleet->tree.nodes.count)
+		divergence_evidence_needed(MAX(fleet->members.count, 1u),
+					   prefix_table_count(&fleet->tree) + 1)
 	};
 
 	(void)err;
@@ -129,77 +134,6 @@ static bool conclude(struct report *report, struct error *err)
 	list_outliers(self, &criteria);
 	add_warnings(self);
 	return true;
-}
-
-static int compare_weights(const void *left, const void *right)
-{
-	return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
-static void find_hottest(const struct fleet *fleet, const struct shape *pool,
-			 struct class_stats *stats)
-{
-	const struct trie_node *nodes = fleet->tree.nodes.items;
-
-	array_for_each (share, &pool->shares) {
-		const char *name =
-			interner_string(&fleet->names, nodes[nodes[share->node].parent].id);
-
-		if (nodes[share->node].id != SELF_NAME || share->fraction < stats->hottest_fraction)
-			continue;
-		if (!stats->hottest || share->fraction > stats->hottest_fraction ||
-		    strcmp(name, stats->hottest) < 0) {
-			stats->hottest = name;
-			stats->hottest_fraction = share->fraction;
-		}
-	}
-}
-
-struct class_stats outliers_class_stats(const struct outliers *self,
-					const struct member_class *class)
-{
-	size_t count = class->members.count;
-	AUTO_FREE uint64_t *weights = mem_zeroed(count, sizeof(*weights));
-	struct class_stats stats = { 0 };
-
-	for (size_t i = 0; i < count; i++) {
-		struct cost cost = self->fleet.members.items[class->members.items[i]].cost;
-
-		cost_add(&stats.total, cost);
-		weights[i] = cost.weight;
-	}
-	qsort(weights, count, sizeof(*weights), compare_weights);
-	stats.least = weights[0];
-	stats.median =
-		weights[(count - 1) / 2] + (weights[count / 2] - weights[(count - 1) / 2]) / 2;
-	stats.most = weights[count - 1];
-	find_hottest(&self->fleet, &class->pool, &stats);
-	return stats;
-}
-
-const struct parting *outlier_main_parting(const struct outlier *outlier)
-{
-	return outlier->difference == DIFFERS_BY_LESS_COST ? &outlier->less : &outlier->more;
-}
-
-const char *outlier_reason(const struct outlier *outlier)
-{
-	static const char *const reasons[] = { [DIFFERS_IN_STACKS] = "stacks",
-					       [DIFFERS_BY_MORE_COST] = "more-cost",
-					       [DIFFERS_BY_LESS_COST] = "less-cost",
-					       [DIFFERS_BY_NO_SAMPLES] = "no-samples" };
-	return reasons[outlier->difference];
-}
-
-void outliers_append_members(const struct outliers *self, const struct member_class *class,
-			     struct buffer *text)
-{
-	string_list labels = { 0 };
-
-	array_for_each (index, &class->members)
-		array_push(&labels, self->fleet.members.items[*index].label);
-	labels_append_ranges(&labels, text);
-	array_free(&labels);
 }
 
 static void print(struct report *report)
@@ -221,12 +155,49 @@ static void deinit(struct report *report)
 	arena_deinit(&self->arena);
 }
 
-struct report *outliers_create(const struct outliers_question *question)
+static bool read_question(struct request *request, struct outliers_question *question,
+			  struct error *err)
 {
-	static const struct report_ops ops = { conclude, print, deinit, read_members };
-	struct outliers *self = report_create(sizeof(*self), &ops, NULL);
+	static const char *const kinds[] = { "recording", "process", "thread", NULL };
+	const struct args *args = &request->args;
+	int kind = MEMBERS_ARE_RECORDINGS;
+	struct pattern *cull;
+	double difference = DEFAULT_MIN_DIFFERENCE;
 
-	self->question = *question;
-	fleet_init(&self->fleet, question->kind, question->cull);
+	if (!args_choice(args, "by", kinds, &kind, err) ||
+	    !args_number(args, "min-difference", true, &difference, err) ||
+	    !settings_pattern_option(&request->settings, args, "cull", PATTERN_FOR_FRAMES, &cull,
+				     err))
+		return false;
+	if (difference < 1)
+		return error_set(err, ERROR_USAGE,
+				 "--min-difference takes 1 to 100 percentage points");
+	if (kind == MEMBERS_ARE_RECORDINGS && request->recordings.count < 2 &&
+	    !args_flag(args, "by"))
+		return error_set(
+			err, ERROR_USAGE,
+			"outliers needs several recordings, or --by process or --by thread");
+
+	*question = (struct outliers_question){
+		(enum member_kind)kind,		  cull,
+		args_string(args, "label"),	  difference,
+		args_flag(args, "ignore-totals"), args_flag(args, "stats")
+	};
+	return true;
+}
+
+struct report *outliers_create(struct request *request, struct error *err)
+{
+	static const struct report_ops ops = {
+		.read = read_members, .conclude = conclude, .print = print, .deinit = deinit
+	};
+	struct outliers_question question;
+
+	if (!read_question(request, &question, err))
+		return NULL;
+
+	struct outliers *self = report_create(sizeof(*self), &ops, (struct projection){ 0 });
+	self->question = question;
+	fleet_init(&self->fleet, question.kind, question.cull);
 	return &self->report;
 }

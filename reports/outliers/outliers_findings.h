@@ -2,7 +2,18 @@
 #pragma once
 
 #include "reports/outliers/classes.h"
-#include "reports/outliers/outliers.h"
+#include "reports/outliers/members.h"
+#include "reports/report.h"
+
+/* Borrows its pattern and text. */
+struct outliers_question {
+	enum member_kind kind;
+	const struct pattern *cull; /* or NULL */
+	const char *label_regex;    /* or NULL */
+	double min_difference;	    /* in percentage points */
+	bool ignores_totals;
+	bool shows_stats;
+};
 
 struct outlier {
 	const struct member *member;

@@ -65,7 +65,7 @@ static void write_outlier(const struct outliers *self, struct json *json,
 	if (self->fleet.cull)
 		report_json_cost(&self->report, json, "culled", member->culled);
 	write_parting(self, json, outlier_main_parting(outlier));
-	if (outlier_main_parting(outlier) != &outlier->less && outlier->less.node != TRIE_ROOT) {
+	if (outlier_main_parting(outlier) != &outlier->less && outlier->less.node != PREFIX_EMPTY) {
 		json_begin_object(json, "less");
 		write_parting(self, json, &outlier->less);
 		json_end_object(json);

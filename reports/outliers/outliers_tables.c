@@ -79,7 +79,7 @@ static void add_parting(const struct outliers *self, struct table *table,
 	AUTO_BUFFER struct buffer text = { 0 };
 	string_list path = { 0 };
 
-	if (parting->node == TRIE_ROOT)
+	if (parting->node == PREFIX_EMPTY)
 		return;
 	fleet_path(&self->fleet, parting->node, &path);
 	for (size_t i = first; i < path.count; i++) {
@@ -122,7 +122,8 @@ static void add_outlier(const struct outliers *self, struct table *table,
 	add_cost(&self->report, table, member->cost.weight);
 	table_text(table, is_csv ? outlier_reason(outlier) : reason_in_words(self, outlier).text);
 	add_parting(self, table, outlier_main_parting(outlier));
-	if (is_csv || outlier->difference != DIFFERS_IN_STACKS || outlier->less.node == TRIE_ROOT)
+	if (is_csv || outlier->difference != DIFFERS_IN_STACKS ||
+	    outlier->less.node == PREFIX_EMPTY)
 		return;
 
 	table_add_row(table, ROW_DIM);

@@ -94,26 +94,26 @@ static uint32_t *rank_frames(struct folded_lines *lines, const struct frame_tabl
 	return ranks;
 }
 
-void folded_lines_init(struct folded_lines *lines, kept_stacks stacks,
+void folded_lines_init(struct folded_lines *lines, stack_rows *rows,
 		       const struct frame_table *frames, bool annotates)
 {
-	*lines = (struct folded_lines){ .lines = stacks };
+	*lines = (struct folded_lines){ .lines = rows };
 	lines->ranks = rank_frames(lines, frames, annotates);
-	stack_sort(&lines->lines, lines->ranks);
+	stack_sort(rows, lines->ranks);
 }
 
 void folded_lines_deinit(struct folded_lines *lines)
 {
 	interner_deinit(&lines->spellings);
 	array_free(&lines->words);
-	array_free(&lines->lines);
+
 	free(lines->ranks);
 }
 
-void folded_lines_append_stack(const struct folded_lines *lines, const struct kept_stack *line,
+void folded_lines_append_stack(const struct folded_lines *lines, const struct stack_row *line,
 			       struct buffer *text)
 {
-	for (size_t i = 0; i < line->depth; i++) {
+	for (size_t i = 0, count = stack_letter_count(line); i < count; i++) {
 		const struct folded_word *word = folded_lines_word(lines, line, i);
 		char *end =
 			mempcpy(buffer_reserve(text, word->length + 1), word->name, word->length);

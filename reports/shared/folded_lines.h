@@ -19,22 +19,22 @@ struct folded_lines {
 	struct interner spellings;
 	ARRAY(struct folded_word) words; /* by rank */
 	uint32_t *ranks;		 /* as stack_sort takes them */
-	kept_stacks lines;
+	stack_rows *lines;
 };
 
-/* Takes over the array of stacks, which have frame ids. */
-void folded_lines_init(struct folded_lines *lines, kept_stacks stacks,
+/* Sorts the rows, whose groups are frames, and borrows them. */
+void folded_lines_init(struct folded_lines *lines, stack_rows *rows,
 		       const struct frame_table *frames, bool annotates);
 void folded_lines_deinit(struct folded_lines *lines);
 
 static inline const struct folded_word *
-folded_lines_word(const struct folded_lines *lines, const struct kept_stack *line, size_t from_root)
+folded_lines_word(const struct folded_lines *lines, const struct stack_row *line, size_t from_root)
 {
 	return &lines->words.items[stack_letter(line, from_root, lines->ranks)];
 }
 
 /* "root;...;leaf" */
-void folded_lines_append_stack(const struct folded_lines *lines, const struct kept_stack *line,
+void folded_lines_append_stack(const struct folded_lines *lines, const struct stack_row *line,
 			       struct buffer *text);
 /* A space and the number. */
 void folded_append_count(struct buffer *text, uint64_t count);

@@ -1,99 +1,114 @@
 #include "reports/shared/path_report.h"
 
+#include <string.h>
+
 #include "base/str.h"
 #include "query/query_result.h"
 #include "reports/shared/brief_names.h"
+#include "reports/shared/row_report.h"
 #include "reports/shared/share.h"
 
 enum { MATCHES_NAMED = 5 };
 
-struct path_report {
-	struct report report;
-	struct projection projection;
-	const struct path_kind *kind;
-	struct path_question question;
+struct path {
+	const uint32_t *ids;
+	size_t length;
+	struct cost cost;
+};
 
-	struct paths counted; /* as the parts have them */
-	struct paths rows;
-	struct paths matches;
+typedef ARRAY(struct path) path_list;
+
+struct path_report {
+	struct row_report base; /* its rows start with the frame that matched */
+	const struct path_words *words;
+
+	struct row_table paths;
+	struct row_table matches;
 	path_list ranked_rows;
 	path_list ranked_matches;
 	size_t shown_rows;
 	struct cost rest; /* of the rows past those */
 };
 
-static void *begin(struct query *query)
-{
-	const struct path_report *self = REPORT_OF(struct path_report, query);
-	struct path_part part = {
-		.question = &self->question,
-		.pattern = { self->question.pattern, query->frames },
-		.skip = { self->question.skip, query->frames },
-		.end_mark = frame_table_mark(query->frames, self->kind->end_mark),
-	};
-
-	return mem_copy(&part, sizeof(part));
-}
-
-static void merge(struct query *query, void *state)
-{
-	struct path_part *part = state;
-
-	paths_merge(&REPORT_OF(struct path_report, query)->counted, &part->paths);
-	matcher_deinit(&part->pattern);
-	matcher_deinit(&part->skip);
-	array_free(&part->path);
-	free(part);
-}
-
 static bool shows_lines(const struct path_report *self)
 {
-	return frame_table_naming(self->report.query.frames)->keeps_lines;
+	return frame_table_naming(self->base.report.query.frames)->keeps_lines;
 }
 
-/* Parts count by frame id. Rows go by what is shown. */
-static void add_up_namesakes(struct path_report *self)
+/* A function is one match, whichever of its lines matched. */
+static void add_up_matches(struct path_report *self)
 {
-	struct namesakes functions = { self->report.query.frames };
-	struct namesakes sites = { self->report.query.frames, shows_lines(self) };
-	ARRAY(uint32_t) row = { 0 };
+	const struct row_table *rows = &self->base.rows;
+	AUTO_FREE uint32_t *functions = frames_first_by_name(self->base.report.query.frames);
 
-	for (size_t i = 0; i < paths_count(&self->counted); i++) {
-		struct path path = paths_get(&self->counted, i);
-		uint32_t match = namesakes_first(&functions, path.ids[0]);
+	for (size_t i = 0; i < row_table_count(rows); i++) {
+		struct row_key match = { &functions[row_table_key(rows, i).ids[0]], 1 };
 
-		row.count = 0;
-		for (size_t at = 1; at < path.length; at++)
-			array_push(&row, namesakes_first(&sites, path.ids[at]));
-		paths_add(&self->rows, row.items, row.count, path.cost);
-		paths_add(&self->matches, &match, 1, path.cost);
-		cost_add(&self->report.matched, path.cost);
+		cost_add(&row_table_costs(&self->matches, row_table_add(&self->matches, match))
+				  ->total,
+			 row_table_costs(rows, i)->total);
 	}
-	array_free(&row);
-	namesakes_deinit(&functions);
-	namesakes_deinit(&sites);
+}
+
+static int compare_frames(const struct frame *a, const struct frame *b)
+{
+	int order = strcmp(a->shown, b->shown);
+
+	if (!order)
+		order = strcmp(a->key.file ? a->key.file : "", b->key.file ? b->key.file : "");
+	return order ? order : COMPARE(a->key.line, b->key.line);
+}
+
+static int compare_paths(const void *left, const void *right, void *frames)
+{
+	const struct path *a = left;
+	const struct path *b = right;
+	int order = COMPARE(b->cost.weight, a->cost.weight);
+
+	for (size_t i = 0; !order && i < a->length && i < b->length; i++)
+		order = compare_frames(frame_table_get(frames, a->ids[i]),
+				       frame_table_get(frames, b->ids[i]));
+	return order ? order : COMPARE(a->length, b->length);
+}
+
+/* By weight and then by name. The list points into the table. */
+static path_list rank(const struct row_table *table, struct frame_table *frames)
+{
+	path_list list = { 0 };
+
+	array_reserve(&list, row_table_count(table));
+	for (size_t i = 0; i < row_table_count(table); i++) {
+		struct row_key key = row_table_key(table, i);
+
+		array_push(&list,
+			   (struct path){ key.ids, key.length, row_table_costs(table, i)->total });
+	}
+	qsort_r(list.items, list.count, sizeof(*list.items), compare_paths, frames);
+	return list;
 }
 
 static bool conclude(struct report *report, struct error *err)
 {
 	struct path_report *self = REPORT_OF(struct path_report, report);
 
-	query_result_check_pattern(&report->query.result, self->question.pattern);
-	query_result_check_pattern(&report->query.result, self->question.skip);
-	add_up_namesakes(self);
-	self->ranked_rows = paths_ranked(&self->rows, report->query.frames);
-	self->ranked_matches = paths_ranked(&self->matches, report->query.frames);
+	query_result_check_pattern(&report->query.result, self->base.breakdown.match);
+	query_result_check_pattern(&report->query.result, self->base.breakdown.skip);
+	row_table_merge_part(&self->paths, &self->base.rows, 1, SIZE_MAX);
+	add_up_matches(self);
+	self->ranked_rows = rank(&self->paths, report->query.frames);
+	self->ranked_matches = rank(&self->matches, report->query.frames);
 	self->shown_rows = MIN(self->ranked_rows.count, report->view.top);
 	for (size_t i = self->shown_rows; i < self->ranked_rows.count; i++)
 		cost_add(&self->rest, self->ranked_rows.items[i].cost);
 	report->has_matched = true;
-	return report->matched.samples || report_no_match(report, self->question.pattern, err);
+	report->matched = self->base.rows.matched.cost;
+	return report->matched.samples || report_no_match(report, self->base.breakdown.match, err);
 }
 
 static void write_json_row(const struct path_report *self, struct json *json,
 			   const struct path *row)
 {
-	const struct frame_table *frames = self->report.query.frames;
+	const struct frame_table *frames = self->base.report.query.frames;
 
 	json_begin_object(json, NULL);
 	json_begin_array(json, "path");
@@ -110,13 +125,13 @@ static void write_json_row(const struct path_report *self, struct json *json,
 		}
 		json_end_array(json);
 	}
-	report_json_cost_fields(&self->report, json, row->cost);
+	report_json_cost_fields(&self->base.report, json, row->cost);
 	json_end_object(json);
 }
 
 static void print_json(const struct path_report *self)
 {
-	const struct report *report = &self->report;
+	const struct report *report = &self->base.report;
 	struct json json = report_begin_json(report);
 
 	json_begin_array(&json, "functions");
@@ -138,7 +153,7 @@ static void print_json(const struct path_report *self)
 
 static void print_matches(const struct path_report *self)
 {
-	const struct report *report = &self->report;
+	const struct report *report = &self->base.report;
 	const path_list *matches = &self->ranked_matches;
 	size_t named = MIN(matches->count, (size_t)MATCHES_NAMED);
 	struct brief_names names = { report };
@@ -168,7 +183,7 @@ static void print_matches(const struct path_report *self)
 static void add_row(const struct path_report *self, struct table *table, enum row_style style,
 		    struct cost cost)
 {
-	const struct report *report = &self->report;
+	const struct report *report = &self->base.report;
 	double of_match = percent_of(cost.weight, report->matched.weight);
 
 	table_add_row(table, style);
@@ -182,14 +197,14 @@ static void add_row(const struct path_report *self, struct table *table, enum ro
 static const char *describe_path(const struct path_report *self, const struct brief_names *names,
 				 const struct path *row, struct buffer *text)
 {
-	bool is_for_people = self->report.view.format == FORMAT_TEXT;
+	bool is_for_people = self->base.report.view.format == FORMAT_TEXT;
 
 	text->size = 0;
 	for (size_t i = 0; i < row->length; i++) {
 		const struct frame_key *key =
-			&frame_table_get(self->report.query.frames, row->ids[i])->key;
+			&frame_table_get(self->base.report.query.frames, row->ids[i])->key;
 
-		buffer_puts(text, i ? self->kind->separator : "");
+		buffer_puts(text, i ? self->words->separator : "");
 		buffer_puts(text, brief_names_get(names, row->ids[i]));
 		if (key->file)
 			buffer_printf(text, " at %s:%u",
@@ -201,7 +216,7 @@ static const char *describe_path(const struct path_report *self, const struct br
 
 static void print_table(const struct path_report *self)
 {
-	const struct report *report = &self->report;
+	const struct report *report = &self->base.report;
 	const struct path *rows = self->ranked_rows.items;
 	struct table *table = table_create(&report->view);
 	struct brief_names names = { report };
@@ -214,7 +229,7 @@ static void print_table(const struct path_report *self)
 					  "weight", COLUMN_NUMBER });
 	table_add_column(table, (struct column){ "Samples", "samples", COLUMN_NUMBER });
 	table_add_column(table, (struct column){ "", "", COLUMN_BAR });
-	table_add_column(table, (struct column){ self->kind->column, "path", COLUMN_NAME });
+	table_add_column(table, (struct column){ self->words->column, "path", COLUMN_NAME });
 
 	for (size_t i = 0; i < self->shown_rows; i++)
 		for (size_t at = 0; at < rows[i].length; at++)
@@ -240,8 +255,8 @@ static void print(struct report *report)
 		print_json(self);
 		return;
 	}
-	report_print_heading(report, "%s %s", self->kind->title,
-			     pattern_describe(self->question.pattern));
+	report_print_heading(report, "%s %s", self->words->title,
+			     pattern_describe(self->base.breakdown.match));
 	print_matches(self);
 	view_blank_line(&report->view);
 	print_table(self);
@@ -251,24 +266,30 @@ static void deinit(struct report *report)
 {
 	struct path_report *self = REPORT_OF(struct path_report, report);
 
-	paths_deinit(&self->counted);
-	paths_deinit(&self->rows);
-	paths_deinit(&self->matches);
+	row_report_deinit(&self->base);
+	row_table_deinit(&self->paths);
+	row_table_deinit(&self->matches);
 	array_free(&self->ranked_rows);
 	array_free(&self->ranked_matches);
 }
 
-struct report *path_report_create(const struct path_kind *kind,
-				  const struct path_question *question)
+struct report *path_report_create(struct request *request, const struct path_words *words,
+				  struct breakdown breakdown, struct error *err)
 {
-	static const struct report_ops ops = { conclude, print, deinit };
-	struct path_report *self = report_create(sizeof(*self), &ops, NULL);
+	static const struct report_ops ops = { .conclude = conclude,
+					       .print = print,
+					       .deinit = deinit };
 
-	self->projection = (struct projection){
-		.needs_callers = true, .begin = begin, .add = kind->add, .merge = merge
-	};
-	self->report.query.projection = &self->projection;
-	self->kind = kind;
-	self->question = *question;
-	return &self->report;
+	breakdown.match =
+		settings_compile(&request->settings, &request->pattern, 1, PATTERN_FOR_FRAMES, err);
+	if (!breakdown.match ||
+	    !args_count(&request->args, "depth", 1, UINT32_MAX, &breakdown.depth, err))
+		return NULL;
+
+	struct path_report *self = row_report_create(sizeof(*self), &ops, breakdown, BY_CALL_SITE);
+	self->base.report.query.projection.needs_callers = true;
+	self->words = words;
+	row_table_init(&self->paths, 1, ROWS_WITH_COST);
+	row_table_init(&self->matches, 1, ROWS_WITH_COST);
+	return &self->base.report;
 }

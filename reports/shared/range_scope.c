@@ -16,7 +16,7 @@ static char *describe(const struct query *query)
 		      plural(ranges->count), request->title);
 	if (request->names)
 		buffer_printf(&line, ", named %s", pattern_describe(request->names));
-	if (request->has_threshold && !query->projection->compares_ranges)
+	if (request->has_threshold && !query->projection.compares_ranges)
 		buffer_printf(&line, ", slower than %s", units_duration(request->slower_than).text);
 	if (ranges->left_out)
 		buffer_printf(&line, "; %s more outside the %s", units_count(ranges->left_out).text,

@@ -1,9 +1,14 @@
 /* What `spans` has found, for its two printers. */
 #pragma once
 
-#include "reports/spans/contrast.h"
-#include "reports/spans/spans.h"
+#include "reports/report.h"
+#include "reports/spans/excess.h"
 #include "reports/spans/summary.h"
+
+struct spans_question {
+	size_t slowest; /* how many ranges to show */
+	bool lists;	/* instead, as many as the view has rows; a table has nothing else */
+};
 
 struct spans_findings {
 	struct report report;
@@ -14,7 +19,7 @@ struct spans_findings {
 	group_list groups;
 	size_t shown_groups;
 	struct span_group rest; /* the count and cost of the groups past those */
-	struct contrast contrast;
+	struct slow_excess excess;
 };
 
 /* As --from and --to take it: after the first sample of its recording. */

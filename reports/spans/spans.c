@@ -5,6 +5,9 @@
 #include "base/str.h"
 #include "query/ranges/within.h"
 #include "reports/spans/findings.h"
+#include "reports/top.h"
+
+enum { SLOWEST_SHOWN = 5 };
 
 /*
  * One for all workers, which seldom meet in a segment. Sums may wrap; their differences are right.
@@ -16,28 +19,23 @@ struct shared_cost {
 
 struct spans_report {
 	struct spans_findings findings;
+	struct breakdown breakdown;
 	const struct range_index *index; /* of the source that is being read */
 	struct shared_cost *by_segment;
 	uint64_t cut_by_window;
 };
 
-struct part {
+struct spans_part {
 	const struct spans_report *report;
-	struct tally tally;
+	struct classifier classifier;
 };
-
-static struct tally empty_tally(const struct query *query)
-{
-	return (struct tally){ query->frames, BY_FUNCTION, SIDE_COUNT };
-}
 
 static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	struct spans_report *self = REPORT_OF(struct spans_report, query);
 
 	(void)err;
-	if (!self->index)
-		self->findings.contrast.tally = empty_tally(query);
+
 	self->index = &scan->ranges->index;
 	free(self->by_segment);
 	self->by_segment = mem_zeroed(self->index->segments.count + 1, sizeof(struct shared_cost));
@@ -46,8 +44,14 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 
 static void *begin(struct query *query)
 {
-	struct part part = { REPORT_OF(struct spans_report, query), empty_tally(query) };
-	return mem_copy(&part, sizeof(part));
+	struct spans_report *self = REPORT_OF(struct spans_report, query);
+	struct slow_excess *excess = &self->findings.excess;
+	struct spans_part *part = mem_alloc(sizeof(*part));
+
+	part->report = self;
+	classifier_init(&part->classifier, &self->breakdown,
+			(struct frame_grouper){ &excess->grouping, query->frames }, &excess->table);
+	return part;
 }
 
 static uint64_t times(uint64_t value, uint32_t factor)
@@ -55,18 +59,19 @@ static uint64_t times(uint64_t value, uint32_t factor)
 	return __builtin_mul_overflow(value, factor, &value) ? UINT64_MAX : value;
 }
 
-static void add_to_side(struct part *part, struct sample sample, uint32_t side, uint32_t ranges)
+static void add_to_side(struct spans_part *part, struct sample sample, uint32_t side,
+			uint32_t ranges)
 {
 	sample.slot = side;
 	sample.cost = (struct cost){ times(sample.cost.samples, ranges),
 				     times(sample.cost.weight, ranges) };
 	if (ranges)
-		tally_add(&part->tally, &sample);
+		classifier_add(&part->classifier, &sample, 0);
 }
 
 static void add(void *state, const struct sample *sample)
 {
-	struct part *part = state;
+	struct spans_part *part = state;
 	const struct range_index *index = part->report->index;
 	size_t segments[SCOPE_COUNT];
 	size_t count = range_index_find(index, sample, segments);
@@ -85,10 +90,11 @@ static void add(void *state, const struct sample *sample)
 
 static void merge(struct query *query, void *state)
 {
-	struct part *part = state;
+	struct spans_part *part = state;
 
-	tally_merge(&REPORT_OF(struct spans_findings, query)->contrast.tally, &part->tally);
-	tally_deinit(&part->tally);
+	row_table_merge(&REPORT_OF(struct spans_findings, query)->excess.table,
+			&part->classifier.rows);
+	classifier_deinit(&part->classifier);
 	free(part);
 }
 
@@ -113,7 +119,7 @@ static struct cost cost_of(const struct spans_report *self, const struct range *
 static void leave(struct query *query, struct profile_scan *scan)
 {
 	struct spans_report *self = REPORT_OF(struct spans_report, query);
-	struct contrast *contrast = &self->findings.contrast;
+	struct slow_excess *excess = &self->findings.excess;
 
 	accumulate(self->by_segment, self->index->segments.count);
 	array_for_each (range, &scan->ranges->list) {
@@ -132,8 +138,8 @@ static void leave(struct query *query, struct profile_scan *scan)
 		self->cut_by_window +=
 			range->time.from < scan->window.from || range->time.to > scan->window.to;
 		if (range->pace != PACE_UNCOMPARED) {
-			contrast->counts[side]++;
-			cost_add(&contrast->costs[side], span.cost);
+			excess->counts[side]++;
+			cost_add(&excess->costs[side], span.cost);
 		}
 	}
 }
@@ -141,7 +147,7 @@ static void leave(struct query *query, struct profile_scan *scan)
 static void add_warnings(struct spans_report *self)
 {
 	struct query *query = &self->findings.report.query;
-	const uint64_t *counts = self->findings.contrast.counts;
+	const uint64_t *counts = self->findings.excess.counts;
 
 	if (self->cut_by_window)
 		warn(&query->result.warnings, WARN_CUT_RANGES, .count = self->cut_by_window);
@@ -171,7 +177,7 @@ static bool conclude(struct report *report, struct error *err)
 		findings->rest.count += findings->groups.items[i].count;
 		cost_add(&findings->rest.cost, findings->groups.items[i].cost);
 	}
-	contrast_rank(&findings->contrast);
+	excess_rank(&findings->excess, report->query.frames);
 	add_warnings(REPORT_OF(struct spans_report, report));
 	return true;
 }
@@ -191,20 +197,34 @@ static void deinit(struct report *report)
 	free(self->by_segment);
 	array_free(&self->findings.spans);
 	array_free(&self->findings.groups);
-	contrast_deinit(&self->findings.contrast);
+	excess_deinit(&self->findings.excess);
 }
 
-struct report *spans_create(const struct spans_question *question)
+struct report *spans_create(struct request *request, struct error *err)
 {
-	static const struct report_ops ops = { conclude, print, deinit };
-	static const struct projection projection = { .compares_ranges = true,
-						      .enter = enter,
-						      .begin = begin,
-						      .add = add,
-						      .merge = merge,
-						      .leave = leave };
-	struct spans_report *self = report_create(sizeof(*self), &ops, &projection);
+	static const struct report_ops ops = { .conclude = conclude,
+					       .print = print,
+					       .deinit = deinit };
+	struct spans_question question = { SLOWEST_SHOWN, args_flag(&request->args, "list") };
 
-	self->findings.question = *question;
-	return &self->findings.report;
+	if (!ranges_are_requested(&request->settings.ranges)) {
+		error_format(err, ERROR_USAGE,
+			     "spans needs ranges: --within FILE.csv, --marker PATTERN or "
+			     "--marker-event NAME");
+		return NULL;
+	}
+
+	struct spans_report *self = report_create(sizeof(*self), &ops,
+						  (struct projection){ .compares_ranges = true,
+								       .enter = enter,
+								       .begin = begin,
+								       .add = add,
+								       .merge = merge,
+								       .leave = leave });
+	self->breakdown = top_breakdown();
+	self->findings.question = question;
+	frame_grouping_init(&self->findings.excess.grouping, BY_FUNCTION);
+	row_table_init(&self->findings.excess.table, SIDE_COUNT, ROWS_WITH_COST);
+	return report_if(&self->findings.report, args_count(&request->args, "slowest", 0, SIZE_MAX,
+							    &self->findings.question.slowest, err));
 }

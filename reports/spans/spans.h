@@ -3,10 +3,4 @@
 
 #include "reports/report.h"
 
-struct spans_question {
-	size_t slowest; /* how many ranges to show */
-	bool lists;	/* instead, as many as the view has rows; a table has nothing else */
-};
-
-/* Its query must be given ranges. */
-struct report *spans_create(const struct spans_question *question);
+report_creator spans_create;

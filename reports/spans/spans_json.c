@@ -52,25 +52,25 @@ static void write_span(const struct spans_findings *findings, struct json *json,
 	json_end_object(json);
 }
 
-static void write_side(const struct contrast *contrast, struct json *json, const char *key,
+static void write_side(const struct slow_excess *excess, struct json *json, const char *key,
 		       size_t side)
 {
 	json_begin_object(json, key);
-	json_unsigned(json, "count", contrast->counts[side]);
-	json_unsigned(json, "samples", contrast->costs[side].samples);
-	json_unsigned(json, "weight", contrast->costs[side].weight);
+	json_unsigned(json, "count", excess->counts[side]);
+	json_unsigned(json, "samples", excess->costs[side].samples);
+	json_unsigned(json, "weight", excess->costs[side].weight);
 	json_end_object(json);
 }
 
 static void write_contrast(const struct spans_findings *findings, struct json *json)
 {
-	const struct contrast *contrast = &findings->contrast;
+	const struct slow_excess *excess = &findings->excess;
 
-	write_side(contrast, json, "slow", SIDE_SLOW);
-	write_side(contrast, json, "others", SIDE_USUAL);
+	write_side(excess, json, "slow", SIDE_SLOW);
+	write_side(excess, json, "others", SIDE_USUAL);
 	json_begin_array(json, "functions");
-	for (size_t i = 0; i < MIN(contrast->rows.count, findings->report.view.top); i++) {
-		const struct contrast_row *row = &contrast->rows.items[i];
+	for (size_t i = 0; i < MIN(excess->rows.count, findings->report.view.top); i++) {
+		const struct excess_row *row = &excess->rows.items[i];
 
 		json_begin_object(json, NULL);
 		json_string(json, "name", row->function->name);

@@ -128,8 +128,8 @@ static void print_spans(const struct spans_findings *findings)
 
 static void print_functions(const struct spans_findings *findings)
 {
-	const struct contrast *contrast = &findings->contrast;
-	size_t shown = MIN(contrast->rows.count, findings->report.view.top);
+	const struct slow_excess *excess = &findings->excess;
+	size_t shown = MIN(excess->rows.count, findings->report.view.top);
 	struct table *table = table_create(&findings->report.view);
 	struct brief_names names = { &findings->report };
 
@@ -142,25 +142,25 @@ static void print_functions(const struct spans_findings *findings)
 	table_add_column(table, (struct column){ "", "", COLUMN_BAR });
 	table_add_column(table, (struct column){ "Function", "name", COLUMN_NAME });
 	for (size_t i = 0; i < shown; i++)
-		brief_names_add(&names, contrast->rows.items[i].function->frame);
+		brief_names_add(&names, excess->rows.items[i].function->frame);
 	for (size_t i = 0; i < shown; i++) {
-		const struct contrast_row *row = &contrast->rows.items[i];
+		const struct excess_row *row = &excess->rows.items[i];
 
 		table_add_row(table, ROW_PLAIN);
 		table_cost_change(table, row->extra, unit_of(findings));
-		table_percent(table, 100 * contrast_novelty(row));
+		table_percent(table, 100 * excess_novelty(row));
 		table_cost_change(table, row->extra_self, unit_of(findings));
 		table_cost(table, row->slow, unit_of(findings));
 		table_cost(table, row->usual, unit_of(findings));
 		table_count(table, row->function->costs[SIDE_SLOW].total.samples);
-		table_bar(table, contrast_score(row) / contrast_score(contrast->rows.items));
+		table_bar(table, excess_score(row) / excess_score(excess->rows.items));
 		table_text(table, brief_names_get(&names, row->function->frame));
 	}
 	table_print(table);
 	table_destroy(table);
 	brief_names_deinit(&names);
-	if (shown < contrast->rows.count)
-		view_line(&findings->report.view, "and %zu more", contrast->rows.count - shown);
+	if (shown < excess->rows.count)
+		view_line(&findings->report.view, "and %zu more", excess->rows.count - shown);
 }
 
 static void print_slowest(const struct spans_findings *findings)
@@ -176,15 +176,14 @@ static void print_slowest(const struct spans_findings *findings)
 
 static struct number_text mean_cost(const struct spans_findings *findings, size_t side)
 {
-	const struct contrast *contrast = &findings->contrast;
-	return units_cost(contrast_per_range(contrast, side, contrast->costs[side]),
-			  unit_of(findings));
+	const struct slow_excess *excess = &findings->excess;
+	return units_cost(excess_per_range(excess, side, excess->costs[side]), unit_of(findings));
 }
 
 static void print_contrast(const struct spans_findings *findings)
 {
 	const struct view *view = &findings->report.view;
-	const uint64_t *counts = findings->contrast.counts;
+	const uint64_t *counts = findings->excess.counts;
 	struct number_text limit = units_duration(findings->report.query.ranges.slower_than);
 
 	view_section(view, "What slow ranges spend more on");
@@ -197,7 +196,7 @@ static void print_contrast(const struct spans_findings *findings)
 		  units_count(counts[SIDE_SLOW]).text, limit.text,
 		  mean_cost(findings, SIDE_SLOW).text, units_count(counts[SIDE_USUAL]).text,
 		  plural(counts[SIDE_USUAL]), mean_cost(findings, SIDE_USUAL).text);
-	if (!findings->contrast.rows.count) {
+	if (!findings->excess.rows.count) {
 		view_line(view, "No function costs more in them: they may wait off the CPU");
 		return;
 	}

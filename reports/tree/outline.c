@@ -1,170 +1,65 @@
-/*
- * The whole tree of a large program has millions of nodes, of which a report shows a hundred. So
- * the trie grows a level at a time, and only under the nodes that have turned out heavy enough.
- */
 #include "reports/tree/outline.h"
 
 #include <string.h>
 
-#include "base/prefetch.h"
 #include "profile/trie.h"
+#include "query/frame_grouping.h"
 
-/* A stack on its way down the trie. */
-struct walker {
-	const struct kept_stack *stack;
-	uint32_t node;
-};
-
-enum { PREFETCH_AHEAD = 8 };
-
-struct growth {
+struct outliner {
 	const struct frame_table *frames;
-	struct outline_limits limits;
-	bool from_leaf;
-	uint32_t *first; /* by frame id: the first frame that is shown alike */
-	ARRAY(struct walker) walkers;
 	struct trie trie;
-	ARRAY(struct cost) totals; /* by node */
 };
 
-static uint32_t *first_frames_by_name(const struct frame_table *frames)
-{
-	uint32_t count = frame_table_count(frames);
-	AUTO_FREE uint32_t *plus_one_by_name = mem_zeroed(count, sizeof(uint32_t));
-	uint32_t *first = mem_zeroed(count, sizeof(*first));
-
-	for (uint32_t id = 0; id < count; id++) {
-		uint32_t *plus_one = &plus_one_by_name[frame_table_get(frames, id)->name_id];
-
-		*plus_one = *plus_one ? *plus_one : id + 1;
-		first[id] = *plus_one - 1;
-	}
-	return first;
-}
-
-static void start_walkers(struct growth *growth, const kept_stacks *stacks)
-{
-	array_extend(&growth->totals, TRIE_ROOT + 1);
-	array_reserve(&growth->walkers, stacks->count);
-	array_for_each (stack, stacks) {
-		array_push(&growth->walkers, (struct walker){ *stack, TRIE_ROOT });
-		cost_add(&growth->totals.items[TRIE_ROOT], (*stack)->cost);
-	}
-}
-
-static bool is_heavy(const struct growth *growth, uint32_t node)
-{
-	return growth->totals.items[node].weight >= growth->limits.min_weight;
-}
-
-static void grow_level(struct growth *growth, size_t level)
-{
-	size_t kept = 0;
-
-	array_for_each (at, &growth->walkers) {
-		struct walker walker = *at;
-		const struct kept_stack *stack = walker.stack;
-
-		if (array_last(&growth->walkers) - at >= PREFETCH_AHEAD) {
-			prefetch(at[PREFETCH_AHEAD].stack);
-			prefetch((const char *)at[PREFETCH_AHEAD].stack + 64);
-		}
-		if (!is_heavy(growth, walker.node))
-			continue;
-
-		uint32_t frame =
-			kept_stack_id(stack, growth->from_leaf ? stack->depth - 1 - level : level);
-		walker.node = trie_child(&growth->trie, walker.node, growth->first[frame]);
-		if (walker.node == growth->totals.count)
-			array_push(&growth->totals, (struct cost){ 0 });
-		cost_add(&growth->totals.items[walker.node], stack->cost);
-		if (level + 1 < stack->depth)
-			growth->walkers.items[kept++] = walker;
-		else
-			cost_add(&growth->trie.nodes.items[walker.node].self, stack->cost);
-	}
-	growth->walkers.count = kept;
-}
+struct pending_row {
+	uint32_t node;
+	uint32_t parent_row;
+};
 
 /* Lightest first, as the last to be put on a stack is the first to come off. */
-static int compare_nodes(const void *left, const void *right, void *context)
+static int compare_siblings(const void *left, const void *right, void *context)
 {
-	const struct growth *growth = context;
-	uint32_t a = *(const uint32_t *)left;
-	uint32_t b = *(const uint32_t *)right;
-	const struct trie_node *nodes = growth->trie.nodes.items;
-	int order = COMPARE(growth->totals.items[a].weight, growth->totals.items[b].weight);
+	const struct outliner *outliner = context;
+	const struct trie_node *a =
+		&outliner->trie.nodes.items[((const struct pending_row *)left)->node];
+	const struct trie_node *b =
+		&outliner->trie.nodes.items[((const struct pending_row *)right)->node];
+	int order = COMPARE(a->total.weight, b->total.weight);
 
 	return order ? order :
-		       strcmp(frame_table_name(growth->frames, nodes[b].id),
-			      frame_table_name(growth->frames, nodes[a].id));
-}
-
-/* The children of node n are nodes[starts[n]] up to nodes[starts[n + 1]]. */
-struct children {
-	uint32_t *nodes;
-	uint32_t *starts;
-};
-
-static struct children list_children(struct growth *growth)
-{
-	size_t count = growth->trie.nodes.count;
-	const struct trie_node *nodes = growth->trie.nodes.items;
-	struct children children = { mem_zeroed(count, sizeof(uint32_t)),
-				     mem_zeroed(count + 1, sizeof(uint32_t)) };
-
-	for (size_t node = TRIE_ROOT + 1; node < count; node++)
-		children.starts[nodes[node].parent]++;
-	for (size_t node = 0; node < count; node++)
-		children.starts[node + 1] += children.starts[node];
-	for (uint32_t node = TRIE_ROOT + 1; node < count; node++)
-		children.nodes[--children.starts[nodes[node].parent]] = node;
-	for (size_t node = 0; node < count; node++) {
-		size_t siblings = children.starts[node + 1] - children.starts[node];
-
-		if (siblings > 1)
-			qsort_r(children.nodes + children.starts[node], siblings, sizeof(uint32_t),
-				compare_nodes, growth);
-	}
-	return children;
+		       strcmp(frame_table_name(outliner->frames, b->name),
+			      frame_table_name(outliner->frames, a->name));
 }
 
 /* With a list for a stack, as a tree may be deeper than the C stack allows. */
-static outline list_rows(struct growth *growth)
+static outline list_rows(struct outliner *outliner, uint64_t min_weight)
 {
-	struct pending {
-		uint32_t node;
-		uint32_t parent_row;
-	};
-	ARRAY(struct pending) pending = { 0 };
-	struct children children = list_children(growth);
+	const struct trie_node *nodes = outliner->trie.nodes.items;
+	ARRAY(struct pending_row) pending = { 0 };
 	outline rows = { 0 };
 
-	array_push(&pending, (struct pending){ TRIE_ROOT, OUTLINE_TOP });
+	array_push(&pending, (struct pending_row){ TRIE_ROOT, OUTLINE_TOP });
 	while (pending.count) {
-		struct pending next = pending.items[--pending.count];
-		const struct trie_node *node = &growth->trie.nodes.items[next.node];
-		struct outline_row row = {
-			.frame = node->id,
-			.parent = next.parent_row,
-			.depth = rows.count ? rows.items[next.parent_row].depth + 1 : 0,
-			.ending = node->self,
-			.total = growth->totals.items[next.node],
-		};
+		struct pending_row next = pending.items[--pending.count];
+		const struct trie_node *node = &nodes[next.node];
+		size_t first = pending.count;
 
-		for (size_t i = children.starts[next.node]; i < children.starts[next.node + 1];
-		     i++) {
-			if (is_heavy(growth, children.nodes[i]))
-				array_push(&pending, (struct pending){ children.nodes[i],
-								       (uint32_t)rows.count });
-			else
-				row.left_out++;
-		}
-		array_push(&rows, row);
+		for (uint32_t i = node->first_child; i < node->first_child + node->child_count; i++)
+			if (nodes[i].total.weight >= min_weight)
+				array_push(&pending,
+					   (struct pending_row){ i, (uint32_t)rows.count });
+		qsort_r(pending.items + first, pending.count - first, sizeof(next),
+			compare_siblings, outliner);
+		array_push(&rows, (struct outline_row){
+					  .frame = node->name,
+					  .parent = next.parent_row,
+					  .depth = node->depth,
+					  .left_out = node->child_count -
+						      (uint32_t)(pending.count - first),
+					  .ending = node->self,
+					  .total = node->total,
+				  });
 	}
 	array_free(&pending);
-	free(children.nodes);
-	free(children.starts);
 	return rows;
 }
 
@@ -221,24 +116,21 @@ static void find_rests(outline *rows)
 	}
 }
 
-outline outline_make(const kept_stacks *stacks, const struct frame_table *frames, bool from_leaf,
+outline outline_make(stack_rows *stacks, const struct frame_table *frames, bool from_leaf,
 		     struct outline_limits limits)
 {
-	struct growth growth = { frames, limits, from_leaf, first_frames_by_name(frames) };
+	AUTO_FREE uint32_t *names = frames_first_by_name(frames);
+	struct outliner outliner = { .frames = frames };
 
-	trie_init(&growth.trie);
-	start_walkers(&growth, stacks);
-	for (size_t level = 0; level < limits.depth && growth.walkers.count; level++)
-		grow_level(&growth, level);
-	array_free(&growth.walkers);
-	free(growth.first);
-	/* The largest part of the trie, and of no use once it has grown. */
-	map_deinit(&growth.trie.child_by_id);
-	growth.trie.child_by_id = (struct map){ 0 };
+	trie_init(&outliner.trie, (struct trie_input){ stacks->items,
+						       stacks->count,
+						       { .is_inverted = from_leaf },
+						       names,
+						       frame_table_count(frames) });
+	trie_expand_heavy(&outliner.trie, limits.min_weight, limits.depth);
 
-	outline rows = list_rows(&growth);
-	trie_deinit(&growth.trie);
-	array_free(&growth.totals);
+	outline rows = list_rows(&outliner, limits.min_weight);
+	trie_deinit(&outliner.trie);
 	if (rows.count - 1 > limits.rows)
 		keep_heaviest(&rows, limits.rows + 1);
 	find_rests(&rows);

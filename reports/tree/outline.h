@@ -1,7 +1,7 @@
 /* The part of a call tree that is worth showing, as rows in reading order. */
 #pragma once
 
-#include "profile/stack_set.h"
+#include "profile/stack_table.h"
 #include "symbolize/frame_table.h"
 
 struct outline_limits {
@@ -30,5 +30,5 @@ typedef ARRAY(struct outline_row) outline;
  * From stacks of frame ids, which are read from the root unless `from_leaf`. Frames that are shown
  * alike share a row. The caller frees the array.
  */
-outline outline_make(const kept_stacks *stacks, const struct frame_table *frames, bool from_leaf,
+outline outline_make(stack_rows *stacks, const struct frame_table *frames, bool from_leaf,
 		     struct outline_limits limits);

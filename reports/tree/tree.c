@@ -4,49 +4,21 @@
 
 #include "reports/shared/brief_names.h"
 #include "reports/shared/share.h"
+#include "reports/shared/stack_report.h"
 #include "reports/tree/outline.h"
 
 /* Indentation starts again after so many levels, so that output stays linear in the depth. */
 enum { LEVELS_INDENTED = 40 };
 
+enum { TEXT_MIN_PERCENT = 1 };
+
 struct tree {
-	struct report report;
-	struct tree_question question;
-	struct stack_set *stacks; /* until the rows are made */
+	struct stack_report base;
+	bool is_bottom_up;
+	double min_percent; /* of the total, for a call to get a row */
+	size_t depth;	    /* SIZE_MAX for all */
 	outline rows;
 };
-
-struct tree_part {
-	struct tree_question question;
-	struct stack_feeder *feeder;
-};
-
-static void *begin(struct query *query)
-{
-	struct tree *self = REPORT_OF(struct tree, query);
-	struct tree_part part = { self->question, stack_feeder_create(self->stacks) };
-
-	return mem_copy(&part, sizeof(part));
-}
-
-static void add(void *state, const struct sample *sample)
-{
-	struct tree_part *part = state;
-	/* One frame past the depth tells that the stack goes on. */
-	size_t kept = MIN(sample->depth - 1, part->question.depth) + 1;
-	size_t first = part->question.is_bottom_up ? 0 : sample->depth - kept;
-
-	stack_feeder_add(part->feeder, sample->frames + first, kept, FRAME_NONE, sample->cost);
-}
-
-static void merge(struct query *query, void *state)
-{
-	struct tree_part *part = state;
-
-	(void)query;
-	stack_feeder_destroy(part->feeder);
-	free(part);
-}
 
 /* The least weight that is not below the share, but for rounding. */
 static uint64_t weight_of_share(uint64_t total, double percent)
@@ -60,24 +32,20 @@ static bool conclude(struct report *report, struct error *err)
 {
 	struct tree *self = REPORT_OF(struct tree, report);
 	struct outline_limits limits = {
-		weight_of_share(report_total(report)->cost.weight, self->question.min_percent),
-		self->question.depth,
+		weight_of_share(report_total(report)->cost.weight, self->min_percent),
+		self->depth,
 		report->view.top,
 	};
-	kept_stacks stacks = stack_set_finish(self->stacks);
 
-	(void)err;
+	stack_report_conclude(report, err);
 	self->rows =
-		outline_make(&stacks, report->query.frames, self->question.is_bottom_up, limits);
-	array_free(&stacks);
-	stack_set_destroy(self->stacks);
-	self->stacks = NULL;
+		outline_make(&self->base.rows, report->query.frames, self->is_bottom_up, limits);
 	return true;
 }
 
 static struct cost self_cost(const struct tree *self, const struct outline_row *row)
 {
-	if (!self->question.is_bottom_up)
+	if (!self->is_bottom_up)
 		return row->ending;
 	return row->depth == 1 ? row->total : (struct cost){ 0 };
 }
@@ -85,11 +53,11 @@ static struct cost self_cost(const struct tree *self, const struct outline_row *
 /* Flat, since parsers refuse deep nesting. */
 static void print_json(const struct tree *self)
 {
-	const struct report *report = &self->report;
+	const struct report *report = &self->base.report;
 	struct json json = report_begin_json(report);
 
-	json_string(&json, "direction", self->question.is_bottom_up ? "bottom-up" : "top-down");
-	json_double(&json, "min_percent", self->question.min_percent);
+	json_string(&json, "direction", self->is_bottom_up ? "bottom-up" : "top-down");
+	json_double(&json, "min_percent", self->min_percent);
 	json_begin_array(&json, "rows");
 	for (size_t i = OUTLINE_TOP + 1; i < self->rows.count; i++) {
 		const struct outline_row *row = &self->rows.items[i];
@@ -113,7 +81,7 @@ static void print_json(const struct tree *self)
 	report_end_json(report, &json);
 }
 
-struct drawing {
+struct tree_drawing {
 	const struct tree *tree;
 	struct table *table;
 	struct brief_names names;
@@ -123,18 +91,18 @@ struct drawing {
 	struct buffer branches;
 };
 
-static bool has_rest_row(const struct drawing *drawing, const struct outline_row *row)
+static bool has_rest_row(const struct tree_drawing *drawing, const struct outline_row *row)
 {
 	return row->left_out && (row->rest.weight >= drawing->min_rest || !row->depth);
 }
 
-static const char *draw_branches(struct drawing *drawing, size_t depth, bool goes_on)
+static const char *draw_branches(struct tree_drawing *drawing, size_t depth, bool goes_on)
 {
 	static const char *const glyphs[2][2][2] = {
 		{ { "  ", "| " }, { "`-", "|-" } },
 		{ { "  ", "│ " }, { "└ ", "├ " } },
 	};
-	const struct view *view = &drawing->tree->report.view;
+	const struct view *view = &drawing->tree->base.report.view;
 	size_t skipped = (depth - 1) / LEVELS_INDENTED * LEVELS_INDENTED;
 
 	array_extend(&drawing->goes_on, depth + 1);
@@ -152,26 +120,27 @@ static const char *draw_branches(struct drawing *drawing, size_t depth, bool goe
 
 static void add_columns(const struct tree *self, struct table *table)
 {
-	const struct event_total *total = report_total(&self->report);
-	bool is_bottom_up = self->question.is_bottom_up;
+	const struct event_total *total = report_total(&self->base.report);
+	bool is_bottom_up = self->is_bottom_up;
 
 	share_add_columns(table, is_bottom_up ? "Share" : "Total", "total_", total);
 	table_add_column(table, (struct column){ "Samples", "total_samples", COLUMN_NUMBER });
 	if (!is_bottom_up)
 		share_add_columns(table, "Self", "self_", total);
 	table_add_column(table, (struct column){ "", "", COLUMN_BAR });
-	if (self->report.view.format == FORMAT_CSV)
+	if (self->base.report.view.format == FORMAT_CSV)
 		table_add_column(table, (struct column){ "Depth", "depth", COLUMN_NUMBER });
 	table_add_column(table, (struct column){ is_bottom_up ? "Function and callers" : "Function",
 						 "name", COLUMN_NAME });
 }
 
-static void begin_row(struct drawing *drawing, const struct outline_row *row, enum row_style style)
+static void begin_row(struct tree_drawing *drawing, const struct outline_row *row,
+		      enum row_style style)
 {
-	const struct report *report = &drawing->tree->report;
+	const struct report *report = &drawing->tree->base.report;
 	const struct event_total *total = report_total(report);
 	bool is_csv = report->view.format == FORMAT_CSV;
-	bool has_self = !drawing->tree->question.is_bottom_up;
+	bool has_self = !drawing->tree->is_bottom_up;
 	struct table *table = drawing->table;
 
 	table_print_if_long(table);
@@ -189,7 +158,7 @@ static void begin_row(struct drawing *drawing, const struct outline_row *row, en
 		table_integer(table, row->depth - 1);
 }
 
-static void draw_row(struct drawing *drawing, uint32_t index)
+static void draw_row(struct tree_drawing *drawing, uint32_t index)
 {
 	const struct outline_row *rows = drawing->tree->rows.items;
 	const struct outline_row *row = &rows[index];
@@ -202,7 +171,7 @@ static void draw_row(struct drawing *drawing, uint32_t index)
 }
 
 /* Ends the row and its ancestors, up to those of the given depth. */
-static void draw_rests(struct drawing *drawing, uint32_t index, uint32_t up_to_depth)
+static void draw_rests(struct tree_drawing *drawing, uint32_t index, uint32_t up_to_depth)
 {
 	const struct outline_row *rows = drawing->tree->rows.items;
 
@@ -223,11 +192,11 @@ static void draw_rests(struct drawing *drawing, uint32_t index, uint32_t up_to_d
 static void print_table(const struct tree *self)
 {
 	const outline *rows = &self->rows;
-	struct drawing drawing = { self,
-				   table_create(&self->report.view),
-				   { &self->report },
-				   UINT64_MAX,
-				   mem_zeroed(rows->count, sizeof(uint32_t)) };
+	struct tree_drawing drawing = { self,
+					table_create(&self->base.report.view),
+					{ &self->base.report },
+					UINT64_MAX,
+					mem_zeroed(rows->count, sizeof(uint32_t)) };
 
 	add_columns(self, drawing.table);
 	for (uint32_t i = OUTLINE_TOP + 1; i < rows->count; i++) {
@@ -260,35 +229,42 @@ static void print(struct report *report)
 		return;
 	}
 	report_print_heading(report, "Call tree, %s%s%s",
-			     self->question.is_bottom_up ? "bottom-up" : "top-down",
-			     root ? ", under " : "", root ? pattern_describe(root) : "");
+			     self->is_bottom_up ? "bottom-up" : "top-down", root ? ", under " : "",
+			     root ? pattern_describe(root) : "");
 	array_for_each (row, &self->rows)
 		is_pruned |= row->left_out > 0;
-	if (is_pruned && self->question.min_percent > 0)
+	if (is_pruned && self->min_percent > 0)
 		view_line(&report->view,
 			  "Calls below %g%% have no row of their own (--min-percent)",
-			  self->question.min_percent);
+			  self->min_percent);
 	view_blank_line(&report->view);
 	print_table(self);
 }
 
 static void deinit(struct report *report)
 {
-	struct tree *self = REPORT_OF(struct tree, report);
-
-	stack_set_destroy(self->stacks);
-	array_free(&self->rows);
+	array_free(&REPORT_OF(struct tree, report)->rows);
+	stack_report_deinit(report);
 }
 
-struct report *tree_create(const struct tree_question *question)
+struct report *tree_create(struct request *request, struct error *err)
 {
-	static const struct report_ops ops = { conclude, print, deinit };
-	static const struct projection projection = {
-		.needs_callers = true, .begin = begin, .add = add, .merge = merge
-	};
-	struct tree *self = report_create(sizeof(*self), &ops, &projection);
+	static const struct report_ops ops = { .conclude = conclude,
+					       .print = print,
+					       .deinit = deinit };
+	struct tree *self = stack_report_create(sizeof(*self), &ops);
+	const struct args *args = &request->args;
 
-	self->question = *question;
-	self->stacks = stack_set_create();
-	return &self->report;
+	self->is_bottom_up = args_flag(args, "bottom-up");
+	self->min_percent =
+		request->format == FORMAT_TEXT && !args_flag(args, "top") ? TEXT_MIN_PERCENT : 0;
+	self->depth = SIZE_MAX;
+
+	bool ok = args_count(args, "depth", 1, SIZE_MAX, &self->depth, err) &&
+		  args_number(args, "min-percent", true, &self->min_percent, err);
+	self->base.grouping = GROUP_BY_NONE;
+	self->base.keeps_leaf_end = self->is_bottom_up;
+	/* One frame past the depth tells that the stack goes on. */
+	self->base.depth = saturating_add(self->depth, 1);
+	return report_if(&self->base.report, ok);
 }

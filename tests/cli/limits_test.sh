@@ -108,4 +108,20 @@ test_a_snapshot_that_could_not_be_read_is_not_written() {
 	[[ ! -e events.sift ]]
 }
 
+test_a_deeply_nested_name_needs_no_deep_stack_of_the_caller() {
+	local name
+	name=_Z1f$(printf 'P%.0s' {1..8000})i
+	echo "main;$name 1" >stacks
+	mkrec data <<-EOF
+		binary /app $name
+		mmap /app
+		sample $name
+	EOF
+	for input in stacks data; do
+		run bash -c 'ulimit -s 256 && exec "$@"' - "$PERFSIFT" top -j1 "$input" --names raw --format csv
+		expect_status 0
+		expect_contains "$stdout" "$name"
+	done
+}
+
 run_tests

@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "base/str.h"
 #include "cli/commands.h"
-#include "cli/run_report.h"
+#include "cli/run.h"
 #include "tests/fuzz/target.h"
 
 static char *folder;
@@ -90,7 +90,7 @@ void sandbox_report(const char *command, const char *path)
 	array_push(&words, path);
 	REQUIRE(found && invocation_init(&invocation, found, words.items, words.count, &err));
 
-	run_report(&invocation, found->create);
+	run_report(&invocation);
 	invocation_deinit(&invocation);
 	array_free(&words);
 }

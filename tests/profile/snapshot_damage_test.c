@@ -13,12 +13,12 @@ static const struct symbol_options symbols = { 0 };
 
 static bool decodes_names(const void *bytes, size_t size)
 {
-	struct source_options options = { &symbols, frame_table_create(&naming) };
+	struct context context = { .symbols = &symbols, .frames = frame_table_create(&naming) };
 	struct names names = { 0 };
-	bool ok = names_decode(&names, cursor_little_endian(bytes, size), &options);
+	bool ok = names_decode(&names, cursor_little_endian(bytes, size), &context);
 
 	names_deinit(&names);
-	frame_table_destroy(options.frames);
+	frame_table_destroy(context.frames);
 	return ok;
 }
 

@@ -2,6 +2,7 @@ UNIT_TESTS += \
 	%D%/pattern_test \
 	%D%/range_file_test \
 	%D%/range_index_test \
+	%D%/run_test \
 	%D%/sets_test \
 	%D%/statistics_test
 

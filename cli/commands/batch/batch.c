@@ -1,9 +1,10 @@
+#include "base/file.h"
 #include "base/str.h"
 #include "cli/command.h"
 #include "cli/commands/batch/batch_job.h"
 #include "cli/commands/batch/shell_words.h"
 #include "cli/console.h"
-#include "cli/run_report.h"
+#include "cli/run.h"
 #include "cli/signals.h"
 #include "reports/batch/manifest.h"
 
@@ -13,22 +14,12 @@ struct batch {
 	struct batch_folder folder;
 	ARRAY(struct batch_job) jobs;	/* by line; sized once */
 	ARRAY(struct summary_row) rows; /* likewise */
-	ARRAY(struct frame_table *) tables;
+	struct context context;
 	struct report *manifest;
 	struct warnings warnings;
 	struct arena arena;
 	enum exit_code code;
 };
-
-/* Reports that name frames alike share a table, which saves translating every stack. */
-static struct frame_table *table_for(struct batch *batch, const struct naming *naming)
-{
-	array_for_each (table, &batch->tables)
-		if (naming_equal(frame_table_naming(*table), naming))
-			return *table;
-	array_push(&batch->tables, frame_table_create(naming));
-	return *array_last(&batch->tables);
-}
 
 static void note_exit_code(struct batch *batch, enum exit_code code)
 {
@@ -45,7 +36,7 @@ static void note_failure(struct batch *batch, const struct batch_job *job)
 
 static const char *describe_command_line(struct batch *batch)
 {
-	const struct args *args = &batch->invocation->args;
+	const struct args *args = &batch->invocation->request.args;
 	AUTO_BUFFER struct buffer line = { 0 };
 
 	buffer_puts(&line, "perfsift batch");
@@ -64,6 +55,20 @@ static const char *describe_command_line(struct batch *batch)
 	return arena_strdup(&batch->arena, buffer_text(&line));
 }
 
+static void init_context(struct batch *batch)
+{
+	ARRAY(const struct naming *) namings = { 0 };
+
+	array_for_each (job, &batch->jobs)
+		if (!job->failed)
+			array_push(&namings, &job->invocation.request.settings.naming);
+	if (!namings.count)
+		array_push(&namings, &batch->invocation->request.settings.naming);
+	batch->context = request_context(&batch->invocation->request);
+	context_init(&batch->context, namings.items, namings.count);
+	array_free(&namings);
+}
+
 static void prepare_jobs(struct batch *batch)
 {
 	array_extend(&batch->jobs, batch->file.lines.count);
@@ -72,27 +77,23 @@ static void prepare_jobs(struct batch *batch)
 		batch->jobs.items[i].line = &batch->file.lines.items[i];
 		batch_job_prepare(&batch->jobs.items[i], batch->invocation, &batch->folder);
 	}
-	array_for_each (job, &batch->jobs) {
-		if (batch_job_open(job, &batch->folder))
-			report_connect(job->report, &job->invocation,
-				       table_for(batch, &job->invocation.settings.naming),
-				       job->output.file);
-		else
+	array_for_each (job, &batch->jobs)
+		if (!batch_job_open(job, &batch->folder))
 			note_failure(batch, job);
-	}
+	init_context(batch);
+	array_for_each (job, &batch->jobs)
+		if (!job->failed)
+			report_connect(job->report, &job->invocation.request, &batch->context,
+				       invocation_view(&job->invocation, job->output.file));
 	batch->manifest = manifest_create(&(struct manifest_question){
 		describe_command_line(batch), batch->rows.items, batch->rows.count });
-	batch->manifest->query.frames =
-		batch->tables.count ? batch->tables.items[0] :
-				      table_for(batch, &batch->invocation->settings.naming);
+	batch->manifest->query.frames = batch->context.frames;
 }
 
 static bool read_recordings(struct batch *batch, struct error *err)
 {
 	const struct invocation *invocation = batch->invocation;
-	struct progress_bar *bar = progress_bar_start(!invocation->settings.is_quiet);
-	struct engine_options options =
-		settings_engine(&invocation->settings, progress_bar_counter(bar));
+	struct progress_bar *bar = progress_bar_start(!invocation->is_quiet);
 	ARRAY(struct query *) queries = { 0 };
 
 	array_for_each (job, &batch->jobs)
@@ -100,8 +101,10 @@ static bool read_recordings(struct batch *batch, struct error *err)
 			array_push(&queries, &job->report->query);
 	array_push(&queries, &batch->manifest->query);
 
-	bool ok = engine_run(&options, invocation->recordings.items, invocation->recordings.count,
-			     queries.items, queries.count, err);
+	batch->context.progress = progress_bar_counter(bar);
+
+	bool ok = query_run_files(&batch->context, &invocation->request.recordings, queries.items,
+				  queries.count, err);
 	progress_bar_stop(bar);
 	array_free(&queries);
 	return ok;
@@ -111,9 +114,9 @@ static void finish_job(struct batch *batch, struct batch_job *job)
 {
 	if (!batch_job_finish(job))
 		note_failure(batch, job);
-	else if (job->report->check_failed)
-		note_exit_code(batch, EXIT_NO);
-	if (job->invocation.settings.is_quiet)
+	else
+		note_exit_code(batch, exit_code_of(job->report));
+	if (job->invocation.is_quiet)
 		return;
 
 	/* Most are about the recording, and the same for every report. */
@@ -136,7 +139,7 @@ static struct summary_row summarize(struct batch *batch, const struct batch_job 
 	return (struct summary_row){
 		.name = job->line->name,
 		.command = arena_strdup(&batch->arena, buffer_text(&command)),
-		.file = job->failed ? NULL : path_basename(job->invocation.settings.output_path),
+		.file = job->failed ? NULL : path_basename(job->invocation.request.output_path),
 		.report = job->failed ? NULL : job->report,
 		.error = job->failed ? &job->error : NULL,
 	};
@@ -168,7 +171,7 @@ static void write_own_file(struct batch *batch, const char *name, enum format fo
 static bool print_summary(struct batch *batch, struct error *err)
 {
 	struct output output = { .file = stdout };
-	struct view view = settings_view(&batch->invocation->settings, stdout);
+	struct view view = invocation_view(batch->invocation, stdout);
 
 	console_warn(&batch->warnings);
 	signals_set_pipe_exit_code(batch->code);
@@ -183,14 +186,14 @@ static bool run_batch(struct batch *batch, struct error *err)
 
 	if (!batch->folder.path)
 		return error_set(err, ERROR_USAGE, "batch needs --output-dir DIR");
-	if (invocation->settings.output_path)
+	if (invocation->request.output_path)
 		return error_set(err, ERROR_USAGE,
 				 "-o names one report's file; the folder is --output-dir DIR");
-	if (!batch_file_load(&batch->file, invocation->pattern, &batch->warnings, err) ||
-	    !output_make_folder(batch->folder.path, err))
+	if (!batch_file_load(&batch->file, invocation->request.pattern, &batch->warnings, err) ||
+	    !file_make_folder(batch->folder.path, err))
 		return false;
 	array_push(&batch->folder.inputs, batch->file.path);
-	array_for_each (recording, &invocation->recordings)
+	array_for_each (recording, &invocation->request.recordings)
 		array_push(&batch->folder.inputs, *recording);
 	array_for_each (input, &invocation->other_inputs)
 		array_push(&batch->folder.inputs, *input);
@@ -206,22 +209,21 @@ static bool run_batch(struct batch *batch, struct error *err)
 	write_own_file(batch, BATCH_MANIFEST, FORMAT_TEXT);
 	write_own_file(batch, BATCH_SUMMARY_CSV, FORMAT_CSV);
 	write_own_file(batch, BATCH_SUMMARY_MARKDOWN, FORMAT_MARKDOWN);
-	return invocation->settings.is_quiet || print_summary(batch, err);
+	return invocation->is_quiet || print_summary(batch, err);
 }
 
 static void batch_deinit(struct batch *batch)
 {
 	report_destroy(batch->manifest);
-	/* Reports use the tables, which use the settings of the jobs. */
+	/* Reports use the context, which uses the settings of the jobs. */
 	array_for_each (job, &batch->jobs) {
 		report_destroy(job->report);
 		job->report = NULL;
 	}
-	array_for_each (table, &batch->tables)
-		frame_table_destroy(*table);
+	context_deinit(&batch->context);
 	array_for_each (job, &batch->jobs)
 		batch_job_deinit(job);
-	array_free(&batch->tables);
+
 	array_free(&batch->jobs);
 	array_free(&batch->rows);
 	array_free(&batch->folder.inputs);
@@ -233,8 +235,8 @@ static void batch_deinit(struct batch *batch)
 
 static enum exit_code run(struct invocation *invocation)
 {
-	struct batch batch = { invocation,
-			       .folder.path = args_string(&invocation->args, "output-dir") };
+	struct batch batch = { invocation, .folder.path = args_string(&invocation->request.args,
+								      "output-dir") };
 	struct error err;
 
 	if (!run_batch(&batch, &err))

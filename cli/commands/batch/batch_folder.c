@@ -23,10 +23,10 @@ static const char *extension_for(const struct invocation *invocation)
 		[FORMAT_MARKDOWN] = ".md",
 	};
 	const struct command *command = invocation->command;
-	enum format format = invocation->settings.format;
+	enum format format = invocation->request.format;
 
 	if (command->extension)
-		return command->extension(&invocation->args);
+		return command->extension(&invocation->request.args);
 	return str_equal(command->name, "fold") && format == FORMAT_TEXT ? ".folded" :
 									   of_format[format];
 }
@@ -55,7 +55,7 @@ static void append_file_stem(struct buffer *stem, const char *name)
 static bool choose_file_name(const char *name, const struct invocation *invocation,
 			     struct buffer *file_name, struct error *err)
 {
-	const char *chosen = invocation->settings.output_path;
+	const char *chosen = invocation->request.output_path;
 
 	if (chosen) {
 		buffer_puts(file_name, chosen);

@@ -67,7 +67,7 @@ static bool understand(struct batch_job *job, const struct invocation *batch, st
 
 	if (!command)
 		return false;
-	if (!command->create)
+	if (!command->create || command->stands_alone)
 		return error_set(err, ERROR_USAGE,
 				 "%s is no report of one reading, and cannot be part of a batch",
 				 command->name);
@@ -76,7 +76,7 @@ static bool understand(struct batch_job *job, const struct invocation *batch, st
 	bool ok = args_parse(&own, options.groups, words->items + 1, words->count - 1, err) &&
 		  check_own_options(&own, err);
 	if (ok)
-		add_defaults(job, &batch->args, command, &own);
+		add_defaults(job, &batch->request.args, command, &own);
 	args_deinit(&own);
 	for (size_t i = 1; i < words->count; i++)
 		array_push(&job->argv, words->items[i]);
@@ -86,28 +86,29 @@ static bool understand(struct batch_job *job, const struct invocation *batch, st
 
 static void inherit_recordings(struct invocation *own, const struct invocation *batch)
 {
-	if (own->names_recordings)
+	if (own->request.names_recordings)
 		return;
-	own->recordings.count = 0;
-	array_for_each (recording, &batch->recordings)
-		array_push(&own->recordings, *recording);
+	own->request.recordings.count = 0;
+	array_for_each (recording, &batch->request.recordings)
+		array_push(&own->request.recordings, *recording);
 }
 
 /* A command that was pasted in may name its input, as callee-split must. */
 static bool check_same_input(const struct invocation *own, const struct invocation *batch,
 			     struct error *err)
 {
-	const char *symfs = own->settings.symbols.symfs;
-	const char *batch_symfs = batch->settings.symbols.symfs;
+	const char *symfs = own->request.settings.symbols.symfs;
+	const char *batch_symfs = batch->request.settings.symbols.symfs;
 
-	for (size_t i = 0; i < own->recordings.count; i++)
-		if (own->recordings.count != batch->recordings.count ||
-		    !str_equal(own->recordings.items[i], batch->recordings.items[i]))
+	for (size_t i = 0; i < own->request.recordings.count; i++)
+		if (own->request.recordings.count != batch->request.recordings.count ||
+		    !str_equal(own->request.recordings.items[i],
+			       batch->request.recordings.items[i]))
 			return error_set(
 				err, ERROR_USAGE,
 				"'%s' would be a recording, but all reports read those of the "
 				"batch; quote a pattern that holds spaces",
-				own->recordings.items[i]);
+				own->request.recordings.items[i]);
 	return !symfs || (batch_symfs && str_equal(symfs, batch_symfs)) ||
 	       error_set(err, ERROR_USAGE, "%s must also be the batch's --symfs", symfs);
 }
@@ -123,12 +124,12 @@ static bool prepare(struct batch_job *job, const struct invocation *batch,
 	if (!understand(job, batch, err))
 		return false;
 	inherit_recordings(own, batch);
-	own->settings.output_path = batch_folder_claim(folder, line->name, line->number, own, err);
-	if (!own->settings.output_path)
+	own->request.output_path = batch_folder_claim(folder, line->name, line->number, own, err);
+	if (!own->request.output_path)
 		return false;
 	array_for_each (input, &own->other_inputs)
 		array_push(&folder->inputs, *input);
-	job->report = own->command->create(own, err);
+	job->report = invocation_create_report(own, err);
 	return job->report && check_same_input(own, batch, err);
 }
 
@@ -140,9 +141,8 @@ void batch_job_prepare(struct batch_job *job, const struct invocation *batch,
 
 bool batch_job_open(struct batch_job *job, const struct batch_folder *folder)
 {
-	job->failed =
-		job->failed || !batch_folder_open(folder, job->invocation.settings.output_path,
-						  &job->output, &job->error);
+	job->failed = job->failed || !batch_folder_open(folder, job->invocation.request.output_path,
+							&job->output, &job->error);
 	return !job->failed;
 }
 

@@ -4,8 +4,8 @@
 
 void names_builder_init(struct names_builder *builder, const struct frame_table *frames)
 {
-	*builder = (struct names_builder){ frames };
-	trie_init(&builder->stacks);
+	*builder = (struct names_builder){ .frames = frames, .stacks = stack_table_create() };
+	builder->stack_writer = stack_writer_create(builder->stacks);
 }
 
 void names_builder_deinit(struct names_builder *builder)
@@ -13,8 +13,10 @@ void names_builder_deinit(struct names_builder *builder)
 	interner_deinit(&builder->texts);
 	array_free(&builder->id_plus_one_by_frame);
 	interner_deinit(&builder->threads);
-	trie_deinit(&builder->stacks);
-	array_free(&builder->path);
+	stack_writer_destroy(builder->stack_writer);
+	stack_table_destroy(builder->stacks);
+	array_free(&builder->node_by_stack);
+	prefix_table_deinit(&builder->nodes);
 	for (size_t i = 0; i < NAMES_COLUMN_COUNT; i++)
 		buffer_deinit(&builder->columns[i]);
 }
@@ -64,23 +66,32 @@ uint32_t names_builder_thread(struct names_builder *builder, const struct sample
 	return id;
 }
 
+static uint32_t add_nodes(struct names_builder *builder, const struct stack *stack)
+{
+	uint32_t node = PREFIX_EMPTY;
+
+	for (size_t i = 0; i < stack->depth; i++) {
+		size_t known = prefix_table_count(&builder->nodes);
+		uint32_t parent = node;
+
+		node = prefix_table_add(&builder->nodes, parent, stack_frame(stack, i));
+		if (node <= known)
+			continue;
+		buffer_put_varint(&builder->columns[NAMES_PARENTS], node - parent);
+		buffer_put_varint(&builder->columns[NAMES_CALLEES],
+				  add_frame(builder, stack_frame(stack, i)));
+	}
+	return node;
+}
+
 uint32_t names_builder_stack(struct names_builder *builder, const struct sample *sample)
 {
-	size_t known = builder->stacks.nodes.count;
+	const struct stack *stack = stack_writer_intern(builder->stack_writer, sample->frames,
+							sample->depth, 0, sample->cost);
 
-	array_reserve(&builder->path, sample->depth);
-	for (size_t i = 0; i < sample->depth; i++)
-		builder->path.items[i] = sample->frames[sample->depth - 1 - i];
-
-	uint32_t leaf =
-		trie_add(&builder->stacks, builder->path.items, sample->depth, (struct cost){ 0 });
-	for (size_t id = known; id < builder->stacks.nodes.count; id++) {
-		const struct trie_node *node = &builder->stacks.nodes.items[id];
-
-		buffer_put_varint(&builder->columns[NAMES_PARENTS], id - node->parent);
-		buffer_put_varint(&builder->columns[NAMES_CALLEES], add_frame(builder, node->id));
-	}
-	return leaf;
+	if (stack->id == builder->node_by_stack.count)
+		array_push(&builder->node_by_stack, add_nodes(builder, stack));
+	return builder->node_by_stack.items[stack->id];
 }
 
 size_t names_builder_pending(const struct names_builder *builder)
@@ -138,8 +149,7 @@ static bool decode_texts(struct names *names, struct cursor column)
 	return !column.failed;
 }
 
-static bool decode_frames(struct names *names, struct cursor column,
-			  const struct source_options *options)
+static bool decode_frames(struct names *names, struct cursor column, const struct context *context)
 {
 	while (cursor_left(&column)) {
 		struct frame_key key = { take_text(names, &column) };
@@ -150,7 +160,7 @@ static bool decode_frames(struct names *names, struct cursor column,
 		key.line = take_u32(&column);
 		key.flags = take_u32(&column);
 		if (!column.failed)
-			array_push(&names->frames, named_add_frame(options, key));
+			array_push(&names->frames, named_add_frame(context, key));
 	}
 	return !column.failed;
 }
@@ -192,14 +202,14 @@ static bool decode_nodes(struct names *names, struct cursor parents, struct curs
 	return true;
 }
 
-bool names_decode(struct names *names, struct cursor contents, const struct source_options *options)
+bool names_decode(struct names *names, struct cursor contents, const struct context *context)
 {
 	struct cursor columns[NAMES_COLUMN_COUNT];
 
 	for (size_t i = 0; i < NAMES_COLUMN_COUNT; i++)
 		columns[i] = cursor_take(&contents, cursor_varint(&contents));
 	return !contents.failed && decode_texts(names, columns[NAMES_TEXTS]) &&
-	       decode_frames(names, columns[NAMES_FRAMES], options) &&
-	       decode_threads(names, columns[NAMES_THREADS], options->frames) &&
+	       decode_frames(names, columns[NAMES_FRAMES], context) &&
+	       decode_threads(names, columns[NAMES_THREADS], context->frames) &&
 	       decode_nodes(names, columns[NAMES_PARENTS], columns[NAMES_CALLEES]);
 }

@@ -6,8 +6,9 @@
 
 #include "base/cursor.h"
 #include "base/interner.h"
+#include "base/prefix_table.h"
 #include "profile/profile.h"
-#include "profile/trie.h"
+#include "profile/stack_table.h"
 
 enum names_column {
 	NAMES_TEXTS,
@@ -24,8 +25,10 @@ struct names_builder {
 	ARRAY(uint32_t) id_plus_one_by_frame;
 	uint32_t frame_count;
 	struct interner threads;
-	struct trie stacks;
-	ARRAY(uint32_t) path;
+	struct stack_table *stacks;
+	struct stack_writer *stack_writer;
+	ARRAY(uint32_t) node_by_stack;
+	struct prefix_table nodes;
 	struct buffer columns[NAMES_COLUMN_COUNT]; /* what is new since the last section */
 };
 
@@ -62,5 +65,4 @@ struct names {
 
 void names_deinit(struct names *names);
 /* False if the contents are malformed. What came before the fault stays valid. */
-bool names_decode(struct names *names, struct cursor contents,
-		  const struct source_options *options);
+bool names_decode(struct names *names, struct cursor contents, const struct context *context);

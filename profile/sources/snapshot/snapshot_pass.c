@@ -5,13 +5,13 @@
 #include "profile/sources/named.h"
 #include "profile/sources/snapshot/chunk.h"
 
-struct shared {
+struct chunk_queue {
 	struct snapshot_reading *reading;
 	struct pass *pass;
 	_Atomic size_t next_chunk;
 };
 
-struct worker {
+struct chunk_worker {
 	struct snapshot_reading *reading;
 	struct sample_sink sink;
 	ARRAY(uint32_t) frames;
@@ -33,7 +33,7 @@ static void note_damage(struct snapshot_reading *reading, const struct section *
 }
 
 /* A chunk that is damaged, or outside the pass, has no samples. */
-static bool open_chunk(struct worker *worker, struct open_chunk *chunk, struct error *err)
+static bool open_chunk(struct chunk_worker *worker, struct open_chunk *chunk, struct error *err)
 {
 	chunk->reader = (struct chunk_reader){ 0 };
 	if (worker->reading->profile->has_times &&
@@ -58,7 +58,7 @@ static bool is_sound(const struct snapshot_reading *reading, const struct open_c
 	       fields[FIELD_STACK] < reading->names.nodes.count;
 }
 
-static bool advance(struct worker *worker, struct open_chunk *chunk)
+static bool advance(struct chunk_worker *worker, struct open_chunk *chunk)
 {
 	bool has_next = chunk_reader_next(&chunk->reader);
 
@@ -69,7 +69,7 @@ static bool advance(struct worker *worker, struct open_chunk *chunk)
 	return false;
 }
 
-static void unfold_stack(struct worker *worker, uint32_t leaf, struct sample *sample)
+static void unfold_stack(struct chunk_worker *worker, uint32_t leaf, struct sample *sample)
 {
 	const struct named_node *nodes = worker->reading->names.nodes.items;
 	size_t depth = 0;
@@ -86,7 +86,7 @@ static void unfold_stack(struct worker *worker, uint32_t leaf, struct sample *sa
 	sample->depth = depth;
 }
 
-static void deliver(struct worker *worker, const uint64_t *fields)
+static void deliver(struct chunk_worker *worker, const uint64_t *fields)
 {
 	const struct named_thread *thread =
 		&worker->reading->names.threads.items[fields[FIELD_THREAD]];
@@ -109,7 +109,8 @@ static void deliver(struct worker *worker, const uint64_t *fields)
 	sink_deliver(&worker->sink, &sample);
 }
 
-static bool read_in_any_order(struct worker *worker, struct shared *shared, struct error *err)
+static bool read_in_any_order(struct chunk_worker *worker, struct chunk_queue *shared,
+			      struct error *err)
 {
 	size_t count = worker->reading->chunks.count;
 	struct open_chunk chunk = { 0 };
@@ -133,7 +134,8 @@ static void close_chunk(struct open_chunk *chunk)
 	free(chunk);
 }
 
-static void queue_or_close(struct worker *worker, struct heap *queue, struct open_chunk *chunk)
+static void queue_or_close(struct chunk_worker *worker, struct heap *queue,
+			   struct open_chunk *chunk)
 {
 	if (advance(worker, chunk))
 		heap_push(queue, (struct heap_entry){ chunk->reader.sample.fields[FIELD_TIME],
@@ -142,7 +144,7 @@ static void queue_or_close(struct worker *worker, struct heap *queue, struct ope
 		close_chunk(chunk);
 }
 
-static void deliver_until(struct worker *worker, struct heap *queue, uint64_t time)
+static void deliver_until(struct chunk_worker *worker, struct heap *queue, uint64_t time)
 {
 	for (struct heap_entry first; heap_pop(queue, time, &first);) {
 		struct open_chunk *chunk = first.item;
@@ -153,7 +155,7 @@ static void deliver_until(struct worker *worker, struct heap *queue, uint64_t ti
 }
 
 /* Only the chunks of merged recordings overlap, so mostly one is open. */
-static bool read_in_time_order(struct worker *worker, struct error *err)
+static bool read_in_time_order(struct chunk_worker *worker, struct error *err)
 {
 	struct heap queue = { 0 };
 	bool ok = true;
@@ -173,8 +175,8 @@ static bool read_in_time_order(struct worker *worker, struct error *err)
 
 static bool work(void *context, unsigned index, struct error *err)
 {
-	struct shared *shared = context;
-	struct worker worker = { shared->reading, { shared->pass, index } };
+	struct chunk_queue *shared = context;
+	struct chunk_worker worker = { shared->reading, { shared->pass, index } };
 	bool ok = shared->pass->order == ORDER_BY_TIME ? read_in_time_order(&worker, err) :
 							 read_in_any_order(&worker, shared, err);
 
@@ -184,7 +186,7 @@ static bool work(void *context, unsigned index, struct error *err)
 
 bool snapshot_reading_run(struct snapshot_reading *reading, struct pass *pass, struct error *err)
 {
-	struct shared shared = { reading, pass };
+	struct chunk_queue shared = { reading, pass };
 	size_t workers =
 		pass->order == ORDER_BY_TIME ? 1 : MIN(pass->workers, reading->chunks.count);
 

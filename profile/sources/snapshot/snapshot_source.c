@@ -68,7 +68,7 @@ static bool replace_summary(struct snapshot_source *self, struct cursor contents
 }
 
 static bool add_section(struct snapshot_source *self, const struct section *section,
-			const struct source_options *options, struct error *err)
+			const struct context *context, struct error *err)
 {
 	AUTO_BUFFER struct buffer contents = { 0 };
 
@@ -81,7 +81,7 @@ static bool add_section(struct snapshot_source *self, const struct section *sect
 
 	struct cursor bytes = cursor_little_endian(contents.data, contents.size);
 	if ((section->kind == SECTION_SUMMARY && !replace_summary(self, bytes)) ||
-	    (section->kind == SECTION_NAMES && !names_decode(&self->reading.names, bytes, options)))
+	    (section->kind == SECTION_NAMES && !names_decode(&self->reading.names, bytes, context)))
 		return error_set(err, ERROR_CORRUPT,
 				 "the snapshot's section at byte %" PRIu64 " is malformed",
 				 section->offset);
@@ -89,14 +89,14 @@ static bool add_section(struct snapshot_source *self, const struct section *sect
 }
 
 static bool read_sections(struct snapshot_source *self, uint64_t file_size,
-			  const struct source_options *options, struct error *err)
+			  const struct context *context, struct error *err)
 {
 	struct section section = { 0 };
 	uint64_t offset = SNAPSHOT_HEADER_SIZE;
 
 	for (; section.kind != SECTION_END; offset = section_end(&section))
 		if (!section_read_header(self->reading.fd, offset, file_size, &section, err) ||
-		    !add_section(self, &section, options, err))
+		    !add_section(self, &section, context, err))
 			return false;
 	if (input_damage(self->input))
 		return error_set(err, ERROR_CORRUPT, "%s", input_damage(self->input));
@@ -134,8 +134,7 @@ static void adopt_summary(struct profile *profile, const struct summary *summary
 		array_push(&profile->gaps, *gap);
 }
 
-static bool load(struct snapshot_source *self, const struct source_options *options,
-		 struct error *err)
+static bool load(struct snapshot_source *self, const struct context *context, struct error *err)
 {
 	uint64_t file_size;
 
@@ -145,7 +144,7 @@ static bool load(struct snapshot_source *self, const struct source_options *opti
 	if (!snapshot_check_header(self->reading.fd, err))
 		return false;
 
-	self->is_whole = read_sections(self, file_size, options, &self->damage);
+	self->is_whole = read_sections(self, file_size, context, &self->damage);
 	if (!self->is_whole &&
 	    (self->damage.kind != ERROR_CORRUPT || !self->summary.events.count)) {
 		*err = self->damage;
@@ -157,18 +156,18 @@ static bool load(struct snapshot_source *self, const struct source_options *opti
 }
 
 static struct profile *open_snapshot(struct input *input, const char *file,
-				     const struct source_options *options, struct error *err)
+				     const struct context *context, struct error *err)
 {
 	static const struct source_ops ops = { named_index, read_snapshot, warn_of_snapshot,
 					       deinit_snapshot };
 	struct snapshot_source *self = mem_zeroed(1, sizeof(*self));
 
 	(void)file;
-	self->profile = (struct profile){ &ops, .format = "snapshot", .frames = options->frames };
+	self->profile = (struct profile){ &ops, .format = "snapshot", .frames = context->frames };
 	self->input = input;
 	self->reading.profile = &self->profile;
 	self->reading.first_damaged = UINT64_MAX;
-	if (load(self, options, err))
+	if (load(self, context, err))
 		return &self->profile;
 	profile_close(&self->profile);
 	return NULL;

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "query/engine.h"
+#include "query/run.h"
 #include "reports/export/export.h"
 
 /* Gives the size of the export, and whether the warning came before it. */
@@ -14,24 +14,25 @@ static size_t export_fixture(enum export_format format, uint64_t limit, bool *wa
 {
 	AUTO_FREE char *path = mem_printf("%s/fixtures/fp.data", getenv("SOURCE_DIR"));
 	AUTO_FREE char *text = NULL;
-	struct naming naming = { NAMES_FULL };
-	struct engine_options options = { &(struct symbol_options){ 0 }, 1 };
-	struct report *report = export_create(format, limit);
+	const struct naming *naming = &(struct naming){ NAMES_FULL };
+	struct context context = { .symbols = &(struct symbol_options){ 0 }, .workers = 1 };
+	struct report *report = export_create_with_limit(format, limit);
 	struct query *query = &report->query;
-	struct frame_table *frames = frame_table_create(&naming);
+
 	struct error err;
 	size_t size;
 
-	query->frames = frames;
+	context_init(&context, &naming, 1);
+	query->frames = context.frames;
 	report->view.out = open_memstream(&text, &size);
-	assert_true(engine_run(&options, (const char *[]){ path }, 1, &query, 1, &err));
+	assert_true(query_run_file(&context, path, query, &err));
 	assert_true(report_conclude(report, &err));
 	*warns = warnings_find(&query->result.warnings, WARN_TOO_LARGE);
 	assert_int_equal(ftell(report->view.out), 0);
 	report_print(report);
 	fclose(report->view.out);
 	report_destroy(report);
-	frame_table_destroy(frames);
+	context_deinit(&context);
 	return size;
 }
 

@@ -1,0 +1,300 @@
+#include "profile/stack_table.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/hash.h"
+#include "base/lock.h"
+#include "base/map.h"
+#include "base/prefetch.h"
+
+enum { SHARD_BITS = 4, SHARDS = 1 << SHARD_BITS, QUEUE_LENGTH = 48, FIRST_CAPACITY = 256 };
+
+/* Leads to the row of a stack's first group, which is mostly its only one. */
+struct stack_slot {
+	uint32_t hash;
+	uint32_t row_plus_one;
+};
+
+struct shard {
+	_Alignas(64) pthread_mutex_t lock;
+	struct stack_slot *slots;
+	size_t capacity;
+	size_t count;
+	stack_rows rows;
+	struct map further_rows; /* by stack id and group; plus one */
+	struct arena stacks;
+};
+
+struct stack_table {
+	struct shard shards[SHARDS];
+	_Atomic uint32_t count;
+};
+
+struct stack_lookup {
+	uint32_t hash;
+	uint32_t group;
+	struct cost cost;
+	size_t offset; /* of the stack, in its queue's buffer */
+};
+
+/* Lookups that wait for one shard's lock. */
+struct lookup_queue {
+	size_t count;
+	struct stack_lookup lookups[QUEUE_LENGTH];
+	struct buffer stacks;
+};
+
+struct stack_writer {
+	struct stack_table *table;
+	struct buffer encoded;
+	struct lookup_queue queues[SHARDS];
+};
+
+void stack_unfold(const struct stack *stack, frame_list *frames)
+{
+	array_reserve(frames, stack->depth);
+	frames->count = stack->depth;
+	for (size_t i = 0; i < frames->count; i++)
+		frames->items[frames->count - 1 - i] = stack_frame(stack, i);
+}
+
+struct stack_table *stack_table_create(void)
+{
+	struct stack_table *table = mem_table(sizeof(*table));
+
+	for (struct shard *shard = table->shards; shard < table->shards + SHARDS; shard++) {
+		pthread_mutex_init(&shard->lock, NULL);
+		shard->capacity = FIRST_CAPACITY;
+		shard->slots = mem_zeroed(shard->capacity, sizeof(*shard->slots));
+	}
+	return table;
+}
+
+static void drop_index(struct shard *shard)
+{
+	free(shard->slots);
+	map_deinit(&shard->further_rows);
+	shard->slots = NULL;
+	shard->further_rows = (struct map){ 0 };
+}
+
+void stack_table_destroy(struct stack_table *table)
+{
+	for (size_t i = 0; table && i < SHARDS; i++) {
+		drop_index(&table->shards[i]);
+		array_free(&table->shards[i].rows);
+		arena_deinit(&table->shards[i].stacks);
+	}
+	free(table);
+}
+
+stack_rows stack_table_take_rows(struct stack_table *table)
+{
+	stack_rows rows = { 0 };
+	size_t count = 0;
+
+	for (size_t i = 0; i < SHARDS; i++) {
+		count += table->shards[i].rows.count;
+		drop_index(&table->shards[i]);
+	}
+	array_reserve(&rows, count);
+	for (size_t i = 0; i < SHARDS; i++) {
+		array_for_each (row, &table->shards[i].rows)
+			array_push(&rows, *row);
+		array_free(&table->shards[i].rows);
+	}
+	return rows;
+}
+
+static size_t size_of_frames(const struct stack *stack)
+{
+	return sizeof(uint16_t) * stack->depth << stack->is_wide;
+}
+
+static size_t size_of_stack(const struct stack *stack)
+{
+	return roundup(sizeof(*stack) + size_of_frames(stack), _Alignof(struct stack));
+}
+
+static void make_room(struct shard *shard)
+{
+	size_t capacity = shard->capacity * 2;
+
+	if (shard->count + QUEUE_LENGTH <= shard->capacity / 4 * 3)
+		return;
+
+	struct stack_slot *slots = mem_table(capacity * sizeof(*slots));
+	for (size_t old = 0; old < shard->capacity; old++) {
+		size_t i = shard->slots[old].hash & (capacity - 1);
+
+		if (!shard->slots[old].row_plus_one)
+			continue;
+		while (slots[i].row_plus_one)
+			i = (i + 1) & (capacity - 1);
+		slots[i] = shard->slots[old];
+	}
+	free(shard->slots);
+	shard->slots = slots;
+	shard->capacity = capacity;
+}
+
+/* From slot `from` on: the first one that is free or has this hash. */
+static struct stack_slot *next_candidate(const struct shard *shard, uint32_t hash, size_t from)
+{
+	size_t i = from & (shard->capacity - 1);
+
+	while (shard->slots[i].row_plus_one && shard->slots[i].hash != hash)
+		i = (i + 1) & (shard->capacity - 1);
+	return &shard->slots[i];
+}
+
+static uint32_t add_row(struct shard *shard, const struct stack *stack, uint32_t group)
+{
+	array_push(&shard->rows, (struct stack_row){ .stack = stack, .group = group });
+	return (uint32_t)shard->rows.count;
+}
+
+static struct stack_row *first_row(struct stack_table *table, struct shard *shard,
+				   const struct stack_lookup *lookup, const struct stack *wanted)
+{
+	struct stack_slot *slot = next_candidate(shard, lookup->hash, lookup->hash);
+
+	for (; slot->row_plus_one;
+	     slot = next_candidate(shard, lookup->hash, (size_t)(slot - shard->slots) + 1)) {
+		struct stack_row *row = &shard->rows.items[slot->row_plus_one - 1];
+
+		if (row->stack->depth == wanted->depth && row->stack->is_wide == wanted->is_wide &&
+		    memcmp(row->stack->halves, wanted->halves, size_of_frames(wanted)) == 0)
+			return row;
+	}
+
+	struct stack *stack = arena_copy(&shard->stacks, wanted, size_of_stack(wanted));
+	stack->id = table->count++;
+	*slot = (struct stack_slot){ lookup->hash, add_row(shard, stack, lookup->group) };
+	shard->count++;
+	return array_last(&shard->rows);
+}
+
+static const struct stack *count_in(struct stack_table *table, struct shard *shard,
+				    const struct stack_lookup *lookup, const struct stack *wanted)
+{
+	struct stack_row *row = first_row(table, shard, lookup, wanted);
+	const struct stack *stack = row->stack;
+
+	if (row->group != lookup->group) {
+		uint64_t *plus_one =
+			map_at(&shard->further_rows, map_pair(stack->id, lookup->group));
+
+		if (!*plus_one)
+			*plus_one = add_row(shard, stack, lookup->group);
+		row = &shard->rows.items[*plus_one - 1];
+	}
+	cost_add(&row->cost, lookup->cost);
+	return stack;
+}
+
+/* A lookup goes from a slot to a row to a stack. Each step is fetched for all lookups at once. */
+static void prefetch_lookups(const struct shard *shard, const struct lookup_queue *queue)
+{
+	const struct stack_row *rows[QUEUE_LENGTH];
+	size_t known = 0;
+
+	for (size_t i = 0; i < queue->count; i++)
+		prefetch(&shard->slots[queue->lookups[i].hash & (shard->capacity - 1)]);
+	for (size_t i = 0; i < queue->count; i++) {
+		uint32_t hash = queue->lookups[i].hash;
+		uint32_t plus_one = next_candidate(shard, hash, hash)->row_plus_one;
+
+		if (plus_one)
+			prefetch(rows[known++] = &shard->rows.items[plus_one - 1]);
+	}
+	for (size_t i = 0; i < known; i++) {
+		prefetch(rows[i]->stack);
+		prefetch((const char *)rows[i]->stack + 64);
+	}
+}
+
+static void flush(struct stack_writer *writer, size_t shard_index)
+{
+	struct shard *shard = &writer->table->shards[shard_index];
+	struct lookup_queue *queue = &writer->queues[shard_index];
+	LOCK_UNTIL_RETURN(&shard->lock);
+
+	make_room(shard);
+	prefetch_lookups(shard, queue);
+	for (size_t i = 0; i < queue->count; i++)
+		count_in(writer->table, shard, &queue->lookups[i],
+			 (const struct stack *)(queue->stacks.data + queue->lookups[i].offset));
+	queue->count = queue->stacks.size = 0;
+}
+
+struct stack_writer *stack_writer_create(struct stack_table *table)
+{
+	struct stack_writer *writer = mem_zeroed(1, sizeof(*writer));
+
+	writer->table = table;
+	return writer;
+}
+
+void stack_writer_destroy(struct stack_writer *writer)
+{
+	for (size_t i = 0; writer && i < SHARDS; i++) {
+		if (writer->queues[i].count)
+			flush(writer, i);
+		buffer_deinit(&writer->queues[i].stacks);
+	}
+	if (writer)
+		buffer_deinit(&writer->encoded);
+	free(writer);
+}
+
+/* The result holds until the next call. */
+static const struct stack *encode(struct stack_writer *writer, const uint32_t *frames, size_t depth)
+{
+	struct stack *stack = (struct stack *)buffer_reserve(
+		&writer->encoded, sizeof(*stack) + (depth + 1) * sizeof(uint32_t));
+	uint16_t *halves = stack->halves;
+	uint32_t all_bits = 0;
+
+	for (size_t i = 0; i < depth; i++) {
+		halves[i] = (uint16_t)frames[depth - 1 - i];
+		all_bits |= frames[depth - 1 - i];
+	}
+	*stack = (struct stack){ .depth = (uint32_t)depth, .is_wide = all_bits > UINT16_MAX };
+	for (size_t i = 0; stack->is_wide && i < depth; i++) {
+		halves[2 * i] = (uint16_t)frames[depth - 1 - i];
+		halves[2 * i + 1] = (uint16_t)(frames[depth - 1 - i] >> 16);
+	}
+	return stack;
+}
+
+void stack_writer_count(struct stack_writer *writer, const uint32_t *frames, size_t depth,
+			uint32_t group, struct cost cost)
+{
+	const struct stack *stack = encode(writer, frames, depth);
+	uint64_t hash = hash_bytes(stack->halves, size_of_frames(stack));
+	size_t shard = hash >> (64 - SHARD_BITS);
+	struct lookup_queue *queue = &writer->queues[shard];
+
+	queue->lookups[queue->count++] =
+		(struct stack_lookup){ (uint32_t)hash, group, cost, queue->stacks.size };
+	buffer_append(&queue->stacks, stack, size_of_stack(stack));
+	if (queue->count == QUEUE_LENGTH)
+		flush(writer, shard);
+}
+
+const struct stack *stack_writer_intern(struct stack_writer *writer, const uint32_t *frames,
+					size_t depth, uint32_t group, struct cost cost)
+{
+	const struct stack *stack = encode(writer, frames, depth);
+	uint64_t hash = hash_bytes(stack->halves, size_of_frames(stack));
+	struct shard *shard = &writer->table->shards[hash >> (64 - SHARD_BITS)];
+	LOCK_UNTIL_RETURN(&shard->lock);
+
+	make_room(shard);
+	return count_in(writer->table, shard, &(struct stack_lookup){ (uint32_t)hash, group, cost },
+			stack);
+}

@@ -1,0 +1,119 @@
+#include "query/frame_grouping.h"
+
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/lock.h"
+#include "base/map.h"
+#include "symbolize/names/names.h"
+
+enum { PID_DIGITS_MIN = 3 };
+
+void frame_grouping_init(struct frame_grouping *grouping, enum frame_group by)
+{
+	static const struct naming as_given = { .style = NAMES_RAW };
+
+	*grouping = (struct frame_grouping){
+		.by = by, .stable = by == BY_STABLE_NAME ? frame_table_create(&as_given) : NULL
+	};
+	pthread_mutex_init(&grouping->lock, NULL);
+}
+
+void frame_grouping_deinit(struct frame_grouping *grouping)
+{
+	frame_table_destroy(grouping->stable);
+	interner_deinit(&grouping->keys);
+	array_free(&grouping->frames);
+}
+
+void frame_grouper_deinit(struct frame_grouper *grouper)
+{
+	array_free(&grouper->group_plus_one);
+}
+
+/* As in the thread binder:4021_2, or the unresolved [perf-4021.map]. */
+static char *without_pids(const char *name)
+{
+	struct buffer stable = { 0 };
+
+	for (const char *at = name; *at; at++) {
+		size_t digits = *at == ':' || *at == '-' ? strspn(at + 1, "0123456789") : 0;
+
+		buffer_putc(&stable, *at);
+		if (digits >= PID_DIGITS_MIN) {
+			buffer_puts(&stable, "PID");
+			at += digits;
+		}
+	}
+	return buffer_release(&stable);
+}
+
+static uint32_t add_stable_frame(struct frame_table *stable, const struct frame *frame)
+{
+	bool is_label = frame->key.flags & FRAME_LABEL;
+	bool is_function = !is_label && frame->key.raw;
+	AUTO_FREE char *name =
+		is_function ? name_stabilize(frame->shown) : without_pids(frame->shown);
+
+	return is_label ? frame_table_label(stable, name) :
+			  frame_table_add(stable, (struct frame_key){ .raw = name });
+}
+
+static uint32_t first_of_group(struct frame_grouping *grouping, const struct frame *frame,
+			       uint32_t id)
+{
+	enum frame_group by = grouping->by;
+	uint64_t key[2] = { 0, frame->function_id };
+
+	/* Code with no source stands under its binary by file, and under its function by line. */
+	if (by == BY_CALL_SITE) {
+		key[0] = (uintptr_t)frame->key.file;
+		key[1] = map_pair(frame->name_id, frame->key.line);
+	} else if ((by == BY_FILE || by == BY_LINE) && frame->key.file) {
+		key[0] = (uintptr_t)frame->key.file;
+		key[1] = map_pair(frame->binary_id, by == BY_LINE ? frame->key.line : 0);
+	} else if ((by == BY_BINARY || by == BY_FILE) && !(frame->key.flags & FRAME_MARK)) {
+		key[0] = 1;
+		key[1] = frame->binary_id;
+	}
+
+	LOCK_UNTIL_RETURN(&grouping->lock);
+	uint32_t group = interner_add(&grouping->keys, key, sizeof(key));
+	if (group == grouping->frames.count)
+		array_push(&grouping->frames, id);
+	return grouping->frames.items[group];
+}
+
+uint32_t frame_grouper_find(struct frame_grouper *grouper, uint32_t id)
+{
+	struct frame_grouping *grouping = grouper->grouping;
+	const struct frame *frame = frame_table_get(grouper->frames, id);
+	uint32_t group = grouping->stable ? add_stable_frame(grouping->stable, frame) :
+					    first_of_group(grouping, frame, id);
+
+	array_extend(&grouper->group_plus_one, id + 1);
+	grouper->group_plus_one.items[id] = group + 1;
+	return group;
+}
+
+uint32_t frame_grouper_mark(struct frame_grouper *grouper, const char *text)
+{
+	if (grouper->grouping->stable)
+		return frame_table_mark(grouper->grouping->stable, text);
+	return frame_grouper_get(grouper, frame_table_mark(grouper->frames, text));
+}
+
+uint32_t *frames_first_by_name(const struct frame_table *frames)
+{
+	uint32_t count = frame_table_count(frames);
+	AUTO_FREE uint32_t *plus_one_by_name = mem_zeroed(count, sizeof(uint32_t));
+	uint32_t *first = mem_zeroed(count, sizeof(*first));
+
+	for (uint32_t id = 0; id < count; id++) {
+		uint32_t *plus_one = &plus_one_by_name[frame_table_get(frames, id)->name_id];
+
+		*plus_one = *plus_one ? *plus_one : id + 1;
+		first[id] = *plus_one - 1;
+	}
+	return first;
+}

@@ -1,0 +1,23 @@
+/* Answers any number of queries in one reading of a profile. */
+#pragma once
+
+#include "query/query.h"
+
+/*
+ * All three are false when a profile cannot be read. What goes wrong for one query alone, such as a
+ * missing event or anchor, fails only its result. A query's frames are a table of the context.
+ */
+
+/* Indexes the profile, so that it can be asked again. */
+bool query_run(struct profile *profile, struct query *const *queries, size_t count,
+	       struct error *err);
+
+/* Opens the files one after another, streams each where that will do, and sums them. */
+bool query_run_files(const struct context *context, const string_list *paths,
+		     struct query *const *queries, size_t count, struct error *err);
+
+static inline bool query_run_file(const struct context *context, const char *path,
+				  struct query *query, struct error *err)
+{
+	return query_run_files(context, &(string_list){ &path, 1 }, &query, 1, err);
+}

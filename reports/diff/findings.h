@@ -1,0 +1,34 @@
+/* Before against after: the rows of a comparison's one metric, ranked by change. */
+#pragma once
+
+#include "reports/comparison/change.h"
+#include "reports/diff/regression_path.h"
+#include "reports/format/table.h"
+
+struct diff_row {
+	struct row_change total;
+	struct row_change self; /* of functions only */
+};
+
+struct diff {
+	struct comparison comparison;
+	struct metric metric;
+	struct layers layers;
+	bool ranks_by_self;
+	struct row_change overall; /* of all that the metric has matched */
+	ARRAY(struct diff_row) rows;
+	stack_rows stacks;
+	regression_path regression; /* of the largest regression; empty if all is noise */
+};
+
+static inline const struct row_change *diff_ranked_change(const struct diff *diff,
+							  const struct diff_row *row)
+{
+	return diff->ranks_by_self ? &row->self : &row->total;
+}
+
+void diff_print(struct report *report);
+/* A page on which what has grown is red, and what has shrunk is blue. */
+void diff_write_flame(struct report *report, FILE *out);
+/* "stack BEFORE AFTER" lines, sorted. */
+void diff_write_folded(struct report *report, FILE *out);

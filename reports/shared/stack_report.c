@@ -1,0 +1,171 @@
+#include "reports/shared/stack_report.h"
+
+#include "base/lock.h"
+#include "base/str.h"
+
+enum { RECENT_ORIGINS = 64 };
+
+struct stack_part {
+	struct stack_report *report;
+	struct stack_writer *writer;
+	timed_samples samples;
+	bool lacks_first_words;
+	struct {
+		struct stack_origin origin;
+		uint32_t group_plus_one;
+	} recent[RECENT_ORIGINS]; /* by tid, which spares most samples a lock */
+};
+
+bool stack_grouping_read(const struct args *args, enum stack_grouping *grouping, struct error *err)
+{
+	static const char *const roots[] = { "thread", "process", "tid", "none", NULL };
+	int choice = GROUP_BY_THREAD;
+	bool ok = args_choice(args, "root-by", roots, &choice, err);
+
+	*grouping = (enum stack_grouping)choice;
+	return ok;
+}
+
+static void *begin(struct query *query)
+{
+	struct stack_part *part = mem_zeroed(1, sizeof(*part));
+
+	part->report = REPORT_OF(struct stack_report, query);
+	part->writer = stack_writer_create(part->report->table);
+	return part;
+}
+
+static uint32_t label_with_tid(struct frame_table *frames, const struct stack_origin *origin)
+{
+	if (origin->tid == -1)
+		return origin->thread;
+
+	AUTO_FREE char *label = mem_printf("%s-%d/%d", frame_table_name(frames, origin->thread),
+					   origin->pid, origin->tid);
+	return frame_table_label(frames, label);
+}
+
+static uint32_t find_group(struct stack_report *self, const struct stack_origin *origin)
+{
+	if (self->grouping == GROUP_BY_TID)
+		return label_with_tid(self->report.query.frames, origin);
+
+	LOCK_UNTIL_RETURN(&self->origins_lock);
+	return interner_add(&self->origins, origin, sizeof(*origin));
+}
+
+static uint32_t group_by_origin(struct stack_part *part, const struct sample *sample)
+{
+	struct stack_origin origin = { sample->thread, sample->process, sample->pid, sample->tid,
+				       sample->is_wait };
+	typeof(*part->recent) *recent = &part->recent[(uint32_t)sample->tid % RECENT_ORIGINS];
+
+	if (!recent->group_plus_one || memcmp(&recent->origin, &origin, sizeof(origin)) != 0) {
+		recent->origin = origin;
+		recent->group_plus_one = find_group(part->report, &origin) + 1;
+	}
+	return recent->group_plus_one - 1;
+}
+
+static uint32_t group_of(struct stack_part *part, const struct sample *sample)
+{
+	const struct stack_report *self = part->report;
+
+	if (!sample_starts_with_its_thread(sample, self->report.query.frames))
+		part->lacks_first_words = true;
+	else if (!self->groups_first_words)
+		return FRAME_NONE;
+	switch (self->grouping) {
+	case GROUP_BY_THREAD:
+		return sample->thread;
+	case GROUP_BY_PROCESS:
+		return sample->process;
+	case GROUP_BY_NONE:
+		return FRAME_NONE;
+	default:
+		return group_by_origin(part, sample);
+	}
+}
+
+static void add(void *state, const struct sample *sample)
+{
+	struct stack_part *part = state;
+	const struct stack_report *self = part->report;
+	size_t depth = self->depth ? MIN(self->depth, sample->depth) : sample->depth;
+	const uint32_t *frames =
+		sample->frames + (self->keeps_leaf_end ? 0 : sample->depth - depth);
+	uint32_t group = group_of(part, sample);
+
+	if (!self->keeps_samples) {
+		stack_writer_count(part->writer, frames, depth, group, sample->cost);
+		return;
+	}
+	array_push(&part->samples,
+		   (struct timed_sample){
+			   .time = sample->time,
+			   .ordinal = sample->ordinal,
+			   .weight = sample->cost.weight,
+			   .stack = stack_writer_intern(part->writer, frames, depth, group,
+							sample->cost),
+			   .origin = group,
+			   .recording = (uint32_t)self->report.query.result.windows.count,
+		   });
+}
+
+static void merge(struct query *query, void *state)
+{
+	struct stack_report *self = REPORT_OF(struct stack_report, query);
+	struct stack_part *part = state;
+
+	if (!self->samples.items) {
+		self->samples = part->samples;
+	} else {
+		array_for_each (sample, &part->samples)
+			array_push(&self->samples, *sample);
+		array_free(&part->samples);
+	}
+	self->lacks_first_words |= part->lacks_first_words;
+	stack_writer_destroy(part->writer);
+	free(part);
+}
+
+void *stack_report_create(size_t size, const struct report_ops *ops)
+{
+	struct stack_report *self = report_create(
+		size, ops,
+		(struct projection){
+			.needs_callers = true, .begin = begin, .add = add, .merge = merge });
+
+	self->table = stack_table_create();
+	pthread_mutex_init(&self->origins_lock, NULL);
+	return self;
+}
+
+bool stack_report_conclude(struct report *report, struct error *err)
+{
+	struct stack_report *self = REPORT_OF(struct stack_report, report);
+
+	(void)err;
+	self->rows = stack_table_take_rows(self->table);
+	return true;
+}
+
+void stack_report_deinit(struct report *report)
+{
+	struct stack_report *self = REPORT_OF(struct stack_report, report);
+
+	stack_table_destroy(self->table);
+	array_free(&self->rows);
+	array_free(&self->samples);
+	interner_deinit(&self->origins);
+}
+
+char *stack_report_subject(const struct stack_report *self)
+{
+	const struct query_result *result = &self->report.query.result;
+	const char *first = profile_title(result->windows.items[0].path);
+
+	if (result->windows.count > 1)
+		return mem_printf("%zu recordings", result->windows.count);
+	return mem_strdup(*path_basename(first) ? path_basename(first) : first);
+}

@@ -1,0 +1,71 @@
+/* What the reports of whole stacks begin with: it counts each selected sample in a stack table. */
+#pragma once
+
+#include "base/interner.h"
+#include "profile/stack_table.h"
+#include "reports/report.h"
+
+/* What the group of a stack row is. The first four are --root-by, and give a frame. */
+enum stack_grouping {
+	GROUP_BY_THREAD,
+	GROUP_BY_PROCESS,
+	GROUP_BY_TID,
+	GROUP_BY_NONE,
+	GROUP_BY_ORIGIN
+};
+
+/* Where a sample ran. */
+struct stack_origin {
+	uint32_t thread; /* the two names, as frames */
+	uint32_t process;
+	int32_t pid;
+	int32_t tid;
+	uint32_t is_wait;
+};
+
+struct timed_sample {
+	uint64_t time;
+	uint64_t ordinal;
+	uint64_t weight;
+	const struct stack *stack;
+	uint32_t origin;
+	uint32_t recording;
+};
+
+typedef ARRAY(struct timed_sample) timed_samples;
+
+struct stack_report {
+	struct report report;
+
+	/* For the kind of report to set. */
+	enum stack_grouping grouping;
+	bool groups_first_words; /* also folded stacks that start with their thread get a group */
+	size_t depth;		 /* frames to keep; 0 for all */
+	bool keeps_leaf_end;	 /* of a deeper stack, rather than its root end */
+	bool keeps_samples;
+
+	struct stack_table *table;
+	stack_rows rows;	/* after stack_report_conclude */
+	timed_samples samples;	/* in no order */
+	bool lacks_first_words; /* some stack does not start with its thread */
+	pthread_mutex_t origins_lock;
+	struct interner origins;
+};
+
+/* Zeroed, and `size` bytes long. The kind may give its projection an `enter`. */
+void *stack_report_create(size_t size, const struct report_ops *ops);
+/* For its ops, or for them to call. */
+bool stack_report_conclude(struct report *report, struct error *err);
+void stack_report_deinit(struct report *report);
+
+/* Of --root-by. */
+bool stack_grouping_read(const struct args *args, enum stack_grouping *grouping, struct error *err);
+
+static inline const struct stack_origin *stack_report_origin(const struct stack_report *self,
+							     uint32_t group)
+{
+	return self->origins.entries.items[group].bytes;
+}
+
+/* The recording's file name, or how many there are. The caller frees it. */
+char *stack_report_subject(const struct stack_report *self);

@@ -1,0 +1,46 @@
+/* The functions that cost more in a slow range than in a usual one. */
+#pragma once
+
+#include "query/frame_grouping.h"
+#include "query/ranges/range.h"
+#include "reports/shared/frame_rows.h"
+
+/* The slots of the table, in which a sample counts once for each range that holds it. */
+enum { SIDE_SLOW, SIDE_USUAL, SIDE_COUNT };
+
+/* Weights are per range. */
+struct excess_row {
+	const struct frame_row *function;
+	double slow;
+	double usual;
+	double extra;
+	double extra_self;
+};
+
+struct slow_excess {
+	struct frame_grouping grouping;
+	struct row_table table;
+	uint64_t counts[SIDE_COUNT]; /* of ranges */
+	struct cost costs[SIDE_COUNT];
+
+	struct frame_rows functions;
+	ARRAY(struct excess_row) rows;
+};
+
+/* Fills in the last two from the rest. There are no rows unless both sides have ranges. */
+void excess_rank(struct slow_excess *excess, const struct frame_table *frames);
+void excess_deinit(struct slow_excess *excess);
+
+double excess_per_range(const struct slow_excess *excess, size_t side, struct cost cost);
+
+/* How much of its cost in a slow range a usual one does not have. */
+static inline double excess_novelty(const struct excess_row *row)
+{
+	return row->extra / row->slow;
+}
+
+/* A mere caller of the culprit has the same extra cost, but less of its cost is extra. */
+static inline double excess_score(const struct excess_row *row)
+{
+	return row->extra * excess_novelty(row);
+}
