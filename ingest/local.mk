@@ -19,12 +19,15 @@ libperfsift_a_SOURCES += \
 	%D%/features.h \
 	%D%/file_window.c \
 	%D%/file_window.h \
+	%D%/generations.c \
+	%D%/generations.h \
 	%D%/header.c \
 	%D%/header.h \
 	%D%/input.c \
 	%D%/input.h \
 	%D%/nested_records.c \
 	%D%/nested_records.h \
+	%D%/process_change.h \
 	%D%/processes.c \
 	%D%/processes.h \
 	%D%/raw_sample.c \

@@ -4,11 +4,13 @@
 #include "base/map.h"
 #include "base/numbers.h"
 #include "base/str.h"
+#include "ingest/generations.h"
 
 /* The state of a thread or of a process. In a history, it holds references to its spaces. */
 struct task_state {
 	uint64_t since;
 	uint32_t epoch;
+	uint32_t generation;
 	/* A thread's */
 	int32_t pid;
 	const char *name;
@@ -30,6 +32,7 @@ struct processes {
 	pthread_mutex_t lock;
 	struct histories threads;
 	struct histories processes;
+	struct generations generations;
 	uint64_t sealed;
 	uint32_t last_epoch;
 	uint32_t last_space_id;
@@ -66,6 +69,7 @@ void processes_destroy(struct processes *processes)
 		return;
 	histories_deinit(&processes->threads);
 	histories_deinit(&processes->processes);
+	generations_deinit(&processes->generations);
 	free(processes);
 }
 
@@ -180,6 +184,25 @@ static void apply_fork(struct processes *processes, uint64_t version,
 		  (struct task_state){ .space = inherited.space, .jitdump = inherited.jitdump });
 }
 
+/* A state starts with generation 0, so only a reused id needs this. */
+static void set_generations(struct processes *processes, uint64_t version,
+			    const struct process_change *change, struct generation_pair generation)
+{
+	struct task_state process = latest(&processes->processes, change->pid);
+	struct task_state thread = latest(&processes->threads, change->tid);
+
+	if (process.generation < generation.process) {
+		process.generation = generation.process;
+		set_state(&processes->processes, change->pid, version, process);
+	}
+	if (thread.generation < generation.thread) {
+		thread.name = thread.pid == change->pid ? thread.name : NULL;
+		thread.pid = change->pid;
+		thread.generation = generation.thread;
+		set_state(&processes->threads, change->tid, version, thread);
+	}
+}
+
 void processes_apply(struct processes *processes, uint64_t version,
 		     const struct process_change *change)
 {
@@ -201,7 +224,13 @@ void processes_apply(struct processes *processes, uint64_t version,
 	case CHANGE_FORK:
 		apply_fork(processes, version, change);
 		break;
+	case CHANGE_EXIT:
+		break;
 	}
+
+	struct generation_pair generation = generations_apply(&processes->generations, change);
+	if (generation.process || generation.thread)
+		set_generations(processes, version, change, generation);
 }
 
 void processes_seal(struct processes *processes, uint64_t version)
@@ -262,5 +291,7 @@ struct task processes_find(struct processes *processes, int32_t pid, int32_t tid
 	task.space_before_exec = process.space_before_exec;
 	task.jitdump = process.jitdump;
 	task.epoch = MAX(thread.epoch, process.epoch);
+	task.process_generation = process.generation;
+	task.thread_generation = thread.generation + (thread.pid > 0 && thread.pid != pid);
 	return task;
 }

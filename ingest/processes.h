@@ -8,26 +8,7 @@
  */
 #pragma once
 
-#include "ingest/address_space.h"
-
-enum { KERNEL_PID = -1 };
-
-enum process_change_kind { CHANGE_MAP, CHANGE_NAME, CHANGE_EXEC, CHANGE_FORK };
-
-struct process_change {
-	enum process_change_kind kind;
-	int32_t pid;
-	int32_t tid;
-	union {
-		struct mapping mapping; /* CHANGE_MAP */
-		const char *name;	/* CHANGE_NAME and CHANGE_EXEC; must outlive the model */
-		struct {
-			int32_t pid;
-			int32_t tid;
-			bool gives_maps;
-		} parent; /* CHANGE_FORK */
-	};
-};
+#include "ingest/process_change.h"
 
 /* What a thread was at some version. */
 struct task {
@@ -41,6 +22,9 @@ struct task {
 	const struct address_space *kernel_space;
 	const struct recorded_binary *jitdump; /* or NULL */
 	uint32_t epoch;			       /* changes at an exec, and when the tid is reused */
+	/* How many earlier processes had its pid, and threads its tid. An exec changes neither. */
+	uint32_t process_generation;
+	uint32_t thread_generation;
 };
 
 struct processes;

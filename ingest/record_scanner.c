@@ -100,6 +100,8 @@ static void scan_change(struct record_scanner *scanner, const struct record *rec
 	enum sideband_result result = sideband_decode_change(header, record, &pending.change);
 	uint64_t time = events_read_trailer(&header->events, record).time;
 
+	if (!pending.change.time)
+		pending.change.time = time;
 	header->counts.malformed_records += result == SIDEBAND_MALFORMED;
 	if (result == SIDEBAND_CHANGE)
 		timeline_add(&scanner->timeline,
@@ -130,6 +132,7 @@ static void scan_kernel_record(struct record_scanner *scanner, const struct reco
 	case PERF_RECORD_MMAP2:
 	case PERF_RECORD_COMM:
 	case PERF_RECORD_FORK:
+	case PERF_RECORD_EXIT:
 	case RECORD_KSYMBOL:
 		scan_change(scanner, record);
 		break;

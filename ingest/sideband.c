@@ -125,16 +125,20 @@ static bool decode_kernel_symbol(struct header *header, struct cursor *c,
 	return !(flags & FLAG_UNREGISTER);
 }
 
-static void decode_fork(const struct header *header, const struct record *record, struct cursor *c,
-			struct process_change *change)
+static void decode_fork_or_exit(const struct header *header, const struct record *record,
+				struct cursor *c, struct process_change *change)
 {
-	change->kind = CHANGE_FORK;
+	bool is_marked = !header->facts.by_simpleperf && record->misc & MISC_FORK_IS_SYNTHESIZED;
+
+	change->kind = record->type == PERF_RECORD_FORK ? CHANGE_FORK : CHANGE_EXIT;
 	change->pid = (int32_t)cursor_u32(c);
 	change->parent.pid = (int32_t)cursor_u32(c);
 	change->tid = (int32_t)cursor_u32(c);
 	change->parent.tid = (int32_t)cursor_u32(c);
-	change->parent.gives_maps =
-		header->facts.by_simpleperf || !(record->misc & MISC_FORK_IS_SYNTHESIZED);
+	change->time = cursor_left(c) >= sizeof(uint64_t) ? cursor_u64(c) : 0;
+	change->parent.gives_maps = !is_marked;
+	/* simpleperf and older perfs do not mark the forks that they make up, but give no time. */
+	change->parent.is_synthesized = is_marked || !change->time;
 }
 
 enum sideband_result sideband_decode_change(struct header *header, const struct record *record,
@@ -150,8 +154,8 @@ enum sideband_result sideband_decode_change(struct header *header, const struct 
 
 	if (record->type == RECORD_KSYMBOL) {
 		applies = decode_kernel_symbol(header, &c, change);
-	} else if (record->type == PERF_RECORD_FORK) {
-		decode_fork(header, record, &c, change);
+	} else if (record->type == PERF_RECORD_FORK || record->type == PERF_RECORD_EXIT) {
+		decode_fork_or_exit(header, record, &c, change);
 	} else {
 		change->pid = (int32_t)cursor_u32(&c);
 		change->tid = (int32_t)cursor_u32(&c);

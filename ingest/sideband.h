@@ -8,7 +8,7 @@
 
 enum sideband_result { SIDEBAND_CHANGE, SIDEBAND_NOTHING, SIDEBAND_MALFORMED };
 
-/* For MMAP, MMAP2, COMM, FORK and KSYMBOL. */
+/* For MMAP, MMAP2, COMM, FORK, EXIT and KSYMBOL. */
 enum sideband_result sideband_decode_change(struct header *header, const struct record *record,
 					    struct process_change *change);
 

@@ -1,3 +1,6 @@
+UNIT_TESTS += \
+	%D%/generations_test
+
 SCRIPT_TESTS += \
 	%D%/bad_input_test.sh \
 	%D%/chains_test.sh \

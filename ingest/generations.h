@@ -1,0 +1,26 @@
+/*
+ * Numbers the processes that held one pid in turn, and the threads that held one tid, from 0. It
+ * follows forks, exits and execs in order, and copes with any one of them being lost.
+ */
+#pragma once
+
+#include "base/array.h"
+#include "base/map.h"
+#include "ingest/process_change.h"
+
+/* Zeroed is empty. */
+struct generations {
+	struct map index_by_id; /* plus one */
+	ARRAY(struct id_holder) holders;
+};
+
+/* Of the process and the thread that a change is about, once it has been applied. */
+struct generation_pair {
+	uint32_t process;
+	uint32_t thread;
+};
+
+void generations_deinit(struct generations *generations);
+
+struct generation_pair generations_apply(struct generations *generations,
+					 const struct process_change *change);
