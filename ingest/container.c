@@ -183,7 +183,7 @@ static void read_features(const struct container *file, struct header *header)
 		if (c.failed || section.offset < header->data_end ||
 		    saturating_add(section.offset, section.size) > file->file_size)
 			features_warn_of_damage(header);
-		else if (features_wants(header, feature))
+		else if (features_wants(feature))
 			features_read(header, feature, load_section(file, section, &storage));
 	}
 }

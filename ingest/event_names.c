@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <linux/perf_event.h>
 
-#include "base/str.h"
-
 static const char *const hardware_names[] = {
 	"cycles",
 	"instructions",
@@ -43,23 +41,4 @@ const char *event_builtin_name(uint32_t type, uint64_t config, const char *suffi
 	if (type == PERF_TYPE_TRACEPOINT)
 		return arena_printf(arena, "tracepoint-%" PRIu64, config);
 	return arena_printf(arena, "type-%" PRIu32 "-config-0x%" PRIx64 "%s", type, config, suffix);
-}
-
-static bool is_core_pmu(const char *name)
-{
-	static const char *const prefixes[] = { "cpu_core/", "cpu_atom/", "cpu_lowpower/",
-						"armv8_",    "armv9_",	  "apple_" };
-
-	return str_starts_with_any(name, prefixes, COUNT_OF(prefixes));
-}
-
-const char *event_name_across_cores(const char *name, struct arena *arena)
-{
-	const char *open = strchr(name, '/');
-	const char *close = strrchr(name, '/');
-
-	if (!is_core_pmu(name) || open == close)
-		return name;
-	return arena_printf(arena, "%.*s%s%s", (int)(close - open - 1), open + 1,
-			    close[1] ? ":" : "", close + 1);
 }

@@ -1,4 +1,4 @@
-/* How perf spells the names of events. */
+/* The names that perf gives to events, for recordings that leave them out. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,6 +11,3 @@ const char *event_mode_suffix(bool excludes_user, bool excludes_kernel);
 /* For an event that its recording does not name. */
 const char *event_builtin_name(uint32_t type, uint64_t config, const char *suffix,
 			       struct arena *arena);
-
-/* "cpu_atom/cycles/u" and "cpu_core/cycles/u" are both "cycles:u". Others keep their name. */
-const char *event_name_across_cores(const char *name, struct arena *arena);

@@ -159,14 +159,9 @@ static feature_reader *const readers[] = {
 	[FEATURE_INITIAL_MAPS] = read_initial_maps,
 };
 
-bool features_wants(struct header *header, uint64_t feature)
+bool features_wants(uint64_t feature)
 {
-	bool is_known =
-		feature <= FEATURE_LAST_OF_PERF ||
-		(feature >= FEATURE_FIRST_OF_SIMPLEPERF && feature <= FEATURE_LAST_OF_SIMPLEPERF);
-
-	header->counts.unknown_features += !is_known;
-	return is_known && readers[feature];
+	return feature < COUNT_OF(readers) && readers[feature];
 }
 
 void features_read(struct header *header, uint64_t feature, struct cursor bytes)

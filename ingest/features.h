@@ -14,7 +14,6 @@ enum feature {
 	FEATURE_COMMAND_LINE = 11,
 	FEATURE_EVENT_DESCRIPTIONS = 12,
 	FEATURE_DIRECTORY = 24,
-	FEATURE_LAST_OF_PERF = 31,
 
 	FEATURE_FIRST_OF_SIMPLEPERF = 128,
 	FEATURE_FILES = 128,
@@ -24,8 +23,11 @@ enum feature {
 	FEATURE_LAST_OF_SIMPLEPERF = 134,
 };
 
-/* Whether features_read has any use for it. Counts those that are unknown. */
-bool features_wants(struct header *header, uint64_t feature);
+/*
+ * Whether features_read has any use for it. The others, known or not, only describe the machine or
+ * the run: the format lets a reader skip them, and most perf releases add one.
+ */
+bool features_wants(uint64_t feature);
 /* Damage costs only the rest of that feature, with a warning. */
 void features_read(struct header *header, uint64_t feature, struct cursor bytes);
 void features_warn_of_damage(struct header *header);

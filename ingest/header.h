@@ -50,7 +50,6 @@ struct recording_counts {
 	uint64_t lost_samples;
 	uint64_t throttles;
 	uint64_t unknown_records;
-	uint64_t unknown_features;
 	uint64_t malformed_records;
 	uint64_t stray_samples; /* whose id no event lists */
 	uint64_t late_records;	/* older than perf's round markers allow */

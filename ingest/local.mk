@@ -11,6 +11,8 @@ libperfsift_a_SOURCES += \
 	%D%/catalog.h \
 	%D%/container.c \
 	%D%/container.h \
+	%D%/event_identity.c \
+	%D%/event_identity.h \
 	%D%/event_names.c \
 	%D%/event_names.h \
 	%D%/events.c \

@@ -314,9 +314,8 @@ void recording_warn(const struct recording *recording, uint64_t malformed_sample
 	warn_of_losses(recording, warnings);
 	if (counts->late_records)
 		warn(warnings, WARN_OUT_OF_ORDER, .count = counts->late_records);
-	if (counts->unknown_records || counts->unknown_features)
-		warn(warnings, WARN_UNKNOWN_PARTS, .count = counts->unknown_records,
-		     .other_count = counts->unknown_features);
+	if (counts->unknown_records)
+		warn(warnings, WARN_UNKNOWN_PARTS, .count = counts->unknown_records);
 	if (counts->trace_bytes)
 		warn(warnings, WARN_HARDWARE_TRACE);
 }

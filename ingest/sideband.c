@@ -229,7 +229,7 @@ static bool note_description(struct header *header, const struct record *record,
 		uint64_t feature = cursor_u64(c);
 		/* An empty one only marks the end of the list. */
 		if (cursor_left(c) && feature <= FEATURE_FIRST_OF_SIMPLEPERF - 1 &&
-		    features_wants(header, feature))
+		    features_wants(feature))
 			features_read(header, feature, cursor_take(c, cursor_left(c)));
 	} else if (record->type == RECORD_TIME_CONV) {
 		header->facts.tsc_shift = cursor_u64(c);

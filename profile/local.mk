@@ -1,6 +1,8 @@
 libperfsift_a_SOURCES += \
 	%D%/context.c \
 	%D%/context.h \
+	%D%/event_families.c \
+	%D%/event_families.h \
 	%D%/frame_translator.c \
 	%D%/frame_translator.h \
 	%D%/open.c \

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/str.h"
 #include "base/workers.h"
+#include "profile/event_families.h"
 #include "profile/sources/folded_source.h"
 #include "profile/sources/recording_source.h"
 #include "profile/sources/snapshot/snapshot_source.h"
@@ -41,7 +42,8 @@ static void explain_foreign(const uint8_t *head, size_t size, struct error *err)
 	else
 		error_format(
 			err, ERROR_UNSUPPORTED,
-			"not a recording: it does not start as a perf or simpleperf file does");
+			"not a recording: it does not start as a perf or simpleperf file does, "
+			"nor as text in UTF-8, or in UTF-16 with a byte order mark");
 }
 
 static struct profile *open_by_content(const char *path, const struct context *context,
@@ -89,5 +91,6 @@ struct profile *profile_open(const struct context *context, const char *path, st
 		return NULL;
 	opening.profile->context = context;
 	opening.profile->path = path;
+	profile_identify_events(opening.profile);
 	return opening.profile;
 }

@@ -21,7 +21,7 @@ enum {
 
 struct profile_event {
 	const char *name;
-	const char *family;	/* the same for the copies of one event on a hybrid CPU */
+	const char *family;	/* its generic name, which its copies on a hybrid CPU share */
 	const char *unit;	/* "ns", "cycles", "events"... */
 	const char *call_graph; /* "fp", "dwarf", "lbr", "none" or "unknown" */
 	uint64_t frequency;	/* in Hz, or 0 */

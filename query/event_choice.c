@@ -1,6 +1,7 @@
 #include "query/event_choice.h"
 
 #include "base/str.h"
+#include "ingest/event_identity.h"
 
 void event_choice_deinit(struct event_choice *choice)
 {
@@ -8,19 +9,11 @@ void event_choice_deinit(struct event_choice *choice)
 	array_free(&choice->slots);
 }
 
-/* perf says "cycles" where simpleperf says "cpu-cycles". */
-static const char *without_alias(const char *name)
-{
-	return str_starts_with(name, "cpu-cycles") ? name + strlen("cpu-") : name;
-}
-
 /* "cycles" will do for "cycles:u" and "cycles/period=9/", and "sched_switch" without its group. */
 static bool is_short_for(const char *typed, const char *name)
 {
 	const char *colon = strchr(name, ':');
 
-	typed = without_alias(typed);
-	name = without_alias(name);
 	return (str_starts_with(name, typed) && strchr(":/", name[strlen(typed)])) ||
 	       (colon && str_equal(colon + 1, typed) && strlen(typed) > strlen("ppp"));
 }
@@ -32,6 +25,9 @@ const struct profile_event *event_named(const struct profile *profile, const cha
 			return event;
 	array_for_each (event, &profile->events)
 		if (is_short_for(name, event->name) || is_short_for(name, event->family))
+			return event;
+	array_for_each (event, &profile->events)
+		if (event_name_selects(name, event->family))
 			return event;
 	return NULL;
 }

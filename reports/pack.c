@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/str.h"
+#include "ingest/event_identity.h"
 #include "profile/sources/snapshot/writer.h"
 #include "reports/wording.h"
 
@@ -30,8 +31,9 @@ static void add_events(struct pack *self, const struct profile *profile)
 
 	self->packed_event.count = 0;
 	array_for_each (event, &profile->events) {
+		const char *name = event_is_of_core_type(event->name) ? event->name : event->family;
 		AUTO_FREE char *look =
-			mem_printf("%s\n%s\n%d", event->name, event->unit, event->is_derived);
+			mem_printf("%s\n%s\n%d", name, event->unit, event->is_derived);
 		uint32_t look_id = interner_add_string(&looks, look);
 		array_extend(&twins, look_id + 1);
 

@@ -66,8 +66,7 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"names may be off where a process changed just then",
 	},
 	[WARN_UNKNOWN_PARTS] = {
-		"skipped {count} record{count:|s} and {other_count} feature{other_count:|s} of "
-		"unknown type, probably from a newer recorder",
+		"skipped {count} record{count:|s} of unknown type, probably from a newer recorder",
 	},
 	[WARN_HARDWARE_TRACE] = {
 		"its hardware trace (Intel PT, ETM) is not decoded",

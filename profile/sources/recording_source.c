@@ -2,7 +2,6 @@
 
 #include "base/str.h"
 #include "ingest/container.h"
-#include "ingest/event_names.h"
 #include "profile/sources/recording_pass.h"
 #include "symbolize/diagnosis.h"
 #include "symbolize/symbolizer_setup.h"
@@ -88,7 +87,6 @@ static void describe_events(struct profile *profile, const struct events *events
 		array_push(&profile->events,
 			   (struct profile_event){
 				   .name = event->name,
-				   .family = event_name_across_cores(event->name, &profile->arena),
 				   .unit = event_unit(event),
 				   .call_graph = call_graph_of(event),
 				   .frequency = has_rate && event->uses_frequency ?

@@ -135,20 +135,6 @@ static void name_locations(struct trace_source *self, const struct context *cont
 	}
 }
 
-/* A trace has only the event's name to go by. */
-static const char *unit_of(const char *name)
-{
-	static const char *const units[][2] = { { "cpu-clock", "ns" },
-						{ "task-clock", "ns" },
-						{ "cpu-cycles", "cycles" },
-						{ "instructions", "instructions" } };
-
-	for (size_t i = 0; i < COUNT_OF(units); i++)
-		if (str_starts_with(name, units[i][0]) && strchr(":", name[strlen(units[i][0])]))
-			return units[i][1];
-	return "events";
-}
-
 static void describe_events(struct profile *profile, struct trace *trace)
 {
 	bool has_callers = false;
@@ -169,7 +155,7 @@ static void describe_events(struct profile *profile, struct trace *trace)
 
 		array_push(&profile->events,
 			   (struct profile_event){
-				   name, name, unit_of(name), has_callers ? "unknown" : "none",
+				   name, name, "events", has_callers ? "unknown" : "none",
 				   .measures_running = !starts_wait, .starts_wait = starts_wait });
 	}
 }

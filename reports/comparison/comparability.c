@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/str.h"
+#include "ingest/event_identity.h"
 #include "reports/report.h"
 
 /* How far apart two shares may be, in percentage points. */
@@ -20,7 +21,7 @@ static void check_recording(const struct run *a, const struct run *b, struct war
 	const struct event_slot *of_a = &run_total(a)->event;
 	const struct event_slot *of_b = &run_total(b)->event;
 
-	if (!str_equal(of_a->name, of_b->name) || !str_equal(of_a->unit, of_b->unit) ||
+	if (!event_names_agree(of_a->name, of_b->name) || !str_equal(of_a->unit, of_b->unit) ||
 	    !str_equal(report_waits_note(of_a), report_waits_note(of_b)))
 		warn(doubts, WARN_UNLIKE_EVENTS, .path = title_of(a), .name = of_a->name,
 		     .detail = report_waits_note(of_a), .other_path = title_of(b),

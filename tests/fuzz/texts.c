@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/commands/batch/batch_file.h"
 #include "cli/commands/batch/shell_words.h"
+#include "ingest/event_identity.h"
 #include "query/ranges/range_file.h"
 #include "query/rules/layers.h"
 #include "reports/format/name_fit.h"
@@ -124,6 +125,7 @@ static void run_names(const struct fuzz_input *input)
 
 		free(name_qualify(full));
 		free(name_stabilize(full));
+		event_names_agree(raw, event_generic_name(raw, VENDOR_INTEL, &arena));
 		utf8_append_printable(&printable, full);
 		column[count] = (struct fitted_name){ arena_strdup(&arena, buffer_text(&printable)),
 						      input->size % 40 };

@@ -177,6 +177,24 @@ check_a_newer_recorder() {
 	expect_warning '\<3 records'
 }
 
+check_perf_7() {
+	mkrec perf.data attr-size=144 "$@" <<-EOF
+		$(game)
+		feature 32 u32:17 u32:0
+		feature 33 u32:62 u32:0
+		feature 34 u32:64
+		feature 60 text:future
+		record 84 u64:0 u64:0
+		record 85 u64:1
+		record 86 u64:1
+		sample main draw
+	EOF
+	read_samples --strict
+	expect_samples stack 'main;draw'
+	expect_no_warning
+}
+
+for_each_setting 'what perf 7 adds needs no warning' check_perf_7 '' pipe
 for_each_setting 'unknown records, features and attr fields' check_a_newer_recorder '' pipe
 
 run_tests

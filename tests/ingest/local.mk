@@ -5,6 +5,7 @@ SCRIPT_TESTS += \
 	%D%/bad_input_test.sh \
 	%D%/chains_test.sh \
 	%D%/container_test.sh \
+	%D%/event_identity_test.sh \
 	%D%/events_test.sh \
 	%D%/odd_names_test.sh \
 	%D%/off_cpu_test.sh \
