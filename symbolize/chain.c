@@ -92,6 +92,13 @@ static void use_call_branches(struct chain *chain, const struct raw_sample *samp
 	chain->user_has_return_addresses = false;
 }
 
+/* A wait that BPF recorded has the address of the code that wrote it. */
+static bool has_own_address(const struct raw_sample *sample)
+{
+	return sample->ip && !sample->event->is_wait &&
+	       context_of_mode(sample->cpu_mode) != CONTEXT_FOREIGN;
+}
+
 void chain_read(struct chain *chain, const struct raw_sample *sample,
 		const struct recording_facts *facts)
 {
@@ -105,13 +112,11 @@ void chain_read(struct chain *chain, const struct raw_sample *sample,
 	append_words(chain, sample->chain, sample->swap, context_of_mode(sample->cpu_mode));
 	if (sample->deferred_chain.count)
 		append_words(chain, sample->deferred_chain, sample->swap, CONTEXT_USER);
-	/*
-	 * With precise events the chain starts a little past the sample. perf shows just the chain.
-	 */
 	if (!chain->addresses.count ||
 	    (facts->by_simpleperf && chain->addresses.items[0] != sample->ip))
 		put_ip_first(chain, sample);
 	if (sample->call_branches.count)
 		use_call_branches(chain, sample);
+	chain->has_skid = chain->addresses.items[0] != sample->ip && has_own_address(sample);
 	chain->lacks_user_callers = chain->addresses.count <= chain->kernel_depth + 1;
 }

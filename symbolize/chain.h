@@ -19,6 +19,8 @@ struct chain {
 	 * Whether the user part is at most the sampled address, so that unwinding has more to give.
 	 */
 	bool lacks_user_callers;
+	/* Whether the chain does not start at the sampled address. See skid.h. */
+	bool has_skid;
 };
 
 /* Never leaves the chain empty. */

@@ -140,6 +140,8 @@ libperfsift_a_SOURCES += \
 	%D%/runtime/perf_map.c \
 	%D%/runtime/proguard.c \
 	%D%/runtime/runtime.h \
+	%D%/skid.c \
+	%D%/skid.h \
 	%D%/symbolizer.c \
 	%D%/symbolizer.h \
 	%D%/symbolizer_setup.c \

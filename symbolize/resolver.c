@@ -6,6 +6,7 @@
 #include "symbolize/chain.h"
 #include "symbolize/frame_cache.h"
 #include "symbolize/page_cache.h"
+#include "symbolize/skid.h"
 #include "symbolize/user_stack.h"
 
 enum { THREAD_CACHE_SIZE = 256 };
@@ -311,6 +312,41 @@ static void resolve_chain(struct resolver *resolver, const struct raw_sample *sa
 		expand_lists(resolver);
 }
 
+static void start_at_sampled_address(struct resolver *resolver, const struct raw_sample *sample,
+				     const struct sampled_thread *thread)
+{
+	struct chain_part part = { .addresses = &sample->ip,
+				   .count = 1,
+				   .in_kernel = sample->cpu_mode == PERF_RECORD_MISC_KERNEL,
+				   .sample = sample,
+				   .thread = thread };
+	uint32_t resolution;
+	const uint32_t *exact = &resolution;
+	size_t count = 1;
+
+	if (resolve_part(resolver, &part, &resolution) & RESOLUTION_IS_LIST) {
+		exact = &resolver->frame_cache.expansions.items[resolution & ~RESOLUTION_IS_LIST];
+		count = *exact++;
+	}
+
+	size_t dropped = skid_frames_to_drop(resolver->symbolizer->frames, exact[count - 1],
+					     resolver->frames.items, resolver->frames.count);
+	size_t kept = resolver->frames.count - dropped;
+
+	resolver->frames.count = count + kept;
+	array_reserve(&resolver->frames, count + kept + 1);
+	memmove(resolver->frames.items + count, resolver->frames.items + dropped,
+		kept * sizeof(uint32_t));
+	memcpy(resolver->frames.items, exact, count * sizeof(uint32_t));
+	if (!resolver->options.keeps_addresses)
+		return;
+	array_reserve(&resolver->addresses, count + kept + 1);
+	memmove(resolver->addresses.items + count, resolver->addresses.items + dropped,
+		kept * sizeof(uint64_t));
+	for (size_t i = 0; i < count; i++)
+		resolver->addresses.items[i] = sample->ip;
+}
+
 struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw_sample *sample,
 				     const struct sampled_thread *thread)
 {
@@ -322,6 +358,8 @@ struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw
 		truncation = user_stack_complete(&resolver->user_stack, &resolver->chain, sample,
 						 &thread->task);
 	resolve_chain(resolver, sample, thread);
+	if (resolver->chain.has_skid)
+		start_at_sampled_address(resolver, sample, thread);
 
 	uint32_t *frames = resolver->frames.items;
 	uint64_t *addresses = resolver->options.keeps_addresses ? resolver->addresses.items : NULL;

@@ -48,7 +48,13 @@ static enum truncation unwind(struct user_stack *stack, struct chain *chain,
 	if (stack->stitcher)
 		stitcher_complete(stack->stitcher, thread_key, &unwound);
 
-	/* The sampled address, if the chain has it, is more exact than the registers. */
+	/* The registers are those of the interrupt, which may come after the sampled address. */
+	uint64_t leaf = chain->addresses.items[0];
+	if (!chain->kernel_depth && leaf && leaf != unwound.frames[0].runtime_addr) {
+		chain->has_skid = true;
+		chain->addresses.count = 0;
+	}
+
 	size_t first = chain->addresses.count - chain->kernel_depth;
 	array_reserve(&chain->addresses, chain->addresses.count + unwound.depth);
 	for (size_t i = first; i < unwound.depth; i++)

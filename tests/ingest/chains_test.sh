@@ -46,13 +46,39 @@ test_simpleperf_has_stepped_back_already() {
 	expect_samples stack 'draw;malloc'
 }
 
-test_perf_shows_the_chain_when_a_precise_address_differs() {
+# check_skid 'SAMPLE' STACK ['EVENT OPTIONS']: the chain is that of a later interrupt.
+check_skid() {
 	mkrec perf.data <<-EOF
+		event cycles ${3:-}
 		$(game)
-		sample main draw ip=malloc
+		sample $1
 	EOF
 	read_samples
-	expect_samples stack 'main;draw'
+	expect_samples stack "$2"
+}
+
+user=misc=2
+kernel=misc=1
+run_test 'skid within a function' check_skid 'main draw ip=draw+4' 'main;draw'
+run_test 'skid out of a callee' check_skid 'main draw ip=malloc' 'main;draw;malloc'
+run_test 'skid into a callee' check_skid 'main update draw malloc ip=update' 'main;update'
+run_test 'skid in a recursion' check_skid 'main draw draw ip=draw+4' 'main;draw;draw'
+run_test 'skid into the kernel' check_skid "main draw syscall schedule ip=draw+4 $user" 'main;draw'
+run_test 'skid out of the kernel' check_skid "main draw ip=syscall $kernel" 'main;draw;syscall'
+run_test 'skid within the kernel' check_skid 'main syscall schedule ip=syscall' 'main;syscall'
+run_test 'skid with an LBR stack' check_skid 'draw ip=update branches=update,draw,main,update' \
+	'main;update' 'fields=+branches branches=user,call_stack'
+
+test_a_precise_sample_has_its_exact_address() {
+	mkrec perf.data <<-EOF
+		event cycles fields=+regs,+stack regs=0x1c0  # bp, sp, ip
+		$(game)
+		mmap /lib/libgone.so start=0x5000
+		sample syscall schedule ip=0x5004 misc=2 regs=0,0x7000,0x5020 stack=zero:64
+		sample ip=0x5008 regs=0,0x7000,0x5020 stack=zero:64
+	EOF
+	read_samples
+	expect_samples '[.frames[].address]' "[$((0x5004))]" "[$((0x5008))]"
 }
 
 test_simpleperf_puts_a_differing_sampled_address_first() {
