@@ -7,12 +7,15 @@ enum {
 	SAME_FORK_NS = 50 * 1000,
 	/* The exec of a setuid program is reported as an exit and then an exec, of one process. */
 	SAME_EXEC_NS = 100 * 1000 * 1000,
+	/* A task that forks while the recorder lists those that run is reported both ways. */
+	STARTUP_NS = 1000 * 1000 * 1000,
 };
 
 /* The latest thread and the latest process with one id. */
 struct id_holder {
 	bool has_thread;
 	bool thread_is_live;
+	bool thread_was_timed; /* by any record: the recorder's own list has no times */
 	bool has_process;
 	bool leader_exited;
 	uint32_t thread_generation;
@@ -57,13 +60,16 @@ static void start_process(struct id_holder *leader, int32_t pid)
 	start_thread(leader, leader, pid);
 }
 
-static bool is_new_fork(const struct id_holder *thread, const struct process_change *change)
+static bool is_new_fork(const struct generations *generations, const struct id_holder *thread,
+			const struct process_change *change)
 {
-	bool is_repeat = thread->forked_at && thread->thread_is_live &&
-			 thread->pid == change->pid &&
-			 saturating_sub(change->time, thread->forked_at) < SAME_FORK_NS;
-
-	return change->kind == CHANGE_FORK && !change->parent.is_synthesized && !is_repeat;
+	if (change->kind != CHANGE_FORK || change->parent.is_synthesized)
+		return false;
+	if (!thread->thread_is_live || thread->pid != change->pid)
+		return true;
+	if (!thread->thread_was_timed)
+		return saturating_sub(change->time, generations->first_time) > STARTUP_NS;
+	return !thread->forked_at || saturating_sub(change->time, thread->forked_at) > SAME_FORK_NS;
 }
 
 /* An exec long after every thread has exited is of a new process, whose fork was not recorded. */
@@ -102,15 +108,20 @@ struct generation_pair generations_apply(struct generations *generations,
 	size_t thread_index = index_of(generations, change->tid);
 	struct id_holder *process = &generations->holders.items[process_index];
 	struct id_holder *thread = &generations->holders.items[thread_index];
-	bool is_forked = is_new_fork(thread, change);
+
+	if (!generations->first_time)
+		generations->first_time = change->time;
+
+	bool is_forked = is_new_fork(generations, thread, change);
 
 	if ((is_forked && thread == process) || is_exec_of_new_process(process, change))
 		start_process(process, change->pid);
 	else if (is_forked || !thread->has_thread || thread->pid != change->pid)
 		start_thread(thread, process, change->pid);
 	process->has_process = true;
+	thread->thread_was_timed |= change->time != 0;
 
-	if (is_forked)
+	if (change->kind == CHANGE_FORK)
 		thread->forked_at = change->time;
 	else if (change->kind == CHANGE_EXIT)
 		note_exit(thread, process, change->time);

@@ -12,6 +12,7 @@
 struct generations {
 	struct map index_by_id; /* plus one */
 	ARRAY(struct id_holder) holders;
+	uint64_t first_time; /* of any change that has one */
 };
 
 /* Of the process and the thread that a change is about, once it has been applied. */

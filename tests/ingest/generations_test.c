@@ -111,6 +111,17 @@ static void repeated_and_synthesized_forks_start_nothing(void **state)
 	assert_generations(4 * MS, 0, 0, 0, 0);
 }
 
+static void a_task_may_be_both_listed_and_forked_at_the_start(void **state)
+{
+	apply(state, 0, CHANGE_NAME, 7, 7);
+	apply(state, 0, CHANGE_NAME, 9, 9);
+	apply(state, 5000 * MS, CHANGE_FORK, 7, 7);
+	apply(state, 5000 * MS + 500, CHANGE_FORK, 7, 7);
+	apply(state, 9000 * MS, CHANGE_FORK, 9, 9);
+	assert_generations(9000 * MS, 7, 7, 0, 0);
+	assert_generations(9000 * MS, 9, 9, 1, 1);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, create, destroy)
 
 int main(void)
@@ -122,6 +133,7 @@ int main(void)
 		TEST(a_late_exec_stands_in_for_a_lost_fork),
 		TEST(an_exec_after_the_leaders_exit_can_be_the_same_process),
 		TEST(repeated_and_synthesized_forks_start_nothing),
+		TEST(a_task_may_be_both_listed_and_forked_at_the_start),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
