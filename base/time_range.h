@@ -37,6 +37,11 @@ static inline uint64_t time_range_length(struct time_range range)
 	return saturating_sub(range.to, range.from);
 }
 
+static inline struct time_range time_range_common(struct time_range a, struct time_range b)
+{
+	return (struct time_range){ MAX(a.from, b.from), MIN(a.to, b.to) };
+}
+
 static inline void time_range_join(struct time_range *range, struct time_range other)
 {
 	range->from = MIN(range->from, other.from);
@@ -46,4 +51,19 @@ static inline void time_range_join(struct time_range *range, struct time_range o
 static inline void time_range_include(struct time_range *range, uint64_t time)
 {
 	time_range_join(range, (struct time_range){ time, time });
+}
+
+/* A single run's noise is judged from this many equal stretches of it. */
+enum { TIME_BLOCKS = 20 };
+
+static inline bool time_range_has_blocks(struct time_range range)
+{
+	return time_range_length(range) >= TIME_BLOCKS;
+}
+
+static inline unsigned time_block_of(struct time_range range, uint64_t time)
+{
+	uint64_t width = time_range_length(range) / TIME_BLOCKS + 1;
+
+	return (unsigned)MIN(saturating_sub(time, range.from) / width, TIME_BLOCKS - 1);
 }

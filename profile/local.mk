@@ -45,5 +45,7 @@ libperfsift_a_SOURCES += \
 	%D%/stack_sort.h \
 	%D%/stack_table.c \
 	%D%/stack_table.h \
+	%D%/task_numbers.c \
+	%D%/task_numbers.h \
 	%D%/trie.c \
 	%D%/trie.h

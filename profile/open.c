@@ -90,7 +90,10 @@ struct profile *profile_open(const struct context *context, const char *path, st
 	if (!workers_run(1, open_on_worker, &opening, err))
 		return NULL;
 	opening.profile->context = context;
-	opening.profile->path = path;
+	opening.profile->file = path;
+	opening.profile->run_count = MAX(opening.profile->run_count, 1);
+	if (opening.profile->run_count == 1)
+		opening.profile->path = path;
 	profile_identify_events(opening.profile);
 	return opening.profile;
 }

@@ -58,3 +58,17 @@ void profile_add_fact(struct profile *profile, const char *key, const char *titl
 								   arena_strdup(arena, title),
 								   arena_strdup(arena, value) });
 }
+
+void profile_choose_run(struct profile *profile, size_t run)
+{
+	if (profile->run_count > 1)
+		profile->ops->choose_run(profile, run);
+}
+
+const char *profile_find_fact(const struct profile *profile, const char *key)
+{
+	array_for_each (fact, &profile->facts)
+		if (str_equal(fact->key, key))
+			return fact->value;
+	return NULL;
+}

@@ -90,12 +90,18 @@ struct source_ops {
 	void (*add_warnings)(struct profile *profile, struct warnings *warnings);
 	/* Frees what the kind has added to the struct profile that it begins with, but not that. */
 	void (*deinit)(struct profile *profile);
+	/* Only for a file of several runs. */
+	void (*choose_run)(struct profile *profile, size_t run);
 };
 
 struct profile {
 	const struct source_ops *ops;
 	const struct context *context;
-	const char *path;   /* as given */
+	const char *file; /* as given */
+	/* A snapshot may hold several runs. All that follows is of the one that is chosen. */
+	size_t run_count;
+	const char
+		*path; /* the file, or for one of several runs the file that it was packed from */
 	const char *format; /* "perf", "simpleperf"... */
 	struct frame_table *frames;
 	struct symbolizer *symbolizer; /* NULL if the file came with names */
@@ -106,7 +112,10 @@ struct profile {
 	bool has_times;
 	/* Its counts may be samples or periods, so cost.samples says nothing about noise. */
 	bool lacks_sample_counts;
-	uint64_t merged_recordings; /* in a snapshot; else 0 */
+	uint64_t merged_recordings; /* more than 1 only in a snapshot of format 1 */
+	/* These two are for a snapshot without times. */
+	bool has_time_blocks;
+	uint64_t elapsed; /* the length that `times` had; 0 if unknown */
 
 	/* Final after indexing or a pass. */
 	struct time_range times;
@@ -115,6 +124,17 @@ struct profile {
 };
 
 void profile_close(struct profile *profile);
+
+/* The first is chosen when it is opened. */
+void profile_choose_run(struct profile *profile, size_t run);
+
+/* NULL if it has none with this key. */
+const char *profile_find_fact(const struct profile *profile, const char *key);
+
+/* Facts that `pack` adds. The window is in the words of window_describe, the selection as typed. */
+#define FACT_LABEL "label"
+#define FACT_WINDOW "packed_window"
+#define FACT_SELECTION "packed_selection"
 
 /* "standard input" for "-". */
 const char *profile_title(const char *path);

@@ -22,6 +22,9 @@ struct sample {
 	int32_t pid;	  /* these three are -1 when unknown */
 	int32_t tid;
 	int32_t cpu;
+	uint32_t process_generation; /* how many processes of its run had the pid before */
+	uint32_t thread_generation;
+	uint32_t run;	 /* index among the runs that the query has read; set by the query */
 	uint32_t event;	 /* index among the source's events */
 	uint32_t slot;	 /* index among the query's events, set by the engine */
 	bool is_wait;	 /* time off the CPU; likewise */
@@ -33,4 +36,36 @@ struct sample {
 	size_t depth;
 	const uint64_t *addresses; /* of each frame; NULL unless asked for and known */
 	enum truncation truncation;
+
+	/* Of a total from a snapshot without times, so that its noise is that of its samples. */
+	uint8_t time_block;
+	const __uint128_t
+		*spread; /* what the squares of their weights exceed equal ones by; or NULL */
 };
+
+/* An id alone does not say which process or thread it is: ids are reused, and runs share them. */
+struct task_id {
+	int32_t id;
+	uint32_t generation;
+	uint32_t run;
+};
+
+static inline struct task_id sample_process_id(const struct sample *sample)
+{
+	return (struct task_id){ sample->pid, sample->process_generation, sample->run };
+}
+
+static inline struct task_id sample_thread_id(const struct sample *sample)
+{
+	return (struct task_id){ sample->tid, sample->thread_generation, sample->run };
+}
+
+/* Σw² of the samples that it stands for. */
+static inline __uint128_t sample_squares(const struct sample *sample)
+{
+	__uint128_t square = (__uint128_t)sample->cost.weight * sample->cost.weight;
+
+	if (sample->cost.samples <= 1)
+		return square;
+	return square / sample->cost.samples + (sample->spread ? *sample->spread : 0);
+}

@@ -66,7 +66,7 @@ static inline void count(struct row_table *rows, size_t row, enum row_measure me
 
 	cost_add(measure == MEASURE_SELF ? &costs->self : &costs->total, sample->cost);
 	if (rows->detail != ROWS_WITH_COST)
-		sums_add(&rows->sums.items[row * MEASURE_COUNT + measure], sample->cost, block);
+		sums_add(&rows->sums.items[row * MEASURE_COUNT + measure], sample, block);
 }
 
 /* The hot loop of `top`. It stops at a frame that has no row yet, and returns how far it got. */
@@ -131,7 +131,7 @@ bool classifier_add(struct classifier *classifier, const struct sample *sample, 
 	if (rows->detail == ROWS_WITH_COST)
 		cost_add(&rows->matched.cost, sample->cost);
 	else
-		sums_add(&rows->matched, sample->cost, block);
+		sums_add(&rows->matched, sample, block);
 	if (!found.is_path)
 		count_frames(classifier, found, sample, block);
 	else if (found.count == 1)

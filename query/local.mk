@@ -66,5 +66,7 @@ libperfsift_a_SOURCES += \
 	%D%/statistics/student.h \
 	%D%/statistics/sums.c \
 	%D%/statistics/sums.h \
+	%D%/thread_search.c \
+	%D%/thread_search.h \
 	%D%/window.c \
 	%D%/window.h

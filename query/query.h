@@ -15,6 +15,8 @@ struct query;
 struct profile_scan {
 	struct profile *profile;
 	struct anchors *anchors;
+	const struct warnings *warnings; /* of the profile; only for `leave` */
+	struct map threads;		 /* that --thread-of selects, by thread_key */
 	struct event_choice events;
 	struct time_range window;		  /* TIME_RANGE_ALL when none was asked for */
 	struct range_set *ranges;		  /* NULL when none were */
@@ -50,8 +52,9 @@ struct event_total {
 	struct cost cost;
 };
 
+/* One for each run that was read. */
 struct profile_window {
-	const char *path;
+	const char *path;	  /* the result's */
 	struct time_range times;  /* of its samples */
 	struct time_range window; /* empty if it has no samples or no times */
 };

@@ -82,7 +82,9 @@ void query_result_leave(struct query *query, const struct profile_scan *scan)
 
 	if (window.to == UINT64_MAX)
 		window = (struct time_range){ MAX(window.from, times.from), times.to };
-	array_push(&result->windows, (struct profile_window){ profile->path, times, window });
+	array_push(&result->windows,
+		   (struct profile_window){ arena_strdup(&result->arena, profile->path), times,
+					    window });
 	result->sample_records += profile->sample_records;
 	result->lost = saturating_add(result->lost, profile->lost);
 	note_other_events(result, scan);
@@ -104,7 +106,9 @@ static void warn_of_emptiness(struct query *query)
 	struct query_result *result = &query->result;
 	const struct selection *selection = &query->selection;
 	const struct pattern *name = selection->thread ? selection->thread : selection->process;
-	const struct pattern *suspect = name ? name : selection->focus;
+	const struct pattern *suspect = name		     ? name :
+					selection->thread_of ? selection->thread_of :
+							       selection->focus;
 	AUTO_FREE char *suggestion =
 		suspect ? matcher_suggest(suspect, query->frames, name != NULL) : mem_strdup("");
 
@@ -167,7 +171,8 @@ void query_result_conclude(struct query *query)
 		selection->thread,	   selection->process,	 selection->focus,
 		selection->ignore,	   selection->hide,	 query->window.until_last,
 		query->window.after_first, query->ranges.marker, query->ranges.marker_thread,
-		query->ranges.names
+		query->ranges.names,	   selection->only,	 selection->thread_of,
+		selection->excluded_thread
 	};
 
 	if (!selected_samples(result) && !warnings_find(&result->warnings, WARN_EMPTY_RANGES))

@@ -2,13 +2,16 @@
 
 #include "profile/frame_translator.h"
 #include "query/ranges/within.h"
+#include "query/thread_search.h"
 
 /* One query on one worker. */
 struct query_worker {
 	struct query *query;
 	struct time_range window;
-	struct range_set *ranges; /* or NULL */
+	struct range_set *ranges;  /* or NULL */
+	const struct map *threads; /* or NULL for all */
 	const uint32_t *slot_plus_one;
+	uint32_t run;
 	bool translates;
 	bool wants_this_one;
 	struct frame_translator translator;
@@ -52,6 +55,8 @@ static void *begin(struct pass *pass, unsigned worker)
 			.query = query,
 			.window = scan->window,
 			.ranges = scan->ranges,
+			.threads = query->selection.thread_of ? &scan->threads : NULL,
+			.run = (uint32_t)query->result.windows.count,
 			.slot_plus_one = scan->events.slot_plus_one.items,
 			.translates = query->frames != counting->profile->frames,
 			.translator = { counting->profile->frames, query->frames },
@@ -76,6 +81,8 @@ static bool is_selected(struct query_worker *of_query, const struct sample *samp
 		return false;
 	if (!of_query->selector.looks_at_threads)
 		return true;
+	if (of_query->threads && !map_get(of_query->threads, thread_key(sample)))
+		return false;
 
 	struct sample named = *sample;
 	translate_names(of_query, &named);
@@ -114,8 +121,11 @@ static void count_sample(struct query_worker *of_query, struct sample sample, bo
 	if (of_query->selector.looks_at_stacks &&
 	    !selector_edit_stack(&of_query->selector, &sample))
 		return;
-	if (of_query->query->weighs_by_samples)
+	if (of_query->query->weighs_by_samples) {
 		sample.cost.weight = sample.cost.samples;
+		sample.spread = NULL;
+	}
+	sample.run = of_query->run;
 	sample.slot = of_query->slot_plus_one[sample.event] - 1;
 	sample.is_wait = is_wait;
 

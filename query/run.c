@@ -6,13 +6,14 @@
 #include "query/query_worker.h"
 #include "query/ranges/markers.h"
 #include "query/ranges/within.h"
+#include "query/thread_search.h"
 
 struct query_batch {
 	struct query *const *queries;
 	size_t count;
 	struct profile *profile;
 	bool is_asked_again;
-	bool is_one_of_several; /* profiles, so that warnings name it */
+	bool is_one_of_several; /* runs, so that warnings name it */
 };
 
 typedef ARRAY(struct active_query) active_queries;
@@ -25,8 +26,8 @@ static bool index_if_needed(const struct query_batch *batch, struct error *err)
 
 	for (size_t i = 0; i < batch->count; i++) {
 		const struct query *query = batch->queries[i];
-		bool needs_all =
-			query->projection.needs_index || ranges_are_requested(&query->ranges);
+		bool needs_all = query->projection.needs_index || query->selection.thread_of ||
+				 ranges_are_requested(&query->ranges);
 
 		is_needed |= window_is_requested(&query->window) || needs_all ||
 			     query->projection.needs_time_order;
@@ -78,6 +79,7 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 	       query_result_enter(query, scan, err) &&
 	       (!window_is_requested(&query->window) ||
 		window_resolve(&query->window, query->frames, scan->anchors, &scan->window, err)) &&
+	       (!query->selection.thread_of || thread_search(query, scan, err)) &&
 	       (!ranges_are_requested(&query->ranges) || within_enter(query, scan, err)) &&
 	       (!query->projection.enter || query->projection.enter(query, scan, err));
 }
@@ -86,6 +88,7 @@ static void scan_deinit(struct profile_scan *scan)
 {
 	event_choice_deinit(&scan->events);
 	range_set_destroy(scan->ranges);
+	map_deinit(&scan->threads);
 }
 
 static void enter_all(const struct query_batch *batch, struct anchors *anchors,
@@ -120,12 +123,13 @@ static void leave_all(const struct query_batch *batch, const struct warnings *wa
 
 		warnings_merge(&query->result.warnings, warnings, title);
 		query_result_leave(query, &active->scan);
+		active->scan.warnings = warnings;
 		if (query->projection.leave)
 			query->projection.leave(query, &active->scan);
 	}
 }
 
-static bool read_profile(void *state, unsigned worker, struct error *err)
+static bool read_run(void *state, unsigned worker, struct error *err)
 {
 	const struct query_batch *batch = state;
 	struct profile *profile = batch->profile;
@@ -153,7 +157,22 @@ static bool read_profile(void *state, unsigned worker, struct error *err)
 	array_free(&actives);
 	array_free(&anchors.known);
 	warnings_deinit(&warnings);
-	return ok || error_wrap(err, "%s", profile_title(profile->path));
+	if (!ok && profile->run_count > 1)
+		error_add_context(err, "%s", profile->path);
+	return ok || error_wrap(err, "%s", profile_title(profile->file));
+}
+
+static bool read_all_runs(struct query_batch *batch, struct error *err)
+{
+	struct profile *profile = batch->profile;
+	bool ok = true;
+
+	batch->is_one_of_several |= profile->run_count > 1;
+	for (size_t run = 0; ok && run < profile->run_count; run++) {
+		profile_choose_run(profile, run);
+		ok = workers_run(1, read_run, batch, err);
+	}
+	return ok;
 }
 
 static bool conclude_all(const struct query_batch *batch)
@@ -169,7 +188,15 @@ bool query_run(struct profile *profile, struct query *const *queries, size_t cou
 {
 	struct query_batch batch = { queries, count, profile, .is_asked_again = true };
 
-	return workers_run(1, read_profile, &batch, err) && conclude_all(&batch);
+	return read_all_runs(&batch, err) && conclude_all(&batch);
+}
+
+bool query_stream_run(struct profile *profile, size_t run, struct query *query, struct error *err)
+{
+	struct query_batch batch = { &query, 1, profile };
+
+	profile_choose_run(profile, run);
+	return workers_run(1, read_run, &batch, err) && conclude_all(&batch);
 }
 
 bool query_run_files(const struct context *context, const string_list *paths,
@@ -180,7 +207,7 @@ bool query_run_files(const struct context *context, const string_list *paths,
 	array_for_each (path, paths) {
 		batch.profile = profile_open(context, *path, err);
 
-		bool ok = batch.profile && workers_run(1, read_profile, &batch, err);
+		bool ok = batch.profile && read_all_runs(&batch, err);
 		profile_close(batch.profile);
 		if (!ok)
 			return false;

@@ -8,7 +8,7 @@
  * missing event or anchor, fails only its result. A query's frames are a table of the context.
  */
 
-/* Indexes the profile, so that it can be asked again. */
+/* Sums its runs. Indexes the profile, so that it can be asked again. */
 bool query_run(struct profile *profile, struct query *const *queries, size_t count,
 	       struct error *err);
 
@@ -16,8 +16,5 @@ bool query_run(struct profile *profile, struct query *const *queries, size_t cou
 bool query_run_files(const struct context *context, const string_list *paths,
 		     struct query *const *queries, size_t count, struct error *err);
 
-static inline bool query_run_file(const struct context *context, const char *path,
-				  struct query *query, struct error *err)
-{
-	return query_run_files(context, &(string_list){ &path, 1 }, &query, 1, err);
-}
+/* Asks one run alone, streaming it where that will do; so each run may be asked only once. */
+bool query_stream_run(struct profile *profile, size_t run, struct query *query, struct error *err);

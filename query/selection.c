@@ -5,7 +5,8 @@ enum { LONGEST_CYCLE = 8 };
 static bool looks_at_threads(const struct selection *selection)
 {
 	return selection->pids.count || selection->tids.count || selection->cpus.count ||
-	       selection->thread || selection->process;
+	       selection->thread || selection->excluded_thread || selection->thread_of ||
+	       selection->process;
 }
 
 bool selection_takes_everything(const struct selection *selection)
@@ -22,13 +23,15 @@ void selector_init(struct selector *selector, const struct selection *selection,
 		.frames = frames,
 		.looks_at_threads = looks_at_threads(selection),
 		.looks_at_stacks = selection->focus || selection->ignore || selection->hide ||
-				   selection->root || selection->folds_recursion,
+				   selection->only || selection->root || selection->folds_recursion,
 		.thread = { selection->thread, frames },
 		.process = { selection->process, frames },
 		.focus = { selection->focus, frames },
 		.ignore = { selection->ignore, frames },
 		.root = { selection->root, frames },
 		.hide = { selection->hide, frames },
+		.only = { selection->only, frames },
+		.excluded_thread = { selection->excluded_thread, frames },
 	};
 }
 
@@ -39,6 +42,8 @@ void selector_deinit(struct selector *selector)
 	matcher_deinit(&selector->focus);
 	matcher_deinit(&selector->ignore);
 	matcher_deinit(&selector->hide);
+	matcher_deinit(&selector->only);
+	matcher_deinit(&selector->excluded_thread);
 	matcher_deinit(&selector->root);
 	array_free(&selector->kept_frames);
 	array_free(&selector->kept_addresses);
@@ -59,6 +64,7 @@ bool selector_wants_thread(struct selector *selector, const struct sample *sampl
 	return admits(&selection->pids, sample->pid) && admits(&selection->tids, sample->tid) &&
 	       admits(&selection->cpus, sample->cpu) &&
 	       (!selection->thread || matcher_test(&selector->thread, sample->thread)) &&
+	       !matcher_test(&selector->excluded_thread, sample->thread) &&
 	       (!selection->process || matcher_test(&selector->process, sample->process));
 }
 
@@ -84,6 +90,16 @@ static size_t repeated_cycle(const struct frame_table *table, const uint32_t *fr
 	return 0;
 }
 
+/* A cut stack keeps its mark, if anything else of it is kept. */
+static bool passes_only(struct selector *selector, const struct sample *sample, size_t at,
+			size_t kept)
+{
+	if (!selector->only.pattern || matcher_test(&selector->only, sample->frames[at]))
+		return true;
+	return kept && sample->truncation && at + 1 == sample->depth &&
+	       frame_table_get(selector->frames, sample->frames[at])->key.flags & FRAME_MARK;
+}
+
 static void remove_frames(struct selector *selector, struct sample *sample)
 {
 	array_reserve(&selector->kept_frames, sample->depth);
@@ -95,7 +111,8 @@ static void remove_frames(struct selector *selector, struct sample *sample)
 	for (size_t i = 0; i < sample->depth; i++) {
 		frames[depth] = sample->frames[i];
 		addresses[depth] = sample->addresses ? sample->addresses[i] : 0;
-		depth += !matcher_test(&selector->hide, sample->frames[i]);
+		depth += !matcher_test(&selector->hide, sample->frames[i]) &&
+			 passes_only(selector, sample, i, depth);
 		if (selector->selection->folds_recursion)
 			depth -= repeated_cycle(selector->frames, frames, depth);
 	}
@@ -122,7 +139,7 @@ bool selector_edit_stack(struct selector *selector, struct sample *sample)
 			return false;
 		sample->depth = root + 1;
 	}
-	if (selection->hide || selection->folds_recursion)
+	if (selection->hide || selection->only || selection->folds_recursion)
 		remove_frames(selector, sample);
 	return true;
 }

@@ -17,10 +17,13 @@ struct selection {
 	id_ranges tids;
 	id_ranges cpus;
 	struct pattern *thread;
+	struct pattern *excluded_thread;
+	struct pattern *thread_of; /* the query finds its threads beforehand; see thread_search.h */
 	struct pattern *process;
 	struct pattern *focus;
 	struct pattern *ignore;
 	struct pattern *hide;
+	struct pattern *only;
 	struct pattern *root; /* like focus, and cuts off the callers of its outermost match */
 	bool folds_recursion; /* a function, or a short cycle of them, does not follow itself */
 };
@@ -34,10 +37,12 @@ struct selector {
 	bool looks_at_threads;
 	bool looks_at_stacks;
 	struct matcher thread;
+	struct matcher excluded_thread;
 	struct matcher process;
 	struct matcher focus;
 	struct matcher ignore;
 	struct matcher hide;
+	struct matcher only;
 	struct matcher root;
 	ARRAY(uint32_t) kept_frames;
 	ARRAY(uint64_t) kept_addresses;

@@ -162,6 +162,12 @@ static bool read_selection_options(struct settings *settings, const struct args 
 				       &selection->process, err) &&
 	       settings_pattern_option(settings, args, "thread", PATTERN_FOR_TEXT,
 				       &selection->thread, err) &&
+	       settings_pattern_option(settings, args, "exclude-thread", PATTERN_FOR_TEXT,
+				       &selection->excluded_thread, err) &&
+	       settings_pattern_option(settings, args, "thread-of", PATTERN_FOR_FRAMES,
+				       &selection->thread_of, err) &&
+	       settings_pattern_option(settings, args, "only", PATTERN_FOR_FRAMES, &selection->only,
+				       err) &&
 	       settings_pattern_option(settings, args, "focus", PATTERN_FOR_FRAMES,
 				       &selection->focus, err) &&
 	       settings_pattern_option(settings, args, "ignore", PATTERN_FOR_FRAMES,

@@ -48,6 +48,38 @@ bool window_is_requested(const struct window_request *request)
 	       request->until_last || request->after_first;
 }
 
+static void describe_duration(struct buffer *text, const char *word, struct duration duration)
+{
+	if (duration.is_percent)
+		buffer_printf(text, ", %s %.12g%%", word, duration.percent);
+	else if (duration.is_given)
+		buffer_printf(text, ", %s %.12g s", word, (double)duration.nanoseconds / 1e9);
+}
+
+char *window_describe(const struct window_request *request, const struct profile *profile)
+{
+	const char *packed = profile_find_fact(profile, FACT_WINDOW);
+	AUTO_BUFFER struct buffer text = { 0 };
+
+	describe_duration(&text, "from", request->from);
+	describe_duration(&text, "to", request->to);
+	describe_duration(&text, "the last", request->tail);
+	if (request->after_first)
+		buffer_printf(&text, ", after the first %s",
+			      pattern_describe(request->after_first));
+	if (request->until_last)
+		buffer_printf(&text, ", until the last %s", pattern_describe(request->until_last));
+	if (!text.size)
+		return packed ? mem_strdup(packed) : NULL;
+
+	const char *own = buffer_text(&text) + strlen(", ");
+	/* The same tail or anchor cuts nothing more the second time. */
+	if (!packed || (str_equal(packed, own) && !request->from.is_given &&
+			!request->to.is_percent && !request->tail.is_percent))
+		return mem_strdup(own);
+	return mem_printf("%s; of that, %s", packed, own);
+}
+
 uint64_t window_reach_back(const struct window_request *request)
 {
 	if (!request->tail.is_given || request->tail.is_percent || request->to.is_given ||

@@ -24,6 +24,11 @@ struct window_request {
 };
 
 bool window_is_requested(const struct window_request *request);
+/*
+ * Words that are equal for equal requests, however they were typed, after those of the window that
+ * the profile was packed with. NULL for no window at all. The caller frees it.
+ */
+char *window_describe(const struct window_request *request, const struct profile *profile);
 /* How much of the source's end is enough to answer it; UINT64_MAX if that cannot be told. */
 uint64_t window_reach_back(const struct window_request *request);
 

@@ -160,8 +160,10 @@ libperfsift_a_SOURCES += \
 	%D%/spans/summary.h \
 	%D%/split.c \
 	%D%/split.h \
-	%D%/top.c \
-	%D%/top.h \
+	%D%/top/task_rows.c \
+	%D%/top/task_rows.h \
+	%D%/top/top.c \
+	%D%/top/top.h \
 	%D%/tree/outline.c \
 	%D%/tree/outline.h \
 	%D%/tree/tree.c \

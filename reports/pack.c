@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "base/str.h"
-#include "ingest/event_identity.h"
 #include "profile/sources/snapshot/writer.h"
 #include "reports/wording.h"
 
@@ -11,126 +10,96 @@
 struct pack {
 	struct report report;
 	bool keeps_times;
-	struct snapshot_writer writer; /* from the first source on */
-	struct summary summary;
-	struct interner event_keys; /* by the summary's event */
-	struct interner gap_binaries;
-	uint64_t ordinals_used;
+	bool has_several_inputs;
+	const char *label; /* or NULL, as is the next */
+	char *selection;
+	struct snapshot_writer writer; /* from the first run on */
 
-	/* Of the source that is being read. */
-	ARRAY(uint32_t) packed_event; /* by its event */
-	uint64_t first_ordinal;
+	/* Of the run that is being read. */
+	struct summary summary;
+	struct time_range times;
 	uint64_t records_packed;
 };
 
-/* Events of different sources are one if they look alike. Twins within one source stay apart. */
-static void add_events(struct pack *self, const struct profile *profile)
-{
-	struct interner looks = { 0 };
-	ARRAY(size_t) twins = { 0 };
-
-	self->packed_event.count = 0;
-	array_for_each (event, &profile->events) {
-		const char *name = event_is_of_core_type(event->name) ? event->name : event->family;
-		AUTO_FREE char *look =
-			mem_printf("%s\n%s\n%d", name, event->unit, event->is_derived);
-		uint32_t look_id = interner_add_string(&looks, look);
-		array_extend(&twins, look_id + 1);
-
-		AUTO_FREE char *key = mem_printf("%s\n%zu", look, twins.items[look_id]++);
-		uint32_t id = interner_add_string(&self->event_keys, key);
-		if (id == self->summary.events.count) {
-			array_push(&self->summary.events,
-				   summary_keep_event(&self->summary.arena, *event));
-			self->summary.events.items[id].samples = 0;
-		}
-
-		struct profile_event *packed = &self->summary.events.items[id];
-		packed->frequency = packed->frequency == event->frequency ? packed->frequency : 0;
-		packed->period = packed->period == event->period ? packed->period : 0;
-		array_push(&self->packed_event, id);
-	}
-	interner_deinit(&looks);
-	array_free(&twins);
-}
-
-static bool has_fact(const struct profile *profile, const struct profile_fact *wanted)
-{
-	array_for_each (fact, &profile->facts)
-		if (str_equal(fact->key, wanted->key) && str_equal(fact->value, wanted->value))
-			return true;
-	return false;
-}
-
-static void keep_common_facts(struct summary *summary, const struct profile *profile)
+static void add_fact(struct summary *summary, const char *key, const char *title, const char *value)
 {
 	size_t kept = 0;
 
+	if (!value)
+		return;
 	array_for_each (fact, &summary->facts)
-		if (has_fact(profile, fact))
+		if (!str_equal(fact->key, key))
 			summary->facts.items[kept++] = *fact;
 	summary->facts.count = kept;
+	array_push(&summary->facts,
+		   (struct profile_fact){ key, title, arena_strdup(&summary->arena, value) });
 }
 
-static void start(struct pack *self, const struct profile *profile)
+static void add_facts(struct pack *self, const struct profile *profile)
+{
+	struct summary *summary = &self->summary;
+	const char *earlier = profile_find_fact(profile, FACT_SELECTION);
+	AUTO_FREE char *window = window_describe(&self->report.query.window, profile);
+
+	array_for_each (fact, &profile->facts)
+		array_push(&summary->facts, *fact);
+	add_fact(summary, FACT_LABEL, "Label", self->label);
+	add_fact(summary, FACT_WINDOW, "Packed window", window);
+	add_fact(summary, FACT_SELECTION, "Packed selection",
+		 earlier && self->selection ? arena_printf(&summary->arena, "%s; of that, %s",
+							   earlier, self->selection) :
+					      self->selection);
+}
+
+/* The summary borrows the profile's strings. */
+static void summarize(struct pack *self, const struct profile *profile)
 {
 	const struct naming *naming = frame_table_naming(self->report.query.frames);
-	struct summary *summary = &self->summary;
-	struct arena *arena = &summary->arena;
+	bool has_times = self->keeps_times && profile->has_times;
 
-	summary->has_times = self->keeps_times;
-	summary->detail = (struct named_detail){ naming->keeps_inlined, naming->keeps_lines };
-	array_for_each (fact, &profile->facts)
-		array_push(&summary->facts,
-			   (struct profile_fact){ arena_strdup(arena, fact->key),
-						  arena_strdup(arena, fact->title),
-						  arena_strdup(arena, fact->value) });
-	snapshot_writer_init(&self->writer, self->report.view.out, self->report.query.frames,
-			     self->keeps_times);
-}
-
-/* For a reader that does not get as far as the last summary: the counts are the source's own. */
-static void write_early_summary(struct pack *self, const struct profile *profile)
-{
-	struct summary early = self->summary;
-	AUTO_FREE struct profile_event *events =
-		mem_copy(early.events.items, early.events.count * sizeof(*events));
-
-	for (size_t i = 0; i < profile->events.count; i++)
-		events[self->packed_event.items[i]].samples += profile->events.items[i].samples;
-	early.events.items = events;
-	early.sample_records += profile->sample_records;
-	snapshot_writer_summarize(&self->writer, &early);
+	summary_deinit(&self->summary);
+	self->summary = (struct summary){
+		.run = self->report.query.result.windows.count,
+		.path = self->has_several_inputs || profile->run_count > 1 ?
+				profile_title(profile->path) :
+				"",
+		.elapsed = profile->has_times ? time_range_length(self->times) : profile->elapsed,
+		.has_times = has_times,
+		.has_time_blocks = profile->has_times ?
+					   !has_times && time_range_has_blocks(self->times) :
+					   profile->has_time_blocks,
+		.recordings = MAX(profile->merged_recordings, 1),
+		.lacks_sample_counts = profile->lacks_sample_counts,
+		.detail = { naming->keeps_inlined, naming->keeps_lines },
+		.times = has_times && !time_range_is_empty(self->times) ? self->times :
+									  TIME_RANGE_EMPTY,
+		.sample_records = profile->sample_records,
+		.lost = profile->lost,
+	};
+	array_for_each (event, &profile->events)
+		array_push(&self->summary.events, *event);
+	add_facts(self, profile);
 }
 
 static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	struct pack *self = REPORT_OF(struct pack, query);
 	const struct profile *profile = scan->profile;
-	struct summary *summary = &self->summary;
-	struct time_range times = { MAX(profile->times.from, scan->window.from),
-				    MIN(profile->times.to, scan->window.to) };
-	size_t known_events = summary->events.count;
 
 	if (isatty(fileno(self->report.view.out)))
 		return error_set(err, ERROR_USAGE,
 				 "a snapshot is binary, and not for a terminal; give -o FILE.sift");
+	if (profile->events.count > SUMMARY_EVENTS_MAX)
+		return error_set(err, ERROR_UNSUPPORTED, "a snapshot holds at most %d events",
+				 SUMMARY_EVENTS_MAX);
 	if (!self->writer.out)
-		start(self, profile);
-	keep_common_facts(summary, profile);
-	add_events(self, profile);
-	summary->recordings =
-		saturating_add(summary->recordings, MAX(profile->merged_recordings, 1u));
-	summary->has_times &= profile->has_times;
-	summary->lacks_sample_counts |= profile->lacks_sample_counts;
-	summary->lost = saturating_add(summary->lost, profile->lost);
-	if (!summary->has_times)
-		summary->times = TIME_RANGE_EMPTY;
-	else if (!time_range_is_empty(times))
-		time_range_join(&summary->times, times);
-	if (summary->events.count > known_events)
-		write_early_summary(self, profile);
-	self->first_ordinal = self->ordinals_used;
+		snapshot_writer_init(&self->writer, self->report.view.out, query->frames);
+	self->times = profile->has_times ? time_range_common(profile->times, scan->window) :
+					   TIME_RANGE_EMPTY;
+	summarize(self, profile);
+	snapshot_writer_begin_run(&self->writer, &self->summary);
+	array_for_each (event, &self->summary.events)
+		event->samples = 0;
 	self->records_packed = 0;
 	return true;
 }
@@ -143,14 +112,12 @@ static void *begin(struct query *query)
 static void add(void *part, const struct sample *selected)
 {
 	struct pack *self = part;
+	struct profile_event *event = &self->summary.events.items[selected->event];
 	struct sample sample = *selected;
 
-	sample.event = self->packed_event.items[sample.event];
-	sample.ordinal += self->first_ordinal;
-	self->ordinals_used = MAX(self->ordinals_used, sample.ordinal + 1);
+	if (!self->summary.has_times && !time_range_is_empty(self->times))
+		sample.time_block = (uint8_t)time_block_of(self->times, sample.time);
 	snapshot_writer_add(&self->writer, &sample);
-
-	struct profile_event *event = &self->summary.events.items[sample.event];
 	event->samples = saturating_add(event->samples, sample.cost.samples);
 	if (!event->is_derived && !event->is_added_counter)
 		self->records_packed = saturating_add(self->records_packed, sample.cost.samples);
@@ -172,19 +139,6 @@ static void store_warning(struct warnings *stored, const struct warning *warning
 	     .name = warning_key(warning), .detail = message, .repeats = warning->repeats);
 }
 
-static void add_gaps(struct pack *self, struct profile *profile)
-{
-	struct arena *arena = &self->summary.arena;
-
-	profile_find_gaps(profile);
-	array_for_each (gap, &profile->gaps)
-		if (interner_add_string(&self->gap_binaries, gap->binary) ==
-		    self->summary.gaps.count)
-			array_push(&self->summary.gaps,
-				   (struct profile_gap){ .binary = arena_strdup(arena, gap->binary),
-							 .why = stored_gap(&gap->why, arena) });
-}
-
 static void leave(struct query *query, struct profile_scan *scan)
 {
 	struct pack *self = REPORT_OF(struct pack, query);
@@ -194,25 +148,21 @@ static void leave(struct query *query, struct profile_scan *scan)
 			!ranges_are_requested(&query->ranges) && !query->events.names.count &&
 			query->events.off_cpu == OFF_CPU_UNSAID;
 
-	summary->sample_records =
-		saturating_add(summary->sample_records,
-			       took_all ? scan->profile->sample_records : self->records_packed);
-	add_gaps(self, scan->profile);
-	/*
-	 * So far these are the sources' own. Every report derives the rest from the samples anew.
-	 */
-	warnings_deinit(&summary->warnings);
-	array_for_each (warning, &query->result.warnings.list)
+	summary->sample_records = took_all ? scan->profile->sample_records : self->records_packed;
+	profile_find_gaps(scan->profile);
+	array_for_each (gap, &scan->profile->gaps)
+		array_push(&summary->gaps,
+			   (struct profile_gap){ .binary = gap->binary,
+						 .why = stored_gap(&gap->why, &summary->arena) });
+	/* Every report derives its other warnings from the samples anew. */
+	array_for_each (warning, &scan->warnings->list)
 		store_warning(&summary->warnings, warning);
+	snapshot_writer_end_run(&self->writer, summary);
 }
 
 static bool conclude(struct report *report, struct error *err)
 {
-	struct pack *self = REPORT_OF(struct pack, report);
-
-	if (self->keeps_times && !self->summary.has_times && self->summary.recordings > 1)
-		warn(&report->query.result.warnings, WARN_NO_TIMES);
-	return snapshot_writer_finish(&self->writer, &self->summary, err);
+	return snapshot_writer_finish(&REPORT_OF(struct pack, report)->writer, err);
 }
 
 static void deinit(struct report *report)
@@ -221,9 +171,24 @@ static void deinit(struct report *report)
 
 	snapshot_writer_deinit(&self->writer);
 	summary_deinit(&self->summary);
-	interner_deinit(&self->event_keys);
-	interner_deinit(&self->gap_binaries);
-	array_free(&self->packed_event);
+	free(self->selection);
+}
+
+/* NULL if nothing is selected. */
+static char *describe_selection(const struct args *args)
+{
+	static const struct option_group *const groups[] = { &selection_options, &range_options,
+							     NULL };
+	struct buffer text = { 0 };
+
+	array_for_each (given, &args->options) {
+		AUTO_FREE char *word = mem_printf("--%s", given->option->name);
+
+		if (option_find(groups, word))
+			buffer_printf(&text, "%s%s %s", text.size ? " " : "", word,
+				      given->value ? given->value : "");
+	}
+	return text.size ? buffer_release(&text) : NULL;
 }
 
 struct report *pack_create(struct request *request, struct error *err)
@@ -241,6 +206,8 @@ struct report *pack_create(struct request *request, struct error *err)
 
 	(void)err;
 	self->keeps_times = !args_flag(&request->args, "no-time");
-	self->summary.times = TIME_RANGE_EMPTY;
+	self->has_several_inputs = request->recordings.count > 1;
+	self->label = args_string(&request->args, "label");
+	self->selection = describe_selection(&request->args);
 	return &self->report;
 }

@@ -125,6 +125,12 @@ void report_describe_selection(const struct selection *selection, struct buffer 
 {
 	if (selection->thread)
 		buffer_printf(line, ", thread %s", pattern_describe(selection->thread));
+	if (selection->thread_of)
+		buffer_printf(line, ", threads that run %s",
+			      pattern_describe(selection->thread_of));
+	if (selection->excluded_thread)
+		buffer_printf(line, ", not thread %s",
+			      pattern_describe(selection->excluded_thread));
 	if (selection->process)
 		buffer_printf(line, ", process %s", pattern_describe(selection->process));
 }

@@ -458,10 +458,6 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 	[WARN_NOTHING_CULLED] = {
 		"--cull {name} is in no selected sample{detail}",
 	},
-	[WARN_NO_TIMES] = {
-		"not every input has time stamps, so the snapshot has none",
-		"--no-time makes it smaller",
-	},
 	[WARN_WITHIN] = {
 		"this covers only the {detail}",
 	},

@@ -11,16 +11,17 @@ const struct command pack_command = {
 	.name = "pack",
 	.usage = "[RECORDING...] -o FILE.sift [options]",
 	.summary = "A small snapshot with names, which needs no binaries",
-	.details =
-		"Every report reads a snapshot as it does a recording. It keeps every event and "
-		"each sample's time, but no addresses, and inline frames and lines only when asked "
-		"to. Several recordings or snapshots are merged into one.",
+	.details = "Every report gives the same answer from a snapshot as from its recordings. It "
+		   "keeps every event and each sample's time, but no addresses, and lines only "
+		   "when asked to. Several recordings or snapshots go into one, and stay separate "
+		   "runs there.",
 	.examples = "perfsift pack perf.data -o run.sift\n"
 		    "perfsift pack perf.data --no-time --tail 10s -o baseline.sift\n"
 		    "perfsift pack rank-*.sift -o job.sift",
 	.options =
 		(const struct option[]){
 			{ "output", "FILE", "write there, whole or not at all", 'o' },
+			{ "label", "TEXT", "a name for its runs, such as a commit" },
 			{ "no-time", NULL, "keep only the totals of each stack in each thread" },
 			{ "lines", NULL, "keep each frame's file and line, from DWARF" },
 			{ 0 },

@@ -1,4 +1,4 @@
-#include "reports/top.h"
+#include "reports/top/top.h"
 #include "cli/command.h"
 
 const struct command top_command = {
@@ -7,8 +7,8 @@ const struct command top_command = {
 	.summary = "Self and total cost by function, binary, thread, process, file or line",
 	.details = "Self is the cost of the samples that end in a row. Total counts each sample "
 		   "that holds the\n"
-		   "row once, however deep the recursion. Threads and processes of one name share "
-		   "a row.\n"
+		   "row once, however deep the recursion. By thread or process, those of one name "
+		   "share a row; by tid or pid, each has its own.\n"
 		   "--event A,B shows events side by side, ranked by the first. They show self "
 		   "cost, or with\n"
 		   "--sort total their total cost, and so does --ratio.",
@@ -20,7 +20,8 @@ const struct command top_command = {
 	.options =
 		(const struct option[]){
 			{ "by", "WHAT",
-			  "function (default), binary, thread, process, file or line" },
+			  "function (default), binary, file, line, thread, process, tid, pid or "
+			  "recording" },
 			{ "sort", "COST", "self (default) or total" },
 			{ "ratio", "A/B", "rank by event A's summed periods divided by event B's" },
 			{ "min-samples", "N",

@@ -52,6 +52,8 @@ static void deliver(struct block_worker *worker, const struct raw_sample *raw)
 		.cost = { 1, raw->weight },
 		.pid = raw->pid,
 		.tid = raw->tid,
+		.process_generation = thread->task.process_generation,
+		.thread_generation = thread->task.thread_generation,
 		.cpu = raw->cpu,
 		.event = raw->event->index,
 		.thread = thread->thread_label,

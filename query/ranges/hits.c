@@ -5,6 +5,7 @@
 #include "query/ranges/hits.h"
 
 #include "profile/frame_translator.h"
+#include "profile/task_numbers.h"
 
 struct hit_search {
 	struct pass pass;
@@ -68,8 +69,9 @@ static bool may_mark(struct hit_worker *own, struct sample sample)
 
 static void add_hit(struct hit_worker *own, const struct sample *sample)
 {
-	array_push(&own->hits, (struct hit){ sample->time, sample->pid, sample->tid, sample->thread,
-					     sample->process, 1 });
+	array_push(&own->hits,
+		   (struct hit){ sample->time, sample_process_id(sample), sample_thread_id(sample),
+				 sample->thread, sample->process, 1 });
 }
 
 static bool wants_stack(void *state, const struct sample *sample)
@@ -102,9 +104,9 @@ static int compare_hits(const void *left, const void *right)
 {
 	const struct hit *a = left, *b = right;
 
-	if (a->tid != b->tid)
-		return COMPARE(a->tid, b->tid);
-	return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->pid, b->pid);
+	if (task_id_compare(&a->tid, &b->tid))
+		return task_id_compare(&a->tid, &b->tid);
+	return a->time != b->time ? COMPARE(a->time, b->time) : task_id_compare(&a->pid, &b->pid);
 }
 
 static bool collect(struct hit_search *search, struct error *err)
@@ -138,7 +140,8 @@ static bool part_calls(void *state, const struct sample *sample)
 {
 	const struct hit_search *search = state;
 	const hit_list *hits = search->hits;
-	const struct hit key = { sample->time, sample->pid, sample->tid };
+	const struct hit key = { sample->time, sample_process_id(sample),
+				 sample_thread_id(sample) };
 	size_t next = 0;
 
 	if (!search->event_sees_marker[sample->event])
@@ -152,7 +155,7 @@ static bool part_calls(void *state, const struct sample *sample)
 			high = middle;
 	}
 	if (next < hits->count && compare_hits(&hits->items[next], &key) != 0 &&
-	    hits->items[next].tid == sample->tid && !search->starts_call[next])
+	    !task_id_compare(&hits->items[next].tid, &key.tid) && !search->starts_call[next])
 		search->starts_call[next] = true;
 	return false;
 }
@@ -172,7 +175,7 @@ static bool join_calls(struct hit_search *search, struct error *err)
 	for (size_t i = 1; i < hits->count; i++) {
 		struct hit hit = hits->items[i];
 
-		if (starts_call[i] || hit.tid != hits->items[last].tid)
+		if (starts_call[i] || task_id_compare(&hit.tid, &hits->items[last].tid))
 			last++;
 		else
 			hit.samples += hits->items[last].samples;

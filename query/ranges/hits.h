@@ -5,8 +5,8 @@
 
 struct hit {
 	uint64_t time; /* of a call's last sample */
-	int32_t pid;
-	int32_t tid;
+	struct task_id pid;
+	struct task_id tid;
 	uint32_t thread; /* their names, as label frames of the source */
 	uint32_t process;
 	uint64_t samples;

@@ -1,6 +1,7 @@
 #include "query/ranges/markers.h"
 
 #include "base/str.h"
+#include "profile/task_numbers.h"
 #include "query/ranges/hits.h"
 
 bool markers_find_event(const struct query *query, struct profile_scan *scan, struct error *err)
@@ -40,7 +41,7 @@ static int compare_in_scope(const void *left, const void *right, void *context)
 
 	if (owner_of(a, *scope) != owner_of(b, *scope))
 		return COMPARE(owner_of(a, *scope), owner_of(b, *scope));
-	return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->tid, b->tid);
+	return a->time != b->time ? COMPARE(a->time, b->time) : task_id_compare(&a->tid, &b->tid);
 }
 
 static uint32_t label_of(const struct hit *hit, enum range_scope scope)
@@ -89,7 +90,7 @@ static void join_hits(struct query *query, const struct profile_scan *scan, cons
 		if (owner_of(hit, scope) != owner_of(previous, scope) ||
 		    hit->time == previous->time)
 			continue;
-		is_shared |= hit->tid != previous->tid;
+		is_shared |= task_id_compare(&hit->tid, &previous->tid) != 0;
 		name.size = 0;
 		buffer_puts(&name, query->ranges.title);
 		if (names_owners)

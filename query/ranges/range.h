@@ -9,18 +9,22 @@
 
 /* Whose samples a range holds. */
 enum range_scope { SCOPE_PROCESS, SCOPE_THREAD, SCOPE_ALL, SCOPE_COUNT };
+enum { SCOPE_BITS = 2 };
 
-/* A scope with its pid or tid, as one key. */
-static inline uint64_t range_owner(enum range_scope scope, int32_t pid, int32_t tid)
+/* A scope with its pid or tid and the generation of that, as one key. */
+static inline uint64_t range_owner(enum range_scope scope, struct task_id process,
+				   struct task_id thread)
 {
+	struct task_id task = scope == SCOPE_THREAD ? thread : process;
+
 	if (scope == SCOPE_ALL)
-		return map_pair(scope, 0);
-	return map_pair(scope, (uint32_t)(scope == SCOPE_THREAD ? tid : pid));
+		task = (struct task_id){ 0 };
+	return map_pair(task.generation << SCOPE_BITS | scope, (uint32_t)task.id);
 }
 
 static inline enum range_scope owner_scope(uint64_t owner)
 {
-	return (enum range_scope)(owner >> 32);
+	return (enum range_scope)((owner >> 32) % (1 << SCOPE_BITS));
 }
 
 static inline int32_t owner_id(uint64_t owner)

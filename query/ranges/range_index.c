@@ -69,7 +69,10 @@ size_t range_index_find(const struct range_index *index, const struct sample *sa
 	size_t found = 0;
 
 	for (enum range_scope scope = 0; scope < SCOPE_COUNT; scope++) {
-		uint64_t owner = range_owner(scope, sample->pid, sample->tid);
+		struct task_id thread = index->goes_by_tid_alone ?
+						(struct task_id){ .id = sample->tid } :
+						sample_thread_id(sample);
+		uint64_t owner = range_owner(scope, sample_process_id(sample), thread);
 		size_t count =
 			index->has_scope[scope] ? count_up_to(index, owner, sample->time) : 0;
 		if (!count)

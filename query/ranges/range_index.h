@@ -17,6 +17,7 @@ struct range_segment {
 struct range_index {
 	ARRAY(struct range_segment) segments; /* by owner and time */
 	bool has_scope[SCOPE_COUNT];
+	bool goes_by_tid_alone; /* as a file does, where the time tells which thread had it */
 };
 
 void range_index_init(struct range_index *index, const range_list *ranges);

@@ -49,7 +49,9 @@ static void take_file(struct query *query, const struct profile *profile, struct
 		array_push(&set->list,
 			   (struct range){ shifted(row, query->ranges.offset),
 					   (uint64_t)row->end - (uint64_t)row->start,
-					   range_owner(scope, -1, row->tid), row->name });
+					   range_owner(scope, (struct task_id){ 0 },
+						       (struct task_id){ .id = row->tid }),
+					   row->name });
 		first = MIN(first, row->start);
 	}
 	set->lining_up = (__int128)profile->times.from - first;
@@ -154,6 +156,7 @@ bool within_enter(struct query *query, struct profile_scan *scan, struct error *
 	if (request->has_threshold)
 		assign_paces(&set->list, interner_count(names), request->slower_than);
 	range_index_init(&set->index, &set->list);
+	set->index.goes_by_tid_alone = request->file != NULL;
 	return true;
 }
 

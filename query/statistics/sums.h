@@ -3,9 +3,8 @@
 
 #include <stdbool.h>
 
+#include "base/time_range.h"
 #include "profile/sample.h"
-
-enum { TIME_BLOCKS = 20 };
 
 /* All integers, so that the order of adding cannot show. */
 struct sums {
@@ -14,15 +13,12 @@ struct sums {
 	uint64_t *blocks;    /* weight in each of TIME_BLOCKS equal stretches; borrowed, or NULL */
 };
 
-/* Several samples that come as one total count as equally heavy. */
-static inline void sums_add(struct sums *sums, struct cost cost, unsigned block)
+static inline void sums_add(struct sums *sums, const struct sample *sample, unsigned block)
 {
-	__uint128_t square = (__uint128_t)cost.weight * cost.weight;
-
-	cost_add(&sums->cost, cost);
-	sums->squares += cost.samples > 1 ? square / cost.samples : square;
+	cost_add(&sums->cost, sample->cost);
+	sums->squares += sample_squares(sample);
 	if (sums->blocks)
-		sums->blocks[block] = saturating_add(sums->blocks[block], cost.weight);
+		sums->blocks[block] = saturating_add(sums->blocks[block], sample->cost.weight);
 }
 
 /* Both have blocks, or neither. */

@@ -1,6 +1,7 @@
 #include "reports/comparison/comparison.h"
 
 #include "base/str.h"
+#include "profile/open.h"
 #include "query/query_result.h"
 #include "reports/comparison/comparability.h"
 #include "reports/shared/range_scope.h"
@@ -32,16 +33,24 @@ static bool read_side(struct comparison *comparison, enum side_name name,
 		      const struct context *context, struct error *err)
 {
 	struct side *side = &comparison->sides[name];
+	bool ok = true;
 
-	array_for_each (path, &side->paths) {
-		struct run *run = run_create(*path, &comparison->report.query, &comparison->plan,
-					     name == SIDE_BASE, side->paths.count == 1);
+	for (size_t file = 0; ok && file < side->paths.count; file++) {
+		struct profile *profile = profile_open(context, side->paths.items[file], err);
 
-		array_push(&side->runs, run);
-		if (!query_run_file(context, *path, &run->query, err))
-			return false;
+		ok = profile != NULL;
+		for (size_t i = 0; ok && i < profile->run_count; i++) {
+			bool is_alone = side->paths.count == 1 && profile->run_count == 1;
+
+			profile_choose_run(profile, i);
+			array_push(&side->runs,
+				   run_create(profile, &comparison->report.query, &comparison->plan,
+					      name == SIDE_BASE, is_alone));
+			ok = query_stream_run(profile, i, &(*array_last(&side->runs))->query, err);
+		}
+		profile_close(profile);
 	}
-	return true;
+	return ok;
 }
 
 bool comparison_read(struct report *report, const struct context *context, const string_list *paths,

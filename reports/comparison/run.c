@@ -54,11 +54,11 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 	(void)err;
 	run->is_uncounted = profile->lacks_sample_counts;
 	run->rate = describe_rate(&query->result.arena, scan);
-	run->blocked = (struct time_range){ MAX(profile->times.from, scan->window.from),
-					    MIN(profile->times.to, scan->window.to) };
+	run->blocked = profile->has_times ? time_range_common(profile->times, scan->window) :
+					    TIME_RANGE_EMPTY;
 
-	bool has_blocks = query->projection.needs_index && profile->has_times &&
-			  time_range_length(run->blocked) >= TIME_BLOCKS;
+	bool has_blocks = query->projection.needs_index &&
+			  (profile->has_time_blocks || time_range_has_blocks(run->blocked));
 	for (struct metric_table *table = run->tables;
 	     table < run->tables + run->plan->metric_count; table++) {
 		row_table_init(&table->rows, 1,
@@ -122,17 +122,12 @@ stack_rows run_take_stacks(struct run_plan *plan)
 	return rows;
 }
 
-static unsigned block_of(const struct run *run, uint64_t time)
-{
-	uint64_t width = time_range_length(run->blocked) / TIME_BLOCKS + 1;
-
-	return (unsigned)MIN(saturating_sub(time, run->blocked.from) / width, TIME_BLOCKS - 1);
-}
-
 static void add(void *state, const struct sample *sample)
 {
 	struct run_part *part = state;
-	unsigned block = block_of(part->run, sample->time);
+	unsigned block = time_range_is_empty(part->run->blocked) ?
+				 sample->time_block :
+				 time_block_of(part->run->blocked, sample->time);
 	uint64_t weight = sample->cost.samples * (SAMPLE_WEIGHT / sample->depth);
 
 	for (size_t i = 0; i < sample->depth; i++) {
@@ -146,10 +141,21 @@ static void add(void *state, const struct sample *sample)
 
 		if (metric->thread.pattern && !matcher_test(&metric->thread, sample->thread))
 			continue;
-		sums_add(&metric->whole, sample->cost, block);
+		sums_add(&metric->whole, sample, block);
 		if (classifier_add(&metric->classifier, sample, block) && part->stacks)
 			keep_stack(part, &metric->classifier, sample);
 	}
+}
+
+/* A streamed profile knows its times only afterwards. */
+static void leave(struct query *query, struct profile_scan *scan)
+{
+	const struct profile *profile = scan->profile;
+
+	run_of(query)->elapsed =
+		profile->has_times ?
+			time_range_length(time_range_common(profile->times, scan->window)) :
+			profile->elapsed;
 }
 
 static void count_name(struct name_counts *counts, const struct frame *frame, uint64_t uses)
@@ -194,19 +200,25 @@ static void merge(struct query *query, void *state)
 	free(part);
 }
 
-struct run *run_create(const char *path, const struct query *like, struct run_plan *plan,
-		       bool is_base, bool is_alone)
+struct run *run_create(const struct profile *profile, const struct query *like,
+		       struct run_plan *plan, bool is_base, bool is_alone)
 {
 	struct run *run = mem_alloc(sizeof(*run));
-	struct projection projection = {
-		.needs_index = is_alone, .enter = enter, .begin = begin, .add = add, .merge = merge
-	};
+	struct projection projection = { .needs_index = is_alone,
+					 .enter = enter,
+					 .begin = begin,
+					 .add = add,
+					 .merge = merge,
+					 .leave = leave };
 
 	for (size_t i = 0; i < plan->metric_count; i++)
 		projection.needs_callers |= plan->metrics[i].kind == METRIC_CALLEES;
 	*run = (struct run){
 		.query = query_like(like, projection),
-		.path = path,
+		.path = profile->run_count > 1 ?
+				mem_printf("%s:%s", profile_title(profile->file), profile->path) :
+				mem_strdup(profile->path),
+		.window = window_describe(&like->window, profile),
 		.tables = mem_zeroed(plan->metric_count, sizeof(*run->tables)),
 		.plan = plan,
 		.is_base = is_base,
@@ -221,6 +233,8 @@ void run_destroy(struct run *run)
 	for (size_t i = 0; i < run->plan->metric_count; i++)
 		row_table_deinit(&run->tables[i].rows);
 	free(run->tables);
+	free(run->path);
+	free(run->window);
 	interner_deinit(&run->binaries);
 	array_free(&run->names_by_binary);
 	query_result_deinit(&run->query.result);

@@ -25,7 +25,9 @@ struct run_plan {
 
 struct run {
 	struct query query;
-	const char *path;
+	char *path;	  /* for one of several runs of a snapshot, "SNAPSHOT:RECORDING" */
+	uint64_t elapsed; /* from its first sample to its last, within the window; 0 if unknown */
+	char *window;	  /* as window_describe gives it */
 	struct metric_table *tables; /* by metric */
 
 	/* For telling whether runs can be compared. */
@@ -41,11 +43,11 @@ struct run {
 };
 
 /*
- * Asks what `like` asks, and borrows everything. A run that `is_alone` on its side also measures
- * its time blocks.
+ * For the profile's chosen run. Asks what `like` asks, and borrows the plan. A run that `is_alone`
+ * on its side also measures its time blocks.
  */
-struct run *run_create(const char *path, const struct query *like, struct run_plan *plan,
-		       bool is_base, bool is_alone);
+struct run *run_create(const struct profile *profile, const struct query *like,
+		       struct run_plan *plan, bool is_base, bool is_alone);
 void run_destroy(struct run *run);
 
 /* The stacks of all runs, with the rows of the base marked. The caller frees the array. */

@@ -6,7 +6,7 @@
 #include "reports/diff/findings.h"
 #include "reports/layers.h"
 #include "reports/split.h"
-#include "reports/top.h"
+#include "reports/top/top.h"
 #include "reports/wording.h"
 
 static void measure_rows(struct diff *diff, bool has_self)

@@ -64,6 +64,16 @@ static void write_time(struct json *json, const char *key, uint64_t nanoseconds)
 	}
 }
 
+/* The viewer takes text for an id too. */
+static void write_id(struct json *json, const char *key, const struct task_numbers *numbers,
+		     struct task_id task)
+{
+	if (task_numbers_get(numbers, task))
+		json_string(json, key, task_numbers_text(numbers, task).text);
+	else
+		json_signed(json, key, task.id);
+}
+
 static void write_sample(struct json *json, uint32_t stack, uint64_t time)
 {
 	json_begin_array(json, NULL);
@@ -135,8 +145,8 @@ static void write_thread(struct firefox_writer *writer, const struct track *trac
 	struct gecko_tables tables = { .source = writer->source };
 
 	json_begin_object(json, NULL);
-	json_signed(json, "tid", track->tid);
-	json_signed(json, "pid", track->pid);
+	write_id(json, "tid", &writer->source->tids, track->tid);
+	write_id(json, "pid", &writer->source->pids, track->pid);
 	json_string(json, "name", track->name);
 	write_markers(writer, track, &tables);
 	write_samples(writer, track, &tables);

@@ -180,10 +180,16 @@ static void put_labels(struct pprof_writer *writer, struct stack_origin origin)
 		  string_of(writer, frame_table_name(frames, origin.thread)));
 	put_label(writer, "process", LABEL_TEXT,
 		  string_of(writer, frame_table_name(frames, origin.process)));
-	if (origin.pid > 0)
-		put_label(writer, "pid", LABEL_NUMBER, (uint32_t)origin.pid);
-	if (origin.tid > 0)
-		put_label(writer, "tid", LABEL_NUMBER, (uint32_t)origin.tid);
+	if (origin.pid.id > 0)
+		put_label(writer, "pid", LABEL_NUMBER, (uint32_t)origin.pid.id);
+	if (origin.tid.id > 0)
+		put_label(writer, "tid", LABEL_NUMBER, (uint32_t)origin.tid.id);
+	if (task_numbers_get(&writer->source->pids, origin.pid))
+		put_label(writer, "pid_reuse", LABEL_NUMBER,
+			  task_numbers_get(&writer->source->pids, origin.pid));
+	if (task_numbers_get(&writer->source->tids, origin.tid))
+		put_label(writer, "tid_reuse", LABEL_NUMBER,
+			  task_numbers_get(&writer->source->tids, origin.tid));
 	if (report_total(&writer->source->report)->event.has_waits)
 		put_label(writer, "state", LABEL_TEXT,
 			  string_of(writer, origin.is_wait ? "off-cpu" : "on-cpu"));
@@ -211,8 +217,8 @@ static void put_sample(struct pprof_writer *writer, const struct stack_row *row)
 static int compare_origins(const struct stack_origin *a, const struct stack_origin *b,
 			   const uint32_t *ranks)
 {
-	const int64_t fields[][2] = { { a->pid, b->pid },
-				      { a->tid, b->tid },
+	const int64_t fields[][2] = { { task_id_compare(&a->pid, &b->pid), 0 },
+				      { task_id_compare(&a->tid, &b->tid), 0 },
 				      { a->is_wait, b->is_wait },
 				      { ranks[a->thread], ranks[b->thread] },
 				      { ranks[a->process], ranks[b->process] } };

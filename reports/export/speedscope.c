@@ -62,12 +62,14 @@ static void write_samples(struct speedscope_writer *writer, const struct track *
 static void write_profile(struct speedscope_writer *writer, const struct track *track)
 {
 	const char *unit = report_total(&writer->source->report)->event.unit;
-	AUTO_FREE char *name = mem_printf("%s %d/%d", track->name, track->pid, track->tid);
+	AUTO_FREE char *name = mem_printf(
+		"%s %s/%s", track->name, task_numbers_text(&writer->source->pids, track->pid).text,
+		task_numbers_text(&writer->source->tids, track->tid).text);
 	struct json *json = &writer->json;
 
 	json_begin_object(json, NULL);
 	json_string(json, "type", "sampled");
-	json_string(json, "name", track->tid < 0 ? track->name : name);
+	json_string(json, "name", track->tid.id < 0 ? track->name : name);
 	json_string(json, "unit", str_equal(unit, "ns") ? "nanoseconds" : "none");
 	json_unsigned(json, "startValue", 0);
 	write_weight(writer, "endValue", track->weight);

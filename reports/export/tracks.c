@@ -8,8 +8,8 @@ static int compare_by_time(const void *left, const void *right)
 
 	if (a->time != b->time)
 		return COMPARE(a->time, b->time);
-	if (a->recording != b->recording)
-		return COMPARE(a->recording, b->recording);
+	if (a->run != b->run)
+		return COMPARE(a->run, b->run);
 	return COMPARE(a->ordinal, b->ordinal);
 }
 
@@ -19,9 +19,10 @@ static int compare_tracks(const void *left, const void *right)
 
 	if (a->weight != b->weight)
 		return COMPARE(b->weight, a->weight);
-	if (a->pid != b->pid)
-		return COMPARE(a->pid, b->pid);
-	return a->tid != b->tid ? COMPARE(a->tid, b->tid) : strcmp(a->name, b->name);
+
+	int order = task_id_compare(&a->pid, &b->pid);
+	order = order ? order : task_id_compare(&a->tid, &b->tid);
+	return order ? order : strcmp(a->name, b->name);
 }
 
 /* Makes the tracks, and gives each origin's. The caller frees the result. */
@@ -34,9 +35,14 @@ static uint32_t *assign_tracks(const struct stack_report *source, track_list *tr
 	for (uint32_t i = 0; i < count; i++) {
 		const struct stack_origin *origin = stack_report_origin(source, i);
 		/* Without a tid, only its name tells a thread from the others. */
-		int64_t key[] = { origin->pid, origin->tid, origin->tid < 0 ? origin->thread : 0 };
+		struct stack_origin key = { .pid = origin->pid, .tid = origin->tid };
 
-		track_of[i] = interner_add(&threads, key, sizeof(key));
+		if (origin->tid.id < 0)
+			key = (struct stack_origin){ .thread = origin->thread,
+						     .pid.id = origin->pid.id,
+						     .tid.id = -1 };
+
+		track_of[i] = interner_add(&threads, &key, sizeof(key));
 		if (track_of[i] == tracks->count)
 			array_push(tracks,
 				   (struct track){ .pid = origin->pid, .tid = origin->tid });

@@ -5,8 +5,8 @@
 
 struct track {
 	timed_samples samples; /* never none */
-	int32_t pid;
-	int32_t tid;
+	struct task_id pid;
+	struct task_id tid;
 	const char *name; /* its last */
 	uint64_t weight;
 };

@@ -7,7 +7,7 @@
 #include "base/str.h"
 #include "base/text/utf8.h"
 #include "reports/split.h"
-#include "reports/top.h"
+#include "reports/top/top.h"
 
 /* The limits come first, in their order. */
 static const char *const KEYS[] = { "max-increase", "max-share", "max", "match",

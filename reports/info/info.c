@@ -1,6 +1,7 @@
 #include "reports/info/info.h"
 
 #include "base/str.h"
+#include "profile/task_numbers.h"
 #include "reports/info/info_findings.h"
 #include "reports/wording.h"
 
@@ -111,7 +112,8 @@ static int compare_threads(const void *left, const void *right)
 
 	if (a->samples != b->samples)
 		return COMPARE(b->samples, a->samples);
-	return a->pid != b->pid ? COMPARE(a->pid, b->pid) : COMPARE(a->tid, b->tid);
+	int order = task_id_compare(&a->pid, &b->pid);
+	return order ? order : task_id_compare(&a->tid, &b->tid);
 }
 
 static int compare_unresolved(const void *left, const void *right)

@@ -32,8 +32,8 @@ static void write_threads(const struct info *info, struct json *json)
 		const struct thread_stats *thread = &info->stats.threads.items[i];
 
 		json_begin_object(json, NULL);
-		json_signed(json, "pid", thread->pid);
-		json_signed(json, "tid", thread->tid);
+		json_signed(json, "pid", thread->pid.id);
+		json_signed(json, "tid", thread->tid.id);
 		json_string(json, "name", frame_table_name(frames, thread->name));
 		json_string(json, "process", frame_table_name(frames, thread->process));
 		json_unsigned(json, "samples", thread->samples);

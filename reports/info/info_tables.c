@@ -93,8 +93,8 @@ static void write_threads(const struct info *info)
 			table_rest_name(table, "", count - i);
 			break;
 		}
-		add_id(table, thread->pid);
-		add_id(table, thread->tid);
+		add_id(table, thread->pid.id);
+		add_id(table, thread->tid.id);
 		table_text(table, frame_table_name(report->query.frames, thread->name));
 		table_text(table, frame_table_name(report->query.frames, thread->process));
 		rest -= samples;

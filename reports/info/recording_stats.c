@@ -3,23 +3,22 @@
 void recording_stats_deinit(struct recording_stats *stats)
 {
 	array_free(&stats->events);
-	map_deinit(&stats->thread_index);
+	interner_deinit(&stats->thread_ids);
 	array_free(&stats->threads);
 	array_free(&stats->frames);
 }
 
 static void add_thread(struct recording_stats *stats, const struct thread_stats *added)
 {
-	uint64_t *index_plus_one =
-		map_at(&stats->thread_index, map_pair((uint32_t)added->pid, (uint32_t)added->tid));
+	struct task_id ids[] = { added->pid, added->tid };
+	uint32_t index = interner_add(&stats->thread_ids, ids, sizeof(ids));
 
-	if (!*index_plus_one) {
+	if (index == stats->threads.count) {
 		array_push(&stats->threads, *added);
-		*index_plus_one = stats->threads.count;
 		return;
 	}
 
-	struct thread_stats *thread = &stats->threads.items[*index_plus_one - 1];
+	struct thread_stats *thread = &stats->threads.items[index];
 	if (added->times.to != thread->times.to ? added->times.to > thread->times.to :
 						  added->last_ordinal > thread->last_ordinal) {
 		thread->name = added->name;
@@ -33,8 +32,12 @@ static void add_thread(struct recording_stats *stats, const struct thread_stats 
 void recording_stats_add(struct recording_stats *stats, const struct sample *sample)
 {
 	uint64_t samples = sample->cost.samples;
-	struct thread_stats thread = { sample->pid,	sample->tid, sample->thread,
-				       sample->process, samples,     TIME_RANGE_EMPTY,
+	struct thread_stats thread = { sample_process_id(sample),
+				       sample_thread_id(sample),
+				       sample->thread,
+				       sample->process,
+				       samples,
+				       TIME_RANGE_EMPTY,
 				       sample->ordinal };
 
 	if (time_range_holds(stats->times, sample->time)) {

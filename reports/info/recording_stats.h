@@ -1,7 +1,7 @@
 /* Counts what a recording holds: events, threads, activity over time, and frames by binary. */
 #pragma once
 
-#include "base/map.h"
+#include "base/interner.h"
 #include "base/time_range.h"
 #include "profile/sample.h"
 #include "symbolize/frame_table.h"
@@ -9,8 +9,8 @@
 enum { ACTIVITY_BUCKETS = 60 };
 
 struct thread_stats {
-	int32_t pid;
-	int32_t tid;
+	struct task_id pid;
+	struct task_id tid;
 	uint32_t name; /* label frames, as of its last sample */
 	uint32_t process;
 	uint64_t samples;
@@ -26,8 +26,8 @@ struct frame_stats {
 /* Start with { times }: the range that activity is spread over. Each worker has one. */
 struct recording_stats {
 	struct time_range times;
-	ARRAY(struct cost) events; /* by the source's event */
-	struct map thread_index;   /* by pid and tid, plus one */
+	ARRAY(struct cost) events;  /* by the source's event */
+	struct interner thread_ids; /* of pid and tid; by thread */
 	ARRAY(struct thread_stats) threads;
 	ARRAY(struct frame_stats) frames; /* by frame id */
 	uint64_t activity[ACTIVITY_BUCKETS];

@@ -1,5 +1,7 @@
 #include "reports/outliers/members.h"
 
+#include "base/lock.h"
+#include "profile/task_numbers.h"
 #include "profile/trie.h"
 #include "reports/shared/range_scope.h"
 #include "symbolize/names/names.h"
@@ -8,8 +10,9 @@
 enum { WAIT_GRAIN_NS = 1000000 };
 
 struct member_tally {
-	int32_t id;
-	uint32_t name; /* a label frame, as of the last sample */
+	struct task_id id;
+	uint32_t group; /* of its stack rows */
+	uint32_t name;	/* a label frame, as of the last sample */
 	uint64_t last_time;
 	uint64_t last_ordinal;
 	struct cost cost;
@@ -17,11 +20,18 @@ struct member_tally {
 	__uint128_t squares; /* of the samples' weights */
 };
 
+/* Numbers the members of a run, for all workers. */
+struct member_groups {
+	pthread_mutex_t lock;
+	struct interner ids;
+};
+
 struct tallies {
 	enum member_kind kind;
 	struct matcher cull;
-	struct stack_writer *stacks; /* a row's group is the member's id */
-	struct map index_by_id;	     /* plus one */
+	struct stack_writer *stacks; /* a row's group is its member's */
+	struct member_groups *groups;
+	struct map index_by_id; /* plus one */
 	ARRAY(struct member_tally) list;
 };
 
@@ -45,13 +55,21 @@ static void tallies_deinit(struct tallies *tallies)
 	array_free(&tallies->list);
 }
 
-static struct member_tally *find_tally(struct tallies *tallies, int32_t id, uint32_t name,
+static uint32_t group_of(struct member_groups *groups, struct task_id id)
+{
+	LOCK_UNTIL_RETURN(&groups->lock);
+	return interner_add(&groups->ids, &id, sizeof(id));
+}
+
+static struct member_tally *find_tally(struct tallies *tallies, struct task_id id, uint32_t name,
 				       uint64_t time, uint64_t ordinal)
 {
-	uint64_t *index_plus_one = map_at(&tallies->index_by_id, (uint32_t)id);
+	uint64_t *index_plus_one =
+		map_at(&tallies->index_by_id, map_pair(id.generation, (uint32_t)id.id));
 
 	if (!*index_plus_one) {
-		array_push(&tallies->list, (struct member_tally){ id, name });
+		array_push(&tallies->list,
+			   (struct member_tally){ id, group_of(tallies->groups, id), name });
 		*index_plus_one = tallies->list.count;
 	}
 
@@ -76,7 +94,8 @@ static void *begin(struct query *query)
 	const struct tallies *all = &from_query(query)->all;
 	struct tallies part = { all->kind,
 				{ all->cull.pattern, query->frames },
-				stack_writer_create(from_query(query)->stacks) };
+				stack_writer_create(from_query(query)->stacks),
+				all->groups };
 
 	return mem_copy(&part, sizeof(part));
 }
@@ -86,26 +105,26 @@ static void add(void *state, const struct sample *sample)
 	struct tallies *part = state;
 	bool by_thread = part->kind == MEMBERS_ARE_THREADS;
 	uint32_t name = by_thread ? sample->thread : sample->process;
-	int32_t id = by_thread ? sample->tid : sample->pid;
+	struct task_id id = by_thread ? sample_thread_id(sample) : sample_process_id(sample);
 
 	/* Threads without ids, as in folded text, are told apart by name. */
-	if (id < 0)
-		id = -1 - (int32_t)name;
+	if (part->kind == MEMBERS_ARE_RECORDINGS)
+		id = (struct task_id){ 0 };
+	else if (id.id < 0)
+		id.generation = name;
 
-	struct member_tally *tally = find_tally(part, part->kind == MEMBERS_ARE_RECORDINGS ? 0 : id,
-						name, sample->time, sample->ordinal);
+	struct member_tally *tally = find_tally(part, id, name, sample->time, sample->ordinal);
 	if (part->cull.pattern &&
 	    matcher_innermost(&part->cull, sample->frames, sample->depth) < sample->depth) {
 		cost_add(&tally->culled, sample->cost);
 		return;
 	}
 
-	uint64_t grain = sample->cost.weight / sample->cost.samples;
-	tally->squares += (__uint128_t)sample->cost.weight *
-			  (sample->is_wait ? MIN(grain, (uint64_t)WAIT_GRAIN_NS) : grain);
+	uint64_t grain = MIN(sample->cost.weight / sample->cost.samples, (uint64_t)WAIT_GRAIN_NS);
+	tally->squares +=
+		sample->is_wait ? (__uint128_t)sample->cost.weight * grain : sample_squares(sample);
 	cost_add(&tally->cost, sample->cost);
-	stack_writer_count(part->stacks, sample->frames, sample->depth, (uint32_t)tally->id,
-			   sample->cost);
+	stack_writer_count(part->stacks, sample->frames, sample->depth, tally->group, sample->cost);
 }
 
 static void merge(struct query *query, void *state)
@@ -193,10 +212,10 @@ static int compare_groups(const void *left, const void *right)
 		       ((const struct stack_row *)right)->group);
 }
 
-static int compare_ids(const void *left, const void *right)
+static int compare_tallies(const void *left, const void *right)
 {
-	return COMPARE((uint32_t)((const struct member_tally *)left)->id,
-		       (uint32_t)((const struct member_tally *)right)->id);
+	return COMPARE(((const struct member_tally *)left)->group,
+		       ((const struct member_tally *)right)->group);
 }
 
 static void add_members(struct fleet *fleet, struct member_reading *reading, const char *path)
@@ -210,17 +229,17 @@ static void add_members(struct fleet *fleet, struct member_reading *reading, con
 		array_extend(&reading->all.list, 1);
 	else
 		array_sort(&rows, compare_groups);
-	array_sort(&reading->all.list, compare_ids);
+	array_sort(&reading->all.list, compare_tallies);
 	name_frames(fleet, frames);
 	array_for_each (tally, &reading->all.list) {
 		size_t first = end;
 
-		while (end < rows.count && rows.items[end].group == (uint32_t)tally->id)
+		while (end < rows.count && rows.items[end].group == tally->group)
 			end++;
 		cost_add(&fleet->culled, tally->culled);
 		array_push(
 			&fleet->members,
-			(struct member){ NULL, path, MAX(tally->id, -1),
+			(struct member){ NULL, path, tally->id,
 					 is_one ? NULL : frame_table_name(frames, tally->name),
 					 tally->cost, tally->culled,
 					 shape_of(fleet, tally, rows.items + first, end - first) });
@@ -229,8 +248,7 @@ static void add_members(struct fleet *fleet, struct member_reading *reading, con
 	fleet->lacks_sample_counts |= reading->lacks_sample_counts;
 }
 
-static void add_outcome(struct query_result *sum, const struct query_result *added,
-			const char *path)
+static void add_result(struct query_result *sum, const struct query_result *added, const char *path)
 {
 	struct event_slot event = query_result_total(added)->event;
 
@@ -244,11 +262,12 @@ static void add_outcome(struct query_result *sum, const struct query_result *add
 	cost_add(&sum->totals.items[0].cost, query_result_total(added)->cost);
 	sum->sample_records = saturating_add(sum->sample_records, added->sample_records);
 	array_push(&sum->windows, added->windows.items[0]);
+	array_last(&sum->windows)->path = path;
 	warnings_merge(&sum->warnings, &added->warnings, profile_title(path));
 }
 
-static bool check_outcome(const struct query_result *sum, const struct query_result *added,
-			  const char *path, struct error *err)
+static bool check_result(const struct query_result *sum, const struct query_result *added,
+			 const char *path, struct error *err)
 {
 	if (added->failed) {
 		*err = added->error;
@@ -261,14 +280,15 @@ static bool check_outcome(const struct query_result *sum, const struct query_res
 			 profile_title(path), unit, query_result_total(sum)->event.unit);
 }
 
-bool fleet_read(struct fleet *fleet, const struct context *context, const char *path,
-		struct query *query, struct error *err)
+bool fleet_read(struct fleet *fleet, struct profile *profile, size_t run, struct query *query,
+		struct error *err)
 {
 	static const struct projection projection = {
 		.enter = enter, .begin = begin, .add = add, .merge = merge
 	};
+	struct member_groups groups = { .lock = PTHREAD_MUTEX_INITIALIZER };
 	struct member_reading reading = { query_like(query, projection),
-					  { fleet->kind, { fleet->cull } },
+					  { fleet->kind, { fleet->cull }, .groups = &groups },
 					  stack_table_create() };
 	struct query *own = &reading.query;
 
@@ -276,16 +296,19 @@ bool fleet_read(struct fleet *fleet, const struct context *context, const char *
 	if (!own->events.names.count && query->result.sample_records)
 		own->events.names = (string_list){ &query->result.totals.items[0].event.name, 1 };
 
-	bool ok = query_run_file(context, path, own, err) &&
-		  check_outcome(&query->result, &own->result, path, err);
+	bool ok = query_stream_run(profile, run, own, err) &&
+		  check_result(&query->result, &own->result, profile->path, err);
 	if (ok) {
+		const char *path = arena_strdup(&query->result.arena, profile->path);
+
 		range_scope_warn_if_unstated(own);
 		add_members(fleet, &reading, path);
-		add_outcome(&query->result, &own->result, path);
+		add_result(&query->result, &own->result, path);
 	}
 	query_result_deinit(&own->result);
 	tallies_deinit(&reading.all);
 	stack_table_destroy(reading.stacks);
+	interner_deinit(&groups.ids);
 	return ok;
 }
 

@@ -25,11 +25,12 @@ enum member_kind { MEMBERS_ARE_RECORDINGS, MEMBERS_ARE_PROCESSES, MEMBERS_ARE_TH
 struct member {
 	const char *label; /* for its owner to set */
 	const char *path;
-	int32_t id;	  /* these two of a process or thread */
-	const char *name; /* else NULL */
+	struct task_id id; /* these two of a process or thread */
+	const char *name;  /* else NULL */
 	struct cost cost;
 	struct cost culled;
 	struct shape shape;
+	size_t run; /* like the label */
 };
 
 /* The name, in the tree, of the cost that a function has itself. */
@@ -51,11 +52,11 @@ void fleet_init(struct fleet *fleet, enum member_kind kind, const struct pattern
 void fleet_deinit(struct fleet *fleet);
 
 /*
- * Adds the members of one recording. The query says what to select, and its result becomes the sum
+ * Adds the members of one run. The query says what to select, and its result becomes the sum
  * of all that were read. A failure changes neither.
  */
-bool fleet_read(struct fleet *fleet, const struct context *context, const char *path,
-		struct query *query, struct error *err);
+bool fleet_read(struct fleet *fleet, struct profile *profile, size_t run, struct query *query,
+		struct error *err);
 
 /* The path without its last name, and that name. The empty path is its own parent. */
 static inline struct prefix fleet_node(const struct fleet *fleet, uint32_t node)

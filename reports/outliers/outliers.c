@@ -1,45 +1,80 @@
 #include "reports/outliers/outliers.h"
+#include "profile/open.h"
+#include "profile/task_numbers.h"
 #include "query/query_result.h"
 #include "reports/outliers/labels.h"
 #include "reports/outliers/outliers_findings.h"
 
 enum { DEFAULT_MIN_DIFFERENCE = 10 };
 
-static const char *label_of(struct outliers *self, const struct member *member,
-			    const char *file_label, bool is_only_file)
+/* The members from `first` on are those of one run. Their labels do not name it yet. */
+static void label_tasks(struct outliers *self, size_t first)
 {
-	if (!member->name)
-		return file_label;
+	struct member *end = self->fleet.members.items + self->fleet.members.count;
+	struct task_numbers numbers = { 0 };
 
-	const char *own =
-		member->id < 0 ? member->name : arena_printf(&self->arena, "%d", member->id);
-	return is_only_file ? own : arena_printf(&self->arena, "%s:%s", file_label, own);
+	for (const struct member *member = self->fleet.members.items + first; member < end;
+	     member++)
+		task_numbers_add(&numbers, member->id);
+	task_numbers_sort(&numbers);
+	for (struct member *member = self->fleet.members.items + first; member < end; member++)
+		if (member->name)
+			member->label =
+				member->id.id < 0 ?
+					member->name :
+					arena_strdup(&self->arena,
+						     task_numbers_text(&numbers, member->id).text);
+	task_numbers_deinit(&numbers);
 }
 
-static bool read_all(struct outliers *self, const struct context *context, const string_list *paths,
-		     const string_list *labels, struct error *err)
+static bool skip_unreadable(struct outliers *self, const struct context *context, size_t run,
+			    const struct error *err)
+{
+	array_push(
+		&self->unreadable,
+		(struct unreadable){ .run = run, .error = arena_strdup(&self->arena, err->text) });
+	warn(&self->report.query.result.warnings, WARN_UNREADABLE_MEMBER, .detail = err->text);
+	return !context->refuse_damage;
+}
+
+/* Appends the path of each of its runs to `runs`. */
+static bool read_file(struct outliers *self, const struct context *context, const char *path,
+		      string_list *runs, struct error *err)
 {
 	struct fleet *fleet = &self->fleet;
-	struct query *query = &self->report.query;
+	struct profile *profile = profile_open(context, path, err);
+	bool ok = true;
 
-	for (size_t i = 0; i < paths->count; i++) {
+	if (!profile) {
+		array_push(runs, path);
+		return skip_unreadable(self, context, runs->count - 1, err);
+	}
+	for (size_t i = 0; ok && i < profile->run_count; i++) {
 		size_t known = fleet->members.count;
 
-		if (!fleet_read(fleet, context, paths->items[i], query, err)) {
-			if (context->refuse_damage)
-				return false;
-			array_push(&self->unreadable,
-				   (struct unreadable){ labels->items[i],
-							arena_strdup(&self->arena, err->text) });
-			warn(&query->result.warnings, WARN_UNREADABLE_MEMBER, .detail = err->text);
-		}
+		ok = fleet_read(fleet, profile, i, &self->report.query, err) ||
+		     skip_unreadable(self, context, runs->count, err);
+		if (known < fleet->members.count)
+			label_tasks(self, known);
 		for (; known < fleet->members.count; known++)
-			fleet->members.items[known].label =
-				label_of(self, &fleet->members.items[known], labels->items[i],
-					 paths->count == 1);
+			fleet->members.items[known].run = runs->count;
+		array_push(runs, arena_strdup(&self->arena, profile->path));
 	}
-	return self->unreadable.count < paths->count ||
-	       (paths->count > 1 && error_wrap(err, "no member can be read"));
+	profile_close(profile);
+	return ok;
+}
+
+static void label_runs(struct outliers *self, const string_list *labels)
+{
+	array_for_each (member, &self->fleet.members) {
+		if (!member->label)
+			member->label = labels->items[member->run];
+		else if (labels->count > 1)
+			member->label = arena_printf(&self->arena, "%s:%s",
+						     labels->items[member->run], member->label);
+	}
+	array_for_each (unreadable, &self->unreadable)
+		unreadable->label = labels->items[unreadable->run];
 }
 
 static bool read_members(struct report *report, const struct context *context,
@@ -47,14 +82,20 @@ static bool read_members(struct report *report, const struct context *context,
 {
 	struct outliers *self = REPORT_OF(struct outliers, report);
 	const char *regex = self->question.label_regex;
-	string_list labels = { 0 };
+	string_list runs = { 0 };
+	bool ok = true;
 
-	for (size_t i = 0; i < paths->count; i++)
-		array_push(&labels, paths->items[i]);
-
-	bool ok = (!regex || labels_extract(regex, &labels, &self->arena, err)) &&
-		  read_all(self, context, paths, &labels, err);
-	array_free(&labels);
+	for (size_t i = 0; ok && i < paths->count; i++)
+		ok = read_file(self, context, paths->items[i], &runs, err);
+	if (ok && self->unreadable.count == runs.count)
+		ok = runs.count > 1 && error_wrap(err, "no member can be read");
+	if (ok && runs.count < 2 && self->question.needs_several_runs)
+		ok = error_set(err, ERROR_USAGE,
+			       "outliers needs several recordings, or --by process or --by thread");
+	ok = ok && (!regex || labels_extract(regex, &runs, &self->arena, err));
+	if (ok)
+		label_runs(self, &runs);
+	array_free(&runs);
 	return ok;
 }
 
@@ -172,17 +213,14 @@ static bool read_question(struct request *request, struct outliers_question *que
 	if (difference < 1)
 		return error_set(err, ERROR_USAGE,
 				 "--min-difference takes 1 to 100 percentage points");
-	if (kind == MEMBERS_ARE_RECORDINGS && request->recordings.count < 2 &&
-	    !args_flag(args, "by"))
-		return error_set(
-			err, ERROR_USAGE,
-			"outliers needs several recordings, or --by process or --by thread");
 
-	*question = (struct outliers_question){
-		(enum member_kind)kind,		  cull,
-		args_string(args, "label"),	  difference,
-		args_flag(args, "ignore-totals"), args_flag(args, "stats")
-	};
+	*question = (struct outliers_question){ (enum member_kind)kind,
+						cull,
+						args_string(args, "label"),
+						difference,
+						args_flag(args, "ignore-totals"),
+						args_flag(args, "stats"),
+						!args_flag(args, "by") };
 	return true;
 }
 

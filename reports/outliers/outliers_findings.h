@@ -13,6 +13,7 @@ struct outliers_question {
 	double min_difference;	    /* in percentage points */
 	bool ignores_totals;
 	bool shows_stats;
+	bool needs_several_runs;
 };
 
 struct outlier {
@@ -25,6 +26,7 @@ struct outlier {
 };
 
 struct unreadable {
+	size_t run;
 	const char *label;
 	const char *error;
 };

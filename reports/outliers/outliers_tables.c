@@ -112,7 +112,7 @@ static void add_outlier(const struct outliers *self, struct table *table,
 {
 	const struct member *member = outlier->member;
 	bool is_csv = self->report.view.format == FORMAT_CSV;
-	bool adds_name = member->name && member->id >= 0 && !is_csv;
+	bool adds_name = member->name && member->id.id >= 0 && !is_csv;
 	AUTO_FREE char *label = adds_name ? mem_printf("%s (%s)", member->label, member->name) :
 					    mem_strdup(member->label);
 

@@ -75,9 +75,11 @@ struct cost frame_rows_rest(const struct frame_rows *rows, size_t first, size_t 
 const char *subject_title(enum row_subject by)
 {
 	static const char *const subjects[] = {
-		[SUBJECT_FUNCTION] = "Function", [SUBJECT_BINARY] = "Binary",
-		[SUBJECT_THREAD] = "Thread",	 [SUBJECT_PROCESS] = "Process",
-		[SUBJECT_FILE] = "File",	 [SUBJECT_LINE] = "Line",
+		[SUBJECT_FUNCTION] = "Function",   [SUBJECT_BINARY] = "Binary",
+		[SUBJECT_THREAD] = "Thread",	   [SUBJECT_PROCESS] = "Process",
+		[SUBJECT_FILE] = "File",	   [SUBJECT_LINE] = "Line",
+		[SUBJECT_TID] = "Thread",	   [SUBJECT_PID] = "Process",
+		[SUBJECT_RECORDING] = "Recording",
 	};
 	return subjects[by];
 }

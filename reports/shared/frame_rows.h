@@ -12,7 +12,10 @@ enum row_subject {
 	SUBJECT_THREAD,
 	SUBJECT_PROCESS,
 	SUBJECT_FILE,
-	SUBJECT_LINE
+	SUBJECT_LINE,
+	SUBJECT_TID,
+	SUBJECT_PID,
+	SUBJECT_RECORDING
 };
 
 struct frame_row {
@@ -20,6 +23,7 @@ struct frame_row {
 	const char *binary; /* or NULL */
 	uint32_t frame;
 	bool is_function;
+	struct task_id task;	       /* by tid or pid */
 	const struct row_costs *costs; /* by slot */
 	double ratio;		       /* for the caller to set; 0 where there is none */
 };
@@ -53,10 +57,11 @@ struct cost frame_rows_rest(const struct frame_rows *rows, size_t first, size_t 
 /* "Function", "Binary" and so on. */
 const char *subject_title(enum row_subject by);
 
-/* Threads and processes have neither a total apart from their self cost, nor a binary. */
+/* Threads, processes and recordings have neither a total apart from their self cost, nor a binary.
+ */
 static inline bool subject_has_stacks(enum row_subject by)
 {
-	return by != SUBJECT_THREAD && by != SUBJECT_PROCESS;
+	return by != SUBJECT_THREAD && by != SUBJECT_PROCESS && by <= SUBJECT_LINE;
 }
 
 /* The last columns of a table, which say what each row is. */

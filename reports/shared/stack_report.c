@@ -35,34 +35,21 @@ static void *begin(struct query *query)
 	return part;
 }
 
-static uint32_t label_with_tid(struct frame_table *frames, const struct stack_origin *origin)
+static uint32_t find_origin(struct stack_report *self, const struct stack_origin *origin)
 {
-	if (origin->tid == -1)
-		return origin->thread;
-
-	AUTO_FREE char *label = mem_printf("%s-%d/%d", frame_table_name(frames, origin->thread),
-					   origin->pid, origin->tid);
-	return frame_table_label(frames, label);
-}
-
-static uint32_t find_group(struct stack_report *self, const struct stack_origin *origin)
-{
-	if (self->grouping == GROUP_BY_TID)
-		return label_with_tid(self->report.query.frames, origin);
-
 	LOCK_UNTIL_RETURN(&self->origins_lock);
 	return interner_add(&self->origins, origin, sizeof(*origin));
 }
 
 static uint32_t group_by_origin(struct stack_part *part, const struct sample *sample)
 {
-	struct stack_origin origin = { sample->thread, sample->process, sample->pid, sample->tid,
-				       sample->is_wait };
+	struct stack_origin origin = { sample->thread, sample->process, sample_process_id(sample),
+				       sample_thread_id(sample), sample->is_wait };
 	typeof(*part->recent) *recent = &part->recent[(uint32_t)sample->tid % RECENT_ORIGINS];
 
 	if (!recent->group_plus_one || memcmp(&recent->origin, &origin, sizeof(origin)) != 0) {
 		recent->origin = origin;
-		recent->group_plus_one = find_group(part->report, &origin) + 1;
+		recent->group_plus_one = find_origin(part->report, &origin) + 1;
 	}
 	return recent->group_plus_one - 1;
 }
@@ -100,16 +87,15 @@ static void add(void *state, const struct sample *sample)
 		stack_writer_count(part->writer, frames, depth, group, sample->cost);
 		return;
 	}
-	array_push(&part->samples,
-		   (struct timed_sample){
-			   .time = sample->time,
-			   .ordinal = sample->ordinal,
-			   .weight = sample->cost.weight,
-			   .stack = stack_writer_intern(part->writer, frames, depth, group,
-							sample->cost),
-			   .origin = group,
-			   .recording = (uint32_t)self->report.query.result.windows.count,
-		   });
+	array_push(&part->samples, (struct timed_sample){
+					   .time = sample->time,
+					   .ordinal = sample->ordinal,
+					   .weight = sample->cost.weight,
+					   .stack = stack_writer_intern(part->writer, frames, depth,
+									group, sample->cost),
+					   .origin = group,
+					   .run = sample->run,
+				   });
 }
 
 static void merge(struct query *query, void *state)
@@ -141,12 +127,50 @@ void *stack_report_create(size_t size, const struct report_ops *ops)
 	return self;
 }
 
+static void number_tasks(struct stack_report *self)
+{
+	for (uint32_t i = 0; i < interner_count(&self->origins); i++) {
+		task_numbers_add(&self->pids, stack_report_origin(self, i)->pid);
+		task_numbers_add(&self->tids, stack_report_origin(self, i)->tid);
+	}
+	task_numbers_sort(&self->pids);
+	task_numbers_sort(&self->tids);
+}
+
+static uint32_t label_with_ids(const struct stack_report *self, const struct stack_origin *origin)
+{
+	struct frame_table *frames = self->report.query.frames;
+
+	if (origin->tid.id == -1)
+		return origin->thread;
+
+	AUTO_FREE char *label = mem_printf("%s-%s/%s", frame_table_name(frames, origin->thread),
+					   task_numbers_text(&self->pids, origin->pid).text,
+					   task_numbers_text(&self->tids, origin->tid).text);
+	return frame_table_label(frames, label);
+}
+
+/* Only once all are known can threads that share an id be told apart. */
+static void label_origins(struct stack_report *self)
+{
+	AUTO_FREE uint32_t *labels = mem_zeroed(interner_count(&self->origins), sizeof(*labels));
+
+	for (uint32_t i = 0; i < interner_count(&self->origins); i++)
+		labels[i] = label_with_ids(self, stack_report_origin(self, i));
+	array_for_each (row, &self->rows)
+		if (row->group != FRAME_NONE)
+			row->group = labels[row->group];
+}
+
 bool stack_report_conclude(struct report *report, struct error *err)
 {
 	struct stack_report *self = REPORT_OF(struct stack_report, report);
 
 	(void)err;
 	self->rows = stack_table_take_rows(self->table);
+	number_tasks(self);
+	if (self->grouping == GROUP_BY_TID)
+		label_origins(self);
 	return true;
 }
 
@@ -158,6 +182,8 @@ void stack_report_deinit(struct report *report)
 	array_free(&self->rows);
 	array_free(&self->samples);
 	interner_deinit(&self->origins);
+	task_numbers_deinit(&self->pids);
+	task_numbers_deinit(&self->tids);
 }
 
 char *stack_report_subject(const struct stack_report *self)

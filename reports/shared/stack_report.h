@@ -3,6 +3,7 @@
 
 #include "base/interner.h"
 #include "profile/stack_table.h"
+#include "profile/task_numbers.h"
 #include "reports/report.h"
 
 /* What the group of a stack row is. The first four are --root-by, and give a frame. */
@@ -18,8 +19,8 @@ enum stack_grouping {
 struct stack_origin {
 	uint32_t thread; /* the two names, as frames */
 	uint32_t process;
-	int32_t pid;
-	int32_t tid;
+	struct task_id pid;
+	struct task_id tid;
 	uint32_t is_wait;
 };
 
@@ -29,7 +30,7 @@ struct timed_sample {
 	uint64_t weight;
 	const struct stack *stack;
 	uint32_t origin;
-	uint32_t recording;
+	uint32_t run;
 };
 
 typedef ARRAY(struct timed_sample) timed_samples;
@@ -50,6 +51,7 @@ struct stack_report {
 	bool lacks_first_words; /* some stack does not start with its thread */
 	pthread_mutex_t origins_lock;
 	struct interner origins;
+	struct task_numbers pids, tids; /* of the origins, after stack_report_conclude */
 };
 
 /* Zeroed, and `size` bytes long. The kind may give its projection an `enter`. */

@@ -5,7 +5,7 @@
 #include "base/str.h"
 #include "query/ranges/within.h"
 #include "reports/spans/findings.h"
-#include "reports/top.h"
+#include "reports/top/top.h"
 
 enum { SLOWEST_SHOWN = 5 };
 

@@ -4,6 +4,7 @@ UNIT_TESTS += \
 
 SCRIPT_TESTS += \
 	%D%/folded_test.sh \
+	%D%/runs_test.sh \
 	%D%/snapshot_test.sh \
 	%D%/trace_test.sh
 

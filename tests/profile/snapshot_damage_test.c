@@ -14,7 +14,7 @@ static const struct symbol_options symbols = { 0 };
 static bool decodes_names(const void *bytes, size_t size)
 {
 	struct context context = { .symbols = &symbols, .frames = frame_table_create(&naming) };
-	struct names names = { 0 };
+	struct snapshot_names names = { 0 };
 	bool ok = names_decode(&names, cursor_little_endian(bytes, size), &context);
 
 	names_deinit(&names);
@@ -46,8 +46,9 @@ static void names_refer_only_to_what_exists(void **state)
 
 static void a_cut_summary_is_malformed(void **state)
 {
+	enum { SINCE_FORMAT_1 = 3 }; /* the bytes of run, elapsed and path */
 	struct profile_event event = { "cycles", "cycles", "cycles", "fp" };
-	struct summary written = { .events = { &event, 1 } };
+	struct summary written = { .events = { &event, 1 }, .path = "" };
 	AUTO_BUFFER struct buffer bytes = { 0 };
 
 	(void)state;
@@ -56,7 +57,7 @@ static void a_cut_summary_is_malformed(void **state)
 		struct summary read = { 0 };
 
 		assert_int_equal(summary_decode(&read, cursor_little_endian(bytes.data, size)),
-				 size == bytes.size);
+				 size == bytes.size || size == bytes.size - SINCE_FORMAT_1);
 		summary_deinit(&read);
 	}
 }
@@ -68,8 +69,10 @@ static void time_in_a_chunk_does_not_wrap(void **state)
 	struct chunk_reader reader;
 
 	(void)state;
-	chunk_builder_add(&builder, &(struct packed_sample){ { 9 } });
-	chunk_builder_add(&builder, &(struct packed_sample){ { 8 } });
+	chunk_builder_add(&builder,
+			  &(struct packed_sample){ { [FIELD_TIME] = 9, [FIELD_SAMPLES] = 1 } });
+	chunk_builder_add(&builder,
+			  &(struct packed_sample){ { [FIELD_TIME] = 8, [FIELD_SAMPLES] = 1 } });
 	chunk_builder_finish(&builder, &bytes);
 	chunk_reader_init(&reader, &bytes);
 	assert_true(chunk_reader_next(&reader));

@@ -66,13 +66,20 @@ test_no_time_keeps_the_totals() {
 	expect_status 2
 }
 
-test_packing_merges_and_keeps_time_order() {
+test_packing_keeps_every_input() {
 	perfsift pack "$FIXTURES/fp.data" -o a.sift
 	perfsift pack "$FIXTURES/simpleperf.data" a.sift a.sift -o all.sift
 	expect_equal "$(perfsift fold all.sift)" "$(perfsift fold "$FIXTURES"/{simpleperf,fp,fp}.data)"
-	perfsift samples all.sift --format json | jq .time | sort -c -n
-	run perfsift top all.sift --tail 1s
-	expect_contains "$stderr" "3 merged recordings"
+	expect_equal "$(perfsift samples all.sift --format json | jq .time)" \
+		"$(perfsift samples "$FIXTURES"/{simpleperf,fp,fp}.data --format json | jq .time)"
+}
+
+test_recordings_that_version_1_merged_stay_one_run() {
+	local merged=$FIXTURES/snapshots/v1-merged.sift
+	expect_equal "$(perfsift fold "$merged" --strict)" "$(perfsift fold "$FIXTURES"/{fp,dwarf}.data --tail 50ms)"
+	perfsift samples "$merged" --format json | jq .time | sort -c -n
+	run perfsift top "$merged" --tail 1s
+	expect_contains "$stderr" "2 merged recordings"
 }
 
 test_a_window_given_to_pack_is_cut_from_each() {

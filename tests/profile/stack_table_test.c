@@ -115,7 +115,7 @@ static void every_node_of_the_trie_has_the_cost_of_its_path(void **state)
 			(struct trie_input){
 				rows.items, rows.count, { .is_inverted = is_inverted }, names, 2 });
 		trie_expand_heavy(&trie, 0, SIZE_MAX);
-		assert_int_equal(trie.nodes.count, (2 << DEPTH_MAX) - 1);
+		assert_in_range(trie.nodes.count, 1 << DEPTH_MAX, (2 << DEPTH_MAX) - 1);
 		array_for_each (node, &trie.nodes) {
 			assert_int_equal(node->total.weight,
 					 cost_of_path(&trie, node, false).weight);

@@ -43,7 +43,7 @@ static struct sums equal_samples(uint64_t count)
 {
 	struct sums sums = { 0 };
 
-	sums_add(&sums, (struct cost){ count, count }, 0);
+	sums_add(&sums, &(struct sample){ .cost = (struct cost){ count, count } }, 0);
 	return sums;
 }
 
@@ -109,11 +109,11 @@ static void unequal_weights_are_worth_fewer_samples(void **state)
 
 	(void)state;
 	assert_near(sums_effective_samples(&sums), 99, 1e-9);
-	sums_add(&sums, (struct cost){ 1, 101 }, 0);
+	sums_add(&sums, &(struct sample){ .cost = (struct cost){ 1, 101 } }, 0);
 	assert_near(sums_effective_samples(&sums), 200.0 * 200 / (99 + 101 * 101), 1e-9);
 
 	sums = (struct sums){ 0 };
-	sums_add(&sums, (struct cost){ 4, UINT64_C(1) << 62 }, 0);
+	sums_add(&sums, &(struct sample){ .cost = (struct cost){ 4, UINT64_C(1) << 62 } }, 0);
 	assert_near(sums_effective_samples(&sums), 4, 1e-9);
 }
 
@@ -163,7 +163,10 @@ static double variance_of_blocks(uint64_t (*samples_in)(unsigned block))
 	struct sums sums = { .blocks = blocks };
 
 	for (unsigned block = 0; block < TIME_BLOCKS; block++)
-		sums_add(&sums, (struct cost){ samples_in(block), samples_in(block) }, block);
+		sums_add(&sums,
+			 &(struct sample){
+				 .cost = (struct cost){ samples_in(block), samples_in(block) } },
+			 block);
 
 	struct reading reading = reading_of_cost(&sums, &sums, 1);
 	return estimate_from_runs(&reading, 1).variance;

@@ -25,8 +25,16 @@ void chunk_builder_add(struct chunk_builder *builder, const struct packed_sample
 	stored.fields[FIELD_TIME] -= builder->last.fields[FIELD_TIME];
 	stored.fields[FIELD_ORDINAL] =
 		zigzag(sample->fields[FIELD_ORDINAL] - builder->last.fields[FIELD_ORDINAL]);
-	for (size_t i = 0; i < FIELD_COUNT; i++)
-		buffer_put_varint(&builder->columns[i], stored.fields[i]);
+	for (size_t i = 0; i < FIELD_COUNT; i++) {
+		struct buffer *column = &builder->columns[i];
+
+		if (stored.fields[i] && !column->size) {
+			memset(buffer_reserve(column, builder->count + 1), 0, builder->count);
+			column->size = builder->count;
+		}
+		if (stored.fields[i] || column->size)
+			buffer_put_varint(column, stored.fields[i]);
+	}
 
 	if (!builder->count++)
 		builder->times.from = sample->fields[FIELD_TIME];
@@ -48,8 +56,10 @@ void chunk_reader_init(struct chunk_reader *reader, const struct buffer *content
 	struct cursor all = cursor_little_endian(contents->data, contents->size);
 
 	*reader = (struct chunk_reader){ 0 };
-	for (size_t i = 0; i < FIELD_COUNT; i++)
+	for (size_t i = 0; i < FIELD_COUNT && (i <= FIELD_STACK || cursor_left(&all)); i++) {
 		reader->columns[i] = cursor_take(&all, cursor_varint(&all));
+		reader->used_columns |= (uint32_t)(reader->columns[i].size > 0) << i;
+	}
 	reader->failed = all.failed;
 }
 
@@ -59,9 +69,12 @@ bool chunk_reader_next(struct chunk_reader *reader)
 	uint64_t time = fields[FIELD_TIME];
 	uint64_t ordinal = fields[FIELD_ORDINAL];
 
-	if (reader->failed || !cursor_left(&reader->columns[FIELD_TIME]))
+	if (reader->failed || !cursor_left(&reader->columns[FIELD_SAMPLES]))
 		return false;
-	for (size_t i = 0; i < FIELD_COUNT; i++) {
+	fields[FIELD_TIME] = fields[FIELD_ORDINAL] = 0;
+	for (uint32_t left = reader->used_columns; left; left &= left - 1) {
+		int i = __builtin_ctz(left);
+
 		fields[i] = cursor_varint(&reader->columns[i]);
 		reader->failed |= reader->columns[i].failed;
 	}

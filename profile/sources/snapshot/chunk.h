@@ -1,4 +1,7 @@
-/* The contents of a samples section: a run of samples in time order, a column for each field. */
+/*
+ * The contents of a samples section: samples in time order, a column for each field. A column of
+ * zeros is empty, and empty columns at the end may be left out.
+ */
 #pragma once
 
 #include "base/buffer.h"
@@ -15,6 +18,10 @@ enum chunk_field {
 	FIELD_EVENT,
 	FIELD_TRUNCATION,
 	FIELD_STACK,
+	/* Format 1 ends here. */
+	FIELD_TIME_BLOCK,
+	FIELD_SPREAD_LOW,
+	FIELD_SPREAD_HIGH,
 	FIELD_COUNT,
 };
 
@@ -26,6 +33,7 @@ struct packed_sample {
 struct chunk_builder {
 	struct buffer columns[FIELD_COUNT];
 	struct packed_sample last;
+
 	size_t count;
 	struct time_range times; /* once there is a sample */
 };
@@ -38,6 +46,7 @@ void chunk_builder_finish(struct chunk_builder *builder, struct buffer *contents
 
 struct chunk_reader {
 	struct cursor columns[FIELD_COUNT];
+	uint32_t used_columns; /* a bit for each that is not empty */
 	struct packed_sample sample;
 	bool failed;
 };

@@ -46,6 +46,7 @@ static uint32_t add_frame(struct names_builder *builder, uint32_t frame)
 		put_text(builder, NAMES_FRAMES, key->file);
 		buffer_put_varint(&builder->columns[NAMES_FRAMES], key->line);
 		buffer_put_varint(&builder->columns[NAMES_FRAMES], key->flags);
+		put_text(builder, NAMES_ALIASES, key->aliases);
 		*id_plus_one = ++builder->frame_count;
 	}
 	return *id_plus_one - 1;
@@ -53,7 +54,12 @@ static uint32_t add_frame(struct names_builder *builder, uint32_t frame)
 
 uint32_t names_builder_thread(struct names_builder *builder, const struct sample *sample)
 {
-	struct named_thread thread = { sample->pid, sample->tid, sample->thread, sample->process };
+	struct named_thread thread = { sample->pid,
+				       sample->tid,
+				       sample->thread,
+				       sample->process,
+				       sample->process_generation,
+				       sample->thread_generation };
 	size_t known = interner_count(&builder->threads);
 	uint32_t id = interner_add(&builder->threads, &thread, sizeof(thread));
 
@@ -62,6 +68,8 @@ uint32_t names_builder_thread(struct names_builder *builder, const struct sample
 		buffer_put_varint(&builder->columns[NAMES_THREADS], (uint32_t)thread.tid);
 		put_text(builder, NAMES_THREADS, frame_table_name(builder->frames, thread.name));
 		put_text(builder, NAMES_THREADS, frame_table_name(builder->frames, thread.process));
+		buffer_put_varint(&builder->columns[NAMES_GENERATIONS], thread.process_generation);
+		buffer_put_varint(&builder->columns[NAMES_GENERATIONS], thread.thread_generation);
 	}
 	return id;
 }
@@ -113,7 +121,7 @@ void names_builder_finish(struct names_builder *builder, struct buffer *contents
 	}
 }
 
-void names_deinit(struct names *names)
+void names_deinit(struct snapshot_names *names)
 {
 	array_free(&names->texts);
 	array_free(&names->frames);
@@ -136,20 +144,21 @@ static uint32_t take_u32(struct cursor *column)
 	return take_below(column, UINT64_MAX);
 }
 
-static const char *take_text(const struct names *names, struct cursor *column)
+static const char *take_text(const struct snapshot_names *names, struct cursor *column)
 {
 	uint32_t id = take_below(column, names->texts.count + 1);
 	return id ? names->texts.items[id - 1] : NULL;
 }
 
-static bool decode_texts(struct names *names, struct cursor column)
+static bool decode_texts(struct snapshot_names *names, struct cursor column)
 {
 	while (cursor_left(&column))
 		array_push(&names->texts, arena_strdup(&names->arena, cursor_string(&column)));
 	return !column.failed;
 }
 
-static bool decode_frames(struct names *names, struct cursor column, const struct context *context)
+static bool decode_frames(struct snapshot_names *names, struct cursor column, struct cursor aliases,
+			  const struct context *context)
 {
 	while (cursor_left(&column)) {
 		struct frame_key key = { take_text(names, &column) };
@@ -159,30 +168,36 @@ static bool decode_frames(struct names *names, struct cursor column, const struc
 		key.file = take_text(names, &column);
 		key.line = take_u32(&column);
 		key.flags = take_u32(&column);
+		key.aliases = aliases.size ? take_text(names, &aliases) : NULL;
+		column.failed |= aliases.failed;
 		if (!column.failed)
 			array_push(&names->frames, named_add_frame(context, key));
 	}
 	return !column.failed;
 }
 
-static bool decode_threads(struct names *names, struct cursor column, struct frame_table *frames)
+static bool decode_threads(struct snapshot_names *names, struct cursor column,
+			   struct cursor generations, struct frame_table *frames)
 {
 	while (cursor_left(&column)) {
 		int32_t pid = (int32_t)take_u32(&column);
 		int32_t tid = (int32_t)take_u32(&column);
 		const char *name = take_text(names, &column);
 		const char *process = take_text(names, &column);
+		uint32_t of_process = generations.size ? take_u32(&generations) : 0;
+		uint32_t of_thread = generations.size ? take_u32(&generations) : 0;
 
-		if (!name || !process)
+		if (!name || !process || generations.failed)
 			return false;
 		array_push(&names->threads,
 			   (struct named_thread){ pid, tid, frame_table_label(frames, name),
-						  frame_table_label(frames, process) });
+						  frame_table_label(frames, process), of_process,
+						  of_thread });
 	}
 	return !column.failed;
 }
 
-static bool decode_nodes(struct names *names, struct cursor parents, struct cursor callees)
+static bool decode_nodes(struct snapshot_names *names, struct cursor parents, struct cursor callees)
 {
 	array_extend(&names->nodes, 1);
 	while (cursor_left(&parents)) {
@@ -202,14 +217,17 @@ static bool decode_nodes(struct names *names, struct cursor parents, struct curs
 	return true;
 }
 
-bool names_decode(struct names *names, struct cursor contents, const struct context *context)
+bool names_decode(struct snapshot_names *names, struct cursor contents,
+		  const struct context *context)
 {
-	struct cursor columns[NAMES_COLUMN_COUNT];
+	struct cursor columns[NAMES_COLUMN_COUNT] = { 0 };
 
-	for (size_t i = 0; i < NAMES_COLUMN_COUNT; i++)
+	for (size_t i = 0; i < NAMES_COLUMN_COUNT && (i <= NAMES_CALLEES || cursor_left(&contents));
+	     i++)
 		columns[i] = cursor_take(&contents, cursor_varint(&contents));
 	return !contents.failed && decode_texts(names, columns[NAMES_TEXTS]) &&
-	       decode_frames(names, columns[NAMES_FRAMES], context) &&
-	       decode_threads(names, columns[NAMES_THREADS], context->frames) &&
+	       decode_frames(names, columns[NAMES_FRAMES], columns[NAMES_ALIASES], context) &&
+	       decode_threads(names, columns[NAMES_THREADS], columns[NAMES_GENERATIONS],
+			      context->frames) &&
 	       decode_nodes(names, columns[NAMES_PARENTS], columns[NAMES_CALLEES]);
 }

@@ -16,6 +16,9 @@ enum names_column {
 	NAMES_THREADS,
 	NAMES_PARENTS,
 	NAMES_CALLEES,
+	/* Format 1 ends here. */
+	NAMES_ALIASES,
+	NAMES_GENERATIONS,
 	NAMES_COLUMN_COUNT
 };
 
@@ -45,6 +48,8 @@ struct named_thread {
 	int32_t tid;
 	uint32_t name; /* label frames */
 	uint32_t process;
+	uint32_t process_generation;
+	uint32_t thread_generation;
 };
 
 /* A stack is its leaf's node. Node 0 is the root, which stands for no frame. */
@@ -55,7 +60,7 @@ struct named_node {
 };
 
 /* A zeroed one is empty. */
-struct names {
+struct snapshot_names {
 	string_list texts;
 	ARRAY(uint32_t) frames;
 	ARRAY(struct named_thread) threads;
@@ -63,6 +68,7 @@ struct names {
 	struct arena arena;
 };
 
-void names_deinit(struct names *names);
+void names_deinit(struct snapshot_names *names);
 /* False if the contents are malformed. What came before the fault stays valid. */
-bool names_decode(struct names *names, struct cursor contents, const struct context *context);
+bool names_decode(struct snapshot_names *names, struct cursor contents,
+		  const struct context *context);

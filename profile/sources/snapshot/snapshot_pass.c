@@ -55,6 +55,7 @@ static bool is_sound(const struct snapshot_reading *reading, const struct open_c
 	       fields[FIELD_SAMPLES] && fields[FIELD_THREAD] < reading->names.threads.count &&
 	       fields[FIELD_EVENT] < reading->profile->events.count &&
 	       fields[FIELD_TRUNCATION] < TRUNCATION_COUNT &&
+	       fields[FIELD_TIME_BLOCK] < TIME_BLOCKS &&
 	       fields[FIELD_STACK] < reading->names.nodes.count;
 }
 
@@ -90,6 +91,8 @@ static void deliver(struct chunk_worker *worker, const uint64_t *fields)
 {
 	const struct named_thread *thread =
 		&worker->reading->names.threads.items[fields[FIELD_THREAD]];
+	__uint128_t spread =
+		(__uint128_t)fields[FIELD_SPREAD_HIGH] << 64 | fields[FIELD_SPREAD_LOW];
 	struct sample sample = {
 		.time = worker->reading->profile->has_times ? fields[FIELD_TIME] : 0,
 		.ordinal = fields[FIELD_ORDINAL],
@@ -100,6 +103,10 @@ static void deliver(struct chunk_worker *worker, const uint64_t *fields)
 		.event = (uint32_t)fields[FIELD_EVENT],
 		.thread = thread->name,
 		.process = thread->process,
+		.process_generation = thread->process_generation,
+		.thread_generation = thread->thread_generation,
+		.time_block = (uint8_t)fields[FIELD_TIME_BLOCK],
+		.spread = &spread,
 		.truncation = (enum truncation)fields[FIELD_TRUNCATION],
 	};
 
@@ -154,7 +161,7 @@ static void deliver_until(struct chunk_worker *worker, struct heap *queue, uint6
 	}
 }
 
-/* Only the chunks of merged recordings overlap, so mostly one is open. */
+/* Only chunks that format 1 merged overlap, so mostly one is open. */
 static bool read_in_time_order(struct chunk_worker *worker, struct error *err)
 {
 	struct heap queue = { 0 };

@@ -4,11 +4,13 @@
 #include "profile/sources/snapshot/names.h"
 #include "profile/sources/snapshot/section.h"
 
+typedef ARRAY(struct section) chunk_list;
+
 struct snapshot_reading {
 	const struct profile *profile;
 	int fd;
-	struct names names;
-	ARRAY(struct section) chunks; /* by their first times, then as in the file */
+	struct snapshot_names names;
+	chunk_list chunks; /* of one run, borrowed; by their first times, then as in the file */
 	/* The lowest offset of a chunk that a pass has found damaged; UINT64_MAX for none. */
 	_Atomic uint64_t first_damaged;
 };

@@ -5,11 +5,17 @@
 #include "profile/sources/snapshot/snapshot_pass.h"
 #include "profile/sources/snapshot/summary.h"
 
+struct snapshot_run {
+	struct summary summary;
+	chunk_list chunks;
+};
+
 struct snapshot_source {
 	struct profile profile;
 	struct input *input;
 	struct snapshot_reading reading;
-	struct summary summary;
+	ARRAY(struct snapshot_run) runs;
+	const struct snapshot_run *chosen;
 	bool is_whole;
 	struct error damage; /* that ended the opening, if it is not whole */
 	bool was_windowed;
@@ -31,10 +37,10 @@ static bool read_snapshot(struct profile *profile, struct pass *pass, struct err
 static void warn_of_snapshot(struct profile *profile, struct warnings *warnings)
 {
 	struct snapshot_source *self = from_profile(profile);
-	const struct summary *summary = &self->summary;
+	const struct summary *summary = &self->chosen->summary;
 	uint64_t damaged = self->reading.first_damaged;
 
-	if (!self->is_whole)
+	if (!self->is_whole && self->chosen == array_last(&self->runs))
 		warn(warnings, WARN_DAMAGED_SNAPSHOT, .detail = self->damage.text);
 	if (damaged != UINT64_MAX)
 		warn(warnings, WARN_DAMAGED_SNAPSHOT_SAMPLES, .offset = damaged);
@@ -52,19 +58,27 @@ static void deinit_snapshot(struct profile *profile)
 
 	input_close(self->input);
 	names_deinit(&self->reading.names);
-	array_free(&self->reading.chunks);
-	summary_deinit(&self->summary);
+	array_for_each (run, &self->runs) {
+		summary_deinit(&run->summary);
+		array_free(&run->chunks);
+	}
+	array_free(&self->runs);
 }
 
-static bool replace_summary(struct snapshot_source *self, struct cursor contents)
+/* It starts the next run, or replaces the summary of the last. */
+static bool add_summary(struct snapshot_source *self, struct cursor contents)
 {
 	struct summary summary = { .times = TIME_RANGE_EMPTY };
-	bool ok = summary_decode(&summary, contents);
 
-	summary_deinit(ok ? &self->summary : &summary);
-	if (ok)
-		self->summary = summary;
-	return ok;
+	if (!summary_decode(&summary, contents) || summary.run > self->runs.count ||
+	    summary.run + 1 < self->runs.count) {
+		summary_deinit(&summary);
+		return false;
+	}
+	array_extend(&self->runs, summary.run + 1);
+	summary_deinit(&array_last(&self->runs)->summary);
+	array_last(&self->runs)->summary = summary;
+	return true;
 }
 
 static bool add_section(struct snapshot_source *self, const struct section *section,
@@ -72,15 +86,16 @@ static bool add_section(struct snapshot_source *self, const struct section *sect
 {
 	AUTO_BUFFER struct buffer contents = { 0 };
 
-	if (section->kind == SECTION_SAMPLES) {
-		array_push(&self->reading.chunks, *section);
+	if (section->kind == SECTION_SAMPLES && self->runs.count) {
+		array_push(&array_last(&self->runs)->chunks, *section);
 		return true;
 	}
 	if (!section_read(self->reading.fd, section, &contents, err))
 		return false;
 
 	struct cursor bytes = cursor_little_endian(contents.data, contents.size);
-	if ((section->kind == SECTION_SUMMARY && !replace_summary(self, bytes)) ||
+	if (section->kind == SECTION_SAMPLES ||
+	    (section->kind == SECTION_SUMMARY && !add_summary(self, bytes)) ||
 	    (section->kind == SECTION_NAMES && !names_decode(&self->reading.names, bytes, context)))
 		return error_set(err, ERROR_CORRUPT,
 				 "the snapshot's section at byte %" PRIu64 " is malformed",
@@ -100,7 +115,7 @@ static bool read_sections(struct snapshot_source *self, uint64_t file_size,
 			return false;
 	if (input_damage(self->input))
 		return error_set(err, ERROR_CORRUPT, "%s", input_damage(self->input));
-	if (!self->summary.events.count)
+	if (!self->runs.count)
 		return error_set(err, ERROR_CORRUPT, "the snapshot has no summary");
 	return offset == file_size ||
 	       error_set(err, ERROR_CORRUPT,
@@ -118,8 +133,19 @@ static int compare_chunks(const void *left, const void *right)
 						COMPARE(a->offset, b->offset);
 }
 
-static void adopt_summary(struct profile *profile, const struct summary *summary)
+static void choose_run(struct profile *profile, size_t index)
 {
+	struct snapshot_source *self = from_profile(profile);
+	const struct summary *summary = &self->runs.items[index].summary;
+
+	self->chosen = &self->runs.items[index];
+	self->reading.chunks = self->chosen->chunks;
+	self->reading.first_damaged = UINT64_MAX;
+	self->was_windowed = false;
+	profile->path = summary->path;
+	profile->events.count = profile->facts.count = profile->gaps.count = 0;
+	profile->has_time_blocks = summary->has_time_blocks;
+	profile->elapsed = summary->elapsed;
 	profile->has_times = summary->has_times;
 	profile->lacks_sample_counts = summary->lacks_sample_counts;
 	profile->times = summary->times;
@@ -145,13 +171,14 @@ static bool load(struct snapshot_source *self, const struct context *context, st
 		return false;
 
 	self->is_whole = read_sections(self, file_size, context, &self->damage);
-	if (!self->is_whole &&
-	    (self->damage.kind != ERROR_CORRUPT || !self->summary.events.count)) {
+	if (!self->is_whole && (self->damage.kind != ERROR_CORRUPT || !self->runs.count)) {
 		*err = self->damage;
 		return false;
 	}
-	array_sort(&self->reading.chunks, compare_chunks);
-	adopt_summary(&self->profile, &self->summary);
+	array_for_each (run, &self->runs)
+		array_sort(&run->chunks, compare_chunks);
+	self->profile.run_count = self->runs.count;
+	choose_run(&self->profile, 0);
 	return true;
 }
 
@@ -159,14 +186,13 @@ static struct profile *open_snapshot(struct input *input, const char *file,
 				     const struct context *context, struct error *err)
 {
 	static const struct source_ops ops = { named_index, read_snapshot, warn_of_snapshot,
-					       deinit_snapshot };
+					       deinit_snapshot, choose_run };
 	struct snapshot_source *self = mem_zeroed(1, sizeof(*self));
 
 	(void)file;
 	self->profile = (struct profile){ &ops, .format = "snapshot", .frames = context->frames };
 	self->input = input;
 	self->reading.profile = &self->profile;
-	self->reading.first_damaged = UINT64_MAX;
 	if (load(self, context, err))
 		return &self->profile;
 	profile_close(&self->profile);

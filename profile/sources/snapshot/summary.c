@@ -3,7 +3,13 @@
 /* Lists that are searched from end to end. */
 enum { FACTS_MAX = 1 << 10, WARNINGS_MAX = 1 << 10 };
 
-enum { HAS_TIMES = 1, LACKS_SAMPLE_COUNTS = 2, HAS_INLINED = 4, HAS_LINES = 8 };
+enum {
+	HAS_TIMES = 1,
+	LACKS_SAMPLE_COUNTS = 2,
+	HAS_INLINED = 4,
+	HAS_LINES = 8,
+	HAS_TIME_BLOCKS = 16
+};
 enum { MEASURES_RUNNING = 1, STARTS_WAIT = 2, IS_WAIT = 4, IS_DERIVED = 8, IS_ADDED_COUNTER = 16 };
 
 void summary_deinit(struct summary *summary)
@@ -13,15 +19,6 @@ void summary_deinit(struct summary *summary)
 	array_free(&summary->gaps);
 	warnings_deinit(&summary->warnings);
 	arena_deinit(&summary->arena);
-}
-
-struct profile_event summary_keep_event(struct arena *arena, struct profile_event event)
-{
-	event.name = arena_strdup(arena, event.name);
-	event.family = arena_strdup(arena, event.family);
-	event.unit = arena_strdup(arena, event.unit);
-	event.call_graph = arena_strdup(arena, event.call_graph);
-	return event;
 }
 
 static void put_text(struct buffer *into, const char *text)
@@ -57,7 +54,8 @@ void summary_encode(const struct summary *summary, struct buffer *contents)
 	buffer_put_varint(contents, summary->has_times * HAS_TIMES |
 					    summary->lacks_sample_counts * LACKS_SAMPLE_COUNTS |
 					    summary->detail.has_inlined * HAS_INLINED |
-					    summary->detail.has_lines * HAS_LINES);
+					    summary->detail.has_lines * HAS_LINES |
+					    summary->has_time_blocks * HAS_TIME_BLOCKS);
 	buffer_put_varint(contents, summary->recordings);
 	buffer_put_varint(contents, summary->times.from);
 	buffer_put_varint(contents, summary->times.to);
@@ -80,6 +78,9 @@ void summary_encode(const struct summary *summary, struct buffer *contents)
 		buffer_put_varint(contents, warning_is_damage(warning));
 		buffer_put_varint(contents, warning->repeats);
 	}
+	buffer_put_varint(contents, summary->run);
+	buffer_put_varint(contents, summary->elapsed);
+	put_text(contents, summary->path);
 }
 
 struct decoder {
@@ -156,6 +157,7 @@ bool summary_decode(struct summary *summary, struct cursor contents)
 	summary->has_times = flags & HAS_TIMES;
 	summary->lacks_sample_counts = flags & LACKS_SAMPLE_COUNTS;
 	summary->detail = (struct named_detail){ flags & HAS_INLINED, flags & HAS_LINES };
+	summary->has_time_blocks = flags & HAS_TIME_BLOCKS;
 	summary->recordings = cursor_varint(&contents);
 	summary->times.from = cursor_varint(&contents);
 	summary->times.to = cursor_varint(&contents);
@@ -167,6 +169,13 @@ bool summary_decode(struct summary *summary, struct cursor contents)
 	take_list(&decoder, FACTS_MAX, take_fact);
 	take_list(&decoder, contents.size, take_gap);
 	take_list(&decoder, WARNINGS_MAX, take_warning);
+	/* Format 1 ends here. */
+	summary->path = "";
+	if (cursor_left(&decoder.bytes)) {
+		summary->run = cursor_varint(&decoder.bytes);
+		summary->elapsed = cursor_varint(&decoder.bytes);
+		summary->path = take_text(&decoder);
+	}
 	return !decoder.bytes.failed && summary->events.count &&
 	       (summary->times.to < TIME_MADE_UP || time_range_is_empty(summary->times));
 }

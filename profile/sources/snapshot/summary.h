@@ -1,6 +1,4 @@
-/*
- * The contents of a summary section: all that a snapshot says of its recordings but their samples.
- */
+/* The contents of a summary section: all that a snapshot says of one run but its samples. */
 #pragma once
 
 #include "base/cursor.h"
@@ -10,7 +8,11 @@ enum { SUMMARY_EVENTS_MAX = 1 << 14 };
 
 /* Start with { .times = TIME_RANGE_EMPTY }. It owns its strings. */
 struct summary {
-	uint64_t recordings;
+	uint64_t run;	  /* its index in the snapshot */
+	const char *path; /* that it was packed from; empty if it is the only run */
+	uint64_t elapsed;
+	bool has_time_blocks;
+	uint64_t recordings; /* format 1 merged several into one run */
 	bool has_times;
 	bool lacks_sample_counts;
 	struct named_detail detail;
@@ -29,6 +31,3 @@ void summary_deinit(struct summary *summary);
 void summary_encode(const struct summary *summary, struct buffer *contents);
 /* Into an empty summary. False if the contents are malformed. */
 bool summary_decode(struct summary *summary, struct cursor contents);
-
-/* A copy of the event, with its strings in the arena. */
-struct profile_event summary_keep_event(struct arena *arena, struct profile_event event);

@@ -4,9 +4,9 @@
 enum { CHUNK_SAMPLES = 1 << 14, NAMES_FLUSH_SIZE = 4 << 20 };
 
 void snapshot_writer_init(struct snapshot_writer *writer, FILE *out,
-			  const struct frame_table *frames, bool keeps_times)
+			  const struct frame_table *frames)
 {
-	*writer = (struct snapshot_writer){ out, keeps_times };
+	*writer = (struct snapshot_writer){ .out = out };
 	names_builder_init(&writer->names, frames);
 	snapshot_write_header(out);
 }
@@ -55,23 +55,42 @@ static void append(struct snapshot_writer *writer, const struct packed_sample *s
 	chunk_builder_add(&writer->chunk, sample);
 }
 
-static void add_to_totals(struct snapshot_writer *writer, const uint64_t *fields)
+static void add_to_totals(struct snapshot_writer *writer, const struct packed_sample *packed,
+			  const struct sample *sample)
 {
-	uint32_t key[] = { (uint32_t)fields[FIELD_THREAD], (uint32_t)fields[FIELD_EVENT],
-			   (uint32_t)fields[FIELD_TRUNCATION], (uint32_t)fields[FIELD_STACK] };
+	struct packed_sample row = *packed;
+
+	row.fields[FIELD_TIME] = row.fields[FIELD_ORDINAL] = row.fields[FIELD_CPU_PLUS_ONE] = 0;
+	row.fields[FIELD_SAMPLES] = row.fields[FIELD_WEIGHT] = 0;
+	row.fields[FIELD_TIME_BLOCK] = sample->time_block;
+
+	/* What is left of the row are ids and other small numbers. */
+	uint32_t key[FIELD_COUNT];
+	for (size_t i = 0; i < FIELD_COUNT; i++)
+		key[i] = (uint32_t)row.fields[i];
+
 	uint32_t id = interner_add(&writer->total_keys, key, sizeof(key));
+	if (id == writer->totals.count) {
+		row.fields[FIELD_ORDINAL] = UINT64_MAX;
+		array_push(&writer->totals, (struct stack_total){ .row = row });
+	}
 
-	if (id == writer->totals.count)
-		array_push(&writer->totals, (struct packed_sample){ { [FIELD_ORDINAL] = UINT64_MAX,
-								      [FIELD_THREAD] = key[0],
-								      [FIELD_EVENT] = key[1],
-								      [FIELD_TRUNCATION] = key[2],
-								      [FIELD_STACK] = key[3] } });
+	uint64_t *total = writer->totals.items[id].row.fields;
+	total[FIELD_ORDINAL] = MIN(total[FIELD_ORDINAL], sample->ordinal);
+	total[FIELD_SAMPLES] = saturating_add(total[FIELD_SAMPLES], sample->cost.samples);
+	total[FIELD_WEIGHT] = saturating_add(total[FIELD_WEIGHT], sample->cost.weight);
+	writer->totals.items[id].squares += sample_squares(sample);
+}
 
-	uint64_t *total = writer->totals.items[id].fields;
-	total[FIELD_ORDINAL] = MIN(total[FIELD_ORDINAL], fields[FIELD_ORDINAL]);
-	total[FIELD_SAMPLES] = saturating_add(total[FIELD_SAMPLES], fields[FIELD_SAMPLES]);
-	total[FIELD_WEIGHT] = saturating_add(total[FIELD_WEIGHT], fields[FIELD_WEIGHT]);
+static void set_spread(struct packed_sample *packed, __uint128_t squares)
+{
+	uint64_t *fields = packed->fields;
+	__uint128_t if_equal = sample_squares(
+		&(struct sample){ .cost = { fields[FIELD_SAMPLES], fields[FIELD_WEIGHT] } });
+	__uint128_t spread = squares > if_equal ? squares - if_equal : 0;
+
+	fields[FIELD_SPREAD_LOW] = (uint64_t)spread;
+	fields[FIELD_SPREAD_HIGH] = (uint64_t)(spread >> 64);
 }
 
 void snapshot_writer_add(struct snapshot_writer *writer, const struct sample *sample)
@@ -92,12 +111,12 @@ void snapshot_writer_add(struct snapshot_writer *writer, const struct sample *sa
 	if (writer->keeps_times)
 		append(writer, &packed);
 	else
-		add_to_totals(writer, packed.fields);
+		add_to_totals(writer, &packed, sample);
 	if (names_builder_pending(&writer->names) > NAMES_FLUSH_SIZE)
 		flush_names(writer);
 }
 
-void snapshot_writer_summarize(struct snapshot_writer *writer, const struct summary *summary)
+static void write_summary(struct snapshot_writer *writer, const struct summary *summary)
 {
 	AUTO_BUFFER struct buffer contents = { 0 };
 
@@ -105,16 +124,27 @@ void snapshot_writer_summarize(struct snapshot_writer *writer, const struct summ
 	write_section(writer, SECTION_SUMMARY, (struct time_range){ 0 }, &contents);
 }
 
-bool snapshot_writer_finish(struct snapshot_writer *writer, const struct summary *summary,
-			    struct error *err)
+void snapshot_writer_begin_run(struct snapshot_writer *writer, const struct summary *summary)
 {
-	array_for_each (total, &writer->totals)
-		append(writer, total);
+	writer->keeps_times = summary->has_times;
+	write_summary(writer, summary);
+}
+
+void snapshot_writer_end_run(struct snapshot_writer *writer, const struct summary *summary)
+{
+	array_for_each (total, &writer->totals) {
+		set_spread(&total->row, total->squares);
+		append(writer, &total->row);
+	}
+	array_free(&writer->totals);
+	interner_deinit(&writer->total_keys);
+	writer->total_keys = (struct interner){ 0 };
 	flush_chunk(writer);
-	snapshot_writer_summarize(writer, summary);
-	if (summary->events.count > SUMMARY_EVENTS_MAX)
-		return error_set(err, ERROR_UNSUPPORTED, "a snapshot holds at most %d events",
-				 SUMMARY_EVENTS_MAX);
+	write_summary(writer, summary);
+}
+
+bool snapshot_writer_finish(struct snapshot_writer *writer, struct error *err)
+{
 	if (writer->has_overflowed)
 		return error_set(err, ERROR_UNSUPPORTED,
 				 "the names of one stack are too long for a snapshot");

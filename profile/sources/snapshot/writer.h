@@ -6,24 +6,29 @@
 #include "profile/sources/snapshot/section.h"
 #include "profile/sources/snapshot/summary.h"
 
+struct stack_total {
+	struct packed_sample row;
+	__uint128_t squares;
+};
+
 struct snapshot_writer {
 	FILE *out;
-	bool keeps_times;
+	bool keeps_times; /* in the current run */
 	bool has_overflowed;
 	struct names_builder names;
 	struct chunk_builder chunk;
 	struct interner total_keys; /* without times, the samples are added up here */
-	ARRAY(struct packed_sample) totals;
+	ARRAY(struct stack_total) totals;
 };
 
 /* Writes the header. Write errors are left in the FILE. */
 void snapshot_writer_init(struct snapshot_writer *writer, FILE *out,
-			  const struct frame_table *frames, bool keeps_times);
+			  const struct frame_table *frames);
 void snapshot_writer_deinit(struct snapshot_writer *writer);
 
-/* Must come before the samples of any event that is new in it, for a file that gets cut off. */
-void snapshot_writer_summarize(struct snapshot_writer *writer, const struct summary *summary);
-/* Best in time order. `event` is an index among the summary's. */
+/* The summary may be provisional: it is for a reader of a file that gets cut off. */
+void snapshot_writer_begin_run(struct snapshot_writer *writer, const struct summary *summary);
+/* In time order. */
 void snapshot_writer_add(struct snapshot_writer *writer, const struct sample *sample);
-bool snapshot_writer_finish(struct snapshot_writer *writer, const struct summary *summary,
-			    struct error *err);
+void snapshot_writer_end_run(struct snapshot_writer *writer, const struct summary *summary);
+bool snapshot_writer_finish(struct snapshot_writer *writer, struct error *err);

@@ -25,7 +25,8 @@ static size_t export_fixture(enum export_format format, uint64_t limit, bool *wa
 	context_init(&context, &naming, 1);
 	query->frames = context.frames;
 	report->view.out = open_memstream(&text, &size);
-	assert_true(query_run_file(&context, path, query, &err));
+	assert_true(query_run_files(&context, &(string_list){ (const char *[]){ path }, 1 }, &query,
+				    1, &err));
 	assert_true(report_conclude(report, &err));
 	*warns = warnings_find(&query->result.warnings, WARN_TOO_LARGE);
 	assert_int_equal(ftell(report->view.out), 0);

@@ -1,4 +1,4 @@
-#include "reports/top.h"
+#include "reports/top/top.h"
 
 #include <ctype.h>
 
@@ -7,6 +7,7 @@
 #include "reports/shared/frame_rows.h"
 #include "reports/shared/row_report.h"
 #include "reports/shared/share.h"
+#include "reports/top/task_rows.h"
 
 enum { RATIO_MIN_SAMPLES = 10 };
 
@@ -20,6 +21,7 @@ struct ratio_question {
 struct top {
 	struct row_report base;
 	struct ratio_question ratio;
+	struct row_table tasks;
 	struct frame_rows rows;
 	size_t shown_rows;
 
@@ -147,7 +149,10 @@ static bool conclude(struct report *report, struct error *err)
 	struct top *self = REPORT_OF(struct top, report);
 
 	(void)err;
-	frame_rows_fill(&self->rows, &self->base.rows, report->query.frames);
+	if (self->rows.subject >= SUBJECT_TID)
+		task_rows_fill(&self->rows, &self->tasks, &self->base.rows, &report->query);
+	else
+		frame_rows_fill(&self->rows, &self->base.rows, report->query.frames);
 	if (self->ratio.numerator)
 		keep_rows_with_ratios(self);
 	frame_rows_sort(&self->rows);
@@ -196,6 +201,8 @@ static void write_row(const struct top *self, struct json *json, const struct fr
 	json_begin_object(json, NULL);
 	json_string(json, "name", row->name);
 	json_string(json, "binary", row->binary);
+	if (self->rows.subject == SUBJECT_TID || self->rows.subject == SUBJECT_PID)
+		json_signed(json, self->rows.subject == SUBJECT_TID ? "tid" : "pid", row->task.id);
 	write_costs(self, json, &row->costs[0]);
 	if (self->base.rows.slots > 1) {
 		json_begin_array(json, "events");
@@ -398,6 +405,7 @@ static void deinit(struct report *report)
 	struct top *self = REPORT_OF(struct top, report);
 
 	frame_rows_deinit(&self->rows);
+	row_table_deinit(&self->tasks);
 	row_report_deinit(&self->base);
 }
 
@@ -453,13 +461,13 @@ struct report *top_create(struct request *request, struct error *err)
 	static const struct report_ops ops = { .conclude = conclude,
 					       .print = print,
 					       .deinit = deinit };
-	static const char *const subjects[] = { "function", "binary", "thread", "process",
-						"file",	    "line",   NULL };
+	static const char *const subjects[] = { "function", "binary", "thread", "process",   "file",
+						"line",	    "tid",    "pid",	"recording", NULL };
 	static const char *const orders[] = { "self", "total", NULL };
 	static const struct {
 		struct breakdown breakdown;
 		enum frame_group by;
-	} ways[] = {
+	} ways[SUBJECT_RECORDING + 1] = {
 		[SUBJECT_FUNCTION] = { { find_frames }, BY_FUNCTION },
 		[SUBJECT_BINARY] = { { find_frames }, BY_BINARY },
 		[SUBJECT_THREAD] = { { find_thread }, BY_FUNCTION },
@@ -484,6 +492,8 @@ struct report *top_create(struct request *request, struct error *err)
 		row_report_create(sizeof(*self), &ops, ways[subject].breakdown, ways[subject].by);
 	self->base.report.query.projection.coverage = COVERS_NAMED_EVENTS;
 	self->base.report.query.projection.enter = enter;
+	if (subject >= SUBJECT_TID)
+		self->base.breakdown = task_breakdown((enum row_subject)subject);
 	self->ratio = ratio;
 	self->rows = (struct frame_rows){ (enum row_subject)subject, sorts_by_total };
 	return &self->base.report;
