@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -12,8 +13,14 @@
 #include "base/file.h"
 #include "base/numbers.h"
 #include "base/str.h"
+#include "record/process_tree.h"
 
-enum { MAX_CAPTURED = 1 << 20, SECOND = 1000000000, POLL_INTERVAL = SECOND / 100 };
+enum {
+	MAX_CAPTURED = 1 << 20,
+	SECOND = 1000000000,
+	POLL_INTERVAL = SECOND / 100,
+	GRACE = 2 * SECOND,
+};
 
 static bool is_program(const char *path)
 {
@@ -34,6 +41,37 @@ bool child_is_installed(const char *program)
 			return true;
 	}
 	return false;
+}
+
+/*
+ * A traced process stops as soon as its new program is loaded. Where tracing is forbidden, nothing
+ * is learned.
+ */
+bool child_can_start(const char *program, struct error *err)
+{
+	int status = 0;
+
+	if (!child_is_installed(program))
+		return error_set(err, ERROR_USAGE, "%s: no such program", program);
+	signal(SIGCHLD, SIG_DFL);
+	pid_t pid = fork();
+	if (pid == 0) {
+		if (ptrace(PTRACE_TRACEME, 0, NULL, NULL) != 0)
+			_exit(0);
+		execlp(program, program, NULL);
+		_exit(errno);
+	}
+	if (pid < 0 || waitpid(pid, &status, 0) != pid)
+		return true;
+	if (WIFSTOPPED(status)) {
+		kill(pid, SIGKILL);
+		waitpid(pid, &status, 0);
+	}
+	if (!WIFEXITED(status) || !WEXITSTATUS(status))
+		return true;
+	errno = WEXITSTATUS(status);
+	return error_errno(err, "%s: cannot start%s", program,
+			   errno == ENOENT ? " without its interpreter or loader" : "");
 }
 
 /* The child gets none of the signal settings that this program has made. -1 on failure. */
@@ -116,7 +154,31 @@ static int next_signal(const sigset_t *signals, uint64_t patience)
 	return sigtimedwait(signals, NULL, &wait);
 }
 
-static struct child_result watch(pid_t pid, const sigset_t *signals, struct timer *timer)
+static void kill_descendants(pid_t pid)
+{
+	pid_list tree = { 0 };
+
+	array_push(&tree, pid);
+	process_tree_add_descendants(&tree);
+	for (size_t i = 1; i < tree.count; i++)
+		kill(tree.items[i], SIGKILL);
+	array_free(&tree);
+}
+
+/* perf sends SIGTERM to its own child only, and a shell would leave its children running. */
+static void end_at_limit(pid_t pid)
+{
+	pid_list tree = process_tree_children(pid);
+	size_t children = tree.count;
+
+	process_tree_add_descendants(&tree);
+	kill(pid, SIGINT);
+	for (size_t i = children; i < tree.count; i++)
+		kill(tree.items[i], SIGTERM);
+	array_free(&tree);
+}
+
+static struct child_result wait_for_end(pid_t pid, const sigset_t *signals, struct timer *timer)
 {
 	enum child_end end = CHILD_FINISHED;
 	int status = 0;
@@ -126,11 +188,20 @@ static struct child_result watch(pid_t pid, const sigset_t *signals, struct time
 		int caught = next_signal(signals, left);
 		bool is_interrupted = caught > 0 && caught != SIGCHLD;
 
-		if (is_interrupted || !left) {
-			end = is_interrupted ? CHILD_INTERRUPTED : CHILD_TIMED_OUT;
+		if (!is_interrupted && left)
+			continue;
+		if (end != CHILD_FINISHED) {
+			kill_descendants(pid);
 			timer->limit = 0;
+		} else if (is_interrupted) {
 			kill(pid, SIGINT);
+			timer->limit = 0;
+		} else {
+			end_at_limit(pid);
+			timer->deadline = now() + GRACE;
 		}
+		if (end != CHILD_INTERRUPTED)
+			end = is_interrupted ? CHILD_INTERRUPTED : CHILD_TIMED_OUT;
 	}
 	/* Ctrl-C reaches the child too, which may have been the quicker. */
 	for (int caught; (caught = next_signal(signals, 0)) > 0;)
@@ -140,7 +211,14 @@ static struct child_result watch(pid_t pid, const sigset_t *signals, struct time
 								 WEXITSTATUS(status) };
 }
 
-bool child_supervise(const char *const *argv, const char *start_mark, uint64_t limit,
+static pid_t spawn_logged(const char *const *argv, const char *log)
+{
+	AUTO_CLOSE int fd = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+
+	return fd < 0 ? -1 : spawn_into(argv, fd);
+}
+
+bool child_supervise(const char *const *argv, const struct child_watch *watch,
 		     struct child_result *result, struct error *err)
 {
 	struct sigaction on_hangup;
@@ -154,11 +232,12 @@ bool child_supervise(const char *const *argv, const char *start_mark, uint64_t l
 		sigaddset(&signals, SIGHUP);
 	sigprocmask(SIG_BLOCK, &signals, &before);
 
-	pid_t pid = spawn(argv, NULL);
+	struct timer timer = { .start_mark = watch->start_mark, .limit = watch->limit };
+	pid_t pid = watch->log ? spawn_logged(argv, watch->log) : spawn(argv, NULL);
 	if (pid < 0)
 		error_format_errno(err, "cannot run %s", argv[0]);
 	else
-		*result = watch(pid, &signals, &(struct timer){ start_mark, limit });
+		*result = wait_for_end(pid, &signals, &timer);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return pid > 0;
 }

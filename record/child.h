@@ -7,6 +7,8 @@
 #include "base/error.h"
 
 bool child_is_installed(const char *program);
+/* False when the kernel refuses to load the program. None of its code is run. */
+bool child_can_start(const char *program, struct error *err);
 
 /* Whether it ran and succeeded. What it prints, on either stream, is appended to `said`. */
 bool child_capture(const char *const *argv, struct buffer *said);
@@ -18,9 +20,19 @@ struct child_result {
 	int status; /* as a shell gives it: 128 plus the number of a fatal signal */
 };
 
+struct child_watch {
+	/* The time limit counts from when this file appears. */
+	const char *start_mark;
+	uint64_t limit; /* nanoseconds, or 0 for none */
+	/* A file for both its output streams, with nothing as its input; NULL for this process's.
+	 */
+	const char *log;
+};
+
 /*
- * Runs it on this process's streams. It is sent SIGINT when this process is interrupted or told to
- * end, and `limit` nanoseconds (0 for never) after the file `start_mark` has appeared.
+ * Runs perf, or another program that passes the end on to its children. It is sent SIGINT when this
+ * process is interrupted or told to end, and at the time limit. What it started is killed at a
+ * second interruption, or if it outlives the limit by two seconds.
  */
-bool child_supervise(const char *const *argv, const char *start_mark, uint64_t limit,
+bool child_supervise(const char *const *argv, const struct child_watch *watch,
 		     struct child_result *result, struct error *err);

@@ -6,4 +6,10 @@ libperfsift_a_SOURCES += \
 	%D%/gather.c \
 	%D%/gather.h \
 	%D%/perf_command.c \
-	%D%/perf_command.h
+	%D%/perf_command.h \
+	%D%/perf_probe.c \
+	%D%/perf_probe.h \
+	%D%/process_tree.c \
+	%D%/process_tree.h \
+	%D%/recorder.c \
+	%D%/recorder.h

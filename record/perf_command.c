@@ -1,148 +1,201 @@
 #include "record/perf_command.h"
 
-#include <ctype.h>
-#include <unistd.h>
+#include <stdint.h>
 
-#include "base/file.h"
+#include "base/buffer.h"
+#include "base/numbers.h"
 #include "base/str.h"
-#include "record/child.h"
 
-enum { MAX_QUOTED = 400 };
-
-/* The start of what a program has said, on one line. */
-static char *quote(struct buffer *said)
-{
-	struct buffer line = { 0 };
-
-	for (const char *at = buffer_text(said); *at && line.size < MAX_QUOTED; at++) {
-		if (isspace((unsigned char)*at))
-			continue;
-		if (line.size && isspace((unsigned char)at[-1]))
-			buffer_putc(&line, ' ');
-		buffer_putc(&line, *at);
-	}
-	return buffer_release(&line);
-}
-
-char *perf_version(struct error *err)
-{
-	static const char remedy[] =
-		"install linux-perf (Debian), linux-tools-$(uname -r) (Ubuntu) "
-		"or perf (Fedora, Arch)";
-	AUTO_BUFFER struct buffer said = { 0 };
-
-	if (!child_is_installed("perf")) {
-		error_format(err, ERROR_IO, "recording needs perf, which is not in $PATH; %s",
-			     remedy);
-		return NULL;
-	}
-	if (child_capture((const char *const[]){ "perf", "--version", NULL }, &said))
-		return quote(&said);
-
-	AUTO_FREE char *complaint = quote(&said);
-	error_format(err, ERROR_IO, "perf does not run (%s); %s", complaint, remedy);
-	return NULL;
-}
-
-static void add_words(string_list *words, const char *const *added)
-{
-	for (; *added; added++)
-		array_push(words, *added);
-}
-
-#define ADD_WORDS(words, ...) add_words(words, (const char *const[]){ __VA_ARGS__, NULL })
+enum {
+	STACK_BYTES = 16384,
+	CALL_CHAIN_BYTES = 512,
+	WAIT_SAMPLES_A_SECOND = 20000, /* on a busy server's CPU */
+	BUFFERS_A_SECOND = 20,
+	MIN_BUFFER_KIB = 64,
+	USUAL_MIN_BUFFER_KIB = 256,
+	MAX_BUFFER_KIB = 16 << 10,
+	ALL_BUFFERS_KIB = 32 << 10,
+};
 
 /*
- * cpu-clock needs no hardware counters, which most virtual machines lack. The monotonic clock is
- * that of jitdump files and of programs' own time stamps.
+ * Buffers are locked in memory on every CPU. One holds 50 ms of a busy CPU's samples, which is
+ * about as long as perf may have to wait for its turn, unless that is too much over all CPUs.
  */
-static string_list options_of(const struct perf_plan *plan, const char *output)
+unsigned perf_plan_wanted_buffer(const struct perf_plan *plan, unsigned cpus)
 {
-	string_list words = { 0 };
+	uint64_t rate = (uint64_t)plan->frequency * MAX(plan->events.count, 1) +
+			(plan->records_waits ? WAIT_SAMPLES_A_SECOND : 0);
+	uint64_t sample = plan->uses_frame_pointers ? CALL_CHAIN_BYTES : STACK_BYTES;
+	uint64_t needed_kib = rate * sample / BUFFERS_A_SECOND / 1024;
+	unsigned kib = USUAL_MIN_BUFFER_KIB;
 
-	ADD_WORDS(&words, "perf", "record", "--no-buildid-cache", "-o", output);
-	ADD_WORDS(&words, "-e", plan->is_user_only ? "cpu-clock:u" : "cpu-clock");
-	ADD_WORDS(&words, "-F", plan->frequency, "-k", "mono");
-	ADD_WORDS(&words, "--call-graph", plan->uses_frame_pointers ? "fp" : "dwarf,16384");
-	if (!plan->is_plain)
-		ADD_WORDS(&words, "--buildid-mmap", "-m", "1024");
-	if (plan->pid)
-		ADD_WORDS(&words, "-p", plan->pid);
-	return words;
+	while (kib < needed_kib && kib < MAX_BUFFER_KIB && 2ULL * kib * cpus <= ALL_BUFFERS_KIB)
+		kib *= 2;
+	return kib;
 }
 
-string_list perf_plan_command(const struct perf_plan *plan, const char *output,
-			      const string_list *workload)
+bool perf_plan_halve_buffers(struct perf_plan *plan)
 {
-	string_list words = options_of(plan, output);
+	if (plan->buffer_kib <= MIN_BUFFER_KIB)
+		return false;
+	plan->buffer_kib /= 2;
+	return true;
+}
 
-	ADD_WORDS(&words, "--quiet");
+static void add_words(struct perf_command *command, const char *const *added)
+{
+	for (; *added; added++)
+		array_push(&command->words, mem_strdup(*added));
+}
+
+#define ADD_WORDS(command, ...) add_words(command, (const char *const[]){ __VA_ARGS__, NULL })
+
+static void add_option(struct perf_command *command, const char *option, char *owned_value)
+{
+	ADD_WORDS(command, option);
+	array_push(&command->words, owned_value);
+}
+
+/* "cycles" or "cycles:u", but not a tracepoint, a group or an event with terms. */
+static bool is_plain_event(const char *event)
+{
+	const char *modifiers = event + strcspn(event, ":");
+
+	return !strpbrk(event, "/{") &&
+	       (!*modifiers || !modifiers[1 + strspn(modifiers + 1, "ukhIGHpPSDWeb")]);
+}
+
+static bool is_tracepoint(const char *event)
+{
+	size_t name_length = strcspn(event, ":/");
+
+	return event[name_length] == ':' && !is_plain_event(event);
+}
+
+/* Splits at the commas that are outside terms and groups. The caller frees the words. */
+static void split_events(const char *list, string_list *events)
+{
+	bool is_in_terms = false, is_in_group = false;
+
+	for (const char *start = list, *at = list;; at++) {
+		is_in_terms ^= *at == '/';
+		is_in_group = *at == '{' || (is_in_group && *at != '}');
+		if (*at && (*at != ',' || is_in_terms || is_in_group))
+			continue;
+		array_push(events, mem_strndup(start, (size_t)(at - start)));
+		if (!*at)
+			return;
+		start = at + 1;
+	}
+}
+
+/* The name term keeps the other terms out of the event's name in the recording. */
+static char *with_frequency(const char *event, unsigned frequency)
+{
+	int length = (int)strcspn(event, ":");
+
+	if (!is_plain_event(event))
+		return mem_strdup(event);
+	return mem_printf("%.*s/freq=%u,name='%s'/%s", length, event, frequency, event,
+			  event[length] ? event + length + 1 : "");
+}
+
+/*
+ * cpu-clock needs no hardware counters, which most virtual machines lack. -F would thin out
+ * tracepoints too, so beside them each other event is given the frequency as a term.
+ */
+static void add_events(struct perf_command *command, const struct perf_plan *plan)
+{
+	string_list events = { 0 };
+	bool takes_every_hit = plan->records_waits;
+
+	array_for_each (list, &plan->events)
+		split_events(*list, &events);
+	if (!events.count)
+		split_events(plan->is_user_only ? "cpu-clock:u" : "cpu-clock", &events);
+	array_for_each (event, &events)
+		takes_every_hit |= is_tracepoint(*event);
+	array_for_each (event, &events) {
+		add_option(command, "-e",
+			   takes_every_hit ? with_frequency(*event, plan->frequency) :
+					     mem_strdup(*event));
+		free((char *)*event);
+	}
+	array_free(&events);
+	if (!takes_every_hit)
+		add_option(command, "-F", mem_printf("%u", plan->frequency));
+}
+
+static void add_waits(struct perf_command *command, enum wait_source source)
+{
+	ADD_WORDS(command, "--switch-events");
+	if (source == WAITS_FROM_TRACEPOINTS)
+		ADD_WORDS(command, "-e", "sched:sched_switch", "-e", "sched:sched_waking");
+	/* Without "k", perf may fall back in silence to user code, where no switch happens. */
+	if (source == WAITS_FROM_SWITCH_SAMPLES)
+		ADD_WORDS(command, "-e", "context-switches/period=1,name='context-switches'/k");
+}
+
+static char *join_pids(const pid_list *pids)
+{
+	struct buffer list = { 0 };
+
+	array_for_each (pid, pids)
+		buffer_printf(&list, "%s%d", list.size ? "," : "", *pid);
+	return buffer_release(&list);
+}
+
+/* The monotonic clock is that of jitdump files and of programs' own time stamps. */
+static struct perf_command options_of(const struct perf_plan *plan, const char *output)
+{
+	struct perf_command command = { 0 };
+
+	ADD_WORDS(&command, "perf", "record", "--no-buildid-cache", "-o", output);
+	add_events(&command, plan);
+	if (plan->records_waits)
+		add_waits(&command, plan->waits);
+	ADD_WORDS(&command, "-k", "mono");
+	add_option(&command, "--call-graph",
+		   plan->uses_frame_pointers ? mem_strdup("fp") :
+					       mem_printf("dwarf,%d", STACK_BYTES));
+	add_option(&command, "-m", mem_printf("%uK", plan->buffer_kib));
+	if (!plan->is_plain)
+		ADD_WORDS(&command, "--buildid-mmap");
+	if (!plan->is_plain && plan->skips_bpf)
+		ADD_WORDS(&command, "--no-bpf-event");
+	if (plan->pids.count)
+		add_option(&command, "-p", join_pids(&plan->pids));
+	return command;
+}
+
+struct perf_command perf_command_for_run(const struct perf_plan *plan, const char *output,
+					 const string_list *workload)
+{
+	struct perf_command command = options_of(plan, output);
+
+	ADD_WORDS(&command, "--quiet");
 	if (workload->count)
-		ADD_WORDS(&words, "--");
+		ADD_WORDS(&command, "--");
 	array_for_each (word, workload)
-		array_push(&words, *word);
-	array_push(&words, NULL);
-	return words;
+		ADD_WORDS(&command, *word);
+	array_push(&command.words, NULL);
+	return command;
 }
 
-static bool is_accepted(const struct perf_plan *plan, const char *scratch, struct buffer *said)
+struct perf_command perf_command_for_probe(const struct perf_plan *plan, const char *output)
 {
-	string_list words = options_of(plan, scratch);
+	struct perf_plan quick = *plan;
 
-	/* perf takes up to a second to stop its watcher of BPF programs. */
-	if (!plan->is_plain)
-		ADD_WORDS(&words, "--no-bpf-event");
-	ADD_WORDS(&words, "--", "true");
-	array_push(&words, NULL);
-	said->size = 0;
-
-	bool ok = child_capture(words.items, said);
-	unlink(scratch);
-	array_free(&words);
-	return ok;
+	quick.skips_bpf = true;
+	struct perf_command command = options_of(&quick, output);
+	ADD_WORDS(&command, "--", "true");
+	array_push(&command.words, NULL);
+	return command;
 }
 
-static char *paranoid_level(void)
+void perf_command_deinit(struct perf_command *command)
 {
-	AUTO_BUFFER struct buffer text = { 0 };
-	struct error ignored;
-	AUTO_CLOSE int fd = file_open_regular("/proc/sys/kernel/perf_event_paranoid", &ignored);
-
-	return fd >= 0 && file_read_rest(fd, MAX_QUOTED, &text, &ignored) ? quote(&text) :
-									    mem_strdup("unknown");
-}
-
-static bool explain_refusal(const struct perf_plan *plan, struct buffer *said, struct error *err)
-{
-	const char *text = buffer_text(said);
-
-	if (!strstr(text, "perf_event_paranoid") && !strcasestr(text, "permission") &&
-	    !strstr(text, "not permitted")) {
-		AUTO_FREE char *complaint = quote(said);
-		return error_set(err, ERROR_IO, "perf cannot record: %s", complaint);
-	}
-
-	AUTO_FREE char *level = paranoid_level();
-	return error_set(
-		err, ERROR_IO,
-		"the kernel refuses to let perf record, and perf_event_paranoid is %s; run "
-		"`sudo sysctl kernel.perf_event_paranoid=1` (2 allows user code only) or "
-		"record as root%s. A container needs --cap-add PERFMON",
-		level, plan->pid ? ", as another user's process demands" : "");
-}
-
-bool perf_plan_settle(struct perf_plan *plan, const char *scratch, struct error *err)
-{
-	static const struct {
-		bool is_user_only, is_plain;
-	} ladder[] = { { false, false }, { false, true }, { true, false }, { true, true } };
-	AUTO_BUFFER struct buffer said = { 0 };
-
-	for (size_t i = 0; i < COUNT_OF(ladder); i++) {
-		plan->is_user_only = ladder[i].is_user_only;
-		plan->is_plain = ladder[i].is_plain;
-		if (is_accepted(plan, scratch, &said))
-			return true;
-	}
-	return explain_refusal(plan, &said, err);
+	array_for_each (word, &command->words)
+		free((char *)*word);
+	array_free(&command->words);
 }

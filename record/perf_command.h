@@ -1,25 +1,43 @@
-/* The `perf record` command line: the best one that this perf and this kernel accept. */
+/* What to record, and the `perf record` command line that does so. */
 #pragma once
 
 #include "base/array.h"
-#include "base/error.h"
+#include "record/process_tree.h"
 
-/* Strings are borrowed. */
-struct perf_plan {
-	const char *frequency;
-	const char *pid; /* or NULL */
-	bool uses_frame_pointers;
-	/* Set by perf_plan_settle. */
-	bool is_user_only;
-	bool is_plain; /* without the options that an old perf or a low memory limit refuses */
+/* In the order of the privileges that they need, most first. */
+enum wait_source {
+	WAITS_FROM_TRACEPOINTS,	   /* with stacks, states and wakers */
+	WAITS_FROM_SWITCH_SAMPLES, /* with stacks */
+	WAITS_FROM_SWITCH_RECORDS, /* times alone */
 };
 
-/* "perf version 6.1", which the caller frees. NULL, with the remedy, without a perf that runs. */
-char *perf_version(struct error *err);
+/* The lists are borrowed. */
+struct perf_plan {
+	unsigned frequency;
+	string_list events; /* each as `perf record -e` takes it; none for cpu-clock */
+	pid_list pids;	    /* none to record the workload */
+	bool uses_frame_pointers;
+	bool records_waits;
+	bool skips_bpf; /* BPF programs go unnamed, and perf ends up to a second sooner */
+	/* Set by perf_plan_settle. */
+	bool is_user_only;
+	bool is_plain; /* without the options that an old perf refuses */
+	enum wait_source waits;
+	unsigned buffer_kib; /* on each CPU */
+};
 
-/* Tries short recordings into the file `scratch`, and removes it. The error explains a refusal. */
-bool perf_plan_settle(struct perf_plan *plan, const char *scratch, struct error *err);
+unsigned perf_plan_wanted_buffer(const struct perf_plan *plan, unsigned cpus);
+/* False when they are as small as is of use. */
+bool perf_plan_halve_buffers(struct perf_plan *plan);
 
-/* Ends with NULL. The workload may be empty. The caller frees the array. */
-string_list perf_plan_command(const struct perf_plan *plan, const char *output,
-			      const string_list *workload);
+/* It owns its words, which end with NULL. */
+struct perf_command {
+	string_list words;
+};
+
+/* The workload may be empty. */
+struct perf_command perf_command_for_run(const struct perf_plan *plan, const char *output,
+					 const string_list *workload);
+/* Records a moment, and says why if it cannot. */
+struct perf_command perf_command_for_probe(const struct perf_plan *plan, const char *output);
+void perf_command_deinit(struct perf_command *command);

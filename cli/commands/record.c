@@ -1,7 +1,5 @@
 #include <errno.h>
-#include <inttypes.h>
 #include <limits.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
@@ -14,10 +12,10 @@
 #include "cli/console.h"
 #include "cli/output.h"
 #include "cli/run.h"
-#include "record/child.h"
-#include "record/perf_command.h"
+#include "record/perf_probe.h"
+#include "record/recorder.h"
 
-enum { MANIFEST_SCHEMA = 1, MAX_FREQUENCY = 1000000, SECOND = 1000000000, SPARE_SECONDS = 5 };
+enum { MANIFEST_SCHEMA = 1, DEFAULT_FREQUENCY = 999, MAX_FREQUENCY = 1000000 };
 
 struct session {
 	const struct args *args; /* whose words are the command to record */
@@ -28,10 +26,7 @@ struct session {
 	struct tm started;
 	char *folder;
 	char *recording;
-	char *start_mark;
-	char sleep_seconds[24];
-	string_list perf_command;
-	struct child_result result;
+	struct recorder_result result;
 };
 
 static const char *string_or(const struct args *args, const char *name, const char *otherwise)
@@ -39,19 +34,40 @@ static const char *string_or(const struct args *args, const char *name, const ch
 	return args_flag(args, name) ? args_string(args, name) : otherwise;
 }
 
-static bool check_target(const struct args *args, struct error *err)
+static bool read_pids(const char *list, pid_list *pids, struct error *err)
 {
-	size_t pid = 0;
+	for (const char *at = list; *at || at == list;) {
+		char *end;
+		long pid = strtol(at, &end, 10);
 
-	if (!args_count(args, "pid", 1, INT_MAX, &pid, err))
+		/* Spaces and line ends part them too, as in the output of pidof and pgrep. */
+		at = end + strspn(end, ", \t\r\n");
+		if (pid < 1 || pid > INT_MAX || (at == end && *at))
+			return error_set(err, ERROR_USAGE,
+					 "--pid takes process ids, such as 4242,4243, not '%s'",
+					 list);
+		if (!process_exists((pid_t)pid))
+			return error_set(err, ERROR_USAGE, "there is no process %ld", pid);
+		if (!pid_list_has(pids, (pid_t)pid))
+			array_push(pids, (pid_t)pid);
+	}
+	return true;
+}
+
+static bool read_target(const struct args *args, pid_list *pids, struct error *err)
+{
+	string_list lists = args_all(args, "pid");
+	bool ok = true;
+
+	array_for_each (list, &lists)
+		ok = ok && read_pids(*list, pids, err);
+	array_free(&lists);
+	if (!ok)
 		return false;
-	if (pid && kill((pid_t)pid, 0) != 0 && errno == ESRCH)
-		return error_set(err, ERROR_USAGE, "there is no process %zu", pid);
-	if (!args->words.count)
-		return pid || error_set(err, ERROR_USAGE,
+	if (args->words.count)
+		return child_can_start(args->words.items[0], err);
+	return pids->count || error_set(err, ERROR_USAGE,
 					"record needs something to record: -- COMMAND, or -p PID");
-	return child_is_installed(args->words.items[0]) ||
-	       error_set(err, ERROR_USAGE, "%s: no such program", args->words.items[0]);
 }
 
 static bool read_options(struct session *session, struct error *err)
@@ -60,7 +76,7 @@ static bool read_options(struct session *session, struct error *err)
 	const struct args *args = session->args;
 	const char *prefix = args_string(args, "output");
 	int uses_frame_pointers = false;
-	size_t frequency;
+	size_t frequency = DEFAULT_FREQUENCY;
 
 	if (!args_choice(args, "call-graph", call_graphs, &uses_frame_pointers, err) ||
 	    !args_count(args, "frequency", 1, MAX_FREQUENCY, &frequency, err) ||
@@ -72,9 +88,11 @@ static bool read_options(struct session *session, struct error *err)
 	if (prefix && (!*prefix || strchr(prefix, '/')))
 		return error_set(err, ERROR_USAGE,
 				 "--output takes the start of a name; --output-dir says where");
-	session->plan = (struct perf_plan){ string_or(args, "frequency", "999"),
-					    args_string(args, "pid"), uses_frame_pointers };
-	return check_target(args, err);
+	session->plan = (struct perf_plan){ .frequency = (unsigned)frequency,
+					    .events = args_all(args, "event"),
+					    .uses_frame_pointers = uses_frame_pointers,
+					    .records_waits = args_flag(args, "off-cpu") };
+	return read_target(args, &session->plan.pids, err);
 }
 
 /* Never one that exists, so that runs within one second stay apart. */
@@ -99,65 +117,36 @@ static bool make_folder(struct session *session, struct error *err)
 		session->folder = mem_printf("%s-%u", base, number);
 	}
 	session->recording = mem_printf("%s/perf.data", session->folder);
-	session->start_mark = mem_printf("%s/started", session->folder);
 	return true;
 }
 
-/*
- * perf needs an unknown time to get ready, and starts its command only then. So a duration counts
- * from a mark that the command leaves. The caller frees the array.
- */
-static string_list workload_of(struct session *session)
+static void announce(const struct session *session)
 {
-	const char *marker[] = { "sh", "-c", ": >\"$0\" && exec \"$@\"", session->start_mark };
-	const string_list *command = &session->args->words;
-	string_list words = { 0 };
+	AUTO_FREE char *shortfall = perf_plan_shortfall(&session->plan);
+	const pid_list *pids = &session->plan.pids;
 
-	for (size_t i = 0; session->duration.is_given && i < COUNT_OF(marker); i++)
-		array_push(&words, marker[i]);
-	array_for_each (word, command)
-		array_push(&words, *word);
-	if (session->duration.is_given && !command->count) {
-		snprintf(session->sleep_seconds, sizeof(session->sleep_seconds), "%" PRIu64,
-			 session->duration.nanoseconds / SECOND + SPARE_SECONDS);
-		array_push(&words, "sleep");
-		array_push(&words, session->sleep_seconds);
-	}
-	return words;
-}
-
-static bool supervise_perf(struct session *session, struct error *err)
-{
-	string_list workload = workload_of(session);
-
-	session->perf_command = perf_plan_command(&session->plan, session->recording, &workload);
-	array_free(&workload);
-
-	bool ok = child_supervise(session->perf_command.items, session->start_mark,
-				  session->duration.nanoseconds, &session->result, err);
-	unlink(session->start_mark);
-	return ok;
+	if (shortfall)
+		console_say("%s", shortfall);
+	if (session->args->words.count)
+		return;
+	if (pids->count == 1)
+		console_say("recording process %d and its children; Ctrl-C stops", pids->items[0]);
+	else
+		console_say("recording %zu processes and their children; Ctrl-C stops",
+			    pids->count);
 }
 
 static bool run_perf(struct session *session, struct error *err)
 {
-	struct stat status;
+	struct recorder_job job = { .output = session->recording,
+				    .workload = session->args->words,
+				    .duration = session->duration.nanoseconds };
 
 	if (!perf_plan_settle(&session->plan, session->recording, err))
 		return false;
-	if (!session->is_quiet && session->plan.is_user_only)
-		console_say("recording user code only; for the kernel too, record as root or set "
-			    "kernel.perf_event_paranoid to 1");
-	if (!session->is_quiet && !session->args->words.count)
-		console_say("recording process %s; Ctrl-C stops", session->plan.pid);
-
-	if (!supervise_perf(session, err))
-		return false;
-	if (stat(session->recording, &status) == 0 && status.st_size)
-		return true;
-	unlink(session->recording);
-	return error_set(err, ERROR_IO, "perf ended with status %d and recorded nothing",
-			 session->result.status);
+	if (!session->is_quiet)
+		announce(session);
+	return recorder_run(&session->plan, &job, &session->result, err);
 }
 
 static void write_words(struct json *json, const char *key, const string_list *words)
@@ -182,19 +171,24 @@ static void describe_session(const struct session *session, struct json *json)
 	strftime(started, sizeof(started), "%FT%T%z", &session->started);
 	json_unsigned(json, "schema", MANIFEST_SCHEMA);
 	write_words(json, "command", &session->args->words);
-	if (session->plan.pid)
-		json_unsigned(json, "pid", strtoull(session->plan.pid, NULL, 10));
+	if (session->plan.pids.count) {
+		json_signed(json, "pid", session->plan.pids.items[0]);
+		json_begin_array(json, "pids");
+		array_for_each (pid, &session->plan.pids)
+			json_signed(json, NULL, *pid);
+		json_end_array(json);
+	}
 	json_string(json, "directory", folder);
 	json_string(json, "started", started);
-	json_string(json, "ended_by", ends[session->result.end]);
-	if (session->result.end == CHILD_FINISHED)
-		json_signed(json, "status", session->result.status);
+	json_string(json, "ended_by", ends[session->result.child.end]);
+	if (session->result.child.end == CHILD_FINISHED)
+		json_signed(json, "status", session->result.child.status);
 	json_string(json, "host", host.nodename);
 	json_string(json, "kernel", host.release);
 	json_string(json, "arch", host.machine);
 	json_string(json, "perfsift", PACKAGE_STRING);
 	json_string(json, "perf", session->perf_version);
-	write_words(json, "perf_command", &session->perf_command);
+	write_words(json, "perf_command", &session->result.command.words);
 }
 
 static bool write_manifest(const struct session *session, struct error *err)
@@ -234,8 +228,9 @@ static bool fill_cache(const struct session *session, struct error *err)
 	if (!cache_fill(session->recording, cache, session->is_quiet, &samples, err))
 		return false;
 	if (!session->is_quiet)
-		console_say("recorded %s sample%s; next: perfsift top %s",
-			    units_count(samples).text, plural(samples), session->folder);
+		console_say("recorded %s sample%s; next: perfsift %s %s", units_count(samples).text,
+			    plural(samples), session->plan.records_waits ? "waits" : "top",
+			    session->folder);
 	return true;
 }
 
@@ -254,35 +249,40 @@ static bool record(struct session *session, struct error *err)
 
 static enum exit_code run(struct invocation *invocation)
 {
-	struct session session = { &invocation->request.args, invocation->is_quiet };
+	struct session session = { .args = &invocation->request.args,
+				   .is_quiet = invocation->is_quiet };
 	struct error err;
 	bool ok = record(&session, &err);
 
 	free(session.perf_version);
 	free(session.folder);
 	free(session.recording);
-	free(session.start_mark);
-	array_free(&session.perf_command);
+	array_free(&session.plan.events);
+	array_free(&session.plan.pids);
+	perf_command_deinit(&session.result.command);
 	if (!ok)
 		return command_fail(&err);
 	/* perf ends as its command did. */
-	return session.result.end == CHILD_FINISHED ? (enum exit_code)session.result.status :
-						      EXIT_DONE;
+	return session.result.child.end == CHILD_FINISHED ?
+		       (enum exit_code)session.result.child.status :
+		       EXIT_DONE;
 }
 
 const struct command record_command = {
 	.name = "record",
-	.usage = "[options] (-- COMMAND... | -p PID)",
-	.summary = "Record a program with perf, into a folder that can be read anywhere.",
+	.usage = "[options] (-- COMMAND... | -p PID,...)",
+	.summary = "Record a program with perf, and keep its binaries beside the recording.",
 	.details =
 		"The folder is named PREFIX-DATE-TIME and holds perf.data, its binary_cache and\n"
-		"manifest.json. Give it to any report as the recording.\n"
+		"manifest.json. Give it to any report as the recording. DWARF stacks hold the\n"
+		"program's stack memory, its environment included: share a snapshot from `pack`.\n"
 		"\n"
 		"Ctrl-C and --duration end the command and keep what was recorded, with exit "
 		"status 0.\n"
 		"Otherwise the status is the command's own, or 2 if recording failed.",
 	.examples = "perfsift record -- ./game --level 3\n"
-		    "perfsift record --duration 10s --output-dir profiles --output server -p 4242",
+		    "perfsift record --duration 10s --output-dir profiles --output server -p 4242\n"
+		    "perfsift record --off-cpu --duration 10s -p 4242",
 	.options =
 		(const struct option[]){
 			{ "duration", "TIME", "stop after this long, such as 10s" },
@@ -291,8 +291,11 @@ const struct command record_command = {
 			{ "call-graph", "KIND",
 			  "dwarf (default), or fp for code with frame pointers" },
 			{ "frequency", "HZ", "samples a second (default: 999)", 'F' },
-			{ "pid", "PID",
-			  "record this running process, for as long as any COMMAND runs", 'p' },
+			{ "event", "EVENT",
+			  "as perf names it (default: cpu-clock); may be repeated", 'e' },
+			{ "off-cpu", NULL, "also record why threads wait, and who wakes them" },
+			{ "pid", "PID,...",
+			  "these processes and their children, while any COMMAND runs", 'p' },
 			{ 0 },
 		},
 	.run = run,

@@ -129,6 +129,75 @@ test_the_commands_words_and_fate_are_its_own() {
 	expect_equal "$(find out -name perf.data | wc -l)" 2
 }
 
+test_a_duration_ends_a_command_that_ignores_sigterm() {
+	need_perf
+	timeout 60 "$PERFSIFT" record --output-dir out --duration 300ms --call-graph fp -- \
+		bash -c 'trap "" TERM; exec sleep 600'
+	expect_equal "$(manifest .ended_by)" duration
+}
+
+test_pids_bring_the_children_that_they_have() {
+	mock_perf never ''
+	# shellcheck disable=SC2016 # the inner shells expand these
+	start_server sh -c 'sh -c "echo \$\$ >child; echo ready; exec sleep 30" & wait'
+	sleep 30 &
+	local other=$!
+	perfsift record --output-dir out -p "$server, $other" -- true
+	kill "$other" "$(<child)"
+	expect_equal "$(manifest .pids)" "[$server,$other]"
+	expect_contains "$(manifest .perf_command)" "\"-p\",\"$server,$other,$(<child)\""
+}
+
+cannot_start() {
+	need_perf
+	printf '#!/no/such/interpreter\n' >program
+	chmod +x program
+	run perfsift record "$@" -- ./program
+	expect_status 2
+	expect_contains "$stderr" 'No such file or directory'
+	expect_equal "$(ls)" program
+}
+run_test "a program that cannot start is an error" cannot_start
+run_test "also with a duration" cannot_start --duration 1s
+
+NO_LOCKED_MEMORY='Permission error mapping pages.\nConsider increasing /proc/sys/kernel/perf_event_mlock_kb'
+run_test "a lack of locked memory is explained" a_refusal_is_explained "$NO_LOCKED_MEMORY" 'ulimit -l'
+
+test_buffers_shrink_until_they_can_be_locked() {
+	mock_perf '-m ([0-9]{4,}|512|256)K' "$NO_LOCKED_MEMORY"
+	perfsift record --output-dir out -- true
+	expect_match "$(manifest .perf_command)" '"cpu-clock",.*"-m","128K","--buildid-mmap"'
+}
+
+test_the_frequency_thins_no_tracepoint() {
+	mock_perf never ''
+	perfsift record --output-dir out -F 99 -e cycles:u,kmem:kmalloc -e cpu/event=1,umask=2/ -- true
+	expect_contains "$(manifest '.perf_command | join(" ")')" \
+		"-e cycles/freq=99,name='cycles:u'/u -e kmem:kmalloc -e cpu/event=1,umask=2/ -k mono"
+}
+
+test_off_cpu_records_every_switch() {
+	need_perf
+	need_recording --no-bpf-event -e sched:sched_switch
+	perfsift record --output-dir out --off-cpu -F 99 --call-graph fp -- sleep 0.01
+	run perf evlist -F -i out/*/perf.data
+	expect_contains "$stdout" 'cpu-clock: sample_freq=99'
+	expect_contains "$stdout" 'sched:sched_switch: sample_period=1'
+	expect_contains "$stdout" 'sched:sched_waking: sample_period=1'
+}
+
+off_cpu_falls_back() {
+	mock_perf "$1" 'Permission denied'
+	run perfsift record --output-dir out --off-cpu -- true
+	expect_status 0
+	expect_match "$stderr" "$2.*(kernel.perf_event_paranoid|/sys/kernel/tracing)"
+	expect_contains "$(manifest '.perf_command | join(" ")')" "$3"
+}
+run_test "waits without tracepoints" off_cpu_falls_back sched: 'without who woke' \
+	'--switch-events -e context-switches/period=1'
+run_test "waits without the kernel" off_cpu_falls_back 'sched:|context-sw' 'without their stacks' \
+	'/u --switch-events -k'
+
 is_bad_usage() {
 	run perfsift record "${@:2}"
 	expect_status 2
@@ -138,6 +207,7 @@ is_bad_usage() {
 run_test "nothing to record" is_bad_usage '-- COMMAND'
 run_test "no such program" is_bad_usage 'no such program' -- ./nowhere
 run_test "no such process" is_bad_usage 'no process' -p 2147483647
+run_test "a pid is a number" is_bad_usage 'process ids' -p 1,2x
 run_test "a share is no duration" is_bad_usage --duration --duration 10% -- true
 run_test "a prefix is no path" is_bad_usage --output-dir --output a/b -- true
 run_test "an unknown call graph" is_bad_usage dwarf --call-graph lbr -- true
