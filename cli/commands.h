@@ -4,27 +4,27 @@
 #include "cli/command.h"
 
 /* The command, and the heading that --help lists it under. */
-#define COMMANDS(ROW)                       \
-	ROW(split, "Ask")                   \
-	ROW(owners, "Ask")                  \
-	ROW(callers, "Ask")                 \
-	ROW(top, "Ask")                     \
-	ROW(tree, "Ask")                    \
-	ROW(layers, "Ask")                  \
-	ROW(spans, "Frames and requests")   \
-	ROW(record, "Record and inspect")   \
-	ROW(info, "Record and inspect")     \
-	ROW(binaries, "Record and inspect") \
-	ROW(cache, "Record and inspect")    \
-	ROW(flame, "Hand on")               \
-	ROW(export, "Hand on")              \
-	ROW(fold, "Hand on")                \
-	ROW(samples, "Hand on")             \
-	ROW(diff, "Compare")                \
-	ROW(gate, "Compare")                \
-	ROW(pack, "Many machines")          \
-	ROW(outliers, "Many machines")      \
-	ROW(batch, "Automate")              \
+#define COMMANDS(ROW)                            \
+	ROW(split, "Ask")                        \
+	ROW(owners, "Ask")                       \
+	ROW(callers, "Ask")                      \
+	ROW(top, "Ask")                          \
+	ROW(tree, "Ask")                         \
+	ROW(layers, "Ask")                       \
+	ROW(spans, "Frames and requests")        \
+	ROW(record, "Record and inspect")        \
+	ROW(info, "Record and inspect")          \
+	ROW(binaries, "Record and inspect")      \
+	ROW(cache, "Record and inspect")         \
+	ROW(flame, "Flame graphs and exports")   \
+	ROW(export, "Flame graphs and exports")  \
+	ROW(fold, "Flame graphs and exports")    \
+	ROW(samples, "Flame graphs and exports") \
+	ROW(diff, "Compare")                     \
+	ROW(gate, "Compare")                     \
+	ROW(pack, "Many machines")               \
+	ROW(outliers, "Many machines")           \
+	ROW(batch, "Automate")                   \
 	ROW(callee_split, "Automate")
 
 #define DECLARE_COMMAND(name, heading) extern const struct command name##_command;

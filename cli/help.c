@@ -1,5 +1,7 @@
 #include "cli/help.h"
 
+#include <ctype.h>
+
 #include "cli/commands.h"
 
 enum { HELP_COLUMN = 28, HELP_WIDTH = 100 };
@@ -45,14 +47,28 @@ void help_print_program(FILE *out)
 	      out);
 }
 
-static void print_wrapped(FILE *out, const char *text)
+/* Lines after the first start at the column where the caller has put that. */
+static void print_wrapped(FILE *out, const char *text, int column)
 {
-	const size_t room = HELP_WIDTH - HELP_COLUMN;
+	const size_t room = HELP_WIDTH - (size_t)column;
 
 	for (const char *space; strlen(text) > room && (space = memrchr(text, ' ', room + 1));
 	     text = space + 1)
-		fprintf(out, "%.*s\n%*s", (int)(space - text), text, HELP_COLUMN, "");
+		fprintf(out, "%.*s\n%*s", (int)(space - text), text, column, "");
 	fprintf(out, "%s\n", text);
+}
+
+/* Fills its paragraphs. Indented lines stay as they are. */
+static void print_details(FILE *out, const char *details)
+{
+	AUTO_FREE char *text = mem_strdup(details);
+
+	for (char *line = text, *end; (end = strchr(line, '\n')); line = end + 1)
+		if (!isspace((unsigned char)*line) && !isspace((unsigned char)end[1]))
+			*end = ' ';
+	fputc('\n', out);
+	for (char *rest = text; rest;)
+		print_wrapped(out, strsep(&rest, "\n"), 0);
 }
 
 static void print_option(FILE *out, const struct option *option)
@@ -63,7 +79,7 @@ static void print_option(FILE *out, const struct option *option)
 	if (width >= HELP_COLUMN)
 		width = fprintf(out, "\n") - 1;
 	fprintf(out, "%*s", HELP_COLUMN - width, "");
-	print_wrapped(out, option->help);
+	print_wrapped(out, option->help, HELP_COLUMN);
 }
 
 static bool takes_patterns(const struct command_options *options)
@@ -79,7 +95,7 @@ void help_print_command(FILE *out, const struct command *command)
 	fprintf(out, "Usage: perfsift %s %s\n\n%s\n", command->name, command->usage,
 		command->summary);
 	if (command->details)
-		fprintf(out, "\n%s\n", command->details);
+		print_details(out, command->details);
 	print_examples(out, command->examples);
 	for (const struct option_group *const *group = options.groups; *group; group++) {
 		if ((*group)->options)

@@ -11,7 +11,7 @@
 #define MODIFIERS "ukhIGHpPSDWebRX"
 
 /* A name taken apart: PMU/TERM,TERM/MODIFIERS, EVENT/TERM/MODIFIERS or EVENT:MODIFIERS. */
-struct spelling {
+struct event_spelling {
 	bool has_pmu;
 	struct buffer counter; /* the event and the terms that decide what is counted */
 	struct buffer modifiers;
@@ -19,7 +19,7 @@ struct spelling {
 
 #define AUTO_SPELLING __attribute__((cleanup(spelling_deinit)))
 
-static void spelling_deinit(struct spelling *spelling)
+static void spelling_deinit(struct event_spelling *spelling)
 {
 	buffer_deinit(&spelling->counter);
 	buffer_deinit(&spelling->modifiers);
@@ -41,7 +41,7 @@ static bool starts_with_default_pmu(const char *name)
 	return event_is_of_core_type(name) || str_starts_with_any(name, pmus, COUNT_OF(pmus));
 }
 
-static void add_term(struct spelling *spelling, char *term)
+static void add_term(struct event_spelling *spelling, char *term)
 {
 	static const char *const ignored[] = { "period=",    "freq=", "call-graph=", "stack-size=",
 					       "max-stack=", "time=", "name=" };
@@ -55,9 +55,9 @@ static void add_term(struct spelling *spelling, char *term)
 		buffer_printf(&spelling->counter, "%s%s", spelling->counter.size ? "," : "", term);
 }
 
-static struct spelling parse_name(const char *name)
+static struct event_spelling parse_name(const char *name)
 {
-	struct spelling spelling = { 0 };
+	struct event_spelling spelling = { 0 };
 	AUTO_FREE char *copy = mem_strdup(name);
 	char *open = strchr(copy, '/');
 	char *close = strrchr(copy, '/');
@@ -171,7 +171,7 @@ static const char *name_of_raw_code(const char *terms, enum cpu_vendor vendor)
 
 const char *event_generic_name(const char *name, enum cpu_vendor vendor, struct arena *arena)
 {
-	AUTO_SPELLING struct spelling spelling = parse_name(name);
+	AUTO_SPELLING struct event_spelling spelling = parse_name(name);
 	const char *counter = spelling.counter.data;
 	/* Apple's cores have codes of their own. */
 	const char *known =
@@ -192,7 +192,7 @@ const char *event_unit_of_name(const char *name)
 						{ "task-clock", "ns" },
 						{ "cycles", "cycles" },
 						{ "instructions", "instructions" } };
-	AUTO_SPELLING struct spelling spelling = parse_name(name);
+	AUTO_SPELLING struct event_spelling spelling = parse_name(name);
 
 	for (size_t i = 0; i < COUNT_OF(units); i++)
 		if (strcasecmp(without_alias(spelling.counter.data), units[i][0]) == 0)
@@ -213,8 +213,8 @@ static unsigned modes_of(const char *modifiers)
 
 static bool names_match(const char *left, const char *right, bool left_may_omit_modes)
 {
-	AUTO_SPELLING struct spelling a = parse_name(left);
-	AUTO_SPELLING struct spelling b = parse_name(right);
+	AUTO_SPELLING struct event_spelling a = parse_name(left);
+	AUTO_SPELLING struct event_spelling b = parse_name(right);
 
 	return strcasecmp(without_alias(a.counter.data), without_alias(b.counter.data)) == 0 &&
 	       ((left_may_omit_modes && !a.modifiers.size) ||

@@ -56,6 +56,7 @@ libperfsift_a_SOURCES += \
 	%D%/selection.h \
 	%D%/settings.c \
 	%D%/settings.h \
+	%D%/settings_patterns.c \
 	%D%/statistics/contrast.c \
 	%D%/statistics/contrast.h \
 	%D%/statistics/corrections.c \

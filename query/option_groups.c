@@ -3,8 +3,8 @@
 const struct option_group input_options = {
 	"Input",
 	(const struct option[]){
-		{ "input", "FILE", "a recording, like one named as a word; - is standard input",
-		  'i' },
+		{ "input", "FILE",
+		  "a recording, the same as giving it without -i; - is standard input", 'i' },
 		{ "strict", NULL, "refuse damaged input rather than read what is left of it" },
 		{ "jobs", "N", "threads to use (default: the CPUs available, up to 8)", 'j' },
 		{ 0 },
@@ -51,8 +51,8 @@ const struct option_group selection_options = {
 		{ "exclude-thread", "PATTERN", "not the threads of this name" },
 		{ "process", "PATTERN", "processes of this name" },
 		{ "event", "NAME", "this event (default: the first that has samples)" },
-		{ "focus", "PATTERN", "keep only the stacks that hold it" },
-		{ "ignore", "PATTERN", "drop the stacks that hold it" },
+		{ "focus", "PATTERN", "keep only the stacks that contain it" },
+		{ "ignore", "PATTERN", "drop the stacks that contain it" },
 		{ "hide", "PATTERN", "remove these frames from every stack" },
 		{ "only", "PATTERN", "remove all other frames from every stack" },
 		{ "trace-offcpu", "MODE",
@@ -65,7 +65,7 @@ const struct option_group shape_options = {
 	"Shape",
 	(const struct option[]){
 		{ "root", "PATTERN",
-		  "keep the stacks that hold it, from its outermost match down" },
+		  "keep the stacks that contain it, from its outermost match down" },
 		{ "fold-recursion", NULL,
 		  "show a function, or a cycle of up to 8, once where it repeats" },
 		{ "min-percent", "P", "count calls below P% of the total with their caller" },
@@ -79,8 +79,9 @@ const struct option_group window_options = {
 		{ "from", "TIME", "start this long after the first sample" },
 		{ "to", "TIME", "end this long after the first sample" },
 		{ "tail", "TIME", "start this long before the window's end" },
-		{ "until-last", "PATTERN", "end at the last sample, of any thread, that holds it" },
-		{ "after-first", "PATTERN", "start at the first sample that holds it" },
+		{ "until-last", "PATTERN",
+		  "end at the last sample, of any thread, that contains it" },
+		{ "after-first", "PATTERN", "start at the first sample that contains it" },
 		{ 0 },
 	},
 };

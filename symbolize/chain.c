@@ -1,8 +1,8 @@
 #include "symbolize/chain.h"
 
-enum context { CONTEXT_KERNEL, CONTEXT_USER, CONTEXT_FOREIGN, CONTEXT_COOKIE };
+enum chain_context { CONTEXT_KERNEL, CONTEXT_USER, CONTEXT_FOREIGN, CONTEXT_COOKIE };
 
-static enum context context_of_mode(uint8_t cpu_mode)
+static enum chain_context context_of_mode(uint8_t cpu_mode)
 {
 	switch (cpu_mode) {
 	case PERF_RECORD_MISC_KERNEL:
@@ -15,7 +15,7 @@ static enum context context_of_mode(uint8_t cpu_mode)
 	}
 }
 
-static enum context context_of_marker(uint64_t marker)
+static enum chain_context context_of_marker(uint64_t marker)
 {
 	if (marker == (uint64_t)PERF_CONTEXT_USER)
 		return CONTEXT_USER;
@@ -40,7 +40,8 @@ static inline size_t copy_addresses(uint64_t *restrict addresses, struct words w
 }
 
 /* The caller has reserved the space. The kernel part ends with the last kernel address. */
-static void append_words(struct chain *chain, struct words words, bool swap, enum context context)
+static void append_words(struct chain *chain, struct words words, bool swap,
+			 enum chain_context context)
 {
 	uint64_t *addresses = chain->addresses.items;
 	size_t depth = chain->addresses.count;
@@ -67,7 +68,7 @@ static void append_words(struct chain *chain, struct words words, bool swap, enu
 static void put_ip_first(struct chain *chain, const struct raw_sample *sample)
 {
 	uint64_t *addresses = chain->addresses.items;
-	enum context context = context_of_mode(sample->cpu_mode);
+	enum chain_context context = context_of_mode(sample->cpu_mode);
 
 	memmove(addresses + 1, addresses, chain->addresses.count++ * sizeof(*addresses));
 	addresses[0] = context == CONTEXT_FOREIGN ? 0 : sample->ip;

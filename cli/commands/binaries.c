@@ -4,7 +4,7 @@
 const struct command binaries_command = {
 	.name = "binaries",
 	.usage = "[RECORDING...] [options]",
-	.summary = "Which objects really ran, and where did their names come from?",
+	.summary = "Which binaries really ran, and where did their names come from?",
 	.details = "Gives each binary's recorded path, build id, SONAME and share, and the files "
 		   "that\n"
 		   "supplied its symbols and unwind data, or every place tried and why each was "

@@ -4,7 +4,7 @@
 const struct command cache_command = {
 	.name = "cache",
 	.usage = "[RECORDING...] -o DIR [options]",
-	.summary = "Gather the binaries that were hit, to report on another machine.",
+	.summary = "Gather the binaries that were hit, to report on another machine",
 	.details =
 		"Copies them with their debug files, kallsyms, the vDSO, JIT maps and dex files "
 		"into\n"

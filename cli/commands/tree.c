@@ -6,11 +6,9 @@ const struct command tree_command = {
 	.usage = "[RECORDING...] [options]",
 	.summary = "The call tree, top-down or bottom-up",
 	.details = "Text leaves out calls below 1% unless --min-percent or --top says otherwise; "
-		   "the other formats\n"
-		   "have all. --top N keeps the N heaviest calls. Indentation starts again every "
-		   "40 levels, behind\n"
-		   "the number of levels skipped. JSON rows are flat, with a depth and the index "
-		   "of their parent.",
+		   "the other formats have all. --top N keeps the N heaviest calls. After every 40 "
+		   "levels the indentation starts again, and +40 marks the lines. JSON rows are "
+		   "flat, with a depth and the index of their parent.",
 	.examples = "perfsift tree --root Renderer::draw --min-percent 0.2\n"
 		    "perfsift tree --bottom-up --depth 3\n"
 		    "perfsift tree --fold-recursion --top 60",

@@ -17,7 +17,8 @@ static range_list scattered_ranges(void)
 
 		array_push(&ranges, (struct range){ { from, from + length },
 						    length,
-						    range_owner(scope, id, id),
+						    range_owner(scope, (struct task_id){ .id = id },
+								(struct task_id){ .id = id }),
 						    .pace = ranges.count % PACE_COUNT });
 	}
 	return ranges;
@@ -36,8 +37,9 @@ static void check_sample(const struct range_index *index, const range_list *rang
 		struct segment_run run = range_index_run_of(index, range);
 		bool is_in_run = false;
 		bool holds = time_range_holds(range->time, sample.time) &&
-			     range->owner ==
-				     range_owner(owner_scope(range->owner), sample.pid, sample.tid);
+			     range->owner == range_owner(owner_scope(range->owner),
+							 sample_process_id(&sample),
+							 sample_thread_id(&sample));
 
 		for (size_t i = 0; i < found; i++)
 			is_in_run |= run.first <= segments[i] && segments[i] < run.end;

@@ -69,7 +69,8 @@ static bool understand(struct batch_job *job, const struct invocation *batch, st
 		return false;
 	if (!command->create || command->stands_alone)
 		return error_set(err, ERROR_USAGE,
-				 "%s is no report of one reading, and cannot be part of a batch",
+				 "%s cannot be part of a batch, whose reports share one pass over "
+				 "the recordings",
 				 command->name);
 	command_options_init(&options, command);
 
