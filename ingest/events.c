@@ -13,6 +13,7 @@ enum {
 	FLAG_EXCLUDE_KERNEL = 5,
 	FLAG_FREQUENCY = 10,
 	FLAG_SAMPLE_ID_ALL = 18,
+	FLAG_EXCLUDE_CALLCHAIN_USER = 22,
 	FLAG_USE_CLOCKID = 25,
 	FLAG_CONTEXT_SWITCH = 26,
 	FLAG_DEFER_CALLCHAIN = 38,
@@ -38,7 +39,7 @@ static bool flag_is_set(const uint8_t *flags, unsigned position, bool swap)
 
 static struct event decode_attr(struct cursor attr)
 {
-	uint8_t padded[PERF_ATTR_SIZE_VER3] = { 0 };
+	uint8_t padded[PERF_ATTR_SIZE_VER5] = { 0 };
 	const uint8_t *flags = ATTR_FIELD(read_format) + sizeof(uint64_t);
 	bool swap = attr.swap;
 
@@ -51,6 +52,9 @@ static struct event decode_attr(struct cursor attr)
 		.read_format = load_u64(ATTR_FIELD(read_format), swap),
 		.branch_sample_type = load_u64(ATTR_FIELD(branch_sample_type), swap),
 		.user_registers = load_u64(ATTR_FIELD(sample_regs_user), swap),
+		.max_stack = load_u16(ATTR_FIELD(sample_max_stack), swap),
+		.clock_id = (int32_t)load_u32(ATTR_FIELD(clockid), swap),
+		.excludes_user_chain = flag_is_set(flags, FLAG_EXCLUDE_CALLCHAIN_USER, swap),
 		.uses_frequency = flag_is_set(flags, FLAG_FREQUENCY, swap),
 		.inherits = flag_is_set(flags, FLAG_INHERIT, swap),
 		.excludes_user = flag_is_set(flags, FLAG_EXCLUDE_USER, swap),

@@ -21,10 +21,13 @@ struct event {
 	uint64_t read_format;
 	uint64_t branch_sample_type;
 	uint64_t user_registers;
+	int32_t clock_id;   /* if it uses a system clock */
+	uint16_t max_stack; /* 0 for the kernel's default */
 	bool uses_frequency;
 	bool inherits;
 	bool excludes_user;
 	bool excludes_kernel;
+	bool excludes_user_chain;
 	bool has_trailer; /* sample_id_all */
 	bool uses_system_clock;
 	bool records_switches;

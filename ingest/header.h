@@ -14,7 +14,7 @@ struct recording_facts {
 	bool is_pipe_mode;
 	bool swap;
 	bool traces_off_cpu;
-	bool uses_system_clock; /* such as CLOCK_MONOTONIC, rather than perf's own */
+	bool uses_monotonic_clock;
 
 	enum arch arch;
 	const char *machine; /* as uname -m gave it */

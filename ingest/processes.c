@@ -18,6 +18,7 @@ struct task_state {
 	struct address_space *space;
 	struct address_space *space_before_exec;
 	const struct recorded_binary *jitdump;
+	uint64_t jitdump_mapped_at;
 };
 
 typedef ARRAY(struct task_state) history;
@@ -137,8 +138,10 @@ static void apply_map(struct processes *processes, uint64_t version,
 	struct task_state state = latest(&processes->processes, change->pid);
 
 	state.space = address_space_add(state.space, &change->mapping, &processes->last_space_id);
-	if (is_jitdump(change->mapping.binary))
+	if (is_jitdump(change->mapping.binary) && state.jitdump != change->mapping.binary) {
 		state.jitdump = change->mapping.binary;
+		state.jitdump_mapped_at = version;
+	}
 	set_state(&processes->processes, change->pid, version, state);
 	address_space_release(state.space);
 }
@@ -181,7 +184,9 @@ static void apply_fork(struct processes *processes, uint64_t version,
 	if (change->parent.gives_maps)
 		inherited = latest(&processes->processes, change->parent.pid);
 	set_state(&processes->processes, change->pid, version,
-		  (struct task_state){ .space = inherited.space, .jitdump = inherited.jitdump });
+		  (struct task_state){ .space = inherited.space,
+				       .jitdump = inherited.jitdump,
+				       .jitdump_mapped_at = inherited.jitdump_mapped_at });
 }
 
 /* A state starts with generation 0, so only a reused id needs this. */
@@ -290,6 +295,7 @@ struct task processes_find(struct processes *processes, int32_t pid, int32_t tid
 	task.user_space = process.space;
 	task.space_before_exec = process.space_before_exec;
 	task.jitdump = process.jitdump;
+	task.jitdump_mapped_at = process.jitdump_mapped_at;
 	task.epoch = MAX(thread.epoch, process.epoch);
 	task.process_generation = process.generation;
 	task.thread_generation = thread.generation + (thread.pid > 0 && thread.pid != pid);

@@ -21,6 +21,7 @@ struct task {
 	const struct address_space *space_before_exec;
 	const struct address_space *kernel_space;
 	const struct recorded_binary *jitdump; /* or NULL */
+	uint64_t jitdump_mapped_at;	       /* a version */
 	uint32_t epoch;			       /* changes at an exec, and when the tid is reused */
 	/* How many earlier processes had its pid, and threads its tid. An exec changes neither. */
 	uint32_t process_generation;

@@ -1,6 +1,7 @@
 #include "ingest/record_scanner.h"
 
 #include <inttypes.h>
+#include <time.h>
 
 #include "ingest/nested_records.h"
 #include "ingest/record_stream.h"
@@ -52,7 +53,8 @@ static bool prepare_events(struct record_scanner *scanner)
 		return false;
 	}
 	header->orders_by_time = orders_by_time(header);
-	header->facts.uses_system_clock = events->list.items[0].uses_system_clock;
+	header->facts.uses_monotonic_clock = events->list.items[0].uses_system_clock &&
+					     events->list.items[0].clock_id == CLOCK_MONOTONIC;
 	scanner->samples_by_event = mem_zeroed(events->list.count, sizeof(uint64_t));
 	scanner->usual_time_offset = events->list.items[0].time_offset;
 	scanner->expects_stateful = stateful_samples_expected(events);

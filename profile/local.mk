@@ -12,6 +12,8 @@ libperfsift_a_SOURCES += \
 	%D%/sample.h \
 	%D%/sources/folded_line.c \
 	%D%/sources/folded_line.h \
+	%D%/sources/folded_roots.c \
+	%D%/sources/folded_roots.h \
 	%D%/sources/folded_source.c \
 	%D%/sources/folded_source.h \
 	%D%/sources/line_stream.c \
@@ -24,6 +26,8 @@ libperfsift_a_SOURCES += \
 	%D%/sources/recording_source.h \
 	%D%/sources/snapshot/chunk.c \
 	%D%/sources/snapshot/chunk.h \
+	%D%/sources/snapshot/format_1_stacks.c \
+	%D%/sources/snapshot/format_1_stacks.h \
 	%D%/sources/snapshot/names.c \
 	%D%/sources/snapshot/names.h \
 	%D%/sources/snapshot/section.c \

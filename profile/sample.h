@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/numbers.h"
-#include "symbolize/unwind/unwind.h"
+#include "symbolize/frame_table.h"
+#include "symbolize/truncation.h"
 
 struct cost {
 	uint64_t samples;
@@ -31,7 +32,7 @@ struct sample {
 	uint32_t thread; /* their names, as ids of label frames */
 	uint32_t process;
 
-	/* Frame ids, leaf first, and never none. A stack that was cut ends in [truncated]. */
+	/* Frame ids, leaf first, and never none. A stack known to be cut ends in [truncated]. */
 	const uint32_t *frames;
 	size_t depth;
 	const uint64_t *addresses; /* of each frame; NULL unless asked for and known */
@@ -68,4 +69,13 @@ static inline __uint128_t sample_squares(const struct sample *sample)
 	if (sample->cost.samples <= 1)
 		return square;
 	return square / sample->cost.samples + (sample->spread ? *sample->spread : 0);
+}
+
+/* For output that says in another way that a stack was cut. */
+static inline size_t sample_depth_without_mark(const struct sample *sample,
+					       const struct frame_table *frames)
+{
+	return sample->depth -
+	       (truncation_is_broken(sample->truncation) && sample->depth > 1 &&
+		frame_table_get(frames, sample->frames[sample->depth - 1])->key.flags & FRAME_MARK);
 }

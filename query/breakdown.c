@@ -132,6 +132,8 @@ bool classifier_add(struct classifier *classifier, const struct sample *sample, 
 		cost_add(&rows->matched.cost, sample->cost);
 	else
 		sums_add(&rows->matched, sample, block);
+	if (truncation_is_broken(sample->truncation) && !found.is_unmatched)
+		cost_add(&rows->matched_broken, sample->cost);
 	if (!found.is_path)
 		count_frames(classifier, found, sample, block);
 	else if (found.count == 1)

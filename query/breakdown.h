@@ -20,6 +20,7 @@ struct sample_rows {
 	 * is a row, and the first gets the self cost.
 	 */
 	bool is_path;
+	bool is_unmatched; /* the row collects what no rule matched */
 };
 
 struct classifier;

@@ -5,6 +5,8 @@ libperfsift_a_SOURCES += \
 	%D%/args.h \
 	%D%/breakdown.c \
 	%D%/breakdown.h \
+	%D%/broken_stacks.c \
+	%D%/broken_stacks.h \
 	%D%/event_choice.c \
 	%D%/event_choice.h \
 	%D%/frame_grouping.c \
@@ -57,6 +59,8 @@ libperfsift_a_SOURCES += \
 	%D%/settings.c \
 	%D%/settings.h \
 	%D%/settings_patterns.c \
+	%D%/stack_tally.c \
+	%D%/stack_tally.h \
 	%D%/statistics/contrast.c \
 	%D%/statistics/contrast.h \
 	%D%/statistics/corrections.c \

@@ -7,6 +7,7 @@
 #include "query/event_choice.h"
 #include "query/ranges/range.h"
 #include "query/selection.h"
+#include "query/stack_tally.h"
 #include "query/window.h"
 
 struct query;
@@ -27,6 +28,7 @@ struct profile_scan {
 struct projection {
 	enum event_coverage coverage;
 	bool needs_callers; /* to warn when the recording has none */
+	bool shows_totals;  /* it can do without callers, but some of its costs include callees */
 	bool needs_addresses;
 	bool needs_time_order; /* there is then one part, and one thread */
 	bool needs_index;      /* `enter` then knows the profile's times, and may make passes */
@@ -46,6 +48,11 @@ struct projection {
 	/* Optional. After each profile, while it is still open. */
 	void (*leave)(struct query *query, struct profile_scan *scan);
 };
+
+static inline bool projection_counts_callers(const struct projection *projection)
+{
+	return projection->needs_callers || projection->shows_totals;
+}
 
 struct event_total {
 	struct event_slot event; /* the strings are the result's */
@@ -69,7 +76,8 @@ struct query_result {
 	string_list other_events; /* that have samples, and were left out */
 	uint64_t sample_records;
 	uint64_t lost;
-	uint64_t truncated[TRUNCATION_COUNT]; /* selected samples, by cause */
+	struct stack_tally stacks;	    /* of the selected samples */
+	struct stack_tally filtered_stacks; /* of those that only their frames kept out */
 	uint64_t heaviest_sample;
 	struct range_totals *ranges; /* NULL when none were asked for */
 	struct warnings warnings;

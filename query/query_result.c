@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/str.h"
+#include "query/broken_stacks.h"
 #include "query/ranges/within.h"
 
 /* A sample dominates when it is most of the total, and this many times the others' mean. */
@@ -17,16 +18,6 @@ void query_result_deinit(struct query_result *result)
 	range_totals_destroy(result->ranges);
 	warnings_deinit(&result->warnings);
 	arena_deinit(&result->arena);
-}
-
-enum warning_kind truncation_warning(enum truncation truncation)
-{
-	static const enum warning_kind kinds[TRUNCATION_COUNT] = {
-		[TRUNCATION_COPY_TOO_SMALL] = WARN_CUT_BY_COPY_SIZE,
-		[TRUNCATION_MISSING_BINARY] = WARN_CUT_BY_MISSING_BINARY,
-		[TRUNCATION_NO_CFI] = WARN_CUT_BY_NO_CFI,
-	};
-	return kinds[truncation];
 }
 
 bool query_result_enter(struct query *query, const struct profile_scan *scan, struct error *err)
@@ -119,24 +110,6 @@ static void warn_of_emptiness(struct query *query)
 		     .detail = suggestion);
 }
 
-static void warn_of_truncation(struct query_result *result)
-{
-	struct warning causes[TRUNCATION_COUNT];
-	size_t count = 0;
-	uint64_t total = 0;
-
-	for (enum truncation cause = TRUNCATION_NONE + 1; cause < TRUNCATION_COUNT; cause++) {
-		if (!result->truncated[cause])
-			continue;
-		total += result->truncated[cause];
-		causes[count++] = (struct warning){ .kind = truncation_warning(cause),
-						    .count = result->truncated[cause] };
-	}
-	if (total)
-		warn(&result->warnings, WARN_TRUNCATED_STACKS, .count = total,
-		     .total = selected_samples(result), .causes = causes, .cause_count = count);
-}
-
 static void warn_of_dominance(struct query_result *result)
 {
 	struct cost total = query_result_total(result)->cost;
@@ -180,7 +153,8 @@ void query_result_conclude(struct query *query)
 	if (query->projection.needs_callers &&
 	    str_equal(query_result_total(result)->event.call_graph, "none"))
 		warn(&result->warnings, WARN_NO_CALL_GRAPH);
-	warn_of_truncation(result);
+	if (projection_counts_callers(&query->projection))
+		broken_stacks_warn(query, NULL);
 	if (query->projection.coverage < COVERS_RECORDED_EVENTS)
 		warn_of_dominance(result);
 	warn_of_other_events(query);

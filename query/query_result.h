@@ -10,6 +10,3 @@ void query_result_leave(struct query *query, const struct profile_scan *scan);
 void query_result_conclude(struct query *query);
 /* Warns if the pattern, which may be NULL, has hit its limit of effort. */
 void query_result_check_pattern(struct query_result *result, const struct pattern *pattern);
-
-/* The kind that gives a cause of truncation its JSON key and its words. */
-enum warning_kind truncation_warning(enum truncation truncation);

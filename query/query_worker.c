@@ -19,7 +19,8 @@ struct query_worker {
 	void *part;
 
 	struct cost *totals; /* by slot */
-	uint64_t truncated[TRUNCATION_COUNT];
+	struct stack_tally stacks;
+	struct stack_tally filtered_stacks;
 	uint64_t heaviest_sample;
 	uint64_t inside_ranges;
 	uint64_t outside_ranges;
@@ -118,9 +119,6 @@ static void count_sample(struct query_worker *of_query, struct sample sample, bo
 		translate_names(of_query, &sample);
 		frame_translator_map_stack(&of_query->translator, &sample);
 	}
-	if (of_query->selector.looks_at_stacks &&
-	    !selector_edit_stack(&of_query->selector, &sample))
-		return;
 	if (of_query->query->weighs_by_samples) {
 		sample.cost.weight = sample.cost.samples;
 		sample.spread = NULL;
@@ -128,10 +126,14 @@ static void count_sample(struct query_worker *of_query, struct sample sample, bo
 	sample.run = of_query->run;
 	sample.slot = of_query->slot_plus_one[sample.event] - 1;
 	sample.is_wait = is_wait;
+	if (of_query->selector.looks_at_stacks &&
+	    !selector_edit_stack(&of_query->selector, &sample)) {
+		stack_tally_add(&of_query->filtered_stacks, &sample);
+		return;
+	}
 
 	cost_add(&of_query->totals[sample.slot], sample.cost);
-	if (sample.truncation)
-		of_query->truncated[sample.truncation] += sample.cost.samples;
+	stack_tally_add(&of_query->stacks, &sample);
 	/* A long wait is no fault, and a total of many samples is no single one. */
 	if (sample.cost.weight > of_query->heaviest_sample && !is_wait && !sample.slot &&
 	    sample.cost.samples == 1)
@@ -155,8 +157,8 @@ static void merge_worker(struct query_worker *of_query, size_t slots)
 
 	for (size_t i = 0; i < slots; i++)
 		cost_add(&result->totals.items[i].cost, of_query->totals[i]);
-	for (size_t i = 0; i < TRUNCATION_COUNT; i++)
-		result->truncated[i] += of_query->truncated[i];
+	stack_tally_merge(&result->stacks, &of_query->stacks);
+	stack_tally_merge(&result->filtered_stacks, &of_query->filtered_stacks);
 	result->heaviest_sample = MAX(result->heaviest_sample, of_query->heaviest_sample);
 	if (of_query->ranges) {
 		of_query->ranges->inside += of_query->inside_ranges;

@@ -40,6 +40,7 @@ void row_table_merge_part(struct row_table *into, const struct row_table *from, 
 			  size_t length)
 {
 	sums_merge(&into->matched, &from->matched);
+	cost_add(&into->matched_broken, from->matched_broken);
 	for (size_t added = 0; added < row_table_count(from); added++) {
 		struct row_key key = row_table_key(from, added);
 

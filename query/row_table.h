@@ -27,8 +27,9 @@ struct row_table {
 	enum row_detail detail;
 	struct interner keys;	       /* by row */
 	ARRAY(struct row_costs) costs; /* by row, then slot */
-	ARRAY(struct sums) sums; /* with variance, which takes one slot: by row, then measure */
-	struct sums matched;	 /* all samples that went into a row, each once */
+	ARRAY(struct sums) sums;    /* with variance, which takes one slot: by row, then measure */
+	struct sums matched;	    /* all samples that went into a row, each once */
+	struct cost matched_broken; /* those of them whose stacks are broken */
 	struct arena blocks;
 };
 

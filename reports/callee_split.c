@@ -115,7 +115,7 @@ static void add(void *state, const struct sample *sample)
 {
 	struct callee_split_part *part = state;
 	const struct callee_split_question *question = &part->self->question;
-	size_t depth = sample->depth - (sample->truncation && sample->depth > 1);
+	size_t depth = sample_depth_without_mark(sample, part->self->report.query.frames);
 	size_t start, end;
 
 	part->past_anchor += sample->time > part->self->anchor_time;

@@ -35,12 +35,16 @@ static struct sample_rows find_layer(struct classifier *classifier, const struct
 {
 	uint32_t layer =
 		layer_finder_classify(&classifier->layer_finder, sample->frames, sample->depth);
+	bool is_other = layer == classifier->breakdown->layers->list.count;
 
 	classifier->path.count = 0;
 	array_push(&classifier->path, classifier->layer_marks.items[layer]);
-	if (layer == classifier->breakdown->layers->list.count)
+	if (is_other)
 		path_append(classifier, sample->frames[0]);
-	return path_finish(classifier, false);
+
+	struct sample_rows rows = path_finish(classifier, false);
+	rows.is_unmatched = is_other;
+	return rows;
 }
 
 struct breakdown layers_breakdown(const struct layers *layers, const struct args *args)
@@ -139,6 +143,7 @@ static bool conclude(struct report *report, struct error *err)
 		query_result_check_pattern(&report->query.result, layers->list.items[i].pattern);
 	}
 	report->has_matched = true;
+	report->matched_broken = self->base.rows.matched_broken;
 	array_sort(&self->rows, compare_rows);
 	self->shown_rows = MIN(self->rows.count, report->view.top);
 	for (size_t i = self->shown_rows; i < self->rows.count; i++)
@@ -334,6 +339,7 @@ struct report *layers_create(struct request *request, struct error *err)
 	self->base.breakdown = layers_breakdown(&self->layers, &request->args);
 	self->base.rows.slots = 2;
 	self->base.report.query.projection.add = add;
+	self->base.report.query.projection.shows_totals = true;
 	row_table_init(&self->other_leaves, 1, ROWS_WITH_COST);
 	return report_if(&self->base.report, layers_load(&self->layers, path, err));
 }

@@ -1,6 +1,7 @@
 #include "reports/report.h"
 
 #include "base/str.h"
+#include "query/broken_stacks.h"
 #include "reports/shared/range_scope.h"
 #include "reports/wording.h"
 
@@ -61,6 +62,11 @@ static bool no_root(const struct query *query, struct error *err)
 			 pattern_describe(query->selection.root), suggestion);
 }
 
+static struct match_cost match_of(const struct report *report)
+{
+	return (struct match_cost){ .all = report->matched, .broken = report->matched_broken };
+}
+
 bool report_conclude(struct report *report, struct error *err)
 {
 	if (report->query.result.failed) {
@@ -69,7 +75,18 @@ bool report_conclude(struct report *report, struct error *err)
 	}
 	if (report->query.selection.root && !report_total(report)->cost.samples)
 		return no_root(&report->query, err);
-	return !report->ops->conclude || report->ops->conclude(report, err);
+
+	bool ok = !report->ops->conclude || report->ops->conclude(report, err);
+	if (report->has_matched && projection_counts_callers(&report->query.projection)) {
+		struct match_cost matched = match_of(report);
+		broken_stacks_warn(&report->query, &matched);
+	}
+	return ok;
+}
+
+struct cost report_matched_at_most(const struct report *report)
+{
+	return broken_stacks_ceiling(&report->query, match_of(report));
 }
 
 void report_print(struct report *report)
@@ -232,6 +249,18 @@ struct json report_begin_bare_json(const struct report *report)
 	return json;
 }
 
+static void write_broken(const struct report *report, struct json *json)
+{
+	const struct query *query = &report->query;
+
+	report_json_cost(report, json, "broken", query->result.stacks.broken);
+	if (report->has_matched)
+		report_json_cost(report, json, "matched_at_most", report_matched_at_most(report));
+	if (query->selection.focus || query->selection.root)
+		report_json_cost(report, json, "broken_unselected",
+				 query->result.filtered_stacks.broken);
+}
+
 struct json report_begin_json(const struct report *report)
 {
 	const struct event_total *total = report_total(report);
@@ -242,6 +271,8 @@ struct json report_begin_json(const struct report *report)
 	report_json_cost(report, &json, "total", total->cost);
 	if (report->has_matched)
 		report_json_cost(report, &json, "matched", report->matched);
+	if (projection_counts_callers(&report->query.projection))
+		write_broken(report, &json);
 	return json;
 }
 

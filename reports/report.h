@@ -44,7 +44,8 @@ struct report {
 	/* What its pattern or rules matched, for the summary of a batch. */
 	bool has_matched;
 	struct cost matched;
-	bool warns_first; /* before it is printed, which can take long */
+	struct cost matched_broken; /* the part of it in broken stacks */
+	bool warns_first;	    /* before it is printed, which can take long */
 	enum report_status status;
 };
 
@@ -76,6 +77,9 @@ static inline const struct event_total *report_total(const struct report *report
 {
 	return query_result_total(&report->query.result);
 }
+
+/* The most that could have matched, if every broken stack had lost the callers that match. */
+struct cost report_matched_at_most(const struct report *report);
 
 /* A weight as it is shown: divided by --per. */
 double report_shown_cost(const struct report *report, uint64_t weight);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text/utf8.h"
+#include "query/broken_stacks.h"
 #include "query/query_result.h"
 #include "reports/shared/folded_lines.h"
 
@@ -98,7 +99,7 @@ static void write_json(struct samples *self, const struct sample *sample, const 
 	json_unsigned(json, "weight", sample->cost.weight);
 	if (sample->cost.samples != 1)
 		json_unsigned(json, "samples", sample->cost.samples);
-	if (sample->truncation)
+	if (truncation_is_broken(sample->truncation))
 		json_string(json, "truncated",
 			    warning_kind_key(truncation_warning(sample->truncation)));
 	json_begin_array(json, "frames");
@@ -188,9 +189,7 @@ static void add(void *part, const struct sample *taken)
 		return;
 	if (sample.is_wait && self->mixed_event)
 		event = self->mixed_event;
-	if (sample.truncation &&
-	    frame_of(self, sample.frames[sample.depth - 1])->key.flags & FRAME_MARK)
-		sample.depth--;
+	sample.depth = sample_depth_without_mark(&sample, self->report.query.frames);
 
 	if (self->table)
 		write_row(self, &sample, event);

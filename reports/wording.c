@@ -36,6 +36,8 @@ static void put_counted(struct buffer *out, const struct warning *cause)
 {
 	buffer_printf(out, "%" PRIu64 " because ", cause->count);
 	put_fact(out, cause);
+	if (!wording_of(cause->kind)->remedy)
+		return;
 	buffer_puts(out, " (");
 	put_remedy(out, cause);
 	buffer_putc(out, ')');

@@ -305,21 +305,69 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"{name} took too many steps on some names, which count as no match",
 		"make it simpler",
 	},
-	[WARN_TRUNCATED_STACKS] = {
-		"{count} stack{count:|s} ({count:share}%) lost the outermost frames, and "
-		"start{count:s|} at " FRAME_TRUNCATED_NAME ": {causes:counted}",
+	[WARN_BROKEN_STACKS] = {
+		"{count} stack{count: is|s are} broken ({count:share}%), so any cost with callees could "
+		"be up to {percent}% of the total higher than shown: {causes:counted}",
 	},
-	[WARN_CUT_BY_COPY_SIZE] = {
+	[WARN_BROKEN_UNMATCHED] = {
+		"{count} stack{count: is|s are} broken ({count:share}%), so the match could be as high "
+		"as {other_percent}% rather than {percent}%: {causes:counted}",
+	},
+	[WARN_BROKEN_FILTERED] = {
+		"{count} broken stack{count:|s} ({count:share}%) may have lost {name}, so the selection "
+		"could have as many as {other_count} samples: {causes:counted}",
+	},
+	[WARN_BROKEN_COPY_TOO_SMALL] = {
 		"the stack copy was too small",
 		"record with --call-graph dwarf,65528, or try --stitch",
 	},
-	[WARN_CUT_BY_MISSING_BINARY] = {
+	[WARN_BROKEN_MISSING_BINARY] = {
 		"a binary is missing",
 		"point --symfs or --symdir at it",
 	},
-	[WARN_CUT_BY_NO_CFI] = {
+	[WARN_BROKEN_NO_CFI] = {
 		"some code has no unwind information",
 		"build it with -fasynchronous-unwind-tables or frame pointers",
+	},
+	[WARN_BROKEN_DEPTH_LIMIT] = {
+		"the kernel's depth limit was reached",
+		"raise the sysctl kernel.perf_event_max_stack and any N in --call-graph fp,N"
+		", or record with --call-graph dwarf,65528",
+	},
+	[WARN_BROKEN_NO_FRAME_POINTER] = {
+		"some code keeps no frame pointer",
+		"record with --call-graph dwarf, or build it with -fno-omit-frame-pointer",
+	},
+	[WARN_BROKEN_IN_JIT] = {
+		"generated code has neither frame pointers nor unwind data",
+		"have the runtime keep frame pointers, as with java -XX:+PreserveFramePointer",
+	},
+	[WARN_BROKEN_LBR_OVERFLOW] = {
+		"the CPU keeps only the last 16 or 32 calls",
+		"record with --call-graph dwarf",
+	},
+	[WARN_BROKEN_ON_DEVICE] = {
+		"simpleperf's unwinder stopped early",
+		"keep unwind tables in the app's libraries; Java needs Android 9 or later",
+	},
+	[WARN_BROKEN_EXEC_OR_EXIT] = {
+		"a process has no user stack during execve and exit",
+	},
+	[WARN_BROKEN_NOT_COPIED] = {
+		"the callers were on another stack, or on a page that was not in memory",
+		"record with frame pointers, by -g",
+	},
+	[WARN_BROKEN_KERNEL_ONLY] = {
+		"only kernel callers were recorded",
+		"record without --kernel-callchains",
+	},
+	[WARN_BROKEN_IN_KERNEL] = {
+		"the kernel's own unwinder stopped early",
+		"use a kernel with CONFIG_UNWINDER_ORC or CONFIG_FRAME_POINTER",
+	},
+	[WARN_BROKEN_IN_INPUT] = {
+		"they have no root in the text",
+		"report on the recording that it was made from, to learn why",
 	},
 	[WARN_SAMPLED_MARKER] = {
 		"sampling misses short calls, and a missed marker joins two ranges into one "
@@ -397,8 +445,8 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"record with a larger buffer (-m) or at a lower frequency",
 	},
 	[WARN_UNLIKE_STACKS] = {
-		"{percent}% of the stacks are cut in {path}, and {other_percent}% in {other_path}",
-		"give each side its binaries, and record with the same stack size",
+		"{percent}% of the stacks are broken in {path}, and {other_percent}% in {other_path}",
+		"build and record both sides alike; `perfsift info` gives the causes",
 	},
 	[WARN_UNLIKE_NAMES] = {
 		"{percent}% of the frames have no name in {path}, and {other_percent}% in "

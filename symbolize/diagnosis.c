@@ -44,17 +44,6 @@ static struct warning diagnose_absence(const struct image *image, const struct b
 	return (struct warning){ .kind = WARN_MISSING_BINARY, .path = image->binary->path };
 }
 
-static struct warning diagnose_generated(struct image *image, struct arena *arena)
-{
-	struct image *map = symbolizer_symbol_map(image->symbolizer, image->binary->pid);
-	bool has_map = image_symbols(map) || map->embedded;
-
-	if (map->symbol_problem)
-		return diagnose_names(map, arena);
-	return (struct warning){ .kind = has_map ? WARN_PARTIAL_PERF_MAP : WARN_MISSING_PERF_MAP,
-				 .path = map->binary->path };
-}
-
 static struct warning diagnose_jitdump(const struct image *dump)
 {
 	const char *path = dump->binary->path;
@@ -68,6 +57,22 @@ static struct warning diagnose_jitdump(const struct image *dump)
 	if (!dump->lacked_clock)
 		return (struct warning){ 0 };
 	return (struct warning){ .kind = WARN_JITDUMP_CLOCK, .path = path };
+}
+
+static struct warning diagnose_generated(struct image *image, struct arena *arena)
+{
+	if (image->naming_dump && diagnose_jitdump(image->naming_dump).kind)
+		return diagnose_jitdump(image->naming_dump);
+
+	struct image *map = image->naming_map ?
+				    image->naming_map :
+				    symbolizer_symbol_map(image->symbolizer, image->binary->pid);
+	bool has_map = image_symbols(map) || map->embedded;
+
+	if (map->symbol_problem)
+		return diagnose_names(map, arena);
+	return (struct warning){ .kind = has_map ? WARN_PARTIAL_PERF_MAP : WARN_MISSING_PERF_MAP,
+				 .path = map->binary->path };
 }
 
 static struct warning diagnose_kernel(struct image *image)
@@ -192,51 +197,11 @@ static void add_diagnosis(struct warning_groups *groups, struct warning diagnosi
 	array_push(&groups->list.items[i].causes, diagnosis);
 }
 
-static uint64_t pid_of_jitdump(const struct image *dump)
+static void diagnose_unnamed_images(struct image *const *images, size_t count,
+				    struct warning_groups *groups)
 {
-	const char *name = path_basename(dump->binary->path);
-	return strtoull(name + strcspn(name, "0123456789"), NULL, 10);
-}
-
-/*
- * A jitdump that named nothing is not among the images that were hit, so it is looked up here.
- * Adds to `explained_pids` the processes whose unnamed code is the fault of their jitdump.
- */
-static void diagnose_jitdumps(struct symbolizer *symbolizer, const struct map *unnamed_pids,
-			      struct warning_groups *groups, struct map *explained_pids)
-{
-	ARRAY(struct image *) dumps = { 0 };
-
-	array_for_each (image, &symbolizer->images)
-		if (*image && (*image)->jitdump_once.is_done &&
-		    map_get(unnamed_pids, pid_of_jitdump(*image)))
-			array_push(&dumps, *image);
-	array_sort(&dumps, compare_images);
-	array_for_each (dump, &dumps) {
-		struct warning diagnosis = diagnose_jitdump(*dump);
-
-		*map_at(explained_pids, pid_of_jitdump(*dump)) |= diagnosis.kind != WARN_NONE;
-		add_diagnosis(groups, diagnosis);
-	}
-	array_free(&dumps);
-}
-
-static void diagnose_unnamed_images(struct symbolizer *symbolizer, struct image *const *images,
-				    size_t count, struct warning_groups *groups)
-{
-	struct map unnamed_pids = { 0 };
-	struct map explained_pids = { 0 };
-
 	for (size_t i = 0; i < count; i++)
-		if (images[i]->binary->kind == BINARY_ANONYMOUS && images[i]->lacked_name)
-			*map_at(&unnamed_pids, (uint64_t)images[i]->binary->pid) = true;
-	diagnose_jitdumps(symbolizer, &unnamed_pids, groups, &explained_pids);
-	for (size_t i = 0; i < count; i++)
-		if (images[i]->binary->kind != BINARY_ANONYMOUS ||
-		    !map_get(&explained_pids, (uint64_t)images[i]->binary->pid))
-			add_diagnosis(groups, diagnose_missing_names(images[i], &groups->arena));
-	map_deinit(&unnamed_pids);
-	map_deinit(&explained_pids);
+		add_diagnosis(groups, diagnose_missing_names(images[i], &groups->arena));
 }
 
 void symbolizer_warn(struct symbolizer *symbolizer, struct warnings *warnings)
@@ -246,7 +211,7 @@ void symbolizer_warn(struct symbolizer *symbolizer, struct warnings *warnings)
 	struct warning_groups groups = { 0 };
 	bool hit_kernel = false;
 
-	diagnose_unnamed_images(symbolizer, images, count, &groups);
+	diagnose_unnamed_images(images, count, &groups);
 	for (size_t i = 0; i < count; i++) {
 		/* Embedded symbols may have named all that was hit. */
 		hit_kernel |= images[i]->frame_flags & FRAME_KERNEL &&

@@ -256,8 +256,12 @@ static bool find_plain_file(struct image *image)
 {
 	struct symbolizer *symbolizer = image->symbolizer;
 	bool try_host = symbolizer->recorded_here || !symbolizer->header->facts.hostname;
+	int32_t pid;
 
 	image->plain_path = finder_find_plain(symbolizer->finder, image->binary->path, try_host);
+	if (!image->plain_path && symbolizer->recorded_here &&
+	    perf_map_pid(image->binary->path, &pid))
+		image->plain_path = perf_map_in_container(pid);
 	return image->plain_path != NULL;
 }
 

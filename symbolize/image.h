@@ -21,6 +21,9 @@ struct image {
 	/* Set by the passes that count, for the warnings. */
 	atomic_bool was_hit;
 	atomic_bool lacked_name;
+	/* For anonymous memory: the perf map and the jitdump in which its names were sought. */
+	struct image *_Atomic naming_map;
+	struct image *_Atomic naming_dump;
 
 	struct once embedded_once;
 	struct symtab *embedded_symbols;

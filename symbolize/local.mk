@@ -96,8 +96,12 @@ libperfsift_a_SOURCES += \
 	%D%/frame_cache.h \
 	%D%/frame_table.c \
 	%D%/frame_table.h \
+	%D%/generated_code.c \
+	%D%/generated_code.h \
 	%D%/image.c \
 	%D%/image.h \
+	%D%/jit_clock.c \
+	%D%/jit_clock.h \
 	%D%/kernel/kallsyms.c \
 	%D%/kernel/kallsyms.h \
 	%D%/kernel/kallsyms_load.c \
@@ -129,10 +133,14 @@ libperfsift_a_SOURCES += \
 	%D%/names/suffix.h \
 	%D%/page_cache.c \
 	%D%/page_cache.h \
+	%D%/perf_maps.c \
+	%D%/perf_maps.h \
 	%D%/regions.c \
 	%D%/regions.h \
 	%D%/resolver.c \
 	%D%/resolver.h \
+	%D%/roots.c \
+	%D%/roots.h \
 	%D%/runtime/code_history.c \
 	%D%/runtime/code_history.h \
 	%D%/runtime/dex.c \
@@ -142,10 +150,13 @@ libperfsift_a_SOURCES += \
 	%D%/runtime/runtime.h \
 	%D%/skid.c \
 	%D%/skid.h \
+	%D%/stack_end.c \
+	%D%/stack_end.h \
 	%D%/symbolizer.c \
 	%D%/symbolizer.h \
 	%D%/symbolizer_setup.c \
 	%D%/symbolizer_setup.h \
+	%D%/truncation.h \
 	%D%/unwind/abi.c \
 	%D%/unwind/abi.h \
 	%D%/unwind/arm_decode.c \

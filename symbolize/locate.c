@@ -137,37 +137,6 @@ struct location locate(struct image *image, const struct mapping *mapping, uint6
 	return location;
 }
 
-static uint64_t to_tsc(const struct recording_facts *facts, uint64_t time)
-{
-	return (uint64_t)(((__uint128_t)(time - facts->tsc_zero) << (facts->tsc_shift & 63)) /
-			  facts->tsc_mult);
-}
-
-struct location locate_in_jitdump(struct image *dump, uint64_t runtime_addr, uint64_t time)
-{
-	const struct recording_facts *facts = &dump->symbolizer->header->facts;
-	const struct jitdump *code = image_jitdump(dump);
-	struct location location = { dump, .frame_flags = FRAME_JIT };
-
-	if (!code)
-		return location;
-
-	bool uses_tsc = jitdump_uses_tsc(code);
-	if (uses_tsc ? facts->tsc_mult != 0 : facts->uses_system_clock) {
-		location.symbol =
-			jitdump_find(code, runtime_addr, uses_tsc ? to_tsc(facts, time) : time)
-				.name;
-		return location;
-	}
-	/* With no common clock, only an address that held one piece of code throughout is safe. */
-	struct jit_code last = jitdump_find(code, runtime_addr, UINT64_MAX - 1);
-	if (last.name && (!last.from || !jitdump_find(code, runtime_addr, last.from - 1).name))
-		location.symbol = last.name;
-	else if (last.name)
-		dump->lacked_clock = true;
-	return location;
-}
-
 struct frame_key location_frame(const struct location *location, struct buffer *storage)
 {
 	const struct image *image = location->image;

@@ -13,8 +13,5 @@ struct location locate(struct image *image, const struct mapping *mapping, uint6
 bool locate_vaddr(struct image *image, const struct mapping *mapping, uint64_t runtime_addr,
 		  uint64_t *elf_vaddr);
 
-/* In code that a jitdump file describes, where the answer depends on the time. */
-struct location locate_in_jitdump(struct image *dump, uint64_t runtime_addr, uint64_t time);
-
 /* The location as a frame. `storage` may be used for the name. */
 struct frame_key location_frame(const struct location *location, struct buffer *storage);

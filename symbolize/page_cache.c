@@ -8,7 +8,7 @@ enum {
 	/* 8 MiB, for 64 MiB of code. Past that it starts afresh. */
 	WORDS_LIMIT = 2 << 20,
 	/* The page within an image takes the rest of a key; kernel pages lose only sign bits. */
-	IMAGE_TAG_BITS = 18,
+	IMAGE_TAG_BITS = 19,
 };
 
 void page_cache_init(struct page_cache *cache)
@@ -40,13 +40,15 @@ static void make_room(struct page_cache *cache)
 	free(old);
 }
 
-static bool make_key(const struct region *region, uint64_t page_start, uint64_t *key)
+static bool make_key(uint32_t space_id, const struct region *region, uint64_t page_start,
+		     uint64_t *key)
 {
 	int64_t page = (int64_t)(page_start - region->bias) / PAGE_SIZE;
 	int64_t reach = (int64_t)1 << (63 - IMAGE_TAG_BITS);
+	uint64_t tag = (uint64_t)region->image_tag << 1 | !!(space_id & SPACE_HAS_GENERATED_CODE);
 
-	*key = (uint64_t)page << IMAGE_TAG_BITS | region->image_tag;
-	return !(region->image_tag >> IMAGE_TAG_BITS) && -reach <= page && page < reach;
+	*key = (uint64_t)page << IMAGE_TAG_BITS | tag;
+	return !(tag >> IMAGE_TAG_BITS) && -reach <= page && page < reach;
 }
 
 bool page_cache_translate(struct page_cache *cache, uint32_t space_id, const struct region *region,
@@ -61,7 +63,8 @@ bool page_cache_translate(struct page_cache *cache, uint32_t space_id, const str
 	if (translation->page == page && translation->space_id == space_id && translation->table)
 		return true;
 	if (region->bias % PAGE_SIZE || !region_holds(region, start) ||
-	    !region_holds(region, start + PAGE_SIZE - 1) || !make_key(region, start, &key))
+	    !region_holds(region, start + PAGE_SIZE - 1) ||
+	    !make_key(space_id, region, start, &key))
 		return false;
 
 	if (cache->word_count == cache->word_capacity)

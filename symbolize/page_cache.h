@@ -23,6 +23,12 @@ enum {
 };
 _Static_assert(FRAMES_LIMIT <= 1 << (32 - COVERED_BITS), "a frame id must fit in a word");
 
+/*
+ * A bit of a space id, for a process whose runtime may name code that a file does not. Its pages
+ * get tables apart from other processes', so that it can leave nameless code out of them.
+ */
+#define SPACE_HAS_GENERATED_CODE ((uint32_t)1 << 31)
+
 struct page_translation {
 	uint64_t page;
 	uint32_t space_id;

@@ -7,6 +7,7 @@
 #include "symbolize/frame_cache.h"
 #include "symbolize/page_cache.h"
 #include "symbolize/skid.h"
+#include "symbolize/stack_end.h"
 #include "symbolize/user_stack.h"
 
 enum { THREAD_CACHE_SIZE = 256 };
@@ -23,12 +24,15 @@ struct resolver {
 	struct chain chain;
 	ARRAY(uint32_t) frames;
 	ARRAY(uint64_t) addresses;
+	ARRAY(uint32_t) functions; /* the frames without inlined calls, if there are any */
 
 	struct frame_cache frame_cache;
+	struct generated_code generated;
 	struct user_stack user_stack;
 	struct sampled_thread threads[THREAD_CACHE_SIZE];
 	struct regions regions;
 	struct page_cache pages;
+	struct stack_judge judge;
 };
 
 /* The part of a chain that lies in one address space. */
@@ -62,7 +66,10 @@ struct resolver *resolver_create(struct symbolizer *symbolizer, struct processes
 		resolver->threads[i].task.valid_from = UINT64_MAX;
 	frame_cache_init(&resolver->frame_cache, symbolizer, options.counts);
 	page_cache_init(&resolver->pages);
-	user_stack_init(&resolver->user_stack, &resolver->regions, options.stitches);
+	stack_judge_init(&resolver->judge, &resolver->regions);
+	generated_code_init(&resolver->generated, &resolver->frame_cache, processes);
+	user_stack_init(&resolver->user_stack, &resolver->regions, &resolver->generated,
+			options.stitches);
 	return resolver;
 }
 
@@ -71,7 +78,10 @@ void resolver_destroy(struct resolver *resolver)
 	if (!resolver)
 		return;
 	page_cache_deinit(&resolver->pages);
+	stack_judge_deinit(&resolver->judge);
+	array_free(&resolver->functions);
 	user_stack_deinit(&resolver->user_stack);
+	generated_code_deinit(&resolver->generated);
 	frame_cache_deinit(&resolver->frame_cache);
 	array_free(&resolver->chain.addresses);
 	array_free(&resolver->frames);
@@ -104,13 +114,17 @@ static void look_up_thread(struct resolver *resolver, const struct raw_sample *s
 
 	if (!task.thread_name && resolver->facts->by_simpleperf)
 		task.thread_name = task.process_name;
-	*thread = (struct sampled_thread){ sample->pid,
-					   sample->tid,
-					   label_of(resolver, task.thread_name, sample->tid),
-					   label_of(resolver, task.process_name, sample->pid),
-					   { address_space_id(task.user_space),
-					     address_space_id(task.kernel_space) },
-					   task };
+	*thread = (struct sampled_thread){
+		.pid = sample->pid,
+		.tid = sample->tid,
+		.thread_label = label_of(resolver, task.thread_name, sample->tid),
+		.process_label = label_of(resolver, task.process_name, sample->pid),
+		.space_ids = { address_space_id(task.user_space),
+			       address_space_id(task.kernel_space) },
+		.task = task,
+	};
+	if (generated_code_exists(&resolver->generated, sample->pid, &task))
+		thread->space_ids[false] |= SPACE_HAS_GENERATED_CODE;
 }
 
 const struct sampled_thread *resolver_thread(struct resolver *resolver,
@@ -125,52 +139,28 @@ const struct sampled_thread *resolver_thread(struct resolver *resolver,
 	return thread;
 }
 
-/* FRAME_NONE if no JIT has named the address. */
-static uint32_t resolve_generated(struct resolver *resolver, const struct chain_part *part,
-				  const struct region *region, uint64_t address)
-{
-	struct symbolizer *symbolizer = resolver->symbolizer;
-	const struct recorded_binary *jitdump = part->thread->task.jitdump;
-	struct location location = { 0 };
-
-	if (jitdump) {
-		location = locate_in_jitdump(symbolizer_image(symbolizer, jitdump), address,
-					     part->sample->time);
-	} else if (!region->image && resolver->facts->by_simpleperf) {
-		/* simpleperf embeds a perf-PID.map and records no map for its code. */
-		struct image *map = symbolizer_symbol_map(symbolizer, part->thread->pid);
-		if (map->embedded)
-			location = locate(map, &(struct mapping){ 0 }, address);
-	}
-	return location.symbol ? frame_cache_frame_of(&resolver->frame_cache, &location) :
-				 FRAME_NONE;
-}
-
-/* For addresses with no map, and those whose meaning depends on more than the map. */
-static uint32_t resolve_slowly(struct resolver *resolver, const struct chain_part *part,
-			       const struct region *region, uint64_t address)
+static uint32_t resolve_unmapped(struct resolver *resolver, const struct chain_part *part,
+				 const struct region *gap, uint64_t address)
 {
 	const struct task *task = &part->thread->task;
-	struct region other = *region;
+	struct region other = *gap;
 
 	if (part->in_kernel && !task->kernel_space && !resolver->facts->by_simpleperf) {
 		other.image = symbolizer_kernel_image(resolver->symbolizer);
 		other.image_tag = other.image->binary->index + 1;
-	} else if (!part->in_kernel) {
-		uint32_t frame = resolve_generated(resolver, part, region, address);
-		if (frame != FRAME_NONE)
-			return frame;
-		if (!region->image && resolver->chain.kernel_depth)
-			other = *regions_find(&resolver->regions, task->space_before_exec, address);
+	} else if (!part->in_kernel && resolver->chain.kernel_depth) {
+		other = *regions_find(&resolver->regions, task->space_before_exec, address);
 	}
 	return other.image ? frame_cache_resolve(&resolver->frame_cache, &other, address) :
 			     resolver->unmapped_frames[part->in_kernel];
 }
 
-static bool needs_slow_path(const struct chain_part *part, const struct region *region)
+/* A process's own perf map names anonymous memory for good, as a symbol table would. */
+static bool has_fixed_names(struct resolver *resolver, const struct task *task,
+			    const struct region *region)
 {
-	return !region->image ||
-	       (part->thread->task.jitdump && region->image->binary->kind == BINARY_ANONYMOUS);
+	return region->image && region->image->binary->kind == BINARY_ANONYMOUS && !task->jitdump &&
+	       perf_maps_has_own(&resolver->generated.maps, region->image->binary->pid);
 }
 
 /* After a miss in the page cache. */
@@ -182,12 +172,21 @@ resolve_address(struct resolver *resolver, const struct chain_part *part, uint64
 		regions_find(&resolver->regions,
 			     part->in_kernel ? task->kernel_space : task->user_space, address);
 	uint32_t space_id = part->thread->space_ids[part->in_kernel];
+	bool runtime_may_name =
+		space_id & SPACE_HAS_GENERATED_CODE && !has_fixed_names(resolver, task, region);
 	uint32_t frame;
 
-	if (needs_slow_path(part, region))
-		return resolve_slowly(resolver, part, region, address);
-	/* Inlined calls and lines change every few bytes. */
+	if (runtime_may_name) {
+		frame = generated_code_frame(&resolver->generated, part->sample, task, region,
+					     address);
+		if (frame != FRAME_NONE)
+			return frame;
+	}
+	if (!region->image)
+		return resolve_unmapped(resolver, part, region, address);
+	/* Inlined calls and lines change every few bytes, and a runtime's names over time. */
 	if (resolver->symbolizer->needs_debug_info ||
+	    (runtime_may_name && region->image->binary->kind != BINARY_FILE) ||
 	    !page_cache_translate(&resolver->pages, space_id, region, address))
 		return frame_cache_resolve(&resolver->frame_cache, region, address);
 	if (page_cache_find(&resolver->pages, space_id, address, &frame) ||
@@ -196,8 +195,10 @@ resolve_address(struct resolver *resolver, const struct chain_part *part, uint64
 
 	struct location location = locate(region->image, region->mapping, address);
 	frame = frame_cache_frame_of(&resolver->frame_cache, &location);
-	page_cache_fill(&resolver->pages, space_id, address,
-			extent_of(&location, region->image, region->mapping, address), frame);
+	if (!runtime_may_name || location.symbol)
+		page_cache_fill(&resolver->pages, space_id, address,
+				extent_of(&location, region->image, region->mapping, address),
+				frame);
 	if (!page_cache_find(&resolver->pages, space_id, address, &(uint32_t){ 0 }))
 		frame_cache_insert(&resolver->frame_cache, region, address, frame);
 	return frame;
@@ -264,6 +265,7 @@ static void expand_lists(struct resolver *resolver)
 		depth += *resolution & RESOLUTION_IS_LIST ?
 				 lists[*resolution & ~RESOLUTION_IS_LIST] :
 				 1;
+	array_reserve(&resolver->functions, count);
 	array_reserve(&resolver->frames, depth + 1);
 	array_reserve(&resolver->addresses, depth + 1);
 	resolver->frames.count = depth;
@@ -273,6 +275,7 @@ static void expand_lists(struct resolver *resolver)
 		const uint32_t *list =
 			single & RESOLUTION_IS_LIST ? &lists[single & ~RESOLUTION_IS_LIST] : NULL;
 
+		resolver->functions.items[count] = list ? list[list[0]] : single;
 		for (size_t i = list ? list[0] : 1; i; i--) {
 			resolver->frames.items[--depth] = list ? list[i] : single;
 			if (resolver->options.keeps_addresses)
@@ -281,8 +284,9 @@ static void expand_lists(struct resolver *resolver)
 	}
 }
 
-static void resolve_chain(struct resolver *resolver, const struct raw_sample *sample,
-			  const struct sampled_thread *thread)
+/* Fills resolver->frames. Returns a frame for each address: that of its outermost function. */
+static const uint32_t *resolve_chain(struct resolver *resolver, const struct raw_sample *sample,
+				     const struct sampled_thread *thread)
 {
 	const struct chain *chain = &resolver->chain;
 	size_t depth = chain->addresses.count;
@@ -308,8 +312,10 @@ static void resolve_chain(struct resolver *resolver, const struct raw_sample *sa
 		array_reserve(&resolver->addresses, depth + 1);
 		memcpy(resolver->addresses.items, chain->addresses.items, depth * sizeof(uint64_t));
 	}
-	if (all_bits & RESOLUTION_IS_LIST)
-		expand_lists(resolver);
+	if (!(all_bits & RESOLUTION_IS_LIST))
+		return resolver->frames.items;
+	expand_lists(resolver);
+	return resolver->functions.items;
 }
 
 static void start_at_sampled_address(struct resolver *resolver, const struct raw_sample *sample,
@@ -351,13 +357,18 @@ struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw
 				     const struct sampled_thread *thread)
 {
 	struct symbolizer *symbolizer = resolver->symbolizer;
-	enum truncation truncation = TRUNCATION_NONE;
+	struct judged_stack judged = { .sample = sample,
+				       .task = &thread->task,
+				       .chain = &resolver->chain,
+				       .unwound = TRUNCATION_UNKNOWN };
 
 	chain_read(&resolver->chain, sample, resolver->facts);
 	if (sample->registers.count)
-		truncation = user_stack_complete(&resolver->user_stack, &resolver->chain, sample,
-						 &thread->task);
-	resolve_chain(resolver, sample, thread);
+		judged.unwound = user_stack_complete(&resolver->user_stack, &resolver->chain,
+						     sample, &thread->task);
+	judged.frames = resolve_chain(resolver, sample, thread);
+
+	struct stack_end end = stack_judge_end(&resolver->judge, &judged);
 	if (resolver->chain.has_skid)
 		start_at_sampled_address(resolver, sample, thread);
 
@@ -369,10 +380,13 @@ struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw
 		depth = android_edit_stack(symbolizer->frames,
 					   symbolizer->options->shows_art_frames, frames, addresses,
 					   depth);
-	if (truncation) {
+	if (end.is_cut) {
 		if (addresses)
 			addresses[depth] = 0;
 		frames[depth++] = resolver->truncated_mark;
 	}
-	return (struct resolved_stack){ frames, addresses, depth, truncation };
+	return (struct resolved_stack){ .frames = frames,
+					.addresses = addresses,
+					.depth = depth,
+					.truncation = end.truncation };
 }

@@ -1,8 +1,10 @@
 #include "symbolize/user_stack.h"
 
-void user_stack_init(struct user_stack *stack, struct regions *regions, bool stitches)
+void user_stack_init(struct user_stack *stack, struct regions *regions,
+		     struct generated_code *generated, bool stitches)
 {
 	*stack = (struct user_stack){ .regions = regions,
+				      .generated = generated,
 				      .stitcher = stitches ? stitcher_create() : NULL };
 }
 
@@ -17,7 +19,13 @@ void user_stack_deinit(struct user_stack *stack)
 static const struct code_range *locate_code(void *context, uint64_t runtime_addr)
 {
 	struct user_stack *stack = context;
-	return regions_find_code(stack->regions, stack->space, runtime_addr);
+	const struct code_range *range =
+		regions_find_code(stack->regions, stack->task->user_space, runtime_addr);
+
+	if (range->kind == CODE_IN_TABLE || !stack->task->jitdump)
+		return range;
+	return generated_code_range(stack->generated, stack->sample, stack->task, range,
+				    runtime_addr);
 }
 
 /* A frameless leaf has saved no frame record, so frame pointers skip its caller. */
@@ -44,7 +52,7 @@ static enum truncation unwind(struct user_stack *stack, struct chain *chain,
 	struct unwound_stack unwound = unwinder_walk(stack->unwinder, state, locate_code, stack);
 
 	if (!unwound.depth)
-		return unwound.truncation;
+		return state->abi ? unwound.truncation : TRUNCATION_UNKNOWN;
 	if (stack->stitcher)
 		stitcher_complete(stack->stitcher, thread_key, &unwound);
 
@@ -81,11 +89,12 @@ enum truncation user_stack_complete(struct user_stack *stack, struct chain *chai
 
 	if (!stack->unwinder)
 		stack->unwinder = unwinder_create();
-	stack->space = task->user_space;
+	stack->sample = sample;
+	stack->task = task;
 	if (sample->event->sample_type & PERF_SAMPLE_STACK_USER && chain->lacks_user_callers)
 		return unwind(stack, chain, &state, map_pair(task->epoch, (uint32_t)sample->tid));
 	if (chain->user_has_return_addresses && chain->addresses.count > chain->kernel_depth &&
 	    sample->event->sample_type & PERF_SAMPLE_CALLCHAIN)
 		restore_caller_of_leaf(stack, chain, &state);
-	return TRUNCATION_NONE;
+	return TRUNCATION_UNKNOWN;
 }

@@ -3,6 +3,7 @@
 #include "base/interner.h"
 #include "base/str.h"
 #include "profile/sources/folded_line.h"
+#include "profile/sources/folded_roots.h"
 #include "profile/sources/line_stream.h"
 #include "profile/sources/named.h"
 
@@ -21,10 +22,12 @@ struct folded_source {
 	bool has_callers;
 	bool has_fractions;
 	bool has_inlined;
+	bool has_native_roots;
 
 	struct interner words;
 	ARRAY(uint32_t) frame_by_word;
 	ARRAY(uint32_t) stack;
+	struct frame_roles roles;
 };
 
 static struct folded_source *from_profile(struct profile *profile)
@@ -93,6 +96,7 @@ static void name_stack(struct folded_source *self, const char *text, struct samp
 	array_push(&self->stack, frame_table_add(frames, root));
 	sample->frames = self->stack.items;
 	sample->depth = self->stack.count;
+	sample->truncation = folded_judge_stack(&self->roles, sample, self->has_native_roots);
 }
 
 static struct cost cost_of(const struct folded_source *self, const struct folded_line *line)
@@ -153,6 +157,7 @@ static void deinit_folded(struct profile *profile)
 	interner_deinit(&self->words);
 	array_free(&self->frame_by_word);
 	array_free(&self->stack);
+	frame_roles_deinit(&self->roles);
 }
 
 /* Gives what is wrong with the stack, or NULL. */
@@ -164,6 +169,7 @@ static const char *validate_stack(struct folded_source *self, const struct folde
 		callers++;
 	self->stacks++;
 	self->has_callers |= callers > 0;
+	self->has_native_roots = self->has_native_roots || folded_has_native_root(line->stack);
 	self->has_fractions |= line->millionths != 0;
 	self->has_inlined = self->has_inlined || strstr(line->stack, "_[i]");
 	self->total = saturating_add(self->total, cost_of(self, line).samples);
@@ -245,6 +251,7 @@ static struct profile *open_folded(struct input *input, const char *file,
 		return NULL;
 	}
 	profile->sample_records = self->total;
+	self->roles.table = profile->frames;
 	array_push(&profile->events,
 		   (struct profile_event){ "folded", "folded",
 					   self->has_fractions ? "millionths" : "samples",

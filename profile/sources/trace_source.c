@@ -5,10 +5,12 @@
 #include "base/str.h"
 #include "profile/sources/named.h"
 #include "profile/sources/trace_file.h"
+#include "symbolize/roots.h"
 
 struct trace_source {
 	struct profile profile;
 	struct trace trace; /* its entries are samples and waits, by time */
+	bool has_callers;
 	ARRAY(uint32_t) frame_by_location;
 	struct map labels_by_tid; /* of the thread and of its process, plus one */
 };
@@ -51,6 +53,7 @@ static bool read_trace(struct profile *profile, struct pass *pass, struct error 
 	struct trace_source *self = from_profile(profile);
 	size_t count = self->trace.entries.count;
 	struct sample_sink sink = { pass };
+	struct frame_roles roles = { .table = profile->frames };
 	ARRAY(uint32_t) frames = { 0 };
 
 	(void)err;
@@ -75,9 +78,17 @@ static bool read_trace(struct profile *profile, struct pass *pass, struct error 
 				   frame_table_add(profile->frames, (struct frame_key){ 0 }));
 		sample.frames = frames.items;
 		sample.depth = frames.count;
+		sample.truncation =
+			self->has_callers ?
+				roots_judge_named(&roles,
+						  (struct frame_span){ .frames = sample.frames,
+								       .depth = sample.depth },
+						  TRUNCATION_ON_DEVICE) :
+				TRUNCATION_UNKNOWN;
 		sink_deliver(&sink, &sample);
 	}
 	array_free(&frames);
+	frame_roles_deinit(&roles);
 	return true;
 }
 
@@ -135,12 +146,8 @@ static void name_locations(struct trace_source *self, const struct context *cont
 	}
 }
 
-static void describe_events(struct profile *profile, struct trace *trace)
+static void describe_events(struct profile *profile, struct trace *trace, bool has_callers)
 {
-	bool has_callers = false;
-
-	array_for_each (stack, &trace->stacks.entries)
-		has_callers |= stack->size > sizeof(uint32_t);
 	array_extend(&trace->events, 1);
 	array_for_each (entry, &trace->entries)
 		if (entry->event != TRACE_SWITCH_IN)
@@ -245,7 +252,9 @@ static struct profile *open_trace(struct input *input, const char *file,
 	}
 	profile_add_fact(profile, "app", "App", self->trace.app);
 	profile_add_fact(profile, "android_sdk", "Android SDK", self->trace.sdk);
-	describe_events(profile, &self->trace);
+	array_for_each (stack, &self->trace.stacks.entries)
+		self->has_callers |= stack->size > sizeof(uint32_t);
+	describe_events(profile, &self->trace, self->has_callers);
 	finish_entries(profile, &self->trace);
 	name_locations(self, context);
 	return profile;

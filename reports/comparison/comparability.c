@@ -7,7 +7,7 @@
 #include "reports/report.h"
 
 /* How far apart two shares may be, in percentage points. */
-enum { LOST_APART = 5, CUT_APART = 10, UNRESOLVED_APART = 20, BINARY_UNRESOLVED_APART = 80 };
+enum { LOST_APART = 5, BROKEN_APART = 10, UNRESOLVED_APART = 20, BINARY_UNRESOLVED_APART = 80 };
 /* A binary with fewer frames than this in 100 samples cannot spoil a comparison. */
 enum { BINARY_PERCENT_MIN = 1 };
 
@@ -41,13 +41,9 @@ static double lost_percent(const struct run *run)
 	return percent_of(result->lost, saturating_add(result->lost, result->sample_records));
 }
 
-static double cut_percent(const struct run *run)
+static double broken_percent(const struct run *run)
 {
-	uint64_t cut = 0;
-
-	for (enum truncation cause = TRUNCATION_NONE + 1; cause < TRUNCATION_COUNT; cause++)
-		cut += run->query.result.truncated[cause];
-	return percent_of(cut, run_total(run)->cost.samples);
+	return percent_of(run->query.result.stacks.broken.samples, run_total(run)->cost.samples);
 }
 
 static double unresolved_percent(const struct run *run)
@@ -61,7 +57,7 @@ static const struct flaw {
 	double apart;
 } flaws[] = {
 	{ WARN_UNLIKE_LOSS, lost_percent, LOST_APART },
-	{ WARN_UNLIKE_STACKS, cut_percent, CUT_APART },
+	{ WARN_UNLIKE_STACKS, broken_percent, BROKEN_APART },
 	{ WARN_UNLIKE_NAMES, unresolved_percent, UNRESOLVED_APART },
 };
 

@@ -211,8 +211,10 @@ struct run *run_create(const struct profile *profile, const struct query *like,
 					 .merge = merge,
 					 .leave = leave };
 
-	for (size_t i = 0; i < plan->metric_count; i++)
+	for (size_t i = 0; i < plan->metric_count; i++) {
 		projection.needs_callers |= plan->metrics[i].kind == METRIC_CALLEES;
+		projection.shows_totals |= plan->metrics[i].kind != METRIC_LEAVES;
+	}
 	*run = (struct run){
 		.query = query_like(like, projection),
 		.path = profile->run_count > 1 ?

@@ -1,4 +1,4 @@
-#include "query/query_result.h"
+#include "query/broken_stacks.h"
 #include "reports/info/info_findings.h"
 
 static void write_events(const struct info *info, struct json *json)
@@ -46,6 +46,20 @@ static void write_threads(const struct info *info, struct json *json)
 	json_end_array(json);
 }
 
+static void write_stacks(const struct stack_tally *stacks, struct json *json)
+{
+	json_begin_object(json, "stacks");
+	json_unsigned(json, "whole", stacks->samples[TRUNCATION_NONE]);
+	json_unsigned(json, "broken", stack_tally_broken(stacks));
+	json_end_object(json);
+	json_begin_object(json, "truncated");
+	for (enum truncation cause = 0; cause < TRUNCATION_COUNT; cause++)
+		if (truncation_is_broken(cause))
+			json_unsigned(json, warning_kind_key(truncation_warning(cause)),
+				      stacks->samples[cause]);
+	json_end_object(json);
+}
+
 static void write_trust(const struct info *info, struct json *json)
 {
 	json_unsigned(json, "lost", info->report.query.result.lost);
@@ -66,11 +80,7 @@ static void write_trust(const struct info *info, struct json *json)
 	json_end_array(json);
 	json_end_object(json);
 
-	json_begin_object(json, "truncated");
-	for (enum truncation cause = TRUNCATION_NONE + 1; cause < TRUNCATION_COUNT; cause++)
-		json_unsigned(json, warning_kind_key(truncation_warning(cause)),
-			      info->report.query.result.truncated[cause]);
-	json_end_object(json);
+	write_stacks(&info->report.query.result.stacks, json);
 }
 
 void info_write_json(const struct info *info)

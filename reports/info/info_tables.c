@@ -1,5 +1,5 @@
 #include "base/str.h"
-#include "query/query_result.h"
+#include "query/broken_stacks.h"
 #include "reports/info/info_findings.h"
 #include "reports/wording.h"
 
@@ -179,6 +179,30 @@ static void write_unresolved(const struct info *info)
 			  info->unresolved.count - BINARIES_NAMED);
 }
 
+static void write_stacks(const struct info *info)
+{
+	const struct view *view = &info->report.view;
+	const struct stack_tally *stacks = &info->report.query.result.stacks;
+	uint64_t whole = stacks->samples[TRUNCATION_NONE], broken = stack_tally_broken(stacks);
+	uint64_t all = stack_tally_all(stacks);
+
+	if (!whole && !broken)
+		return;
+	view_line(view, "%-18s %s (%.2f%%)", "Whole stacks", units_count(whole).text,
+		  percent_of(whole, all));
+	view_line(view, "%-18s %s (%.2f%%)", "Broken stacks", units_count(broken).text,
+		  percent_of(broken, all));
+	for (enum truncation cause = 0; cause < TRUNCATION_COUNT; cause++) {
+		if (!truncation_is_broken(cause) || !stacks->samples[cause])
+			continue;
+
+		const struct wording *words = wording_of(truncation_warning(cause));
+		view_line(view, "  %6.2f%%  %s%s%s", percent_of(stacks->samples[cause], all),
+			  words->fact, words->remedy ? ": " : "",
+			  words->remedy ? words->remedy : "");
+	}
+}
+
 static void write_trust(const struct info *info)
 {
 	const struct view *view = &info->report.view;
@@ -188,13 +212,7 @@ static void write_trust(const struct info *info)
 	view_line(view, "%-18s %s (%.2f%%)%s", "Lost samples", units_count(result->lost).text,
 		  percent_of(result->lost, saturating_add(result->lost, result->sample_records)),
 		  result->lost ? ": record with a lower frequency or a larger buffer (-m)" : "");
-	for (enum truncation cause = TRUNCATION_NONE + 1; cause < TRUNCATION_COUNT; cause++)
-		if (result->truncated[cause])
-			view_line(view, "%-18s %s (%.2f%%), because %s: %s", "Truncated stacks",
-				  units_count(result->truncated[cause]).text,
-				  percent_of(result->truncated[cause], info->samples),
-				  wording_of(truncation_warning(cause))->fact,
-				  wording_of(truncation_warning(cause))->remedy);
+	write_stacks(info);
 	write_unresolved(info);
 }
 

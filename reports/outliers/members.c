@@ -284,7 +284,7 @@ bool fleet_read(struct fleet *fleet, struct profile *profile, size_t run, struct
 		struct error *err)
 {
 	static const struct projection projection = {
-		.enter = enter, .begin = begin, .add = add, .merge = merge
+		.shows_totals = true, .enter = enter, .begin = begin, .add = add, .merge = merge
 	};
 	struct member_groups groups = { .lock = PTHREAD_MUTEX_INITIALIZER };
 	struct member_reading reading = { query_like(query, projection),

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/str.h"
+#include "query/broken_stacks.h"
 #include "query/query_result.h"
 #include "reports/shared/brief_names.h"
 #include "reports/shared/row_report.h"
@@ -102,6 +103,7 @@ static bool conclude(struct report *report, struct error *err)
 		cost_add(&self->rest, self->ranked_rows.items[i].cost);
 	report->has_matched = true;
 	report->matched = self->base.rows.matched.cost;
+	report->matched_broken = self->base.rows.matched_broken;
 	return report->matched.samples || report_no_match(report, self->base.breakdown.match, err);
 }
 
@@ -177,6 +179,11 @@ static void print_matches(const struct path_report *self)
 		view_line(&report->view, "  and %zu more, which --format json lists",
 			  matches->count - named);
 	brief_names_deinit(&names);
+
+	struct cost at_most = report_matched_at_most(report);
+	if (broken_stacks_matter(&report->query) && at_most.samples > report->matched.samples)
+		view_line(&report->view, "%.2f%% at most, if the broken stacks belong to it too",
+			  percent_of(at_most.weight, report_total(report)->cost.weight));
 }
 
 /* All of a row but its name. */

@@ -216,6 +216,7 @@ struct report *spans_create(struct request *request, struct error *err)
 
 	struct spans_report *self = report_create(sizeof(*self), &ops,
 						  (struct projection){ .compares_ranges = true,
+								       .shows_totals = true,
 								       .enter = enter,
 								       .begin = begin,
 								       .add = add,

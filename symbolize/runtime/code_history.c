@@ -138,6 +138,8 @@ struct jit_code code_history_find(const struct code_history *history, uint64_t a
 	if (latest) {
 		code.name = latest->name;
 		code.from = latest->time;
+		code.start = latest->start;
+		code.unwind_data = latest->unwind_data;
 	}
 	return code;
 }

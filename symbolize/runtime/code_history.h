@@ -9,8 +9,9 @@ struct code_change {
 	uint64_t time;
 	uint64_t start;
 	uint64_t end;
-	const char *name; /* borrowed; NULL when the code has left */
-	uint32_t order;	  /* set by code_history_add */
+	const char *name;			   /* borrowed; NULL when the code has left */
+	const struct jit_unwind_data *unwind_data; /* borrowed, or NULL */
+	uint32_t order;				   /* set by code_history_add */
 };
 
 /* Keeps every index of the tree within 32 bits. */

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
+#include "base/buffer.h"
 #include "base/cursor.h"
 #include "base/file.h"
 #include "base/interner.h"
@@ -11,7 +12,7 @@
 #include "symbolize/runtime/runtime.h"
 
 enum { MAGIC = 0x4A695444, NEWEST_VERSION = 2, FLAG_TSC = 1 };
-enum { KIND_LOAD = 0, KIND_MOVE = 1 };
+enum { KIND_LOAD = 0, KIND_MOVE = 1, KIND_UNWIND_DATA = 4 };
 enum { FILE_HEADER_SIZE = 40, RECORD_HEADER_SIZE = 16, LOAD_FIELDS_SIZE = 40 };
 
 /* Most of a dump is machine code and line tables, so only the head of each record is looked at. */
@@ -23,12 +24,14 @@ enum {
 struct jitdump {
 	struct code_history history;
 	struct interner names;
-	bool uses_tsc;
+	struct interner unwind_data; /* of struct jit_unwind_data */
+	struct jitdump_clock clock;
 };
 
 struct dump_reader {
 	struct jitdump *dump;
-	struct map name_ids; /* by code index, plus one */
+	struct map load_by_index;	/* a position in the history, plus one */
+	struct buffer next_unwind_data; /* for the next load; empty if there is none */
 	bool swap;
 	uint64_t size;
 	/* The part of the dump that is in memory; the rest comes through `space` from `fd`. */
@@ -70,8 +73,9 @@ static bool read_header(struct dump_reader *reader, uint64_t *header_size, struc
 	header.swap = reader->swap = magic != MAGIC;
 	uint32_t version = cursor_u32(&header);
 	*header_size = cursor_u32(&header);
-	cursor_skip(&header, 20); /* machine, padding, pid, time */
-	reader->dump->uses_tsc = cursor_u64(&header) & FLAG_TSC;
+	cursor_skip(&header, 12); /* machine, padding, pid */
+	reader->dump->clock.opened_at = cursor_u64(&header);
+	reader->dump->clock.uses_tsc = cursor_u64(&header) & FLAG_TSC;
 
 	if (header.failed || *header_size < FILE_HEADER_SIZE || *header_size > reader->size)
 		return error_set(err, ERROR_CORRUPT, "the jitdump header is cut short");
@@ -81,14 +85,41 @@ static bool read_header(struct dump_reader *reader, uint64_t *header_size, struc
 	return true;
 }
 
-static void place_code(struct jitdump *dump, uint64_t time, uint64_t start, uint64_t size,
-		       const char *name)
+static void read_unwind_data(struct dump_reader *reader, struct cursor *fields)
 {
-	code_history_add(&dump->history,
-			 (struct code_change){ .time = time,
-					       .start = start,
-					       .end = saturating_add(start, size),
-					       .name = name && *name ? name : NULL });
+	uint64_t size = cursor_u64(fields);
+	uint64_t search_table_size = cursor_u64(fields); /* it follows the .eh_frame */
+	cursor_skip(fields, 8);				 /* the mapped size */
+	const uint8_t *eh_frame = cursor_bytes(fields, saturating_sub(size, search_table_size));
+	struct buffer *data = &reader->next_unwind_data;
+
+	/* Code whose unwind data is damaged or too long is still named. */
+	data->size = 0;
+	if (fields->failed || size <= search_table_size)
+		return;
+
+	/* The padding is cleared too, since equal data is found by its bytes. */
+	struct jit_unwind_data head;
+	memset(&head, 0, sizeof(head));
+	head.size = (uint32_t)(size - search_table_size);
+	head.swap = reader->swap;
+	buffer_append(data, &head, offsetof(struct jit_unwind_data, eh_frame));
+	buffer_append(data, eh_frame, head.size);
+}
+
+static const struct jit_unwind_data *take_unwind_data(struct dump_reader *reader,
+						      uint64_t code_size)
+{
+	struct buffer *data = &reader->next_unwind_data;
+	struct interner *known = &reader->dump->unwind_data;
+
+	if (!data->size)
+		return NULL;
+	memcpy(data->data + offsetof(struct jit_unwind_data, code_size), &code_size,
+	       sizeof(code_size));
+	uint32_t id = interner_add(known, data->data, data->size);
+	data->size = 0;
+	return known->entries.items[id].bytes;
 }
 
 static bool read_load(struct dump_reader *reader, uint64_t time, struct cursor *fields)
@@ -101,9 +132,18 @@ static bool read_load(struct dump_reader *reader, uint64_t time, struct cursor *
 	if (fields->failed)
 		return false;
 
-	uint32_t id = interner_add_string(&reader->dump->names, name);
-	*map_at(&reader->name_ids, index) = (uint64_t)id + 1;
-	place_code(reader->dump, time, start, size, interner_string(&reader->dump->names, id));
+	struct jitdump *dump = reader->dump;
+	size_t position = dump->history.changes.count;
+	uint32_t id = interner_add_string(&dump->names, name);
+	code_history_add(
+		&dump->history,
+		(struct code_change){ .time = time,
+				      .start = start,
+				      .end = saturating_add(start, size),
+				      .name = *name ? interner_string(&dump->names, id) : NULL,
+				      .unwind_data = take_unwind_data(reader, size) });
+	*map_at(&reader->load_by_index, index) =
+		dump->history.changes.count > position ? position + 1 : 0;
 	return true;
 }
 
@@ -113,13 +153,20 @@ static bool read_move(struct dump_reader *reader, uint64_t time, struct cursor *
 	uint64_t old_start = cursor_u64(fields);
 	uint64_t new_start = cursor_u64(fields);
 	uint64_t size = cursor_u64(fields);
-	uint64_t id = map_get(&reader->name_ids, cursor_u64(fields));
+	uint64_t load = map_get(&reader->load_by_index, cursor_u64(fields));
 	if (fields->failed)
 		return false;
 
-	place_code(reader->dump, time, old_start, size, NULL);
-	place_code(reader->dump, time, new_start, size,
-		   id ? interner_string(&reader->dump->names, (uint32_t)id - 1) : NULL);
+	struct code_history *history = &reader->dump->history;
+	struct code_change moved =
+		load ? history->changes.items[load - 1] : (struct code_change){ 0 };
+	moved.time = time;
+	moved.start = new_start;
+	moved.end = saturating_add(new_start, size);
+	code_history_add(history, (struct code_change){ .time = time,
+							.start = old_start,
+							.end = saturating_add(old_start, size) });
+	code_history_add(history, moved);
 	return true;
 }
 
@@ -140,6 +187,10 @@ static bool read_record(struct dump_reader *reader, uint64_t *offset, struct err
 	}
 
 	record.size = MIN(record.size, size);
+	if (!reader->dump->clock.first_record_at)
+		reader->dump->clock.first_record_at = time;
+	if (kind == KIND_UNWIND_DATA && size >= RECORD_HEADER_SIZE)
+		read_unwind_data(reader, &record);
 	if (size < RECORD_HEADER_SIZE || (kind == KIND_LOAD && !read_load(reader, time, &record)) ||
 	    (kind == KIND_MOVE && !read_move(reader, time, &record)))
 		return error_set(err, ERROR_CORRUPT, "the record at 0x%" PRIx64 " is damaged",
@@ -159,7 +210,8 @@ static struct jitdump *read_dump(struct dump_reader *reader, struct error *err)
 	bool ok = read_header(reader, &offset, err);
 	while (ok && offset < reader->size)
 		ok = read_record(reader, &offset, err);
-	map_deinit(&reader->name_ids);
+	map_deinit(&reader->load_by_index);
+	buffer_deinit(&reader->next_unwind_data);
 	if (!ok) {
 		jitdump_destroy(reader->dump);
 		return NULL;
@@ -196,15 +248,39 @@ void jitdump_destroy(struct jitdump *dump)
 		return;
 	code_history_deinit(&dump->history);
 	interner_deinit(&dump->names);
+	interner_deinit(&dump->unwind_data);
 	free(dump);
 }
 
-bool jitdump_uses_tsc(const struct jitdump *dump)
+struct jitdump_clock jitdump_clock(const struct jitdump *dump)
 {
-	return dump->uses_tsc;
+	return dump->clock;
+}
+
+bool jitdump_has_unwind_data(const struct jitdump *dump)
+{
+	return dump->unwind_data.entries.count;
 }
 
 struct jit_code jitdump_find(const struct jitdump *dump, uint64_t runtime_addr, uint64_t time)
 {
 	return code_history_find(&dump->history, runtime_addr, time);
+}
+
+bool jitdump_find_during(const struct jitdump *dump, uint64_t runtime_addr, struct time_range times,
+			 struct jit_code *code)
+{
+	enum { MAX_CHANGES = 16 };
+	struct jit_code earlier = *code =
+		jitdump_find(dump, runtime_addr, MIN(times.to, UINT64_MAX - 1));
+
+	for (int changes = 0; earlier.from > times.from; changes++) {
+		earlier = jitdump_find(dump, runtime_addr, earlier.from - 1);
+		if (!code->name)
+			*code = earlier;
+		if (changes == MAX_CHANGES ||
+		    (earlier.name && (earlier.name != code->name || earlier.start != code->start)))
+			return false;
+	}
+	return true;
 }

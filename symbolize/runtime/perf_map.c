@@ -1,7 +1,11 @@
 /* A line is "START SIZE NAME", the numbers in hex. */
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
+#include "base/memory.h"
+#include "base/str.h"
 #include "symbolize/runtime/runtime.h"
 
 /* Read in pieces, so that a large map never stands in memory twice. Every good line fits in one. */
@@ -139,4 +143,44 @@ struct symtab *perf_map_read(const char *path, size_t *bad_lines, struct error *
 		return NULL;
 	}
 	return finish(&reader, piece, (size_t)size, bad_lines);
+}
+
+bool perf_map_pid(const char *path, int32_t *pid)
+{
+	const char *name = path_basename(path);
+	char *end;
+
+	if (!str_starts_with(name, "perf-"))
+		return false;
+	long number = strtol(name + strlen("perf-"), &end, 10);
+	*pid = (int32_t)number;
+	return number > 0 && number <= INT32_MAX && str_equal(end, ".map");
+}
+
+/* The last number of the NSpid line is the pid in the innermost namespace. */
+static long innermost_pid(int32_t pid)
+{
+	AUTO_FREE char *path = mem_printf("/proc/%d/status", pid);
+	AUTO_FREE char *line = NULL;
+	FILE *status = fopen(path, "re");
+	long inner = 0;
+
+	if (!status)
+		return 0;
+	for (size_t capacity = 0; !inner && getline(&line, &capacity, status) > 0;)
+		if (str_starts_with(line, "NSpid:\t"))
+			inner = strtol(strrchr(line, '\t'), NULL, 10);
+	fclose(status);
+	return inner;
+}
+
+char *perf_map_in_container(int32_t pid)
+{
+	long inner = innermost_pid(pid);
+	char *path = inner ? mem_printf("/proc/%d/root/tmp/perf-%ld.map", pid, inner) : NULL;
+
+	if (path && file_is_regular(path))
+		return path;
+	free(path);
+	return NULL;
 }

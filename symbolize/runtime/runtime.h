@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/time_range.h"
 #include "base/warnings.h"
 #include "symbolize/elf/symtab.h"
 
@@ -18,6 +19,13 @@ enum { RUNTIME_MAX_NAME = 64 << 10 };
  */
 struct symtab *perf_map_read(const char *path, size_t *bad_lines, struct error *err);
 struct symtab *perf_map_parse(const void *bytes, size_t size, size_t *bad_lines);
+/* Whether a file has such a name, and if so the pid in it. */
+bool perf_map_pid(const char *path, int32_t *pid);
+/*
+ * The map of a process that is still running in a container: in the container's /tmp, under the
+ * pid that it has there. The caller frees the path. NULL if there is no such file.
+ */
+char *perf_map_in_container(int32_t pid);
 
 /*
  * jit-PID.dump, in which an address can hold different code at different times. Runtimes are seldom
@@ -28,15 +36,34 @@ struct jitdump;
 struct jitdump *jitdump_read(const char *path, struct error *err);
 struct jitdump *jitdump_parse(const void *bytes, size_t size, struct error *err);
 void jitdump_destroy(struct jitdump *dump);
-/* Whether its times are TSC ticks rather than nanoseconds. */
-bool jitdump_uses_tsc(const struct jitdump *dump);
+
+struct jitdump_clock {
+	bool uses_tsc;	    /* rather than CLOCK_MONOTONIC */
+	uint64_t opened_at; /* as the header says; V8 and CPython use another clock for this */
+	uint64_t first_record_at;
+};
+struct jitdump_clock jitdump_clock(const struct jitdump *dump);
+
+/* The .eh_frame that came with a piece of code. Equal ones are one object. */
+struct jit_unwind_data {
+	uint64_t code_size;
+	uint32_t size;
+	bool swap;
+	uint8_t eh_frame[];
+};
+bool jitdump_has_unwind_data(const struct jitdump *dump);
 
 struct jit_code {
 	const char *name; /* NULL if nothing was there */
 	uint64_t from;	  /* the answer holds for times in [from, until) */
 	uint64_t until;
+	uint64_t start;
+	const struct jit_unwind_data *unwind_data; /* or NULL */
 };
 struct jit_code jitdump_find(const struct jitdump *dump, uint64_t runtime_addr, uint64_t time);
+/* For a time known only to lie in a range. False if the address held different code within it. */
+bool jitdump_find_during(const struct jitdump *dump, uint64_t runtime_addr, struct time_range times,
+			 struct jit_code *code);
 
 /*
  * Methods by the offset of their bytecode in the container (dex, vdex, jar, apk), which holds a

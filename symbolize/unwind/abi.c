@@ -1,9 +1,11 @@
 #include "symbolize/unwind/abi.h"
 
+#include <elf.h>
 #include <stddef.h>
 
 static const struct abi x86_64_abi = {
 	.arch = ARCH_X86_64,
+	.elf_machine = EM_X86_64,
 	.word_size = 8,
 	.sp = 7,
 	.fp = 6,
@@ -16,6 +18,7 @@ static const struct abi x86_64_abi = {
 
 static const struct abi i386_abi = {
 	.arch = ARCH_I386,
+	.elf_machine = EM_386,
 	.word_size = 4,
 	.sp = 4,
 	.fp = 5,
@@ -28,6 +31,7 @@ static const struct abi i386_abi = {
 
 static const struct abi arm64_abi = {
 	.arch = ARCH_ARM64,
+	.elf_machine = EM_AARCH64,
 	.word_size = 8,
 	.sp = 31,
 	.fp = 29,
@@ -41,6 +45,7 @@ static const struct abi arm64_abi = {
 
 static const struct abi arm_abi = {
 	.arch = ARCH_ARM,
+	.elf_machine = EM_ARM,
 	.word_size = 4,
 	.sp = ARM_SP,
 	.fp = ARM_R7,

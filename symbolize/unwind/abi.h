@@ -12,6 +12,7 @@ enum { ARM_R7 = 7, ARM_R11 = 11, ARM_SP = 13, ARM_LR = 14, ARM_PC = 15 };
 
 struct abi {
 	enum arch arch;
+	uint16_t elf_machine;
 	uint8_t word_size;
 	uint8_t sp;
 	uint8_t fp; /* on ARM, Thumb's */

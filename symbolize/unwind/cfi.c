@@ -10,29 +10,54 @@ enum { MAX_SECTION_SIZE = 512 << 20 };
 
 struct cfi {
 	const struct abi *abi;
+	bool swap;
 	struct buffer image;
 	Elf *elf;
 	Dwarf_CFI *handle;
 };
 
-static struct cfi *open_section(const struct elf_file *file, struct cfi_section section)
+static struct cfi *open_bytes(const struct abi *abi, const struct cfi_section *section)
 {
-	const struct abi *abi = abi_of(elf_file_arch(file));
-
-	if (!abi || section.bytes.size > MAX_SECTION_SIZE)
+	if (!abi || section->bytes.size > MAX_SECTION_SIZE)
 		return NULL;
-	section.header = elf_file_header(file);
-	section.bytes.swap = elf_file_is_swapped(file);
 
 	struct cfi *cfi = mem_zeroed(1, sizeof(*cfi));
 	cfi->abi = abi;
-	cfi->image = cfi_image_build(&section);
+	cfi->swap = section->bytes.swap;
+	cfi->image = cfi_image_build(section);
 	cfi->elf = cfi->image.size ? elf_memory(cfi->image.data, cfi->image.size) : NULL;
 	cfi->handle = cfi->elf ? dwarf_getcfi_elf(cfi->elf) : NULL;
 	if (cfi->handle)
 		return cfi;
 	cfi_destroy(cfi);
 	return NULL;
+}
+
+static struct cfi *open_section(const struct elf_file *file, struct cfi_section section)
+{
+	section.header = elf_file_header(file);
+	section.bytes.swap = elf_file_is_swapped(file);
+	return open_bytes(abi_of(elf_file_arch(file)), &section);
+}
+
+struct cfi *cfi_from_generated(const struct abi *abi, const struct generated_cfi *generated)
+{
+	bool is_big_endian = generated->swap != HOST_IS_BIG_ENDIAN;
+	GElf_Ehdr header = {
+		.e_ident = { [EI_CLASS] = abi->word_size == 8 ? ELFCLASS64 : ELFCLASS32,
+			     [EI_DATA] = is_big_endian ? ELFDATA2MSB : ELFDATA2LSB },
+		.e_machine = abi->elf_machine,
+	};
+	struct cfi_section section = {
+		.header = &header,
+		.bytes =
+			cursor_over(generated->eh_frame, generated->eh_frame_size, generated->swap),
+		.elf_vaddr = GENERATED_CODE_VADDR + ((generated->code_size + 7) & ~UINT64_C(7)),
+		.is_eh_frame = true,
+	};
+
+	elf_version(EV_CURRENT);
+	return open_bytes(abi, &section);
 }
 
 void cfi_destroy(struct cfi *cfi)
@@ -213,4 +238,10 @@ uint64_t cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct unwind_rule *
 	/* The row's start is useless: after DW_CFA_restore_state, libdw gives an earlier row's. */
 	dwarf_frame_info(frame, NULL, &end, NULL);
 	return end - elf_vaddr;
+}
+
+bool cfi_find_function(const struct cfi *cfi, uint64_t elf_vaddr, uint64_t *start, uint64_t *end)
+{
+	return cfi && cfi_image_find_fde(cursor_over(cfi->image.data, cfi->image.size, cfi->swap),
+					 elf_vaddr, start, end);
 }

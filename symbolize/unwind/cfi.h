@@ -11,6 +11,7 @@ struct cfi *cfi_from_eh_frame(const struct elf_file *file, const struct code *co
 struct cfi *cfi_from_debug_frame(const struct elf_file *file);
 /* The .debug_frame inside .gnu_debugdata, where Android keeps it. */
 struct cfi *cfi_from_mini_debug_info(const struct elf_file *file);
+struct cfi *cfi_from_generated(const struct abi *abi, const struct generated_cfi *generated);
 void cfi_destroy(struct cfi *cfi);
 
 /*
@@ -18,3 +19,6 @@ void cfi_destroy(struct cfi *cfi);
  * as always for a NULL cfi. The rule's expressions belong to the cfi, and any thread may read them.
  */
 uint64_t cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct unwind_rule *rule);
+
+/* Finds the range [start, end) of the function around the address. A NULL cfi has none. */
+bool cfi_find_function(const struct cfi *cfi, uint64_t elf_vaddr, uint64_t *start, uint64_t *end);

@@ -148,3 +148,31 @@ struct buffer cfi_image_build(const struct cfi_section *section)
 	cfi_listing_deinit(&listing);
 	return w.bytes;
 }
+
+static uint64_t u64_at(struct cursor image, uint64_t offset)
+{
+	cursor_seek(&image, offset);
+	return cursor_u64(&image);
+}
+
+bool cfi_image_find_fde(struct cursor image, uint64_t elf_vaddr, uint64_t *start, uint64_t *end)
+{
+	enum { COUNT_AT = 12, ENTRIES_AT = 20, ENTRY_SIZE = 16, FDE_RANGE_AT = 16 };
+	uint64_t table = u64_at(image, offsetof(struct headers, search_table.p_offset));
+	uint64_t begun = 0;
+
+	for (uint64_t high = u64_at(image, table + COUNT_AT); begun < high;) {
+		uint64_t middle = begun + (high - begun) / 2;
+		if (u64_at(image, table + ENTRIES_AT + middle * ENTRY_SIZE) <= elf_vaddr)
+			begun = middle + 1;
+		else
+			high = middle;
+	}
+	if (!begun)
+		return false;
+
+	uint64_t entry = table + ENTRIES_AT + (begun - 1) * ENTRY_SIZE;
+	*start = u64_at(image, entry);
+	*end = *start + u64_at(image, u64_at(image, entry + sizeof(uint64_t)) + FDE_RANGE_AT);
+	return elf_vaddr < *end;
+}

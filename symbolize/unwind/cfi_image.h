@@ -11,3 +11,6 @@
 
 /* The caller releases the buffer, which is empty if the section describes nothing. */
 struct buffer cfi_image_build(const struct cfi_section *section);
+
+/* Finds the range [start, end) of the FDE that covers the address. */
+bool cfi_image_find_fde(struct cursor image, uint64_t elf_vaddr, uint64_t *start, uint64_t *end);

@@ -157,3 +157,12 @@ bool code_follows_call(const struct code *code, uint64_t elf_vaddr)
 		return false;
 	}
 }
+
+bool code_find_direct_call(const struct code *code, uint64_t return_addr, uint64_t *callee)
+{
+	struct cursor c = code_instructions_at(code, return_addr - 5);
+	bool is_direct = code->abi->lr == NO_REGISTER && cursor_u8(&c) == 0xe8;
+
+	*callee = return_addr + (uint64_t)(int32_t)cursor_u32(&c);
+	return is_direct && !code_instructions_at(code, *callee).failed;
+}

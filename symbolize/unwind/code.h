@@ -33,3 +33,5 @@ struct cursor code_instructions_at(const struct code *code, uint64_t elf_vaddr);
 
 /* Whether a call instruction ends just before the address, which has no Thumb bit. */
 bool code_follows_call(const struct code *code, uint64_t elf_vaddr);
+/* On x86, whether that call has a fixed target, and which. */
+bool code_find_direct_call(const struct code *code, uint64_t return_addr, uint64_t *callee);

@@ -48,6 +48,32 @@ static const struct byte_pattern thread_exits[] = {
 	PATTERN(ARCH_ARM, "\x4f\xf0\x01\x07\0\xdf"),
 };
 
+/* The code that a fiber's first function returns to, which never called it. */
+static const struct byte_pattern fiber_exits[] = {
+	/* glibc's makecontext restores the stack pointer, and looks for a successor. */
+	PATTERN(ARCH_X86_64, "\x48\x89\xdc\x48\x8b\x3c\x24"),
+	PATTERN(ARCH_X86_64, "\xf3\x0f\x1e\xfa\x48\x89\xdc\x48\x8b\x3c\x24"),
+	PATTERN(ARCH_I386, "\x8d\x24\x9c"),
+	/* Boost.Context, which folly, PHP and HHVM also use, passes 0 to _exit. */
+	PATTERN(ARCH_X86_64, "\x48\x31\xff\xe8"),
+	PATTERN(ARCH_X86_64, "\xf3\x0f\x1e\xfa\x48\x31\xff\xe8"),
+	PATTERN(ARCH_I386, "\xe8\0\0\0\0\x5b\x81\xc3"),
+};
+
+/* ud2, hlt, brk and udf: what a trampoline has after a call that must not return. */
+static const struct byte_pattern traps[] = {
+	PATTERN(ARCH_X86_64, "\x0f\x0b"),    PATTERN(ARCH_X86_64, "\xf4"),
+	PATTERN(ARCH_I386, "\x0f\x0b"),	     PATTERN(ARCH_I386, "\xf4"),
+	PATTERN(ARCH_ARM64, "\0\0\x20\xd4"), PATTERN(ARCH_ARM64, "\x20\0\x20\xd4"),
+};
+
+/* musl hands the result of main, or of a thread's function, straight to an exit function. */
+static const struct byte_pattern result_exits[] = {
+	PATTERN(ARCH_X86_64, "\x89\xc7\xe8"),
+	PATTERN(ARCH_X86_64, "\x48\x89\xc7\xe8"),
+	PATTERN(ARCH_X86_64, "\x48\x63\xf8\xe8"),
+};
+
 static const struct frameless_point {
 	struct byte_pattern code;
 	int32_t frame_size;
@@ -70,6 +96,15 @@ static bool matches(const struct code *code, const struct byte_pattern *pattern,
 
 	return bytes && pattern->arch == code->abi->arch &&
 	       memcmp(bytes, pattern->bytes, pattern->size) == 0;
+}
+
+static bool matches_any(const struct code *code, const struct byte_pattern *patterns, size_t count,
+			uint64_t elf_vaddr)
+{
+	for (size_t i = 0; i < count; i++)
+		if (matches(code, &patterns[i], elf_vaddr))
+			return true;
+	return false;
 }
 
 static bool matches_within(const struct code *code, const struct byte_pattern *pattern,
@@ -117,7 +152,7 @@ static bool find_trampoline(const struct code *code, uint64_t pc, bool was_inter
 	return false;
 }
 
-static bool returns_to_thread_exit(const struct code *code, uint64_t return_addr)
+bool known_code_is_thread_exit(const struct code *code, uint64_t return_addr)
 {
 	for (size_t i = 0; i < COUNT_OF(thread_exits); i++)
 		if (matches_within(code, &thread_exits[i], return_addr, EXIT_WINDOW))
@@ -125,8 +160,64 @@ static bool returns_to_thread_exit(const struct code *code, uint64_t return_addr
 	return false;
 }
 
+/* On arm64, Boost.Context has "ret x30" before "mov x0, #0; bl _exit". */
+static bool is_boost_exit_on_arm64(const struct code *code, uint64_t return_addr)
+{
+	struct cursor c = code_instructions_at(code, return_addr - 4);
+
+	return code->abi->arch == ARCH_ARM64 && cursor_u32(&c) == 0xd65f03c0 &&
+	       cursor_u32(&c) == 0xd2800000 && cursor_u32(&c) >> 26 == 0x25;
+}
+
+bool known_code_is_fiber_exit(const struct code *code, uint64_t return_addr)
+{
+	return (matches_any(code, fiber_exits, COUNT_OF(fiber_exits), return_addr) ||
+		is_boost_exit_on_arm64(code, return_addr)) &&
+	       !code_follows_call(code, return_addr);
+}
+
+bool known_code_never_returns(const struct code *code, uint64_t return_addr)
+{
+	uint64_t callee;
+
+	if (code_find_direct_call(code, return_addr, &callee))
+		return false;
+	return matches_any(code, traps, COUNT_OF(traps), return_addr) ||
+	       (matches_any(code, result_exits, COUNT_OF(result_exits), return_addr) &&
+		code_follows_call(code, return_addr));
+}
+
+/* The loop is "mov $SYS_exit, %edx; again: ...; syscall; jmp again". */
+bool known_code_has_exit_loop(const struct code *code, uint64_t start, uint64_t end)
+{
+	enum { MAX_FUNCTION_SIZE = 4096, NUMBER_WINDOW = 32 };
+	static const struct byte_pattern loop = PATTERN(ARCH_X86_64, "\x0f\x05\xeb");
+	static const struct byte_pattern number = PATTERN(ARCH_X86_64, "\x3c\0\0\0");
+	struct cursor c = code_instructions_at(code, start);
+	size_t size = end - start;
+	const uint8_t *bytes = size <= MAX_FUNCTION_SIZE ? cursor_bytes(&c, size) : NULL;
+
+	for (const uint8_t *at = bytes;
+	     at && (at = memmem(at, size - (size_t)(at - bytes), loop.bytes, loop.size)); at++)
+		if (matches_within(code, &number, start + (size_t)(at - bytes) - NUMBER_WINDOW,
+				   NUMBER_WINDOW))
+			return true;
+	return false;
+}
+
+bool known_code_is_called_by_entry(const struct code *code, uint64_t function)
+{
+	uint64_t callee;
+
+	for (size_t i = 0; code->entry && i < MAX_ENTRY_SIZE; i++)
+		if (code_find_direct_call(code, code->entry + i, &callee) && callee == function &&
+		    matches_any(code, traps, COUNT_OF(traps), code->entry + i))
+			return true;
+	return false;
+}
+
 /* Go starts a goroutine as if it had been called from the middle of "nop; call goexit1; nop". */
-static bool returns_to_goexit(const struct code *code, uint64_t return_addr)
+bool known_code_is_goexit(const struct code *code, uint64_t return_addr)
 {
 	struct cursor c = code_instructions_at(code, return_addr - 1);
 	const uint8_t *bytes = cursor_bytes(&c, 7);
@@ -144,7 +235,8 @@ bool known_code_find_rule(const struct code *code, uint64_t elf_vaddr, bool was_
 		return false;
 	if (find_trampoline(code, pc, was_interrupted, rule))
 		return true;
-	if (was_interrupted || !(returns_to_thread_exit(code, pc) || returns_to_goexit(code, pc)))
+	if (was_interrupted ||
+	    !(known_code_is_thread_exit(code, pc) || known_code_is_goexit(code, pc)))
 		return false;
 	*rule = (struct unwind_rule){ .kind = RULE_OUTERMOST };
 	return true;

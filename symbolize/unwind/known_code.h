@@ -14,6 +14,23 @@
 bool known_code_find_rule(const struct code *code, uint64_t elf_vaddr, bool was_interrupted,
 			  struct unwind_rule *rule);
 
+/* Whether the address is where clone, a fiber's trampoline or Go ends the stack's first function.
+ */
+bool known_code_is_thread_exit(const struct code *code, uint64_t return_addr);
+bool known_code_is_fiber_exit(const struct code *code, uint64_t return_addr);
+bool known_code_is_goexit(const struct code *code, uint64_t return_addr);
+
+/*
+ * Whether an indirect call is followed by a trap, or by passing its result to another function. In
+ * code without CFI, that is a hand-written trampoline or one of musl's start routines.
+ */
+bool known_code_never_returns(const struct code *code, uint64_t return_addr);
+
+/* glibc calls main and each thread's function from routines that end the thread in a loop. */
+bool known_code_has_exit_loop(const struct code *code, uint64_t start, uint64_t end);
+/* Whether it is the __libc_start_main of a static program. */
+bool known_code_is_called_by_entry(const struct code *code, uint64_t function);
+
 /* Whether the address is in the few instructions that a process begins with. */
 bool known_code_is_entry(const struct code *code, uint64_t elf_vaddr);
 

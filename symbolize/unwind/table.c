@@ -44,6 +44,16 @@ struct unwind_table *unwind_table_create(const struct elf_file *runtime,
 	return table;
 }
 
+struct unwind_table *unwind_table_create_generated(const struct generated_cfi *cfi)
+{
+	struct unwind_table *table = unwind_table_create(NULL, NULL);
+
+	table->abi = abi_of_process(cfi->machine, cfi->is_32_bit);
+	table->eh_frame.cfi = table->abi ? cfi_from_generated(table->abi, cfi) : NULL;
+	table->eh_frame.is_loaded = true;
+	return table;
+}
+
 void unwind_table_destroy(struct unwind_table *table)
 {
 	if (!table)
@@ -112,15 +122,25 @@ static bool find_arm_rule(const struct code *code, uint64_t elf_vaddr, bool was_
 	return rule->kind != RULE_UNKNOWN;
 }
 
-/* makecontext makes a fiber's first function return to the first byte of a trampoline. */
+/*
+ * A fiber's first function returns to a trampoline that never called it: to the first byte of one
+ * with CFI, or to known instructions.
+ */
 static bool find_fiber_root_rule(struct unwind_table *table, uint64_t return_addr,
 				 struct unwind_rule *rule)
 {
-	if (!table->runtime || code_follows_call(&table->code, return_addr) ||
-	    !cfi_find_rule(eh_frame_of(table), return_addr, rule))
+	const struct code *code = &table->code;
+
+	if (!table->runtime || code_follows_call(code, return_addr))
 		return false;
-	if (rule->kind != RULE_SIGNAL)
-		*rule = (struct unwind_rule){ .kind = RULE_FIBER_ROOT };
+	if (cfi_find_rule(eh_frame_of(table), return_addr, rule)) {
+		if (rule->kind == RULE_SIGNAL)
+			return true;
+	} else if (!known_code_is_fiber_exit(code, return_addr) &&
+		   !known_code_never_returns(code, return_addr)) {
+		return false;
+	}
+	*rule = (struct unwind_rule){ .kind = RULE_FIBER_ROOT };
 	return true;
 }
 
@@ -193,4 +213,55 @@ bool unwind_table_is_return_addr(const struct unwind_table *table, uint64_t elf_
 
 	return !table->runtime || code_follows_call(&table->code, elf_vaddr) ||
 	       known_code_find_rule(&table->code, elf_vaddr - 1, false, &rule);
+}
+
+bool unwind_table_covers(struct unwind_table *table, uint64_t elf_vaddr)
+{
+	return unwind_table_rule(table, elf_vaddr, false)->kind != RULE_UNKNOWN;
+}
+
+static bool is_start_routine(struct unwind_table *table, uint64_t elf_vaddr)
+{
+	uint64_t start, end;
+
+	return cfi_find_function(eh_frame_of(table), elf_vaddr, &start, &end) &&
+	       (known_code_has_exit_loop(&table->code, start, end) ||
+		known_code_is_called_by_entry(&table->code, start));
+}
+
+/* For a call whose own rule does not end the stack. */
+static enum root_call find_start_routine(struct unwind_table *table, uint64_t elf_vaddr,
+					 bool has_rule)
+{
+	LOCK_UNTIL_RETURN(&table->lock);
+	uint64_t callee;
+
+	if (!has_rule && known_code_never_returns(&table->code, elf_vaddr + 1))
+		return ROOT_CALL_TO_PROGRAM;
+	if (table->abi->arch != ARCH_X86_64)
+		return ROOT_CALL_UNKNOWN;
+	if (code_find_direct_call(&table->code, elf_vaddr + 1, &callee) &&
+	    is_start_routine(table, callee))
+		return ROOT_CALL_TO_RUNTIME;
+	return is_start_routine(table, elf_vaddr) ? ROOT_CALL_TO_PROGRAM : ROOT_CALL_NONE;
+}
+
+enum root_call unwind_table_root_call(struct unwind_table *table, uint64_t elf_vaddr,
+				      bool may_be_stray)
+{
+	const struct code *code = &table->code;
+	uint64_t return_addr = elf_vaddr + 1;
+
+	if (!code->abi)
+		return ROOT_CALL_UNKNOWN;
+	if (known_code_is_fiber_exit(code, return_addr) || known_code_is_goexit(code, return_addr))
+		return ROOT_CALL_TO_PROGRAM;
+	if (may_be_stray && !code_follows_call(code, return_addr))
+		return ROOT_CALL_NONE;
+	if (known_code_is_thread_exit(code, return_addr))
+		return ROOT_CALL_TO_RUNTIME;
+
+	enum rule_kind kind = unwind_table_rule(table, elf_vaddr, false)->kind;
+	return kind == RULE_OUTERMOST ? ROOT_CALL_TO_PROGRAM :
+					find_start_routine(table, elf_vaddr, kind != RULE_UNKNOWN);
 }

@@ -7,23 +7,47 @@
 
 #include "base/arch.h"
 #include "symbolize/elf/elf_file.h"
-
-/* Why a walk ended before the thread's first frame. Snapshots store these numbers. */
-enum truncation {
-	TRUNCATION_NONE,
-	TRUNCATION_COPY_TOO_SMALL,
-	TRUNCATION_MISSING_BINARY,
-	TRUNCATION_NO_CFI, /* none for the address, or rules that lead nowhere */
-	TRUNCATION_COUNT,
-};
+#include "symbolize/truncation.h"
 
 /* The unwind data of one binary. Threads share it. */
 struct unwind_table;
 
+/* Not 0, which in CFI marks a function that the linker discarded. */
+enum { GENERATED_CODE_VADDR = 0x1000 };
+
+struct generated_cfi {
+	enum arch machine; /* the kernel's */
+	bool is_32_bit;
+	bool swap;
+	const uint8_t *eh_frame; /* as if it followed the code, at the next multiple of 8 */
+	size_t eh_frame_size;
+	uint64_t code_size;
+};
+
 /* Either file may be NULL. Both are borrowed and must outlive the table. Reads lazily. */
 struct unwind_table *unwind_table_create(const struct elf_file *runtime,
 					 const struct elf_file *debug);
+/* The .eh_frame that a JIT published for one function, which lies at GENERATED_CODE_VADDR. */
+struct unwind_table *unwind_table_create_generated(const struct generated_cfi *cfi);
 void unwind_table_destroy(struct unwind_table *table);
+
+/* Whether the table has a rule for the address. */
+bool unwind_table_covers(struct unwind_table *table, uint64_t elf_vaddr);
+
+enum root_call {
+	ROOT_CALL_UNKNOWN, /* the table lacks the code, or its instruction set is not studied */
+	ROOT_CALL_NONE,
+	ROOT_CALL_TO_PROGRAM, /* a process, thread or fiber starts here */
+	ROOT_CALL_TO_RUNTIME, /* the same, but the callee is more of the C library's start-up code
+			       */
+};
+
+/*
+ * Whether a stack begins with the call that covers the address, for code without names. An address
+ * from a frame-pointer chain `may_be_stray`, and counts only if it is the last byte of a call.
+ */
+enum root_call unwind_table_root_call(struct unwind_table *table, uint64_t elf_vaddr,
+				      bool may_be_stray);
 
 enum code_kind {
 	CODE_UNMAPPED, /* or mapped, but not executable */

@@ -7,6 +7,7 @@
 enum {
 	SMALLEST_PAGE = 4096,
 	MAX_FRAME_SIZE = 256 << 20,
+	MAX_SIGNAL_FRAME_SIZE = 16 << 10,
 };
 
 const struct code_range *walk_range_at(struct stack_walk *walk, uint64_t runtime_addr)
@@ -68,6 +69,9 @@ enum truncation walk_cause_of_miss(const struct stack_walk *walk)
 
 	if (stack->missed - walk_sp(walk) >= MAX_FRAME_SIZE)
 		return TRUNCATION_NO_CFI;
+	/* Only the return from a signal handler's own stack leads that far from the copy. */
+	if (walk_sp(walk) - stack->start > stack->size + MAX_SIGNAL_FRAME_SIZE)
+		return TRUNCATION_NOT_COPIED;
 	/*
 	 * Nothing was ever saved in the absent page, so a rule that points there has run off the
 	 * top of the stack. One that points past it spans a large frame whose middle is untouched.

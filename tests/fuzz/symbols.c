@@ -45,6 +45,19 @@ static void run_dex(const struct fuzz_input *input)
 		check_and_destroy(dex_parse(input->bytes, input->size, offsets, count, &err));
 }
 
+static void read_generated_cfi(const struct jit_unwind_data *data)
+{
+	struct unwind_table *table = unwind_table_create_generated(
+		&(struct generated_cfi){ .machine = ARCH_X86_64,
+					 .swap = data->swap,
+					 .eh_frame = data->eh_frame,
+					 .eh_frame_size = data->size,
+					 .code_size = data->code_size });
+
+	unwind_table_covers(table, GENERATED_CODE_VADDR);
+	unwind_table_destroy(table);
+}
+
 static void run_jitdump(const struct fuzz_input *input)
 {
 	enum { TIME_BEFORE = 3 * sizeof(uint64_t) };
@@ -61,6 +74,8 @@ static void run_jitdump(const struct fuzz_input *input)
 
 		REQUIRE(code.from <= time && time < code.until);
 		REQUIRE(!code.name || strlen(code.name) <= RUNTIME_MAX_NAME);
+		if (code.unwind_data)
+			read_generated_cfi(code.unwind_data);
 	}
 	jitdump_destroy(dump);
 }

@@ -9,6 +9,7 @@ UNIT_TESTS += \
 
 SCRIPT_TESTS += \
 	%D%/binaries_test.sh \
+	%D%/broken_stacks_test.sh \
 	%D%/counters_test.sh \
 	%D%/diff_test.sh \
 	%D%/export/flame_test.sh \

@@ -32,19 +32,21 @@ static void assert_message(struct warning warning, const char *expected)
 
 static void fields_fill_the_placeholders(void **state)
 {
-	const struct warning cause = { .kind = WARN_CUT_BY_MISSING_BINARY, .count = 1 };
+	const struct warning cause = { .kind = WARN_BROKEN_MISSING_BINARY, .count = 1 };
 
 	(void)state;
 	assert_message((struct warning){ .kind = WARN_SHORT_RECORDS,
 					 .count = 2,
 					 .context = "{count}.data" },
 		       "{count}.data: skipped 2 records too short for what should be in it");
-	assert_message((struct warning){ .kind = WARN_TRUNCATED_STACKS,
+	assert_message((struct warning){ .kind = WARN_BROKEN_STACKS,
+					 .percent = 20,
 					 .count = 1,
 					 .total = 8,
 					 .causes = &cause,
 					 .cause_count = 1 },
-		       "1 stack (12.5%) lost the outermost frames, and starts at [truncated]: "
+		       "1 stack is broken (12.5%), so any cost with callees could be up to 20% of "
+		       "the total higher than shown: "
 		       "1 because a binary is missing (point --symfs or --symdir at it)");
 }
 

@@ -30,10 +30,12 @@ SCRIPT_TESTS += \
 	%D%/dwarf/damage_test.sh \
 	%D%/dwarf/forms_test.sh \
 	%D%/finding_test.sh \
+	%D%/generated_code_test.sh \
 	%D%/kernel/kernel_test.sh \
 	%D%/languages_test.sh \
 	%D%/stacks_test.sh \
-	%D%/unwind/unwind_test.sh
+	%D%/unwind/unwind_test.sh \
+	%D%/whole_stacks_test.sh
 
 EXTRA_DIST += \
 	%D%/dwarf/dwarf.sh \

@@ -87,19 +87,19 @@ static bool read_exactly(int fd, void *into, size_t size, uint64_t offset, struc
 	return got >= 0 && ((size_t)got == size || cut_off(offset + (uint64_t)got, err));
 }
 
-bool snapshot_check_header(int fd, struct error *err)
+bool snapshot_check_header(int fd, uint32_t *version, struct error *err)
 {
 	uint8_t header[SNAPSHOT_HEADER_SIZE];
 
 	if (!read_exactly(fd, header, sizeof(header), 0, err))
 		return false;
 
-	uint32_t version = load_u32(header + SNAPSHOT_MAGIC_SIZE, HOST_IS_BIG_ENDIAN);
-	if (version > SNAPSHOT_VERSION)
+	*version = load_u32(header + SNAPSHOT_MAGIC_SIZE, HOST_IS_BIG_ENDIAN);
+	if (*version > SNAPSHOT_VERSION)
 		return error_set(err, ERROR_UNSUPPORTED,
 				 "a snapshot of version %" PRIu32 ", and perfsift " PACKAGE_VERSION
 				 " reads up to version %d; use a newer perfsift",
-				 version, SNAPSHOT_VERSION);
+				 *version, SNAPSHOT_VERSION);
 	return is_sealed(header, sizeof(header)) ||
 	       error_set(err, ERROR_CORRUPT, "the snapshot's header is damaged");
 }

@@ -42,7 +42,7 @@ bool section_write(FILE *out, enum section_kind kind, struct time_range times,
 		   const struct buffer *contents);
 
 /* All three fail with ERROR_CORRUPT on damage, and with another kind if the file cannot be read. */
-bool snapshot_check_header(int fd, struct error *err);
+bool snapshot_check_header(int fd, uint32_t *version, struct error *err);
 bool section_read_header(int fd, uint64_t offset, uint64_t file_size, struct section *section,
 			 struct error *err);
 /* Replaces what the buffer holds. */

@@ -4,6 +4,7 @@
 #include "base/workers.h"
 #include "profile/sources/named.h"
 #include "profile/sources/snapshot/chunk.h"
+#include "profile/sources/snapshot/format_1_stacks.h"
 
 struct chunk_queue {
 	struct snapshot_reading *reading;
@@ -15,6 +16,7 @@ struct chunk_worker {
 	struct snapshot_reading *reading;
 	struct sample_sink sink;
 	ARRAY(uint32_t) frames;
+	struct format_1_judge judge;
 };
 
 struct open_chunk {
@@ -113,6 +115,8 @@ static void deliver(struct chunk_worker *worker, const uint64_t *fields)
 	if (!sink_wants(&worker->sink, &sample))
 		return;
 	unfold_stack(worker, (uint32_t)fields[FIELD_STACK], &sample);
+	if (worker->reading->version == 1 && !sample.truncation)
+		sample.truncation = format_1_judge_stack(&worker->judge, &sample);
 	sink_deliver(&worker->sink, &sample);
 }
 
@@ -184,10 +188,13 @@ static bool work(void *context, unsigned index, struct error *err)
 {
 	struct chunk_queue *shared = context;
 	struct chunk_worker worker = { shared->reading, { shared->pass, index } };
+
+	format_1_judge_init(&worker.judge, shared->reading->profile);
 	bool ok = shared->pass->order == ORDER_BY_TIME ? read_in_time_order(&worker, err) :
 							 read_in_any_order(&worker, shared, err);
 
 	array_free(&worker.frames);
+	format_1_judge_deinit(&worker.judge);
 	return ok;
 }
 

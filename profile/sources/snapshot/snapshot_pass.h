@@ -9,6 +9,7 @@ typedef ARRAY(struct section) chunk_list;
 struct snapshot_reading {
 	const struct profile *profile;
 	int fd;
+	uint32_t version;
 	struct snapshot_names names;
 	chunk_list chunks; /* of one run, borrowed; by their first times, then as in the file */
 	/* The lowest offset of a chunk that a pass has found damaged; UINT64_MAX for none. */

@@ -167,7 +167,7 @@ static bool load(struct snapshot_source *self, const struct context *context, st
 	if (!input_make_seekable(self->input, err))
 		return false;
 	self->reading.fd = input_file(self->input, &file_size);
-	if (!snapshot_check_header(self->reading.fd, err))
+	if (!snapshot_check_header(self->reading.fd, &self->reading.version, err))
 		return false;
 
 	self->is_whole = read_sections(self, file_size, context, &self->damage);

@@ -47,6 +47,7 @@ struct event {
 	const char *name;
 	uint64_t type, config, period_or_freq;
 	uint64_t fields, flags, read_format, branch_type, regs_mask, intr_regs_mask;
+	uint64_t clock_id, max_stack;
 	ARRAY(uint64_t) ids;
 };
 

@@ -36,6 +36,8 @@ static const struct named_bits flag_names[] = {
 	{ "exclude_user", 1 << 4 },
 	{ "exclude_kernel", 1 << 5 },
 	{ "sample_id_all", FLAG_SAMPLE_ID_ALL },
+	{ "exclude_callchain_user", 1 << 22 },
+	{ "use_clockid", 1 << 25 },
 	{ "context_switch", 1 << 26 },
 	{ "defer_callchain", 3ULL << 38 },
 	{ NULL },
@@ -92,6 +94,8 @@ void declare_event(struct builder *b, struct line *line)
 			 (freq ? FLAG_FREQ : 0),
 		.read_format = line_bits(line, "read", read_names, 0),
 		.branch_type = line_bits(line, "branches", branch_names, 0),
+		.clock_id = line_number(line, "clockid", 0),
+		.max_stack = line_number(line, "max-stack", 0),
 		.regs_mask = line_number(line, "regs", 0),
 		.intr_regs_mask = line_number(line, "intr-regs", 0),
 	};
@@ -140,9 +144,11 @@ void put_attr(const struct builder *b, struct bytes *to, const struct event *eve
 	put_u64(&attr, event->branch_type);
 	put_u64(&attr, event->regs_mask);
 	put_u32(&attr, event->fields & FIELD_STACK ? 8192 : 0);
-	put_u32(&attr, 0); /* clockid */
+	put_u32(&attr, event->clock_id);
 	put_u64(&attr, event->intr_regs_mask);
-	put_zeros(&attr, 40);
+	put_u32(&attr, 0); /* aux_watermark */
+	put_uint(&attr, event->max_stack, 2);
+	put_zeros(&attr, 34);
 	/* Fields of the future, which a reader must not take for something else. */
 	while (attr.buffer.size < b->settings.attr_size)
 		put_uint(&attr, 0xee, 1);

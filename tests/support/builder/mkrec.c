@@ -30,7 +30,7 @@
  *
  * DECLARATIONS
  *	event NAME [type= config=] [ids=LIST] [period=1000 | freq=N] [fields=LIST] [flags=LIST]
- *	      [read=LIST] [branches=LIST] [regs=MASK] [intr-regs=MASK]
+ *	      [read=LIST] [branches=LIST] [regs=MASK] [intr-regs=MASK] [clockid=] [max-stack=]
  *		Events precede records; with none there is a cpu-clock. The nth has the id 10n.
  *		events.c names the items of each list. +item and -item edit the default, which is
  *		fields=identifier,ip,tid,time,cpu,period,callchain flags=sample_id_all.

@@ -100,9 +100,41 @@ static void follows_loads_and_moves_in_either_byte_order(void **state)
 		assert_code(jitdump_find(dump, 0x803f, 500), "second", 500, UINT64_MAX);
 		assert_code(jitdump_find(dump, 0x8040, 500), "(none)", 0, UINT64_MAX);
 		assert_code(jitdump_find(dump, 0xfff, 500), "(none)", 0, UINT64_MAX);
-		assert_int_equal(jitdump_uses_tsc(dump), is_big_endian);
+		assert_int_equal(jitdump_clock(dump).uses_tsc, is_big_endian);
 		jitdump_destroy(dump);
 	}
+}
+
+static void unwind_data(struct writer *writer, const char *eh_frame, size_t search_table_size)
+{
+	start_record(writer, 4, 24 + strlen(eh_frame) + search_table_size, 1);
+	put(writer, strlen(eh_frame) + search_table_size, 8);
+	put(writer, search_table_size, 8);
+	put_zeros(writer, 8);
+	buffer_puts(&writer->bytes, eh_frame);
+	put_zeros(writer, search_table_size);
+}
+
+static void unwind_data_belongs_to_the_next_load_and_moves_with_it(void **state)
+{
+	(void)state;
+	struct writer writer = start_dump(false, 0);
+	unwind_data(&writer, "rules", 20);
+	load(&writer, 100, 0x1000, 0x40, "described");
+	load(&writer, 100, 0x2000, 0x40, "bare");
+	unwind_data(&writer, "", 20);
+	load(&writer, 100, 0x3000, 0x40, "empty");
+	move(&writer, 200, 0x1000, 0x8000, 0x40);
+	struct jitdump *dump = finish(&writer);
+
+	struct jit_code moved = jitdump_find(dump, 0x8010, 200);
+	assert_int_equal(moved.start, 0x8000);
+	assert_int_equal(moved.unwind_data->code_size, 0x40);
+	assert_int_equal(moved.unwind_data->size, 5);
+	assert_memory_equal(moved.unwind_data->eh_frame, "rules", 5);
+	assert_null(jitdump_find(dump, 0x2000, 200).unwind_data);
+	assert_null(jitdump_find(dump, 0x3000, 200).unwind_data);
+	jitdump_destroy(dump);
 }
 
 struct random_load {
@@ -259,6 +291,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(follows_loads_and_moves_in_either_byte_order),
 		cmocka_unit_test(agrees_with_a_plain_scan),
+		cmocka_unit_test(unwind_data_belongs_to_the_next_load_and_moves_with_it),
 		scratch_test(reads_a_large_file_of_overlapping_code),
 		cmocka_unit_test(a_cut_off_file_keeps_its_whole_records),
 		cmocka_unit_test(damage_is_an_error),

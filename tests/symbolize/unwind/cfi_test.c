@@ -184,7 +184,7 @@ static void a_signal_frame_leads_to_the_very_instruction_on_any_stack(void **sta
 	process_poke(process, 512, return_into(ROOT));
 	assert_walk(process, TRUNCATION_NONE, A, B, C, ROOT + CALL);
 	process_poke(process, 8, TOY_SP / 2);
-	assert_walk(process, TRUNCATION_COPY_TOO_SMALL, A, B, C);
+	assert_walk(process, TRUNCATION_NOT_COPIED, A, B, C);
 	process_poke(process, 8, TOY_SP);
 	assert_walk(process, TRUNCATION_NO_CFI, A, B);
 }

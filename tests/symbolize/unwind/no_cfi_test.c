@@ -234,11 +234,60 @@ static void clone_s_system_call_has_a_caller_only_in_the_parent(void **state)
 	assert_walk(process, TRUNCATION_NONE, BARE + 0x42, ROOT + CALL - 1);
 }
 
+static void a_boost_fiber_ends_at_its_trampoline(void **state)
+{
+	struct toy_binary toy = { 0 };
+
+	(void)state;
+	/* jmp *%rbx; finish: xor %rdi, %rdi; call _exit; hlt */
+	toy_put(&toy, BARE + 0x3e, BYTES(0xff, 0xe3, 0x48, 0x31, 0xff, X86_CALL, 0xf4));
+	AUTO_PROCESS struct process *process = start_x86_64(&toy, LEAF);
+	process_poke(process, 0, TOY_BASE + BARE + 0x40);
+	assert_walk(process, TRUNCATION_NONE, LEAF, BARE + 0x40);
+	process_poke(process, 0, TOY_BASE + BARE + 0x80);
+	assert_walk(process, TRUNCATION_NO_CFI, LEAF, BARE + 0x7f);
+}
+
+static void start_routines_are_known_without_names(void **state)
+{
+	enum { GLIBC = ROOT + SIZE, MUSL = GLIBC + SIZE, OUTER = MUSL + SIZE };
+	struct toy_binary toy = { 0 };
+
+	(void)state;
+	toy_describe(&toy, GLIBC, SIZE, NO_BYTES);
+	toy_put(&toy, GLIBC + CALL - 2, BYTES(0xff, 0xd0));
+	toy_put(&toy, GLIBC + 0x80, BYTES(0xba, 0x3c, 0, 0, 0, 0x89, 0xd0, 0x0f, 0x05, 0xeb, 0xfa));
+	toy_put(&toy, MUSL + CALL - 2, BYTES(0xff, 0xd3, 0x89, 0xc7, X86_CALL));
+	toy_describe(&toy, OUTER, SIZE, NO_BYTES);
+	toy_put(&toy, OUTER + CALL - 5, BYTES(0xe8));
+	toy_put_word(&toy, OUTER + CALL - 4, (uint32_t)(GLIBC - (OUTER + CALL)));
+	AUTO_PROCESS struct process *process = start_x86_64(&toy, LEAF);
+	struct unwind_table *table = NULL;
+	array_for_each (range, &process->ranges)
+		table = range->table ? range->table : table;
+
+	assert_int_equal(unwind_table_root_call(table, ROOT + CALL - 1, true),
+			 ROOT_CALL_TO_PROGRAM);
+	assert_int_equal(unwind_table_root_call(table, GLIBC + CALL - 1, true),
+			 ROOT_CALL_TO_PROGRAM);
+	assert_int_equal(unwind_table_root_call(table, MUSL + CALL - 1, true),
+			 ROOT_CALL_TO_PROGRAM);
+	assert_int_equal(unwind_table_root_call(table, OUTER + CALL - 1, true),
+			 ROOT_CALL_TO_RUNTIME);
+	assert_int_equal(unwind_table_root_call(table, LEAF + CALL - 1, true), ROOT_CALL_NONE);
+	assert_int_equal(unwind_table_root_call(table, BARE + CALL - 1, true), ROOT_CALL_NONE);
+	/* A stray pointer, as from a vtable, follows no call. */
+	assert_int_equal(unwind_table_root_call(table, ROOT + 0x40, true), ROOT_CALL_NONE);
+	assert_int_equal(unwind_table_root_call(table, ROOT + 0x40, false), ROOT_CALL_TO_PROGRAM);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(generated_code_is_crossed_by_frame_pointers),
 		cmocka_unit_test(an_implausible_frame_record_is_refused),
+		cmocka_unit_test(a_boost_fiber_ends_at_its_trampoline),
+		cmocka_unit_test(start_routines_are_known_without_names),
 		cmocka_unit_test(every_form_of_x86_call_is_known),
 		cmocka_unit_test(an_arm64_caller_is_placed_by_its_own_frame_record),
 		cmocka_unit_test(all_three_arm_frame_records_are_read),
