@@ -122,3 +122,14 @@ static inline uint64_t cursor_u64(struct cursor *c)
 uint64_t cursor_varint(struct cursor *c);
 /* NUL-terminated text inside the data; "" after a failure. */
 const char *cursor_string(struct cursor *c);
+
+/* Steps over the bytes of `text` if they come next. */
+static inline bool cursor_accept(struct cursor *c, const char *text)
+{
+	size_t length = strlen(text);
+
+	if (cursor_left(c) < length || memcmp(c->data + c->pos, text, length) != 0)
+		return false;
+	cursor_skip(c, length);
+	return true;
+}

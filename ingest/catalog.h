@@ -18,6 +18,12 @@ enum binary_kind {
 	BINARY_KERNEL_SYMBOL, /* one BPF program or trampoline, announced with its name */
 };
 
+struct first_mapping {
+	int32_t pid;
+	uint64_t start;
+	uint64_t end;
+};
+
 /* The file or memory behind a mapping. Equal ones are one object, which never changes. */
 struct recorded_binary {
 	enum binary_kind kind;
@@ -27,6 +33,7 @@ struct recorded_binary {
 	struct build_id build_id; /* from the map record; the notes may know one too */
 	uint64_t inode;		  /* 0 when unknown */
 	uint64_t inode_generation;
+	struct first_mapping first_mapping; /* where a BINARY_FILE was first seen */
 	bool is_32_bit_vdso;
 	uint32_t index; /* dense, from 0 */
 };

@@ -49,6 +49,8 @@ libperfsift_a_SOURCES += \
 	%D%/simpleperf_features.h \
 	%D%/stateful_samples.c \
 	%D%/stateful_samples.h \
+	%D%/text_copy.c \
+	%D%/text_copy.h \
 	%D%/time_order.c \
 	%D%/time_order.h \
 	%D%/timeline.c \

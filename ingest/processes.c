@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "base/str.h"
 #include "ingest/generations.h"
+#include "ingest/text_copy.h"
 
 /* The state of a thread or of a process. In a history, it holds references to its spaces. */
 struct task_state {
@@ -19,6 +20,7 @@ struct task_state {
 	struct address_space *space_before_exec;
 	const struct recorded_binary *jitdump;
 	uint64_t jitdump_mapped_at;
+	const struct recorded_binary *program; /* the first file of which it mapped code */
 };
 
 typedef ARRAY(struct task_state) history;
@@ -136,8 +138,13 @@ static void apply_map(struct processes *processes, uint64_t version,
 		      const struct process_change *change)
 {
 	struct task_state state = latest(&processes->processes, change->pid);
+	struct mapping mapping = change->mapping;
 
-	state.space = address_space_add(state.space, &change->mapping, &processes->last_space_id);
+	if (!text_copy_adjust(state.space, state.program, &mapping))
+		return;
+	if (!state.program && mapping.binary->kind == BINARY_FILE && !mapping.is_data)
+		state.program = mapping.binary;
+	state.space = address_space_add(state.space, &mapping, &processes->last_space_id);
 	if (is_jitdump(change->mapping.binary) && state.jitdump != change->mapping.binary) {
 		state.jitdump = change->mapping.binary;
 		state.jitdump_mapped_at = version;
@@ -186,7 +193,8 @@ static void apply_fork(struct processes *processes, uint64_t version,
 	set_state(&processes->processes, change->pid, version,
 		  (struct task_state){ .space = inherited.space,
 				       .jitdump = inherited.jitdump,
-				       .jitdump_mapped_at = inherited.jitdump_mapped_at });
+				       .jitdump_mapped_at = inherited.jitdump_mapped_at,
+				       .program = inherited.program });
 }
 
 /* A state starts with generation 0, so only a reused id needs this. */

@@ -20,6 +20,13 @@ static bool is_anonymous(const char *path)
 	return str_starts_with_any(path, prefixes, COUNT_OF(prefixes));
 }
 
+/* A program or library that was loaded from a memfd, where JITs keep their code too. */
+static bool is_binary_in_memory(const struct recorded_binary *binary)
+{
+	return str_starts_with(binary->path, "/memfd:") &&
+	       (binary->build_id.size || strstr(binary->path, ".so"));
+}
+
 static void note_kernel_map(struct header *header, const char *name, const struct mapping *mapping,
 			    struct build_id id)
 {
@@ -87,11 +94,14 @@ static void decode_map(struct header *header, const struct record *record, struc
 		cursor_u32(c);
 	}
 	binary.path = take_text(header, c);
+	binary.first_mapping = (struct first_mapping){ .pid = change->pid,
+						       .start = mapping->start,
+						       .end = mapping->end };
 
 	if (record_cpu_mode(record) == PERF_RECORD_MISC_KERNEL) {
 		change->pid = KERNEL_PID;
 		classify_kernel_map(header, &binary, mapping);
-	} else if (is_anonymous(binary.path)) {
+	} else if (is_anonymous(binary.path) && !is_binary_in_memory(&binary)) {
 		binary = (struct recorded_binary){ .kind = BINARY_ANONYMOUS,
 						   .pid = change->pid,
 						   .path = binary.path };

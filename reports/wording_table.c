@@ -210,6 +210,10 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"the recording comes from another machine or kernel and has no build id for it",
 		"if this is the file that ran, pass --symfs /",
 	},
+	[WARN_FILE_OF_OTHER_LAYOUT] = {
+		"it has the build id of the file that ran, but its code lies elsewhere",
+		"point --symdir at the symbols from after the code was rewritten",
+	},
 	[WARN_FILE_NEWER] = {
 		"it was written after the recording, which has no build id for it",
 		"if it has not changed, pass --symfs /",

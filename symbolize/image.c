@@ -1,5 +1,6 @@
 #include "symbolize/image.h"
 
+#include <inttypes.h>
 #include <sys/stat.h>
 
 #include "base/lock.h"
@@ -174,11 +175,22 @@ static enum arch wanted_arch(const struct image *image, bool from_here)
 	return machine == ARCH_X86_64 ? ARCH_I386 : machine == ARCH_ARM64 ? ARCH_ARM : machine;
 }
 
+/* While a process lives, the kernel keeps a link to each file that it has mapped, deleted or not.
+ */
+static char *link_in_process(const struct recorded_binary *binary)
+{
+	const struct first_mapping *first = &binary->first_mapping;
+
+	return mem_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, first->pid, first->start,
+			  first->end);
+}
+
 static void find_files(struct image *image)
 {
 	const struct recorded_binary *binary = image->binary;
 	struct binary_files *files = &image->files;
 	bool from_here = is_known_to_be_from_here(image);
+	AUTO_FREE char *live_path = from_here ? link_in_process(binary) : NULL;
 	/*
 	 * Every machine has its own build of what is in the system's folders. A file that stands at
 	 * any other recorded path was probably put there for this purpose.
@@ -190,10 +202,12 @@ static void find_files(struct image *image)
 		.recorded_here = from_here || !is_system_path(binary->path),
 		.needs_debug_info = image->symbolizer->needs_debug_info,
 		.inode = from_here ? binary->inode : 0,
-		.inode_generation = from_here ? binary->inode_generation : 0,
-		.recording_mtime = from_here && binary->inode ?
-					   image->symbolizer->header->facts.modified_at :
-					   0,
+		/* `perf inject --jit` makes up the generation of its files. */
+		.inode_generation = from_here && !(image->frame_flags & FRAME_JIT) ?
+					    binary->inode_generation :
+					    0,
+		.live_path = live_path,
+		.recording_mtime = from_here ? image->symbolizer->header->facts.modified_at : 0,
 	};
 
 	finder_find(image->symbolizer->finder, &wanted, files);

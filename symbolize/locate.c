@@ -15,11 +15,25 @@ static bool ignores_file_offset(const struct image *image)
 	       image->embedded->offset_of_min_vaddr == EMBEDDED_NO_OFFSET;
 }
 
-uint64_t locate_bias(const struct image *image, const struct mapping *mapping)
+/* simpleperf does not say which maps are code, and embeds the layout of the file that ran. */
+static uint64_t offset_in_file(struct image *image, const struct mapping *mapping)
+{
+	struct code_mapping code = { .start = mapping->start,
+				     .size = mapping->end - mapping->start,
+				     .file_offset = mapping->file_offset };
+
+	if (ignores_file_offset(image))
+		return 0;
+	if (mapping->is_data || image->embedded || image->symbolizer->header->facts.by_simpleperf)
+		return mapping->file_offset;
+	return binary_files_find_mapping(image_files(image), &code);
+}
+
+uint64_t locate_bias(struct image *image, const struct mapping *mapping)
 {
 	if (is_named_by_runtime_address(image, mapping))
 		return 0;
-	return mapping->start - (ignores_file_offset(image) ? 0 : mapping->file_offset);
+	return mapping->start - offset_in_file(image, mapping);
 }
 
 static uint64_t embedded_vaddr(const struct embedded_file *embedded, uint64_t offset)

@@ -5,7 +5,7 @@
 #include "symbolize/location.h"
 
 /* Equal values of runtime_addr - bias have equal locations, in whichever process. */
-uint64_t locate_bias(const struct image *image, const struct mapping *mapping);
+uint64_t locate_bias(struct image *image, const struct mapping *mapping);
 
 struct location locate(struct image *image, const struct mapping *mapping, uint64_t runtime_addr);
 

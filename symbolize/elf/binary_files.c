@@ -56,6 +56,14 @@ static const struct elf_file *layout_file(const struct binary_files *files)
 	return files->symbols ? files->symbols : files->debug;
 }
 
+uint64_t binary_files_find_mapping(const struct binary_files *files,
+				   const struct code_mapping *mapping)
+{
+	const struct elf_file *file = layout_file(files);
+
+	return file ? elf_file_find_mapping(file, mapping) : mapping->file_offset;
+}
+
 bool binary_files_offset_to_vaddr(const struct binary_files *files, uint64_t file_offset,
 				  uint64_t *elf_vaddr)
 {

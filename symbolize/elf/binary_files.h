@@ -42,6 +42,9 @@ struct warning attempt_refusal(const struct attempt *attempt);
 /* elf_file_release_pages for each file. Worth a call after reading many names. */
 void binary_files_release_pages(const struct binary_files *files);
 
+/* The offset of the mapping's first byte in these files. Without files, the recorded one. */
+uint64_t binary_files_find_mapping(const struct binary_files *files,
+				   const struct code_mapping *mapping);
 /* Works with only a debug file too, whose own offsets are not those that were mapped. */
 bool binary_files_offset_to_vaddr(const struct binary_files *files, uint64_t file_offset,
 				  uint64_t *elf_vaddr);

@@ -8,7 +8,6 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "base/str.h"
-#include "symbolize/elf/load_map.h"
 #include "symbolize/elf/unpack.h"
 #include "symbolize/elf/zip_entry.h"
 
@@ -324,6 +323,22 @@ bool elf_file_offset_to_vaddr(const struct elf_file *file, uint64_t file_offset,
 			      uint64_t *elf_vaddr)
 {
 	return load_map_offset_to_vaddr(&file->load_map, file_offset, elf_vaddr);
+}
+
+uint64_t elf_file_find_mapping(const struct elf_file *file, const struct code_mapping *mapping)
+{
+	return load_map_find_mapping(&file->load_map, mapping);
+}
+
+/* A sum, since tools may reorder the section headers. */
+uint64_t elf_file_code_layout(const struct elf_file *file)
+{
+	uint64_t layout = 0;
+
+	array_for_each (section, &file->sections)
+		if ((section->flags & SHF_EXECINSTR) && section->size)
+			layout += hash_u64(hash_u64(section->elf_vaddr) + section->size);
+	return layout;
 }
 
 Elf *elf_file_new_handle(const struct elf_file *file)

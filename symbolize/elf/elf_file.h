@@ -6,6 +6,7 @@
 #include "base/arch.h"
 #include "base/build_id.h"
 #include "base/error.h"
+#include "symbolize/elf/load_map.h"
 
 struct elf_file;
 
@@ -69,6 +70,14 @@ const struct elf_section *elf_file_section_of_type(const struct elf_file *file, 
  */
 bool elf_file_offset_to_vaddr(const struct elf_file *file, uint64_t file_offset,
 			      uint64_t *elf_vaddr);
+
+/* See load_map_find_mapping. */
+uint64_t elf_file_find_mapping(const struct elf_file *file, const struct code_mapping *mapping);
+/*
+ * A hash of the addresses and sizes of its sections of code, or 0 without any. Stripping and
+ * packaging keep it, and an optimizer that rewrites the code does not.
+ */
+uint64_t elf_file_code_layout(const struct elf_file *file);
 
 /*
  * libelf changes a handle as it reads, so each user takes its own and releases it with elf_end

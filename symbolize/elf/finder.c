@@ -164,7 +164,7 @@ static void look_in_symfs(struct finder *finder, struct file_search *search, con
 			  str_equal(mirrored, path);
 	search_try(search, mirrored,
 		   is_suspect ? host_file_replacement(search->wanted, path) : WARN_NONE);
-	search_try_inside(search, symfs, path_basename(path));
+	search_try_inside(search, symfs, path_file_name(path));
 	search_try_inside(search, symfs, outer_basename(path));
 }
 
@@ -195,7 +195,7 @@ static void look_in_symdirs(struct finder *finder, struct file_search *search, c
 	if (search->build_id.size)
 		try_indexed(search, indexed_symdirs(finder));
 	else if (search_is_unverified(search))
-		try_by_name(search, indexed_symdirs(finder), path_basename(path));
+		try_by_name(search, indexed_symdirs(finder), path_file_name(path));
 }
 
 /* The link leads to a folder of files, or in older versions of perf to the file itself. */
@@ -241,6 +241,14 @@ static void look_on_host(struct finder *finder, struct file_search *search, cons
 			host_file_refusal(search->wanted, path, finder->options.symfs_was_given));
 }
 
+static void look_in_process(struct finder *finder, struct file_search *search, const char *path)
+{
+	(void)finder;
+	(void)path;
+	if (!search->files->runtime && host_file_is_still_mapped(search->wanted))
+		search_try(search, search->wanted->live_path, WARN_NONE);
+}
+
 static void look_in_debug_trees(struct finder *finder, struct file_search *search, const char *path)
 {
 	if (finder->options.symfs)
@@ -267,8 +275,8 @@ static void follow_debug_link(struct finder *finder, struct file_search *search,
 static void look_locally(struct finder *finder, struct file_search *search, const char *path)
 {
 	static void (*const places[])(struct finder *, struct file_search *, const char *) = {
-		look_in_symfs, look_in_symdirs,	    look_in_perf_cache,
-		look_on_host,  look_in_debug_trees, follow_debug_link,
+		look_in_symfs,	 look_in_symdirs,     look_in_perf_cache, look_on_host,
+		look_in_process, look_in_debug_trees, follow_debug_link,
 	};
 
 	for (size_t i = 0; i < COUNT_OF(places) && !search_is_complete(search); i++)

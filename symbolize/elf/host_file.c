@@ -1,13 +1,17 @@
 #include "symbolize/elf/host_file.h"
 
+#include <limits.h>
 #include <linux/fs.h>
 #include <linux/magic.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/str.h"
+#include "symbolize/elf/elf_file.h"
+#include "symbolize/elf/paths.h"
 
 /*
  * The file systems where stat gives the number that the kernel recorded, for as long as the file
@@ -63,7 +67,38 @@ enum warning_kind host_file_refusal(const struct wanted_binary *wanted, const ch
 		return WARN_FILE_OF_OTHER_MACHINE;
 
 	enum warning_kind replacement = host_file_replacement(wanted, path);
-	if (!replacement && is_newer_than_recording(wanted, path))
+	if (!replacement && wanted->inode && is_newer_than_recording(wanted, path))
 		return WARN_FILE_NEWER;
 	return replacement;
+}
+
+uint64_t host_file_code_layout(const struct wanted_binary *wanted)
+{
+	struct error ignored;
+
+	if (!wanted->recorded_here || !wanted->build_id.size || wanted->path[0] != '/' ||
+	    has_other_inode(wanted, wanted->path) || is_newer_than_recording(wanted, wanted->path))
+		return 0;
+
+	struct elf_file *file = elf_file_open(wanted->path, &ignored);
+	uint64_t layout = file && build_id_equal(elf_file_build_id(file), &wanted->build_id) ?
+				  elf_file_code_layout(file) :
+				  0;
+	elf_file_close(file);
+	return layout;
+}
+
+bool host_file_is_still_mapped(const struct wanted_binary *wanted)
+{
+	char target[PATH_MAX] = "";
+	struct stat status;
+
+	if (!wanted->live_path || readlink(wanted->live_path, target, sizeof(target) - 1) < 0 ||
+	    stat(wanted->live_path, &status) != 0)
+		return false;
+
+	AUTO_FREE char *now = path_undeleted(target);
+	AUTO_FREE char *then = path_undeleted(wanted->path);
+	return !str_equal(now, target) && str_equal(now, then) &&
+	       (wanted->build_id.size || status.st_ino == wanted->inode);
 }

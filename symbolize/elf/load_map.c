@@ -4,7 +4,7 @@
 
 #include "base/numbers.h"
 
-enum { MAX_SEGMENTS = 1024 };
+enum { MAX_SEGMENTS = 1024, SMALLEST_PAGE = 4 << 10, LARGEST_PAGE = 64 << 10 };
 
 struct load_extent {
 	uint64_t file_offset;
@@ -74,6 +74,9 @@ static void add_segments(struct load_map *map, const segment_list *segments)
 		if (segment->p_flags & PF_X)
 			add_extent(map, segment->p_offset, segment->p_filesz, segment->p_vaddr);
 
+	array_for_each (extent, &map->extents)
+		array_push(&map->code_segments, *extent);
+
 	/* A mapping starts at a page boundary, which lld leaves inside the previous segment. */
 	array_for_each (segment, segments) {
 		uint64_t lead = segment->p_offset & (segment->p_align - 1);
@@ -103,6 +106,7 @@ bool load_map_init(struct load_map *map, Elf *elf, bool debug_only, struct error
 {
 	segment_list segments = { 0 };
 	bool intact = read_segments(elf, &segments, err);
+	GElf_Ehdr header;
 
 	*map = (struct load_map){ 0 };
 	if (intact) {
@@ -110,6 +114,7 @@ bool load_map_init(struct load_map *map, Elf *elf, bool debug_only, struct error
 			restore_offsets(&segments);
 		add_segments(map, &segments);
 		add_code_sections(map, elf);
+		map->has_fixed_addresses = gelf_getehdr(elf, &header) && header.e_type == ET_EXEC;
 	}
 	array_free(&segments);
 	return intact;
@@ -118,6 +123,7 @@ bool load_map_init(struct load_map *map, Elf *elf, bool debug_only, struct error
 void load_map_deinit(struct load_map *map)
 {
 	array_free(&map->extents);
+	array_free(&map->code_segments);
 }
 
 bool load_map_offset_to_vaddr(const struct load_map *map, uint64_t file_offset, uint64_t *elf_vaddr)
@@ -130,4 +136,63 @@ bool load_map_offset_to_vaddr(const struct load_map *map, uint64_t file_offset, 
 		}
 	}
 	return false;
+}
+
+/* The whole pages that hold a segment. */
+static struct load_extent pages_of(const struct load_extent *segment, uint64_t page)
+{
+	uint64_t lead = segment->file_offset % page;
+
+	return (struct load_extent){ .file_offset = segment->file_offset - lead,
+				     .size = roundup(lead + segment->size, page),
+				     .elf_vaddr = segment->elf_vaddr - lead };
+}
+
+static bool lies_in_segment(const struct load_map *map, const struct code_mapping *mapping)
+{
+	array_for_each (segment, &map->code_segments) {
+		struct load_extent pages = pages_of(segment, SMALLEST_PAGE);
+		uint64_t skipped = mapping->file_offset - pages.file_offset;
+
+		if (skipped < pages.size && mapping->size <= pages.size - skipped)
+			return true;
+	}
+	return false;
+}
+
+/* A mapping of a segment's exact size is that segment. Of two such, neither can be chosen. */
+static uint64_t offset_by_size(const struct load_map *map, const struct code_mapping *mapping)
+{
+	uint64_t all_bits = mapping->start | mapping->size | mapping->file_offset;
+	uint64_t found = mapping->file_offset;
+	size_t matches = 0;
+
+	array_for_each (segment, &map->code_segments) {
+		bool is_counted = false;
+
+		for (uint64_t page = SMALLEST_PAGE; page <= LARGEST_PAGE && all_bits % page == 0;
+		     page *= 4) {
+			struct load_extent pages = pages_of(segment, page);
+			if (pages.size != mapping->size)
+				continue;
+			if (pages.file_offset == mapping->file_offset)
+				return mapping->file_offset;
+			if (!is_counted)
+				found = pages.file_offset;
+			is_counted = true;
+		}
+		matches += is_counted;
+	}
+	return matches == 1 ? found : mapping->file_offset;
+}
+
+/* Packagers move code within the file, but neither change its addresses nor its size. */
+uint64_t load_map_find_mapping(const struct load_map *map, const struct code_mapping *mapping)
+{
+	array_for_each (segment, &map->code_segments)
+		if (map->has_fixed_addresses &&
+		    mapping->start < segment->elf_vaddr + segment->size &&
+		    segment->elf_vaddr < mapping->start + mapping->size)
+			return segment->file_offset + (mapping->start - segment->elf_vaddr);
+	return lies_in_segment(map, mapping) ? mapping->file_offset : offset_by_size(map, mapping);
 }

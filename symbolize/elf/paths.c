@@ -37,6 +37,13 @@ char *path_undeleted(const char *path)
 	return mem_strndup(path, strlen(path) - (str_ends_with(path, mark) ? strlen(mark) : 0));
 }
 
+const char *path_file_name(const char *path)
+{
+	static const char mark[] = "/memfd:";
+
+	return path_basename(str_starts_with(path, mark) ? path + strlen(mark) : path);
+}
+
 char *path_in_build_id_tree(const char *root, const struct build_id_text *id, const char *suffix)
 {
 	AUTO_FREE char *link = mem_printf(".build-id/%.2s/%s%s", id->hex, id->hex + 2, suffix);

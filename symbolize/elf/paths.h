@@ -10,6 +10,10 @@ char *path_folder(const char *path);
 /* Without the " (deleted)" that the kernel adds to a file that was unlinked while mapped. */
 char *path_undeleted(const char *path);
 
+/* The base name, without the "memfd:" before the name of a file in memory. It points into the path.
+ */
+const char *path_file_name(const char *path);
+
 /* ROOT/.build-id/ab/cdef...SUFFIX */
 char *path_in_build_id_tree(const char *root, const struct build_id_text *id, const char *suffix);
 

@@ -4,6 +4,8 @@
  */
 #include "symbolize/elf/plt.h"
 
+#include <string.h>
+
 #include "base/array.h"
 #include "base/map.h"
 #include "symbolize/elf/plt_stub.h"
@@ -22,11 +24,16 @@ struct plt {
 	struct map unnamed; /* slot to 1 + index of its stub */
 };
 
+/* What i386 code keeps in %ebx: .got.plt, but .got for mold, whose header has endbr32; push %ecx.
+ */
 static uint64_t got_address(const struct elf_file *file)
 {
+	static const char mold_header[] = "\xf3\x0f\x1e\xfb\x51";
+	const struct elf_section *stubs = elf_file_section(file, ".plt");
 	const struct elf_section *got = elf_file_section(file, ".got.plt");
 
-	if (!got)
+	if (!got || (stubs && stubs->bytes && stubs->size >= strlen(mold_header) &&
+		     memcmp(stubs->bytes, mold_header, strlen(mold_header)) == 0))
 		got = elf_file_section(file, ".got");
 	return got ? got->elf_vaddr : 0;
 }

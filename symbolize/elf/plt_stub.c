@@ -1,15 +1,5 @@
 #include "symbolize/elf/plt_stub.h"
 
-static bool take_bytes(struct cursor *code, const char *bytes)
-{
-	size_t length = strlen(bytes);
-
-	if (cursor_left(code) < length || memcmp(code->data + code->pos, bytes, length) != 0)
-		return false;
-	cursor_skip(code, length);
-	return true;
-}
-
 /* Takes the next instruction if it equals `pattern` outside the bits of its operands. */
 static bool take_operands(struct cursor *code, uint32_t pattern, uint32_t operand_bits,
 			  uint32_t *operands)
@@ -30,25 +20,49 @@ static bool take_instruction(struct cursor *code, uint32_t instruction)
 	return take_operands(code, instruction, 0, &none);
 }
 
+/* jmp *slot(%rip), or on i386 jmp *slot or jmp *slot(%ebx). */
+static bool take_x86_jump(struct cursor *code, bool is_64_bit, uint64_t got, struct plt_stub *stub)
+{
+	cursor_accept(code, "\xf2"); /* bnd */
+	if (!is_64_bit && cursor_accept(code, "\xff\xa3")) {
+		stub->slot = (uint32_t)(got + cursor_u32(code));
+		return true;
+	}
+	if (!cursor_accept(code, "\xff\x25"))
+		return false;
+	uint32_t operand = cursor_u32(code);
+	stub->slot = is_64_bit ? stub->start + code->pos + (uint64_t)(int32_t)operand : operand;
+	return true;
+}
+
+/* lld's -z retpolineplt: mov slot(%rip), %r11, then a call or a jump into the header. */
+static bool decode_retpoline(struct cursor *code, struct plt_stub *stub)
+{
+	enum { BOUND_STUB = 16, LAZY_STUB = 32 };
+	int32_t distance = (int32_t)cursor_u32(code);
+
+	stub->slot = stub->start + code->pos + (uint64_t)distance;
+	cursor_seek(code, cursor_accept(code, "\xe8") ? LAZY_STUB : BOUND_STUB);
+	return true;
+}
+
 static bool decode_x86(struct cursor *code, bool is_64_bit, uint64_t got, struct plt_stub *stub)
 {
 	enum { SHORT_STUB = 8, LONG_STUB = 16 };
 
 	if (stub->start % SHORT_STUB)
 		return false;
-	bool has_endbr = take_bytes(code, is_64_bit ? "\xf3\x0f\x1e\xfa" : "\xf3\x0f\x1e\xfb");
-	take_bytes(code, "\xf2");	    /* bnd */
-	if (take_bytes(code, "\xff\x25")) { /* jmp *slot(%rip), or on i386 jmp *slot */
-		uint32_t operand = cursor_u32(code);
-		stub->slot =
-			is_64_bit ? stub->start + code->pos + (uint64_t)(int32_t)operand : operand;
-	} else if (!is_64_bit && take_bytes(code, "\xff\xa3")) { /* jmp *slot(%ebx) */
-		stub->slot = (uint32_t)(got + cursor_u32(code));
-	} else {
+	if (is_64_bit && cursor_accept(code, "\x4c\x8b\x1d"))
+		return decode_retpoline(code, stub);
+	cursor_accept(code, is_64_bit ? "\xf3\x0f\x1e\xfa" : "\xf3\x0f\x1e\xfb"); /* endbr */
+	/* mold passes the stub's number in %r11d or %ecx, where the others push it. */
+	if (cursor_accept(code, is_64_bit ? "\x41\xbb" : "\xb9"))
+		cursor_skip(code, sizeof(uint32_t));
+	if (!take_x86_jump(code, is_64_bit, got, stub))
 		return false;
-	}
-	bool binds_lazily = take_bytes(code, "\x68"); /* push */
-	cursor_seek(code, has_endbr || binds_lazily ? LONG_STUB : SHORT_STUB);
+
+	bool is_long = code->pos > SHORT_STUB || cursor_accept(code, "\x68"); /* push */
+	cursor_seek(code, is_long ? LONG_STUB : SHORT_STUB);
 	return true;
 }
 
@@ -58,12 +72,12 @@ static bool decode_arm64(struct cursor *code, struct plt_stub *stub)
 
 	take_instruction(code, 0xd503245f); /* bti c */
 	uint64_t pc = stub->start + code->pos;
-	if (!take_operands(code, 0x90000010, 0x60ffffe0, &page) ||   /* adrp x16, page */
-	    !take_operands(code, 0xf9400211, 0x003ffc00, &offset) || /* ldr x17, [x16, offset] */
-	    !take_operands(code, 0x91000210, 0x003ffc00, &ignored))  /* add x16, x16, offset */
+	if (!take_operands(code, 0x90000010, 0x60ffffe0, &page) || /* adrp x16, page */
+	    !take_operands(code, 0xf9400211, 0x003ffc00, &offset)) /* ldr x17, [x16, offset] */
 		return false;
-	take_instruction(code, 0xd503219f);	 /* autia1716 */
-	if (!take_instruction(code, 0xd61f0220)) /* br x17 */
+	take_operands(code, 0x91000210, 0x003ffc00, &ignored); /* add x16, x16, offset */
+	take_instruction(code, 0xd503219f);		       /* autia1716 */
+	if (!take_instruction(code, 0xd61f0220))	       /* br x17 */
 		return false;
 	take_instruction(code, 0xd503201f); /* nop */
 
@@ -91,7 +105,8 @@ static bool decode_arm(struct cursor *code, struct plt_stub *stub)
 		      &operand); /* bx pc, for callers in Thumb code */
 	uint32_t slot = (uint32_t)(stub->start + code->pos + PC_AHEAD);
 
-	/* For a distant slot, lld writes: ldr ip, [pc, #4]; add ip, ip, pc; ldr pc, [ip]; .word */
+	/* For a distant slot, lld and mold write: ldr ip, [pc, #4]; add ip, ip, pc; ldr pc, [ip];
+	 * .word */
 	if (take_instruction(code, 0xe59fc004)) {
 		if (!take_instruction(code, 0xe08cc00f) || !take_instruction(code, 0xe59cf000))
 			return false;

@@ -1,4 +1,4 @@
-/* Recognizes the PLT stubs that GNU ld, gold and lld write, and the GOT slot each jumps through. */
+/* Recognizes the PLT stubs of GNU ld, gold, lld and mold, and the GOT slot each jumps through. */
 #pragma once
 
 #include "base/arch.h"

@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "base/str.h"
+#include "symbolize/elf/host_file.h"
 #include "symbolize/elf/paths.h"
 #include "symbolize/elf/quality.h"
 #include "symbolize/elf/vdso.h"
@@ -62,9 +63,40 @@ bool search_first_visit(struct file_search *search, const char *path)
 	return !search_is_complete(search) && interner_add_string(&search->tried, path) == known;
 }
 
+static void refuse_file(struct file_search *search, struct elf_file *file, const char *reason)
+{
+	binary_files_note(search->files, elf_file_path(file), ATTEMPT_REFUSED, reason);
+	elf_file_close(file);
+}
+
+static void refuse_with_warning(struct file_search *search, struct elf_file *file,
+				enum warning_kind refusal)
+{
+	binary_files_refuse(search->files, elf_file_path(file), refusal);
+	elf_file_close(file);
+}
+
+/* The file that ran has the last word, if it is still in its place. Otherwise the first match has.
+ */
+static bool has_code_as_it_ran(struct file_search *search, const struct elf_file *file)
+{
+	uint64_t layout = elf_file_code_layout(file);
+
+	if (!search->code_layout && !str_equal(elf_file_path(file), search->wanted->path))
+		search->code_layout = host_file_code_layout(search->wanted);
+	if (!search->code_layout)
+		search->code_layout = layout;
+	return !layout || layout == search->code_layout;
+}
+
 static void accept_file(struct file_search *search, struct elf_file *file)
 {
 	struct binary_files *files = search->files;
+
+	if (!has_code_as_it_ran(search, file)) {
+		refuse_with_warning(search, file, WARN_FILE_OF_OTHER_LAYOUT);
+		return;
+	}
 
 	array_push(&search->matches, (struct matching_file){ file, files->attempts.count });
 	binary_files_note(files, elf_file_path(file), ATTEMPT_OUTRANKED, NULL);
@@ -77,19 +109,6 @@ static void accept_file(struct file_search *search, struct elf_file *file)
 		files->symbols = file;
 	if (quality_is_higher(dwarf_quality(file), dwarf_quality(files->debug)))
 		files->debug = file;
-}
-
-static void refuse_file(struct file_search *search, struct elf_file *file, const char *reason)
-{
-	binary_files_note(search->files, elf_file_path(file), ATTEMPT_REFUSED, reason);
-	elf_file_close(file);
-}
-
-static void refuse_with_warning(struct file_search *search, struct elf_file *file,
-				enum warning_kind refusal)
-{
-	binary_files_refuse(search->files, elf_file_path(file), refusal);
-	elf_file_close(file);
 }
 
 static void check_build_id(struct file_search *search, struct elf_file *file)

@@ -18,6 +18,7 @@ struct file_search {
 	struct binary_files *files;
 	/* The recorded id. Without one, the first file that is accepted supplies its own. */
 	struct build_id build_id;
+	uint64_t code_layout; /* that every match must have, or 0 until it is known */
 	ARRAY(struct matching_file) matches;
 	struct interner tried; /* paths */
 };

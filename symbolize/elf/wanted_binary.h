@@ -16,5 +16,6 @@ struct wanted_binary {
 	uint64_t inode;		   /* of the mapped file, or 0 */
 	uint64_t inode_generation; /* tells a new file from the one whose inode it reuses; or 0 */
 	int64_t recording_mtime;   /* in seconds; a file written later is not what ran; or 0 */
+	const char *live_path;	   /* its link in /proc, should the process still run; or NULL */
 	string_list other_paths;   /* tried like the recorded path, if there is a build id */
 };

@@ -103,6 +103,8 @@ static void note_landmarks(struct kallsyms_parser *parser, const struct kallsyms
 	struct kallsyms_landmarks *landmarks = &parser->table->landmarks;
 
 	landmarks->highest = MAX(landmarks->highest, line->address);
+	if (line->type && strchr("TtWwDdBb", line->type))
+		landmarks->last_loaded = MAX(landmarks->last_loaded, line->address);
 	if (text_span_equal(line->name, parser->anchor))
 		landmarks->anchor = line->address;
 	if (text_span_equal(line->name, SPAN_OF("_stext")))

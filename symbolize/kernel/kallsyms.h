@@ -10,9 +10,10 @@
 /* Addresses that locate the kernel proper; 0 for those that are not listed. */
 struct kallsyms_landmarks {
 	uint64_t anchor;
-	uint64_t text_start; /* _stext */
-	uint64_t text_end;   /* _etext */
-	uint64_t data_end;   /* _edata */
+	uint64_t text_start;  /* _stext */
+	uint64_t text_end;    /* _etext */
+	uint64_t data_end;    /* _edata */
+	uint64_t last_loaded; /* the last symbol of code or writable data, which perf loads */
 	uint64_t highest;
 };
 

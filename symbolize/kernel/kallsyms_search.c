@@ -8,7 +8,7 @@
 #include "symbolize/kernel/running.h"
 
 /* Every kernel that moves itself at boot does so by a multiple of this. */
-enum { SMALLEST_SHIFT = 4096 };
+enum { PAGE = 4096 };
 /* Old kernels list a few symbols far above their image, beyond the modules. */
 enum { LARGEST_IMAGE = 256 << 20 };
 
@@ -16,28 +16,35 @@ enum origin {
 	ORIGIN_USER,
 	ORIGIN_RECORDING,
 	ORIGIN_SYMFS,
-	ORIGIN_SAME_KERNEL,  /* but perhaps of another boot */
+	ORIGIN_SAME_BUILD,   /* by its build id; perhaps of another boot */
+	ORIGIN_SAME_KERNEL,  /* by its release and host; likewise */
 	ORIGIN_SAME_RELEASE, /* on another host, where only an equal anchor shows the same kernel */
 	ORIGIN_ANY_KERNEL,   /* for a recording that does not say which its kernel was */
 };
 
 /*
- * perf ends the kernel's map at _etext or _edata. Other recorders end it somewhere above the whole
- * image, which says nothing.
+ * perf ends the kernel's map at _etext or _edata. Once it has loaded the kernel's symbols, as for
+ * the later files of --switch-output, it ends it a page or two after the last of them.
  */
+static bool is_end_of_map(const struct kallsyms_landmarks *landmarks, uint64_t map_end)
+{
+	return map_end == landmarks->text_end || map_end == landmarks->data_end ||
+	       (map_end % PAGE == 0 && map_end - landmarks->last_loaded <= 2 * PAGE);
+}
+
+/* Other recorders end the map somewhere above the whole image, which says nothing. */
 static bool has_other_size(const struct kallsyms_landmarks *landmarks, uint64_t map_end)
 {
 	return landmarks->text_end && map_end > landmarks->anchor &&
 	       map_end <= landmarks->highest && map_end - landmarks->anchor < LARGEST_IMAGE &&
-	       map_end != landmarks->text_end && map_end != landmarks->data_end;
+	       !is_end_of_map(landmarks, map_end);
 }
 
 static bool has_recorded_range(const struct kallsyms_landmarks *landmarks,
 			       const struct recorded_kernel *recorded)
 {
 	return landmarks->anchor == recorded->anchor_address && recorded->map_end &&
-	       (recorded->map_end == landmarks->text_end ||
-		recorded->map_end == landmarks->data_end);
+	       is_end_of_map(landmarks, recorded->map_end);
 }
 
 /* Works out the shift. Returns why the table cannot be used, or NULL. */
@@ -56,7 +63,7 @@ static const char *find_shift(struct chosen_kallsyms *found, const struct record
 			       "kernel, and this one lies elsewhere";
 	}
 	if (!has_anchor(recorded)) {
-		found->is_unanchored = origin == ORIGIN_SAME_KERNEL;
+		found->is_unanchored = origin == ORIGIN_SAME_BUILD || origin == ORIGIN_SAME_KERNEL;
 		return NULL;
 	}
 	if (!landmarks->anchor) {
@@ -67,8 +74,8 @@ static const char *find_shift(struct chosen_kallsyms *found, const struct record
 	found->shift = recorded->anchor_address - landmarks->anchor;
 	if (origin == ORIGIN_SAME_RELEASE && found->shift)
 		return "nothing but the release says that it is the recorded kernel's";
-	if (found->shift % SMALLEST_SHIFT ||
-	    (recorded->map_end && has_other_size(landmarks, recorded->map_end - found->shift)))
+	if (found->shift % PAGE || (origin != ORIGIN_SAME_BUILD && recorded->map_end &&
+				    has_other_size(landmarks, recorded->map_end - found->shift)))
 		return "it is another kernel's: the code does not start and end as recorded";
 	return NULL;
 }
@@ -164,7 +171,9 @@ static void try_running(const struct kernel_request *request, struct chosen_kall
 	if (running.ids_are_known && !running.same_id) {
 		binary_files_note(request->files, path, ATTEMPT_OTHER_BUILD, NULL);
 		array_last(&request->files->attempts)->found = running_kernel_build_id();
-	} else if (running.same_id || (running.same_release && running.same_hostname)) {
+	} else if (running.same_id) {
+		try_file(request, best, path, ORIGIN_SAME_BUILD);
+	} else if (running.same_release && running.same_hostname) {
 		try_file(request, best, path, ORIGIN_SAME_KERNEL);
 	} else if (running.same_release && has_anchor(request->recorded)) {
 		try_file(request, best, path, ORIGIN_SAME_RELEASE);
@@ -181,7 +190,7 @@ static void try_perf_cache(const struct kernel_request *request, struct chosen_k
 {
 	AUTO_FREE char *path =
 		finder_find_cached_kallsyms(request->finder, &request->recorded->build_id);
-	try_file(request, best, path, ORIGIN_SAME_KERNEL);
+	try_file(request, best, path, ORIGIN_SAME_BUILD);
 }
 
 struct chosen_kallsyms kallsyms_search(const struct kernel_request *request)

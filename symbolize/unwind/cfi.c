@@ -14,6 +14,7 @@ struct cfi {
 	struct buffer image;
 	Elf *elf;
 	Dwarf_CFI *handle;
+	struct cfi *original; /* from before BOLT, for the code that it did not move; or NULL */
 };
 
 static struct cfi *open_bytes(const struct abi *abi, const struct cfi_section *section)
@@ -64,6 +65,7 @@ void cfi_destroy(struct cfi *cfi)
 {
 	if (!cfi)
 		return;
+	cfi_destroy(cfi->original);
 	dwarf_cfi_end(cfi->handle);
 	elf_end(cfi->elf);
 	buffer_deinit(&cfi->image);
@@ -91,16 +93,26 @@ static struct cfi_section eh_frame_by_segment(const struct elf_file *file, const
 				     .is_eh_frame = true };
 }
 
-struct cfi *cfi_from_eh_frame(const struct elf_file *file, const struct code *code)
+static struct cfi *open_eh_frame(const struct elf_file *file, const struct elf_section *section)
 {
-	const struct elf_section *section = elf_file_section(file, ".eh_frame");
-
-	if (!section)
-		return open_section(file, eh_frame_by_segment(file, code));
 	return open_section(file, (struct cfi_section){ .bytes = cursor_over(section->bytes,
 									     section->size, false),
 							.elf_vaddr = section->elf_vaddr,
 							.is_eh_frame = true });
+}
+
+struct cfi *cfi_from_eh_frame(const struct elf_file *file, const struct code *code)
+{
+	const struct elf_section *section = elf_file_section(file, ".eh_frame");
+	const struct elf_section *before_bolt = elf_file_section(file, ".bolt.org.eh_frame");
+	struct cfi *cfi = section ? open_eh_frame(file, section) :
+				    open_section(file, eh_frame_by_segment(file, code));
+	struct cfi *original = before_bolt ? open_eh_frame(file, before_bolt) : NULL;
+
+	if (!cfi)
+		return original;
+	cfi->original = original;
+	return cfi;
 }
 
 struct cfi *cfi_from_debug_frame(const struct elf_file *file)
@@ -232,8 +244,12 @@ uint64_t cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct unwind_rule *
 	AUTO_FREE Dwarf_Frame *frame = NULL;
 	Dwarf_Addr end;
 
-	if (!cfi || dwarf_cfi_addrframe(cfi->handle, elf_vaddr, &frame) != 0 ||
-	    !read_frame(cfi->abi, frame, rule))
+	if (!cfi)
+		return 0;
+	/* New code may overlap an original row, so that is trusted only for this address. */
+	if (dwarf_cfi_addrframe(cfi->handle, elf_vaddr, &frame) != 0)
+		return cfi_find_rule(cfi->original, elf_vaddr, rule) ? 1 : 0;
+	if (!read_frame(cfi->abi, frame, rule))
 		return 0;
 	/* The row's start is useless: after DW_CFA_restore_state, libdw gives an earlier row's. */
 	dwarf_frame_info(frame, NULL, &end, NULL);

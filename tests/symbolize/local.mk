@@ -33,6 +33,7 @@ SCRIPT_TESTS += \
 	%D%/generated_code_test.sh \
 	%D%/kernel/kernel_test.sh \
 	%D%/languages_test.sh \
+	%D%/layout_test.sh \
 	%D%/stacks_test.sh \
 	%D%/unwind/unwind_test.sh \
 	%D%/whole_stacks_test.sh

@@ -124,6 +124,7 @@ static void without_an_id_the_hosts_file_needs_grounds(void **state)
 	assert_refuses(root, without_id(deleted), path, "deleted");
 	assert_finds(no_options, with_id(deleted), path);
 
+	older.inode = strtoull(shell("stat -c %%i host/lib.so"), NULL, 10);
 	older.recording_mtime = 1000;
 	assert_refuses(no_options, older, path, "written after the recording");
 	assert_finds(root, older, path);

@@ -53,9 +53,10 @@ static void check_target(const char *triple, const char *linker, const struct fo
 		{ "-fno-pic", "-e take" },
 	};
 	AUTO_FREE char *compiler = mem_printf("%s-gcc", triple);
+	AUTO_FREE char *program = mem_strndup(linker, strcspn(linker, " "));
 
 	need_program(compiler);
-	need_program(linker);
+	need_program(program);
 	scratch_write_text("calls.c", source);
 	scratch_write_text("callees.c",
 			   "void first(){} void second(){} void taken(){} void last(){}");
@@ -84,6 +85,29 @@ static void x86_64_by_lld(void **state)
 {
 	(void)state;
 	check_target("x86_64-linux-gnu", "ld.lld", with_ibt);
+}
+
+static void x86_64_by_lld_with_retpolines(void **state)
+{
+	(void)state;
+	check_target("x86_64-linux-gnu", "ld.lld -z retpolineplt", NULL);
+}
+
+static void every_target_by_mold(void **state)
+{
+	(void)state;
+	check_target("x86_64-linux-gnu", "mold", with_ibt);
+	check_target("i686-linux-gnu", "mold", NULL);
+	check_target("aarch64-linux-gnu", "mold", NULL);
+	check_target("arm-linux-gnueabihf", "mold", NULL);
+}
+
+static void other_targets_by_gold(void **state)
+{
+	(void)state;
+	check_target("i686-linux-gnu", "i686-linux-gnu-ld.gold", NULL);
+	check_target("aarch64-linux-gnu", "aarch64-linux-gnu-ld.gold", NULL);
+	check_target("arm-linux-gnueabihf", "arm-linux-gnueabihf-ld.gold", NULL);
 }
 
 static void i386_by_gnu_ld(void **state)
@@ -154,6 +178,9 @@ int main(void)
 		scratch_test(x86_64_by_gnu_ld),
 		scratch_test(x86_64_by_gold),
 		scratch_test(x86_64_by_lld),
+		scratch_test(x86_64_by_lld_with_retpolines),
+		scratch_test(every_target_by_mold),
+		scratch_test(other_targets_by_gold),
 		scratch_test(i386_by_gnu_ld),
 		scratch_test(i386_by_lld),
 		scratch_test(arm64_by_gnu_ld),

@@ -49,6 +49,25 @@ test_the_running_kernel_is_not_taken_for_one_of_another_size() {
 	expect_warning kernel-symbols
 }
 
+test_later_files_of_a_rotation_end_the_kernels_map_after_its_last_symbol() {
+	cat >kallsyms <<-EOF
+		ffffffff81000000 T _text
+		ffffffff81000100 T vfs_read
+		ffffffff81000b20 T _etext
+		ffffffff81100940 D jiffies
+		ffffffff81300000 R constants
+	EOF
+	local size name
+	for size in 0xb20:vfs_read 0x102000:vfs_read '0x200000:[kernel.kallsyms]'; do
+		IFS=: read -r size name <<<"$size"
+		mkrec perf.data <<-EOF
+			mmap [kernel.kallsyms]_text pid=-1 misc=1 v1 start=0xffffffff81000000 size=$size pgoff=0xffffffff81000000
+			sample 0xffffffff81000110 misc=1 chain=kernel,0xffffffff81000110
+		EOF
+		expect_stack "$name" --kallsyms kallsyms
+	done
+}
+
 test_the_cache_carries_the_kernels_names() {
 	need_namespaces
 	record_reads
