@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/shortage.h"
+
 void file_close_at(const int *fd)
 {
 	if (*fd >= 0)
@@ -34,8 +36,11 @@ int file_open_regular(const char *path, struct error *err)
 	}
 	/* O_NONBLOCK covers a FIFO that takes the file's place after the check. */
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-	if (fd < 0)
+	if (fd < 0) {
+		int cause = errno;
 		error_format_errno(err, "cannot open");
+		shortage_note(cause, path);
+	}
 	return fd;
 }
 

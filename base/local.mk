@@ -35,6 +35,8 @@ libperfsift_a_SOURCES += \
 	%D%/progress.h \
 	%D%/protobuf.c \
 	%D%/protobuf.h \
+	%D%/shortage.c \
+	%D%/shortage.h \
 	%D%/str.h \
 	%D%/text/csv.c \
 	%D%/text/csv.h \

@@ -1,4 +1,5 @@
 #include <malloc.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 #include "base/str.h"
@@ -104,6 +105,9 @@ int main(int argc, char **argv)
 
 	signals_install();
 	adjust_limits();
+	/* By default, libdebuginfod waits three times for a server that does not answer. */
+	if (getenv("DEBUGINFOD_URLS"))
+		setenv("DEBUGINFOD_RETRY_LIMIT", "0", false);
 	if (words.count && str_equal(words.items[0], "help"))
 		words.items[0] = "--help";
 

@@ -80,3 +80,19 @@ struct path_notes catalog_notes(struct catalog *catalog, const char *path)
 	LOCK_UNTIL_RETURN(&catalog->lock);
 	return *notes_of(catalog, path);
 }
+
+const struct recorded_binary *catalog_binary_at(struct catalog *catalog, size_t index)
+{
+	LOCK_UNTIL_RETURN(&catalog->lock);
+	return index < catalog->binaries.count ? catalog->binaries.items[index] : NULL;
+}
+
+struct build_id catalog_build_id(struct catalog *catalog, const struct recorded_binary *binary)
+{
+	struct build_id id = binary->build_id;
+
+	/* perf lists the 32-bit vDSO under a name that no map has. */
+	if (!id.size && binary->is_32_bit_vdso)
+		id = catalog_notes(catalog, "[vdso32]").build_id;
+	return id.size ? id : catalog_notes(catalog, binary->path).build_id;
+}

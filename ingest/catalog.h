@@ -102,3 +102,7 @@ void catalog_note_build_id(struct catalog *catalog, const char *path, struct bui
 /* Takes over the file's arrays. */
 void catalog_note_embedded(struct catalog *catalog, const struct embedded_file *file);
 struct path_notes catalog_notes(struct catalog *catalog, const char *path);
+/* NULL past the last one so far. */
+const struct recorded_binary *catalog_binary_at(struct catalog *catalog, size_t index);
+/* From its map or from the notes; of size 0 if neither has one. */
+struct build_id catalog_build_id(struct catalog *catalog, const struct recorded_binary *binary);

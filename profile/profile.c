@@ -1,6 +1,7 @@
 #include "profile/profile.h"
 
 #include "base/str.h"
+#include "symbolize/build_paths.h"
 #include "symbolize/diagnosis.h"
 
 const char *profile_title(const char *path)
@@ -36,7 +37,7 @@ void profile_find_gaps(struct profile *profile)
 		struct warning why = diagnose_names(images[i], &profile->arena);
 		if (why.kind)
 			array_push(&profile->gaps,
-				   (struct profile_gap){ .binary = images[i]->shown_path,
+				   (struct profile_gap){ .binary = image_build_path(images[i]),
 							 .why = why });
 	}
 }

@@ -203,7 +203,8 @@ static void put_companion(struct gathering *self, struct image *image, const cha
 	struct elf_file *file = elf_file_open(source, &err);
 
 	if (!file) {
-		leave_out(self, source, err.text);
+		warn(&self->warnings, WARN_NOT_CACHED_UNREADABLE, .path = source,
+		     .detail = err.text);
 	} else if (str_ends_with(source, ".dwp")) {
 		size_t stem =
 			strlen(owner) - (str_ends_with(owner, ".debug") ? strlen(".debug") : 0);
@@ -266,7 +267,8 @@ static void put_plain_file(struct gathering *self, struct image *image, const ch
 	if (!image->jitdump && !image_symbols(image))
 		return;
 	if (!zip_entry_or_file_open(&file, image->plain_path, &err)) {
-		leave_out(self, image->plain_path, err.text);
+		warn(&self->warnings, WARN_NOT_CACHED_UNREADABLE, .path = image->plain_path,
+		     .detail = err.text);
 		return;
 	}
 	put_or_warn(self, path, image->plain_path,
@@ -326,7 +328,7 @@ static void put_image(struct gathering *self, struct image *image, const struct 
 	else if (image->build_id.size || interner_find_string(ambiguous, path) == INTERNER_ABSENT)
 		put_elf_files(self, image, path);
 	else if (has_files(image))
-		leave_out(self, path, "another file ran from that path too");
+		warn(&self->warnings, WARN_NOT_CACHED_AMBIGUOUS, .path = path);
 }
 
 void gathering_add(struct gathering *gathering, struct symbolizer *symbolizer)
@@ -344,6 +346,8 @@ void gathering_add(struct gathering *gathering, struct symbolizer *symbolizer)
 	}
 	if (needs_kernel)
 		put_kernel(gathering, symbolizer);
+	if (!gathering->has_failed)
+		gathering->has_failed = !symbolizer_check(symbolizer, &gathering->error);
 	interner_deinit(&ambiguous);
 }
 

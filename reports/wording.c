@@ -22,25 +22,50 @@ static void put_remedy(struct buffer *out, const struct warning *warning)
 		expand(out, wording_of(warning->kind)->remedy, warning);
 }
 
+static char *remedy_text(const struct warning *warning)
+{
+	struct buffer text = { 0 };
+
+	put_remedy(&text, warning);
+	return buffer_release(&text);
+}
+
 static void put_message(struct buffer *out, const struct warning *warning)
 {
+	AUTO_FREE char *remedy = remedy_text(warning);
+
 	if (warning->context)
 		buffer_printf(out, "%s: ", warning->context);
 	put_fact(out, warning);
-	if (wording_of(warning->kind)->remedy)
-		buffer_puts(out, "; ");
-	put_remedy(out, warning);
+	if (*remedy)
+		buffer_printf(out, "; %s", remedy);
+}
+
+static void put_fact_and_remedy(struct buffer *out, const struct warning *warning)
+{
+	AUTO_FREE char *remedy = remedy_text(warning);
+
+	put_fact(out, warning);
+	if (*remedy)
+		buffer_printf(out, " (%s)", remedy);
+}
+
+static bool share_a_remedy(const struct warning *causes, size_t count)
+{
+	AUTO_FREE char *first = count ? remedy_text(causes) : NULL;
+
+	for (size_t i = 1; i < count; i++) {
+		AUTO_FREE char *other = remedy_text(&causes[i]);
+		if (!str_equal(first, other))
+			return false;
+	}
+	return true;
 }
 
 static void put_counted(struct buffer *out, const struct warning *cause)
 {
 	buffer_printf(out, "%" PRIu64 " because ", cause->count);
-	put_fact(out, cause);
-	if (!wording_of(cause->kind)->remedy)
-		return;
-	buffer_puts(out, " (");
-	put_remedy(out, cause);
-	buffer_putc(out, ')');
+	put_fact_and_remedy(out, cause);
 }
 
 static void put_each(struct buffer *out, const struct warning *causes, size_t count,
@@ -55,15 +80,17 @@ static void put_each(struct buffer *out, const struct warning *causes, size_t co
 static bool put_causes(struct buffer *out, const char *form, const struct warning *warning)
 {
 	size_t count = warning->cause_count;
+	bool has_one_remedy = share_a_remedy(warning->causes, MIN(count, FACTS_LISTED));
 
 	if (!*form) {
 		put_each(out, warning->causes, count, "; ", put_message);
 	} else if (str_equal(form, "counted")) {
 		put_each(out, warning->causes, count, "; ", put_counted);
 	} else if (str_equal(form, "remedy")) {
-		put_each(out, warning->causes, MIN(count, 1), "", put_remedy);
+		put_each(out, warning->causes, count && has_one_remedy, "", put_remedy);
 	} else if (str_equal(form, "facts")) {
-		put_each(out, warning->causes, MIN(count, FACTS_LISTED), ", ", put_fact);
+		put_each(out, warning->causes, MIN(count, FACTS_LISTED), ", ",
+			 has_one_remedy ? put_fact : put_fact_and_remedy);
 		if (count > FACTS_LISTED)
 			buffer_printf(out, ", and %zu more (see `perfsift binaries`)",
 				      count - FACTS_LISTED);

@@ -99,26 +99,58 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"{path}: {detail}",
 		"point --symfs or --symdir at the files that ran",
 	},
+	[WARN_DAMAGED_PLAIN_FILE] = {
+		"{path}: {detail}",
+		"put a whole and readable copy in the --symfs",
+	},
+	[WARN_FORBIDDEN_BINARY] = {
+		"{path}: {detail}",
+		"run as a user who may read it, or point --symdir at a copy",
+	},
 	[WARN_UNPLACED_MODULE] = {
-		"{path}: {detail}; pass --kallsyms",
-		"point --symfs or --symdir at the files that ran",
+		"{path}: {detail}",
+		"pass --kallsyms with a copy of /proc/kallsyms from the recorded boot",
 	},
 	[WARN_REFUSED_BINARY] = {
-		"{path} was not used: {causes}",
-		"point --symfs or --symdir at the files that ran",
+		"{path} was not used: {causes:facts}",
+		"{causes:remedy}",
 	},
 	[WARN_MISSING_BINARY] = {
 		"{path} was not found",
 		"point --symfs or --symdir at the files that ran",
+	},
+	[WARN_MISSING_DELETED_BINARY] = {
+		"{path} was not found",
+		"put a copy under that name in a --symdir, or record with --buildid-mmap",
+	},
+	[WARN_MISSING_MODULE] = {
+		"{path} was not found",
+		"pass --kallsyms with a copy of /proc/kallsyms from the recorded boot",
+	},
+	[WARN_MISSING_PLAIN_FILE] = {
+		"{path} was not found",
+		"put it in the --symfs",
 	},
 	[WARN_STRIPPED_BINARY] = {
 		"{path} is stripped",
 		"install its debug package, set DEBUGINFOD_URLS, or point --symdir at an "
 		"unstripped build",
 	},
+	[WARN_STRIPPED_UNSERVED] = {
+		"{path} is stripped",
+		"install its debug package, or point --symdir at an unstripped build",
+	},
+	[WARN_STRIPPED_VDSO] = {
+		"{path} is stripped",
+		"install the kernel's debug package",
+	},
 	[WARN_UNVERIFIED_BINARY] = {
 		"{path} was taken from this machine with no build id to check it by",
 		"record with --buildid-mmap",
+	},
+	[WARN_UNVERIFIABLE_BINARY] = {
+		"{path} was taken from this machine with no build id to check it by",
+		"link it with --build-id",
 	},
 	[WARN_DAMAGED_DEBUG_INFO] = {
 		"{path}: {detail}",
@@ -128,6 +160,17 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"{path} has no DWARF",
 		"for inline frames and lines, build with -g or install its debug package",
 	},
+	[WARN_NO_DEBUG_INFO_AT_ALL] = {
+		"{path} has no DWARF",
+	},
+	[WARN_SERVER_FAILED] = {
+		"symbols were not downloaded from {detail}",
+		"check the server, or take it out of DEBUGINFOD_URLS",
+	},
+	[WARN_NO_DEBUGINFOD] = {
+		"DEBUGINFOD_URLS is not used: {detail}",
+		"install libdebuginfod, with a build of perfsift that supports it",
+	},
 	[WARN_MISSING_PERF_MAP] = {
 		"{path} was not found, so generated code has no names",
 		"have the runtime write a perf map (node --perf-basic-prof, jcmd PID "
@@ -135,8 +178,8 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 	},
 	[WARN_PARTIAL_PERF_MAP] = {
 		"{path} does not list all the generated code",
-		"have the runtime write a perf map (node --perf-basic-prof, jcmd PID "
-		"Compiler.perfmap) and keep it in /tmp or the --symfs",
+		"have the runtime write it throughout the run, or at its end "
+		"(-XX:+DumpPerfMapAtExit)",
 	},
 	[WARN_DAMAGED_JITDUMP] = {
 		"{path}: {detail}",
@@ -193,9 +236,11 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 	/* Why the finder refused a file: causes of WARN_REFUSED_BINARY. */
 	[WARN_FILE_UNFIT] = {
 		"{detail}",
+		"point --symfs or --symdir at the files that ran",
 	},
 	[WARN_FILE_DELETED] = {
 		"the file that ran was deleted, and no build id shows that this is the same",
+		"put a copy of the file that ran in a --symfs",
 	},
 	[WARN_FILE_OF_OTHER_INODE] = {
 		"its inode is not that of the file that ran, and no build id shows that it is "
@@ -205,6 +250,7 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 	[WARN_FILE_OUTSIDE_SYMFS] = {
 		"--symfs was given, and no build id shows that this machine's file is the one "
 		"that ran",
+		"put the file that ran in the --symfs",
 	},
 	[WARN_FILE_OF_OTHER_MACHINE] = {
 		"the recording comes from another machine or kernel and has no build id for it",
@@ -221,9 +267,11 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 	[WARN_FILE_AMBIGUOUS] = {
 		"--symdir holds several files of this name, and the recording has no build id to "
 		"choose by",
+		"name a narrower --symdir",
 	},
 	[WARN_VDSO_UNVERIFIED] = {
 		"nothing shows that this machine's vDSO is the one that ran",
+		"run `perfsift cache` on the recorded machine, and pass that as --symfs",
 	},
 
 	/* Folded text, traces and snapshots. */
@@ -408,6 +456,13 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 	[WARN_NOT_CACHED] = {
 		"{path} is left out: {detail}",
 		"gather into an empty folder, or record with --buildid-mmap",
+	},
+	[WARN_NOT_CACHED_AMBIGUOUS] = {
+		"{path} is left out: another file ran from that path too",
+		"record with --buildid-mmap",
+	},
+	[WARN_NOT_CACHED_UNREADABLE] = {
+		"{path} is left out: {detail}",
 	},
 
 	/* Reports. */

@@ -7,9 +7,10 @@
  *   {count:share}     a number as a percent of `total`, with one decimal
  *   {count:grouped}   a number in groups of three digits; also :bytes, :duration and :ms
  *   {causes}          the message of each cause
- *   {causes:facts}    the facts of the first few causes, which are about binaries
+ *   {causes:facts}    the facts of the first few causes, which are about binaries, each with its
+ *                     remedy if those differ
  *   {causes:counted}  "COUNT because FACT (REMEDY)" for each cause
- *   {causes:remedy}   the remedy of the first cause
+ *   {causes:remedy}   the remedy of those causes, if they share one
  */
 #pragma once
 

@@ -3,10 +3,12 @@
 #include "base/buffer.h"
 #include "base/interner.h"
 #include "base/lock.h"
+#include "base/shortage.h"
 #include "symbolize/elf/elf_file.h"
 
 struct store_entry {
 	const struct item_type *type;
+	uint64_t shortages; /* shortage_count when it was created */
 	/* Guarded by the store's lock. */
 	size_t users;
 	uint64_t last_used; /* the store's ended_leases, when its last user left */
@@ -139,6 +141,7 @@ static struct store_entry *acquire_entry(struct binary_lease *lease, const struc
 			entry->is_listed = false;
 		entry = store->entries.items[id] = mem_zeroed(1, sizeof(*entry));
 		entry->type = type;
+		entry->shortages = shortage_count();
 		entry->is_listed = true;
 		pthread_mutex_init(&entry->loading, NULL);
 	}
@@ -147,7 +150,10 @@ static struct store_entry *acquire_entry(struct binary_lease *lease, const struc
 	return entry;
 }
 
-/* A file that is written in place changes under its mapping, and so under the item. */
+/*
+ * A file that is written in place changes under its mapping, and so under the item. After a lack
+ * of memory or descriptors, the item may be incomplete.
+ */
 static bool is_stale(struct store_entry *entry)
 {
 	LOCK_UNTIL_RETURN(&entry->loading);
@@ -155,7 +161,7 @@ static bool is_stale(struct store_entry *entry)
 	for (size_t i = 0; i < ITEM_KEY_FILES; i++)
 		if (entry->files[i] && elf_file_was_overwritten(entry->files[i]))
 			return true;
-	return false;
+	return entry->shortages != shortage_count();
 }
 
 void *binary_lease_get(struct binary_lease *lease, const struct item_type *type,

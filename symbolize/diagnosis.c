@@ -4,14 +4,60 @@
 
 #include "base/map.h"
 #include "base/str.h"
+#include "symbolize/elf/vdso.h"
+
+static bool is_server_failure(const struct attempt *attempt)
+{
+	return attempt->refusal == WARN_SERVER_FAILED || attempt->refusal == WARN_NO_DEBUGINFOD;
+}
 
 static const struct attempt *first_attempt(const struct binary_files *files,
 					   enum attempt_outcome outcome)
 {
 	array_for_each (attempt, &files->attempts)
-		if (attempt->outcome == outcome)
+		if (attempt->outcome == outcome && !is_server_failure(attempt))
 			return attempt;
 	return NULL;
+}
+
+static struct warning diagnose_refusal(const struct attempt *attempt, struct arena *arena)
+{
+	struct warning refusal = attempt_refusal(attempt);
+
+	return (struct warning){ .kind = WARN_REFUSED_BINARY,
+				 .path = attempt->path,
+				 .causes = arena_copy(arena, &refusal, sizeof(refusal)),
+				 .cause_count = 1 };
+}
+
+/* What can be done depends on how such a file is looked for. */
+static enum warning_kind kind_of_missing(const struct image *image)
+{
+	const char *path = image->binary->path;
+
+	if (image->frame_flags & FRAME_JAVA || image->binary->kind == BINARY_SYMBOL_MAP)
+		return WARN_MISSING_PLAIN_FILE;
+	if (image->binary->kind == BINARY_MODULE)
+		return WARN_MISSING_MODULE;
+	if (!image->build_id.size && str_ends_with(path, " (deleted)"))
+		return WARN_MISSING_DELETED_BINARY;
+	return WARN_MISSING_BINARY;
+}
+
+static struct warning diagnose_stripped(const struct image *image, const struct binary_files *files,
+					struct arena *arena)
+{
+	const struct elf_file *file = files->runtime ? files->runtime : files->symbols;
+	struct warning warning = { .kind = WARN_STRIPPED_BINARY, .path = image->binary->path };
+
+	array_for_each (attempt, &files->attempts)
+		if (attempt->refusal == WARN_FILE_OF_OTHER_LAYOUT)
+			return diagnose_refusal(attempt, arena);
+	if (str_equal(warning.path, VDSO_PATH))
+		warning.kind = WARN_STRIPPED_VDSO;
+	else if (!elf_file_build_id(file)->size || finder_has_servers(image->symbolizer->finder))
+		warning.kind = WARN_STRIPPED_UNSERVED;
+	return warning;
 }
 
 static struct warning diagnose_absence(const struct image *image, const struct binary_files *files,
@@ -30,18 +76,14 @@ static struct warning diagnose_absence(const struct image *image, const struct b
 		};
 	attempt = first_attempt(files, ATTEMPT_UNREADABLE);
 	if (attempt)
-		return (struct warning){ .kind = WARN_DAMAGED_BINARY,
+		return (struct warning){ .kind = attempt->refusal ? attempt->refusal :
+								    WARN_DAMAGED_BINARY,
 					 .path = attempt->path,
 					 .detail = attempt->reason };
 	attempt = first_attempt(files, ATTEMPT_REFUSED);
-	if (attempt) {
-		struct warning refusal = attempt_refusal(attempt);
-		return (struct warning){ .kind = WARN_REFUSED_BINARY,
-					 .path = attempt->path,
-					 .causes = arena_copy(arena, &refusal, sizeof(refusal)),
-					 .cause_count = 1 };
-	}
-	return (struct warning){ .kind = WARN_MISSING_BINARY, .path = image->binary->path };
+	if (attempt)
+		return diagnose_refusal(attempt, arena);
+	return (struct warning){ .kind = kind_of_missing(image), .path = image->binary->path };
 }
 
 static struct warning diagnose_jitdump(const struct image *dump)
@@ -96,7 +138,8 @@ struct warning diagnose_names(struct image *image, struct arena *arena)
 	if (image->symbol_problem)
 		return (struct warning){ .kind = image->symbol_error == ERROR_UNPLACED ?
 							 WARN_UNPLACED_MODULE :
-							 WARN_DAMAGED_BINARY,
+						 image->plain_path ? WARN_DAMAGED_PLAIN_FILE :
+								     WARN_DAMAGED_BINARY,
 					 .path = image->binary->path,
 					 .detail = image->symbol_problem };
 	if (image->plain_path || image->binary->kind == BINARY_KERNEL_SYMBOL)
@@ -105,7 +148,7 @@ struct warning diagnose_names(struct image *image, struct arena *arena)
 		return diagnose_absence(image, files, arena);
 	if (files->symbols && elf_file_section_of_type(files->symbols, SHT_SYMTAB))
 		return (struct warning){ 0 };
-	return (struct warning){ .kind = WARN_STRIPPED_BINARY, .path = image->binary->path };
+	return diagnose_stripped(image, files, arena);
 }
 
 static struct warning diagnose_missing_names(struct image *image, struct arena *arena)
@@ -120,7 +163,10 @@ static struct warning diagnose_trust(struct image *image)
 {
 	if (!image->is_unverified)
 		return (struct warning){ 0 };
-	return (struct warning){ .kind = WARN_UNVERIFIED_BINARY, .path = image->binary->path };
+	return (struct warning){ .kind = elf_file_build_id(image->files.symbols)->size ?
+						 WARN_UNVERIFIED_BINARY :
+						 WARN_UNVERIFIABLE_BINARY,
+				 .path = image->binary->path };
 }
 
 static struct warning diagnose_debug_info(struct image *image)
@@ -137,7 +183,11 @@ static struct warning diagnose_debug_info(struct image *image)
 					 .detail = problem };
 	if (image->debug_info)
 		return (struct warning){ 0 };
-	return (struct warning){ .kind = WARN_NO_DEBUG_INFO, .path = image->binary->path };
+	bool is_built_by_user =
+		!(image->frame_flags & FRAME_JIT) && !str_equal(image->binary->path, VDSO_PATH);
+	return (struct warning){ .kind = is_built_by_user ? WARN_NO_DEBUG_INFO :
+							    WARN_NO_DEBUG_INFO_AT_ALL,
+				 .path = image->binary->path };
 }
 
 static int compare_images(const void *left, const void *right)
@@ -204,6 +254,14 @@ static void diagnose_unnamed_images(struct image *const *images, size_t count,
 		add_diagnosis(groups, diagnose_missing_names(images[i], &groups->arena));
 }
 
+static void diagnose_servers(struct warning_groups *groups, const struct binary_files *files)
+{
+	array_for_each (attempt, &files->attempts)
+		if (is_server_failure(attempt))
+			add_diagnosis(groups, (struct warning){ .kind = attempt->refusal,
+								.detail = attempt->reason });
+}
+
 void symbolizer_warn(struct symbolizer *symbolizer, struct warnings *warnings)
 {
 	size_t count;
@@ -218,7 +276,10 @@ void symbolizer_warn(struct symbolizer *symbolizer, struct warnings *warnings)
 			      (images[i]->lacked_name || !images[i]->embedded);
 		add_diagnosis(&groups, diagnose_trust(images[i]));
 		add_diagnosis(&groups, diagnose_debug_info(images[i]));
+		diagnose_servers(&groups, &images[i]->files);
 	}
+	if (symbolizer->kernel)
+		diagnose_servers(&groups, kernel_files(symbolizer->kernel));
 	if (hit_kernel)
 		warnings_merge(warnings, &symbolizer->kernel_warnings, NULL);
 	array_for_each (group, &groups.list) {

@@ -19,15 +19,23 @@ enum frame_flag {
 
 /* The identity of a frame. */
 struct frame_key {
-	const char *raw;      /* the symbol as stored; NULL when unresolved */
-	const char *binary;   /* the recorded path; NULL with no mapping */
+	const char *raw; /* the symbol as stored; NULL when unresolved */
+	/* A recorded path, the same for all frames of a build; NULL with no mapping. */
+	const char *binary;
 	const char *build_id; /* in hex; NULL when unknown */
 	const char *file;     /* NULL unless lines were asked for and found */
 	uint32_t line;
 	uint32_t flags;
 	/* The function's other raw names, sorted and separated by newlines; NULL if it has none. */
 	const char *aliases;
+	/* The path that this frame ran from, if it is not `binary`. */
+	const char *other_path;
 };
+
+static inline const char *frame_recorded_path(const struct frame_key *key)
+{
+	return key->other_path ? key->other_path : key->binary;
+}
 
 struct frame {
 	struct frame_key key;
@@ -38,5 +46,5 @@ struct frame {
 	/* Dense ids, equal for frames with the same... */
 	uint32_t name_id;     /* shown name */
 	uint32_t function_id; /* shown name and binary */
-	uint32_t binary_id;   /* recorded path */
+	uint32_t binary_id;   /* binary */
 };

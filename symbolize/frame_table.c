@@ -22,6 +22,7 @@ struct frame_table {
 	struct map name_ids;
 	struct map binary_ids;
 	struct map function_ids;
+	struct map path_by_build; /* from an interned text to the id of another, plus one */
 	struct frame *chunks[CHUNKS_LIMIT];
 };
 
@@ -64,6 +65,7 @@ void frame_table_destroy(struct frame_table *table)
 	map_deinit(&table->name_ids);
 	map_deinit(&table->binary_ids);
 	map_deinit(&table->function_ids);
+	map_deinit(&table->path_by_build);
 	free(table);
 }
 
@@ -174,6 +176,34 @@ static void append(struct frame_table *table, struct frame frame)
 	table->count = id + 1;
 }
 
+/* Both are interned. */
+static const char *path_of_build(struct frame_table *table, const char *build, const char *path)
+{
+	uint64_t *first_plus_one = map_at(&table->path_by_build, (uintptr_t)build);
+
+	if (!*first_plus_one)
+		*first_plus_one = (uint64_t)interner_find_string(&table->texts, path) + 1;
+	return interner_string(&table->texts, (uint32_t)(*first_plus_one - 1));
+}
+
+const char *frame_table_path_of_build(struct frame_table *table, const char *build,
+				      const char *path)
+{
+	LOCK_UNTIL_RETURN(&table->lock);
+
+	return path_of_build(table, interner_keep(&table->texts, build),
+			     interner_keep(&table->texts, path));
+}
+
+static void use_path_of_build(struct frame_table *table, struct frame_key *key)
+{
+	const char *recorded = frame_recorded_path(key);
+
+	if (key->binary && key->build_id)
+		key->binary = path_of_build(table, key->build_id, key->binary);
+	key->other_path = recorded == key->binary || !key->binary ? NULL : recorded;
+}
+
 uint32_t frame_table_add(struct frame_table *table, struct frame_key key)
 {
 	if (key.flags & FRAME_INLINED && !table->naming->keeps_inlined)
@@ -190,7 +220,9 @@ uint32_t frame_table_add(struct frame_table *table, struct frame_key key)
 				       .line = keeps_lines ? key.line : 0,
 				       .flags = key.flags,
 				       .aliases = interner_keep(&table->texts, key.aliases),
+				       .other_path = interner_keep(&table->texts, key.other_path),
 			       } };
+	use_path_of_build(table, &frame.key);
 	uint32_t id = interner_find(&table->keys, &frame.key, sizeof(frame.key));
 	if (id != INTERNER_ABSENT)
 		return id;

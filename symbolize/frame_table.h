@@ -36,6 +36,12 @@ const struct naming *frame_table_naming(const struct frame_table *table);
 
 /* Copies the key's strings. Ids are dense, but their order depends on thread timing. */
 uint32_t frame_table_add(struct frame_table *table, struct frame_key key);
+/*
+ * The path under which a build's frames are kept: the first that was given for it, here or with a
+ * frame. A source with several threads calls this in a fixed order before it adds any frames.
+ */
+const char *frame_table_path_of_build(struct frame_table *table, const char *build,
+				      const char *path);
 /* A frame that stands for no code, such as "<self>". */
 uint32_t frame_table_mark(struct frame_table *table, const char *text);
 /* The name of a thread or process, as a frame. */

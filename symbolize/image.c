@@ -54,20 +54,13 @@ static struct image *image_create(struct symbolizer *symbolizer,
 				  const struct recorded_binary *binary)
 {
 	struct image *image = mem_zeroed(1, sizeof(*image));
-	struct path_notes notes = catalog_notes(&symbolizer->header->catalog, binary->path);
-	struct build_id vdso32 = { 0 };
-
-	/* perf lists the 32-bit vDSO under a name that no map has. */
-	if (binary->is_32_bit_vdso)
-		vdso32 = catalog_notes(&symbolizer->header->catalog, "[vdso32]").build_id;
-	if (vdso32.size)
-		notes.build_id = vdso32;
+	struct catalog *catalog = &symbolizer->header->catalog;
 
 	image->symbolizer = symbolizer;
 	image->binary = binary;
-	image->build_id = binary->build_id.size ? binary->build_id : notes.build_id;
+	image->build_id = catalog_build_id(catalog, binary);
 	image->build_id_text = build_id_format(&image->build_id);
-	image->embedded = notes.embedded;
+	image->embedded = catalog_notes(catalog, binary->path).embedded;
 	image->shown_path = binary->path;
 	image->frame_flags = flags_of_kind(binary);
 	if (symbolizer->has_java)

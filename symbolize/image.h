@@ -25,6 +25,9 @@ struct image {
 	struct image *_Atomic naming_map;
 	struct image *_Atomic naming_dump;
 
+	struct once build_path_once;
+	const char *build_path; /* see build_paths.h */
+
 	struct once embedded_once;
 	struct symtab *embedded_symbols;
 

@@ -5,6 +5,8 @@ libperfsift_a_SOURCES += \
 	%D%/android_paths.h \
 	%D%/binary_store.c \
 	%D%/binary_store.h \
+	%D%/build_paths.c \
+	%D%/build_paths.h \
 	%D%/chain.c \
 	%D%/chain.h \
 	%D%/diagnosis.c \

@@ -1,6 +1,7 @@
 #include "symbolize/locate.h"
 
 #include "symbolize/android.h"
+#include "symbolize/build_paths.h"
 
 static bool is_named_by_runtime_address(const struct image *image, const struct mapping *mapping)
 {
@@ -153,10 +154,11 @@ struct location locate(struct image *image, const struct mapping *mapping, uint6
 
 struct frame_key location_frame(const struct location *location, struct buffer *storage)
 {
-	const struct image *image = location->image;
+	struct image *image = location->image;
 	struct frame_key key = {
 		.raw = location->symbol,
-		.binary = image->shown_path,
+		.binary = image_build_path(image),
+		.other_path = image->shown_path,
 		.build_id = image->build_id.size ? image->build_id_text.hex : NULL,
 		.flags = location->frame_flags,
 	};

@@ -1,5 +1,7 @@
 #include "symbolize/symbolizer.h"
 
+#include "base/shortage.h"
+
 const struct kernel *symbolizer_kernel(struct symbolizer *symbolizer)
 {
 	if (once_begin(&symbolizer->kernel_once)) {
@@ -12,4 +14,9 @@ const struct kernel *symbolizer_kernel(struct symbolizer *symbolizer)
 		once_end(&symbolizer->kernel_once);
 	}
 	return symbolizer->kernel;
+}
+
+bool symbolizer_check(const struct symbolizer *symbolizer, struct error *err)
+{
+	return shortage_check(symbolizer->shortages, err);
 }

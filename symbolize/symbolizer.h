@@ -26,6 +26,7 @@ struct symbolizer {
 	struct frame_table *frames;
 	bool needs_debug_info;
 	bool has_java;
+	uint64_t shortages; /* shortage_count when it was created */
 
 	char *symfs;
 	struct finder_options finder_options;
@@ -37,6 +38,8 @@ struct symbolizer {
 	struct kernel *kernel;
 	struct warnings kernel_warnings;
 
+	struct build_paths *build_paths;
+
 	struct once java_once;
 	struct java_methods *java_methods;
 
@@ -46,3 +49,5 @@ struct symbolizer {
 
 /* The recorded kernel's symbols, which are loaded on first use. */
 const struct kernel *symbolizer_kernel(struct symbolizer *symbolizer);
+/* False if a binary may have been left out for lack of memory or descriptors. That is for good. */
+bool symbolizer_check(const struct symbolizer *symbolizer, struct error *err);

@@ -1,8 +1,10 @@
 #include "symbolize/symbolizer_setup.h"
 
 #include "base/file.h"
+#include "base/shortage.h"
 #include "symbolize/android.h"
 #include "symbolize/android_paths.h"
+#include "symbolize/build_paths.h"
 #include "symbolize/image.h"
 #include "symbolize/kernel/running.h"
 
@@ -49,9 +51,11 @@ struct symbolizer *symbolizer_create(struct header *header, const char *folder,
 	struct symbolizer *symbolizer = mem_zeroed(1, sizeof(*symbolizer));
 	const struct naming *naming = frame_table_naming(frames);
 
+	symbolizer->shortages = shortage_count();
 	symbolizer->header = header;
 	symbolizer->options = options;
 	symbolizer->frames = frames;
+	symbolizer->build_paths = build_paths_create();
 	symbolizer->needs_debug_info = naming->keeps_inlined || naming->keeps_lines;
 	symbolizer->has_java = android_has_java(&header->catalog);
 	set_finder_options(symbolizer, folder, binaries);
@@ -66,6 +70,7 @@ void symbolizer_destroy(struct symbolizer *symbolizer)
 {
 	if (!symbolizer)
 		return;
+	build_paths_finish(symbolizer);
 	java_methods_destroy(symbolizer->java_methods);
 	array_for_each (image, &symbolizer->images)
 		image_destroy(*image);

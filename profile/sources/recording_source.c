@@ -42,7 +42,8 @@ static bool index_recording(struct profile *profile, uint64_t keep_last, unsigne
 static bool read_recording(struct profile *profile, struct pass *pass, struct error *err)
 {
 	struct recording_source *self = from_profile(profile);
-	bool ok = recording_reading_run(&self->reading, pass, err);
+	bool ok = recording_reading_run(&self->reading, pass, err) &&
+		  symbolizer_check(profile->symbolizer, err);
 
 	update_counts(self);
 	return ok;

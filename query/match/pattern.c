@@ -184,7 +184,8 @@ static bool has_name(const struct frame *frame)
 static bool matches_frame(const struct alternative *alternative, const struct frame *frame)
 {
 	if (alternative->form == FORM_BINARY)
-		return frame->key.binary && matches_text(alternative, frame->key.binary);
+		return (frame->key.binary && matches_text(alternative, frame->key.binary)) ||
+		       (frame->key.other_path && matches_text(alternative, frame->key.other_path));
 	if (alternative->form == FORM_REGEX)
 		return has_name(frame) && matches_text(alternative, frame->full);
 	if ((has_name(frame) || alternative->form == FORM_EXACT) &&

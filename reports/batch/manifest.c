@@ -83,7 +83,7 @@ static void add_ids_of_frames(struct manifest *self, string_list *lines,
 		const struct frame_key *key = &frame_table_get(frames, id)->key;
 
 		if (key->build_id && key->binary)
-			add_line(self, lines, "%s  %s", key->build_id, key->binary);
+			add_line(self, lines, "%s  %s", key->build_id, frame_recorded_path(key));
 	}
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "reports/wording.h"
+#include "symbolize/build_paths.h"
 #include "symbolize/diagnosis.h"
 #include "symbolize/elf/paths.h"
 
@@ -16,8 +17,9 @@ void binary_list_deinit(struct binary_list *list)
 
 uint32_t binary_key(struct frame_table *frames, const struct frame_key *frame)
 {
-	return frame_table_add(
-		frames, (struct frame_key){ .binary = frame->binary, .build_id = frame->build_id });
+	return frame_table_add(frames, (struct frame_key){ .binary = frame->binary,
+							   .other_path = frame->other_path,
+							   .build_id = frame->build_id });
 }
 
 void binary_list_add_cost(struct binary_list *list, uint32_t key, const struct binary_cost *cost)
@@ -26,7 +28,8 @@ void binary_list_add_cost(struct binary_list *list, uint32_t key, const struct b
 
 	if (!*row_plus_one) {
 		const struct frame_key *frame = &frame_table_get(list->frames, key)->key;
-		array_push(&list->rows, (struct listed_binary){ frame->binary, frame->build_id });
+		array_push(&list->rows, (struct listed_binary){ .path = frame_recorded_path(frame),
+								.build_id = frame->build_id });
 		*row_plus_one = list->rows.count;
 	}
 
@@ -124,7 +127,8 @@ static void describe_files(struct binary_list *list, struct listed_binary *row, 
 
 void binary_list_describe(struct binary_list *list, struct image *image)
 {
-	struct frame_key frame = { .binary = image->shown_path,
+	struct frame_key frame = { .binary = image_build_path(image),
+				   .other_path = image->shown_path,
 				   .build_id =
 					   image->build_id.size ? image->build_id_text.hex : NULL };
 	uint64_t row_plus_one = map_get(&list->row_plus_one, binary_key(list->frames, &frame));

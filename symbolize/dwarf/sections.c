@@ -1,11 +1,13 @@
 /* libelf could decompress too, but it sets no limit, and knows zstd only from version 0.189 on. */
 #include "symbolize/dwarf/sections.h"
 
+#include <errno.h>
 #include <zlib.h>
 #include <zstd.h>
 
 #include "base/array.h"
 #include "base/numbers.h"
+#include "base/shortage.h"
 #include "base/str.h"
 
 enum compression { STORED = 0, ZLIB = 1, ZSTD = 2 }; /* ELFCOMPRESS_* */
@@ -124,10 +126,12 @@ static bool join_parts(struct sections *sections, enum dwarf_section kind, const
 				 MAX_GROWTH);
 	*budget -= size;
 
-	/* Not mem_alloc: a false size must cost only this file. */
+	/* Not mem_alloc: the size comes from the file, and must not end the process. */
 	uint8_t *next = sections->copies[kind] = calloc(size + SECTION_PADDING, 1);
-	if (!next)
+	if (!next) {
+		shortage_note(ENOMEM, names[kind]);
 		return error_set(err, ERROR_UNSUPPORTED, "too large for the memory that is left");
+	}
 	sections->set.of[kind] = (struct section_bytes){ next, size };
 	array_for_each (part, parts) {
 		if (!unpack(part, next, err))

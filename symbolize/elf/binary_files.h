@@ -21,7 +21,7 @@ struct attempt {
 	enum attempt_outcome outcome;
 	struct build_id found; /* for ATTEMPT_OTHER_BUILD */
 	char *reason; /* for ATTEMPT_UNREADABLE, and for ATTEMPT_REFUSED without an refusal */
-	enum warning_kind refusal; /* for ATTEMPT_REFUSED, when there is a remedy */
+	enum warning_kind refusal; /* why it was not used, when that has its own remedy */
 };
 
 /* Any of the three may be NULL, and they may be one file. */

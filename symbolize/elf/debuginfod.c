@@ -1,44 +1,150 @@
 #include "symbolize/elf/debuginfod.h"
 
-#ifdef HAVE_DEBUGINFOD
-
 #include <dlfcn.h>
-#include <elfutils/debuginfod.h>
 #include <errno.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <sys/stat.h>
+
+#ifdef HAVE_DEBUGINFOD
+#include <elfutils/debuginfod.h>
+#endif
 
 #include "base/file.h"
+#include "base/once.h"
+#include "base/shortage.h"
 #include "symbolize/elf/paths.h"
+
+struct symbol_servers {
+	char *names; /* the URLs, for messages */
+	/* Until the first request has ended, others wait rather than each run into the time-out. */
+	struct once first_request;
+	atomic_bool timed_out;
+};
+
+/* A URL may hold "user:password@". */
+static void *load_servers(const void *urls, struct error *err)
+{
+	struct symbol_servers *servers = mem_zeroed(1, sizeof(*servers));
+	AUTO_FREE char *copy = mem_strdup(urls);
+	struct buffer names = { 0 };
+
+	(void)err;
+	for (char *rest, *url = strtok_r(copy, " ", &rest); url; url = strtok_r(NULL, " ", &rest)) {
+		char *host = strstr(url, "://") ? strstr(url, "://") + strlen("://") : url;
+		char *at = memrchr(host, '@', strcspn(host, "/"));
+
+		buffer_printf(&names, "%s%.*s%s", names.size ? " or " : "", (int)(host - url), url,
+			      at ? at + 1 : host);
+	}
+	servers->names = buffer_release(&names);
+	return servers;
+}
+
+static void destroy_servers(void *item)
+{
+	struct symbol_servers *servers = item;
+
+	free(servers->names);
+	free(servers);
+}
+
+struct symbol_servers *symbol_servers_get(struct binary_lease *lease)
+{
+	static const struct item_type type = { .load = load_servers, .destroy = destroy_servers };
+	const char *urls = getenv("DEBUGINFOD_URLS");
+	struct error unused;
+
+	if (!urls || !*urls)
+		return NULL;
+	return binary_lease_get(lease, &type, &(struct item_key){ .text = urls }, urls, &unused);
+}
+
+static void note_failure(struct file_search *search, const char *label, enum warning_kind kind,
+			 const char *reason)
+{
+	binary_files_note(search->files, label, ATTEMPT_UNREADABLE, reason);
+	array_last(&search->files->attempts)->refusal = kind;
+}
+
+#ifdef HAVE_DEBUGINFOD
 
 /* Loaded on first use and for good: linking it would make every start pay for libcurl and TLS. */
 static const char library_name[] = "libdebuginfod.so.1";
 
 typedef typeof(debuginfod_find_debuginfo) find_function;
 
-static void fetch(struct file_search *search, debuginfod_client *client, find_function *find,
-		  const char *kind)
+struct download {
+	struct symbol_servers *servers;
+	debuginfod_client *client;
+	find_function *find;
+	const char *kind; /* "debuginfo" or "executable" */
+};
+
+/* Where libdebuginfod keeps what it has downloaded. It has no call that looks only there. */
+static char *cached_download(const char *id, const char *kind)
+{
+	static const char *const places[][2] = {
+		{ "DEBUGINFOD_CACHE_PATH", "" },
+		{ "XDG_CACHE_HOME", "/debuginfod_client" },
+		{ "HOME", "/.cache/debuginfod_client" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(places); i++)
+		if (getenv(places[i][0]))
+			return mem_printf("%s%s/%s/%s", getenv(places[i][0]), places[i][1], id,
+					  kind);
+	return NULL;
+}
+
+/* 0 and the file's path, or a negated errno. */
+static int request(const struct download *download, const char *id, char **path)
+{
+	struct symbol_servers *servers = download->servers;
+	struct stat status;
+
+	bool is_first = once_begin(&servers->first_request);
+	if (servers->timed_out) {
+		/* An empty file there marks one that no server had. */
+		*path = cached_download(id, download->kind);
+		return *path && stat(*path, &status) == 0 && status.st_size ? 0 : -ETIME;
+	}
+
+	AUTO_CLOSE int result =
+		download->find(download->client, (const unsigned char *)id, 0, path);
+	if (result == -ETIME || result == -ETIMEDOUT)
+		servers->timed_out = true;
+	if (is_first)
+		once_end(&servers->first_request);
+	return result < 0 ? result : 0;
+}
+
+static void fetch(struct file_search *search, const struct download *download)
 {
 	struct id_variants ids = id_variants_of(&search->build_id);
 
 	for (size_t i = 0; i < ids.count; i++) {
-		const char *hex = ids.items[i].hex;
 		AUTO_FREE char *path = NULL;
-		AUTO_CLOSE int result = find(client, (const unsigned char *)hex, 0, &path);
-		if (result >= 0) {
+		int result = request(download, ids.items[i].hex, &path);
+		if (result == 0) {
 			search_try(search, path, WARN_NONE);
 			return;
 		}
-		AUTO_FREE char *label = mem_printf("debuginfod:%s/%s", hex, kind);
+		AUTO_FREE char *label =
+			mem_printf("debuginfod:%s/%s", ids.items[i].hex, download->kind);
 		if (result != -ENOENT) {
-			binary_files_note(search->files, label, ATTEMPT_UNREADABLE,
-					  strerror(-result));
+			AUTO_FREE char *reason = mem_printf("%s: %s", download->servers->names,
+							    result == -ETIME ? "no answer in time" :
+									       strerror(-result));
+			shortage_note(-result, label);
+			note_failure(search, label, WARN_SERVER_FAILED, reason);
 			return;
 		}
 		binary_files_note(search->files, label, ATTEMPT_ABSENT, NULL);
 	}
 }
 
-static bool ask_servers(struct file_search *search)
+static bool ask_servers(struct symbol_servers *servers, struct file_search *search)
 {
 	void *library = dlopen(library_name, RTLD_NOW);
 
@@ -54,31 +160,36 @@ static bool ask_servers(struct file_search *search)
 		return false;
 
 	if (search_lacks_symbols(search))
-		fetch(search, client, find_debuginfo, "debuginfo");
+		fetch(search, &(struct download){ .servers = servers,
+						  .client = client,
+						  .find = find_debuginfo,
+						  .kind = "debuginfo" });
 	if (!search->files->runtime && !search_is_complete(search))
-		fetch(search, client, find_executable, "executable");
+		fetch(search, &(struct download){ .servers = servers,
+						  .client = client,
+						  .find = find_executable,
+						  .kind = "executable" });
 	end(client);
 	return true;
 }
 
 #else
 
-static bool ask_servers(struct file_search *search)
+static bool ask_servers(struct symbol_servers *servers, struct file_search *search)
 {
+	(void)servers;
 	(void)search;
 	return false;
 }
 
 #endif
 
-void debuginfod_search(struct file_search *search)
+void debuginfod_search(struct symbol_servers *servers, struct file_search *search)
 {
-	const char *urls = getenv("DEBUGINFOD_URLS");
-
-	if (!urls || !*urls || !search->build_id.size || search->wanted->offline ||
+	if (!servers || !search->build_id.size || search->wanted->offline ||
 	    search_is_complete(search))
 		return;
-	if (!ask_servers(search))
-		binary_files_note(search->files, "debuginfod", ATTEMPT_UNREADABLE,
-				  "libdebuginfod is not installed, or was not there at build time");
+	if (!ask_servers(servers, search))
+		note_failure(search, "debuginfod", WARN_NO_DEBUGINFOD,
+			     "libdebuginfod cannot be loaded, or was not there at build time");
 }

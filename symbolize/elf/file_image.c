@@ -1,11 +1,13 @@
 #include "symbolize/elf/file_image.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/shortage.h"
 
 static struct file_version version_of(const struct stat *status)
 {
@@ -35,11 +37,11 @@ bool file_image_open(struct file_image *image, const char *path, struct error *e
 
 	*image = (struct file_image){ 0 };
 	return fd >= 0 && read_version(fd, &version, err) &&
-	       file_image_map(image, fd, 0, version.size, err);
+	       file_image_map(image, fd, path, 0, version.size, err);
 }
 
-bool file_image_map(struct file_image *image, int fd, uint64_t offset, uint64_t size,
-		    struct error *err)
+bool file_image_map(struct file_image *image, int fd, const char *path, uint64_t offset,
+		    uint64_t size, struct error *err)
 {
 	struct file_version version;
 
@@ -54,8 +56,12 @@ bool file_image_map(struct file_image *image, int fd, uint64_t offset, uint64_t 
 	size_t lead = offset % (uint64_t)sysconf(_SC_PAGESIZE);
 	uint8_t *pages =
 		mmap(NULL, lead + size, PROT_READ, MAP_PRIVATE, fd, (off_t)(offset - lead));
-	if (pages == MAP_FAILED)
-		return error_errno(err, "cannot map");
+	if (pages == MAP_FAILED) {
+		int cause = errno;
+		error_format_errno(err, "cannot map");
+		shortage_note(cause, path);
+		return false;
+	}
 	*image = (struct file_image){ .bytes = pages + lead,
 				      .size = size,
 				      .storage = pages,

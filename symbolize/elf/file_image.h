@@ -29,8 +29,8 @@ struct file_image {
 /* Never blocks on a FIFO or a device. Errors leave the path to the caller. */
 bool file_image_open(struct file_image *image, const char *path, struct error *err);
 /* A part of an open file, which may then be closed. A part that is not all there is an error. */
-bool file_image_map(struct file_image *image, int fd, uint64_t offset, uint64_t size,
-		    struct error *err);
+bool file_image_map(struct file_image *image, int fd, const char *path, uint64_t offset,
+		    uint64_t size, struct error *err);
 /* Takes over the contents, and leaves the buffer empty. */
 struct file_image file_image_from_buffer(struct buffer *buffer);
 void file_image_deinit(struct file_image *image);

@@ -1,9 +1,11 @@
 #include "symbolize/elf/file_index.h"
 
+#include <errno.h>
 #include <fts.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/shortage.h"
 #include "base/str.h"
 #include "symbolize/elf/elf_file.h"
 #include "symbolize/elf/paths.h"
@@ -133,14 +135,19 @@ void file_index_add_tree(struct file_index *index, const char *folder)
 	FTS *walk = fts_open((char *[]){ root, NULL }, FTS_LOGICAL | FTS_NOCHDIR, compare_names);
 	struct interner visited = { 0 };
 
-	if (!walk)
+	if (!walk) {
+		shortage_note(errno, folder);
 		return;
+	}
 	for (FTSENT *entry; (entry = fts_read(walk));) {
 		if (entry->fts_info == FTS_D && !is_first_visit(&visited, entry->fts_statp))
 			fts_set(walk, entry, FTS_SKIP);
 		else if (entry->fts_info == FTS_F)
 			add_if_elf(index, entry->fts_path);
+		else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
+			shortage_note(entry->fts_errno, entry->fts_path);
 	}
+	shortage_note(errno, folder); /* fts_read leaves 0 at the end */
 	fts_close(walk);
 	interner_deinit(&visited);
 }

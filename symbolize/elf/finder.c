@@ -2,9 +2,11 @@
 #include "symbolize/elf/finder.h"
 
 #include <dirent.h>
+#include <errno.h>
 
 #include "base/file.h"
 #include "base/once.h"
+#include "base/shortage.h"
 #include "base/str.h"
 #include "symbolize/elf/debug_files.h"
 #include "symbolize/elf/debuginfod.h"
@@ -21,6 +23,7 @@ struct finder {
 	struct once symdirs_indexing;
 	const struct file_index *symdirs;
 	struct binary_lease *lease;
+	struct symbol_servers *servers; /* or NULL */
 };
 
 static char *perf_cache_folder(void)
@@ -39,6 +42,7 @@ struct finder *finder_create(const struct finder_options *options)
 
 	finder->options = *options;
 	finder->lease = binary_lease_begin(options->store);
+	finder->servers = symbol_servers_get(finder->lease);
 	finder->perf_cache = perf_cache_folder();
 	if (options->symfs)
 		file_index_add_list(&finder->listed, options->symfs);
@@ -68,6 +72,11 @@ static char *describe_paths(const string_list *paths)
 	array_for_each (path, paths)
 		buffer_printf(&text, "%zu:%s", strlen(*path), *path);
 	return buffer_release(&text);
+}
+
+bool finder_has_servers(const struct finder *finder)
+{
+	return finder->servers;
 }
 
 char *finder_describe_places(const struct finder *finder)
@@ -140,6 +149,9 @@ static void try_id_folder(struct file_search *search, const char *symfs)
 	AUTO_FREE char *folder = path_inside(symfs, padded_id(&search->build_id).hex);
 	AUTO_FREE struct dirent **entries = NULL;
 	int count = scandir(folder, &entries, is_visible, alphasort);
+
+	if (count < 0)
+		shortage_note(errno, folder);
 
 	for (int i = 0; i < count; i++) {
 		search_try_inside(search, folder, entries[i]->d_name);
@@ -294,7 +306,7 @@ void finder_find(struct finder *finder, const struct wanted_binary *wanted,
 	/* The first match has supplied a build id, so the places that need one can be tried. */
 	if (search.build_id.size && !wanted->build_id.size)
 		look_locally(finder, &search, path);
-	debuginfod_search(&search);
+	debuginfod_search(finder->servers, &search);
 	search_finish(&search);
 }
 

@@ -19,6 +19,8 @@ void finder_destroy(struct finder *finder);
 
 /* For loading from the files that it finds. It ends with the finder. */
 struct binary_lease *finder_lease(struct finder *finder);
+/* Whether DEBUGINFOD_URLS names any. */
+bool finder_has_servers(const struct finder *finder);
 /* Text that is equal for finders that look in the same places. The caller frees it. */
 char *finder_describe_places(const struct finder *finder);
 

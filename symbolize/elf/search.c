@@ -172,9 +172,12 @@ static struct elf_file *open_candidate(struct file_search *search, const char *p
 		return NULL;
 	}
 	struct elf_file *file = elf_file_open(path, &err);
-	if (!file)
-		binary_files_note(search->files, path, ATTEMPT_UNREADABLE, err.text);
-	return file;
+	if (file)
+		return file;
+	binary_files_note(search->files, path, ATTEMPT_UNREADABLE, err.text);
+	if (access(path, R_OK) != 0 && errno == EACCES)
+		array_last(&search->files->attempts)->refusal = WARN_FORBIDDEN_BINARY;
+	return NULL;
 }
 
 void search_try(struct file_search *search, const char *path, enum warning_kind refusal)

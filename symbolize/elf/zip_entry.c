@@ -1,10 +1,12 @@
 #include "symbolize/elf/zip_entry.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 #include <unzip.h>
 
 #include "base/file.h"
+#include "base/shortage.h"
 
 enum { CASE_SENSITIVE = 1, METHOD_STORED = 0, FLAG_ENCRYPTED = 1, INFLATE_STEP = 256 << 10 };
 
@@ -25,8 +27,10 @@ static voidpf open_descriptor(voidpf opaque, const void *fd, int mode)
 	(void)mode;
 	int copy = dup(*(const int *)fd);
 	FILE *stream = copy < 0 ? NULL : fdopen(copy, "rb");
-	if (!stream)
+	if (!stream) {
+		shortage_note(errno, "an archive");
 		file_close_at(&copy);
+	}
 	return stream;
 }
 
@@ -73,7 +77,7 @@ static bool load_entry(unzFile zip, int fd, const char *entry, struct file_image
 	/* Readers may count on the alignment that the start of a file has. */
 	uint64_t offset = unzGetCurrentFileZStreamPos64(zip);
 	if (info.compression_method == METHOD_STORED && offset % sizeof(uint64_t) == 0)
-		return file_image_map(image, fd, offset, info.uncompressed_size, err);
+		return file_image_map(image, fd, entry, offset, info.uncompressed_size, err);
 	return unpack_current(zip, info.uncompressed_size, image, err);
 }
 

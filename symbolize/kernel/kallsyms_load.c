@@ -1,11 +1,13 @@
 #include "symbolize/kernel/kallsyms_load.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/shortage.h"
 #include "symbolize/elf/file_image.h"
 
 /* Real text has up to about 20 MB. */
@@ -17,8 +19,11 @@ static int open_text(const struct kallsyms_source *source, struct error *err)
 		return file_open_regular(source->path, err);
 
 	int fd = open(source->path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
+	if (fd < 0) {
+		int cause = errno;
 		error_format_errno(err, "cannot open");
+		shortage_note(cause, source->path);
+	}
 	return fd;
 }
 

@@ -69,12 +69,26 @@ static void several_binaries_share_one_warning(void **state)
 	warnings_deinit(&warnings);
 }
 
+static void no_remedy_stands_for_a_cause_that_it_does_not_fit(void **state)
+{
+	const struct warning causes[] = {
+		{ .kind = WARN_MISSING_BINARY, .path = "a" },
+		{ .kind = WARN_MISSING_PLAIN_FILE, .path = "b.dex" },
+	};
+
+	(void)state;
+	assert_message((struct warning){ .kind = WARN_SEVERAL, .causes = causes, .cause_count = 2 },
+		       "a was not found (point --symfs or --symdir at the files that ran), "
+		       "b.dex was not found (put it in the --symfs)");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_kind_has_a_key_and_words),
 		cmocka_unit_test(fields_fill_the_placeholders),
 		cmocka_unit_test(several_binaries_share_one_warning),
+		cmocka_unit_test(no_remedy_stands_for_a_cause_that_it_does_not_fit),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

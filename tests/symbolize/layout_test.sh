@@ -117,6 +117,36 @@ test_the_files_of_perf_inject_have_a_made_up_generation() {
 	expect_stack fib injected.data
 }
 
+# record_copies OUTPUT ID-OPTION PATH...: a sample in each copy, the last one's first.
+record_copies() {
+	local path pid=100
+	for path in "${@:3}"; do
+		echo "mmap $path $(code_map build/app "$BASE") pid=$((++pid)) $2"
+	done >script
+	for ((; pid > 100; pid--)); do
+		echo "sample $((BASE + $(address_of build/app hot))) pid=$pid"
+	done >>script
+	mkrec "$1" "arch=$(uname -m)" <script
+}
+
+one_build_is_one_binary() {
+	compile build/app -shared
+	local id=${1:+build-id=$(build_id_of build/app)} input
+	record_copies first.data "$id" /two/app /one/app
+	record_copies second.data "$id" /three/app
+	perfsift pack -q --symdir build first.data second.data -o both.sift
+	for input in 'first.data second.data' both.sift; do
+		# shellcheck disable=SC2086 # one file or two
+		run perfsift top --symdir build --format json $input
+		expect_json '.rows[] | "\(.name) \(.binary) \(.self.samples)"' 'hot /two/app 3'
+		# shellcheck disable=SC2086
+		run perfsift binaries --symdir build --format json $input
+		expect_json '.rows[].path' /one/app /three/app /two/app
+	done
+}
+run_test "one build is one binary, under its first path" one_build_is_one_binary with-ids
+run_test "also when its id was not recorded" one_build_is_one_binary ''
+
 # text_copy_is_named EXPECTED MAP...: /bin/server has code from 0x300000 to 0x900000.
 text_copy_is_named() {
 	mkrec perf.data <<-EOF

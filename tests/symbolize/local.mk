@@ -29,6 +29,7 @@ SCRIPT_TESTS += \
 	%D%/dwarf/companions_test.sh \
 	%D%/dwarf/damage_test.sh \
 	%D%/dwarf/forms_test.sh \
+	%D%/faults_test.sh \
 	%D%/finding_test.sh \
 	%D%/generated_code_test.sh \
 	%D%/kernel/kernel_test.sh \

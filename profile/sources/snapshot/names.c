@@ -46,6 +46,7 @@ static uint32_t add_frame(struct names_builder *builder, uint32_t frame)
 		put_text(builder, NAMES_FRAMES, key->file);
 		buffer_put_varint(&builder->columns[NAMES_FRAMES], key->line);
 		buffer_put_varint(&builder->columns[NAMES_FRAMES], key->flags);
+		put_text(builder, NAMES_OTHER_PATHS, key->other_path);
 		put_text(builder, NAMES_ALIASES, key->aliases);
 		*id_plus_one = ++builder->frame_count;
 	}
@@ -158,7 +159,7 @@ static bool decode_texts(struct snapshot_names *names, struct cursor column)
 }
 
 static bool decode_frames(struct snapshot_names *names, struct cursor column, struct cursor aliases,
-			  const struct context *context)
+			  struct cursor other_paths, const struct context *context)
 {
 	while (cursor_left(&column)) {
 		struct frame_key key = { take_text(names, &column) };
@@ -168,8 +169,9 @@ static bool decode_frames(struct snapshot_names *names, struct cursor column, st
 		key.file = take_text(names, &column);
 		key.line = take_u32(&column);
 		key.flags = take_u32(&column);
+		key.other_path = other_paths.size ? take_text(names, &other_paths) : NULL;
 		key.aliases = aliases.size ? take_text(names, &aliases) : NULL;
-		column.failed |= aliases.failed;
+		column.failed |= aliases.failed || other_paths.failed;
 		if (!column.failed)
 			array_push(&names->frames, named_add_frame(context, key));
 	}
@@ -226,7 +228,8 @@ bool names_decode(struct snapshot_names *names, struct cursor contents,
 	     i++)
 		columns[i] = cursor_take(&contents, cursor_varint(&contents));
 	return !contents.failed && decode_texts(names, columns[NAMES_TEXTS]) &&
-	       decode_frames(names, columns[NAMES_FRAMES], columns[NAMES_ALIASES], context) &&
+	       decode_frames(names, columns[NAMES_FRAMES], columns[NAMES_ALIASES],
+			     columns[NAMES_OTHER_PATHS], context) &&
 	       decode_threads(names, columns[NAMES_THREADS], columns[NAMES_GENERATIONS],
 			      context->frames) &&
 	       decode_nodes(names, columns[NAMES_PARENTS], columns[NAMES_CALLEES]);

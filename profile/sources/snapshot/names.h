@@ -19,6 +19,7 @@ enum names_column {
 	/* Format 1 ends here. */
 	NAMES_ALIASES,
 	NAMES_GENERATIONS,
+	NAMES_OTHER_PATHS,
 	NAMES_COLUMN_COUNT
 };
 
