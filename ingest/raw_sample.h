@@ -43,6 +43,12 @@ static inline uint64_t words_at(struct words words, size_t index, bool swap)
 	return load_u64(words.bytes + index * sizeof(uint64_t), swap);
 }
 
+/* After skid into the kernel, a sample in user mode may have a kernel address, or 0 to hide it. */
+static inline bool raw_sample_is_in_user_code(const struct raw_sample *sample)
+{
+	return sample->cpu_mode == PERF_RECORD_MISC_USER && (int64_t)sample->ip > 0;
+}
+
 /* Fills all but version and ordinal. False when the record is too short for its event's layout. */
 bool raw_sample_decode(const struct event *event, const struct record *record,
 		       struct raw_sample *sample);

@@ -19,6 +19,7 @@ enum warning_kind truncation_warning(enum truncation truncation)
 		[TRUNCATION_KERNEL_ONLY] = WARN_BROKEN_KERNEL_ONLY,
 		[TRUNCATION_IN_KERNEL] = WARN_BROKEN_IN_KERNEL,
 		[TRUNCATION_IN_INPUT] = WARN_BROKEN_IN_INPUT,
+		[TRUNCATION_NO_MAP] = WARN_BROKEN_BY_NO_MAP,
 	};
 	return kinds[truncation];
 }

@@ -91,6 +91,16 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 	},
 
 	/* Binaries and their names. */
+	[WARN_MISSING_MAPS] = {
+		"the recording lacks the memory maps for {percent}% of the samples, so their code "
+		"has no names",
+		"start the program under the recorder, or attach while its main thread is alive",
+	},
+	[WARN_LOST_MAPS] = {
+		"the recorder lost the memory maps for {percent}% of the samples, so their code has "
+		"no names",
+		"record with a larger buffer (-m)",
+	},
 	[WARN_OTHER_BUILD] = {
 		"{path} has build id {name}, but {other_name} was recorded",
 		"point --symfs or --symdir at the files that ran",
@@ -416,6 +426,9 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 	[WARN_BROKEN_IN_KERNEL] = {
 		"the kernel's own unwinder stopped early",
 		"use a kernel with CONFIG_UNWINDER_ORC or CONFIG_FRAME_POINTER",
+	},
+	[WARN_BROKEN_BY_NO_MAP] = {
+		"the recording has no map of the code",
 	},
 	[WARN_BROKEN_IN_INPUT] = {
 		"they have no root in the text",

@@ -262,6 +262,17 @@ static void diagnose_servers(struct warning_groups *groups, const struct binary_
 								.detail = attempt->reason });
 }
 
+/* A few samples may come before their map, or from a process that the recorder never saw start. */
+static void warn_of_missing_maps(const struct symbolizer *symbolizer, struct warnings *warnings)
+{
+	double percent = percent_of(symbolizer->unmapped_samples, symbolizer->resolved_samples);
+
+	if (percent >= 1)
+		warn(warnings,
+		     symbolizer->header->counts.lost_records ? WARN_LOST_MAPS : WARN_MISSING_MAPS,
+		     .percent = percent);
+}
+
 void symbolizer_warn(struct symbolizer *symbolizer, struct warnings *warnings)
 {
 	size_t count;
@@ -269,6 +280,7 @@ void symbolizer_warn(struct symbolizer *symbolizer, struct warnings *warnings)
 	struct warning_groups groups = { 0 };
 	bool hit_kernel = false;
 
+	warn_of_missing_maps(symbolizer, warnings);
 	diagnose_unnamed_images(images, count, &groups);
 	for (size_t i = 0; i < count; i++) {
 		/* Embedded symbols may have named all that was hit. */

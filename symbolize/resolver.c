@@ -21,6 +21,9 @@ struct resolver {
 	uint32_t truncated_mark;
 	uint32_t unmapped_frames[2]; /* in user space, and in the kernel */
 
+	uint64_t resolved_samples;
+	uint64_t unmapped_samples;
+
 	struct chain chain;
 	ARRAY(uint32_t) frames;
 	ARRAY(uint64_t) addresses;
@@ -77,6 +80,10 @@ void resolver_destroy(struct resolver *resolver)
 {
 	if (!resolver)
 		return;
+	if (resolver->options.counts) {
+		resolver->symbolizer->resolved_samples += resolver->resolved_samples;
+		resolver->symbolizer->unmapped_samples += resolver->unmapped_samples;
+	}
 	page_cache_deinit(&resolver->pages);
 	stack_judge_deinit(&resolver->judge);
 	array_free(&resolver->functions);
@@ -376,6 +383,9 @@ struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw
 	uint64_t *addresses = resolver->options.keeps_addresses ? resolver->addresses.items : NULL;
 	size_t depth = resolver->frames.count;
 
+	resolver->resolved_samples++;
+	if (frames[0] == resolver->unmapped_frames[false])
+		resolver->unmapped_samples += raw_sample_is_in_user_code(sample);
 	if (symbolizer->has_java)
 		depth = android_edit_stack(symbolizer->frames,
 					   symbolizer->options->shows_art_frames, frames, addresses,

@@ -149,6 +149,15 @@ static bool lacks_user_stack(struct stack_judge *judge, const struct judged_stac
 			->image;
 }
 
+/* A stray frame pointer can make up a caller, but not the address at which the thread ran. */
+static bool lacks_map(struct stack_judge *judge, const struct judged_stack *stack)
+{
+	struct frame_span user = user_part(stack);
+
+	return user.depth && (int64_t)user_address(stack, 0) > 0 &&
+	       frame_roles_of(&judge->roles, user.frames[0]) & ROLE_UNMAPPED;
+}
+
 /* An event need not state the limit, and a sysctl may have raised it to some round number. */
 static bool is_depth_limit(const struct event *event, size_t depth)
 {
@@ -180,6 +189,8 @@ static struct stack_end judge_unwound(struct stack_judge *judge, const struct ju
 		return inferred(TRUNCATION_NONE);
 	if (lacks_user_stack(judge, stack))
 		return cut(TRUNCATION_EXEC_OR_EXIT);
+	if (lacks_map(judge, stack))
+		return cut(TRUNCATION_NO_MAP);
 	if (stack->unwound == TRUNCATION_COPY_TOO_SMALL && !stack->sample->stack_size)
 		return cut(TRUNCATION_NOT_COPIED);
 	if (stack->unwound != TRUNCATION_NO_CFI)
@@ -278,6 +289,8 @@ struct stack_end stack_judge_end(struct stack_judge *judge, const struct judged_
 		return inferred(TRUNCATION_NONE);
 	if (lacks_user_stack(judge, stack))
 		return inferred(TRUNCATION_EXEC_OR_EXIT);
+	if (lacks_map(judge, stack))
+		return inferred(TRUNCATION_NO_MAP);
 	if (sample->event->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK)
 		return judge_branches(judge, stack, &candidates);
 	if (judge->is_unwound_on_device)

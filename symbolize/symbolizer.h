@@ -34,6 +34,10 @@ struct symbolizer {
 	struct recorded_kernel recorded_kernel;
 	bool recorded_here;
 
+	/* Samples that were resolved, and those of them that ran in user code with no map. */
+	_Atomic uint64_t resolved_samples;
+	_Atomic uint64_t unmapped_samples;
+
 	struct once kernel_once;
 	struct kernel *kernel;
 	struct warnings kernel_warnings;

@@ -21,6 +21,7 @@ enum truncation {
 	TRUNCATION_KERNEL_ONLY,	 /* the event leaves user callers out */
 	TRUNCATION_IN_KERNEL,	 /* the kernel's unwinder stopped in a kernel thread */
 	TRUNCATION_IN_INPUT,	 /* text with no word of how it was recorded */
+	TRUNCATION_NO_MAP,	 /* the recording lacks the map of the code that ran */
 	TRUNCATION_COUNT,
 };
 

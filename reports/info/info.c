@@ -128,6 +128,9 @@ static int compare_unresolved(const void *left, const void *right)
 
 static void count_unresolved(struct info *self)
 {
+	const struct warning *no_maps =
+		warnings_find(&self->report.query.result.warnings, WARN_MISSING_MAPS);
+
 	for (uint32_t id = 0; id < self->stats.frames.count; id++) {
 		const struct frame *frame = frame_table_get(self->report.query.frames, id);
 		struct frame_stats count = self->stats.frames.items[id];
@@ -143,7 +146,10 @@ static void count_unresolved(struct info *self)
 		finding->leaves += count.as_leaf;
 		self->unresolved_frames += count.occurrences;
 		self->unresolved_leaves += count.as_leaf;
-		if (!frame->key.binary) {
+		if (!frame->key.binary && no_maps) {
+			finding->cause = warning_fact(no_maps, &self->arena);
+			finding->remedy = warning_remedy(no_maps, &self->arena);
+		} else if (!frame->key.binary) {
 			finding->cause =
 				"no map covers these addresses, as when code has no frame pointers";
 			finding->remedy = "build with -fno-omit-frame-pointer, or record with "

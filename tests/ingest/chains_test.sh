@@ -202,4 +202,36 @@ test_a_copied_stack_gives_at_least_the_kernel_chain_and_the_user_address() {
 	expect_samples stack 'malloc;syscall;schedule' draw update schedule
 }
 
+# check_without_maps 'EVENT OPTIONS' 'SAMPLE'
+check_without_maps() {
+	mkrec perf.data <<-EOF
+		event cpu-clock $1
+		comm server
+		sample $2 times=10
+	EOF
+	local report
+	for report in fold top info; do
+		run perfsift $report
+		expect_warning 'lacks the memory maps for 100%'
+		expect_lacks "$stdout$stderr" -fno-omit-frame-pointer
+		expect_lacks "$stdout$stderr" -fasynchronous-unwind-tables
+	done
+}
+
+run_test 'no maps, with frame pointers' check_without_maps '' '0x5000 0x6000'
+run_test 'no maps, with a copied stack' check_without_maps 'fields=+regs,+stack regs=0x1c0' \
+	'ip=0x6000 regs=0,0x7000,0x6000 stack=zero:64'
+run_test 'no maps, and no call graph' check_without_maps fields=-callchain ip=0x6000
+
+test_lost_maps_ask_for_a_larger_buffer() {
+	mkrec perf.data <<-EOF
+		$(game)
+		lost 3
+		sample main draw
+		sample main 0x6000
+	EOF
+	run perfsift top
+	expect_warning 'lost the memory maps for 50% .* larger buffer'
+}
+
 run_tests
