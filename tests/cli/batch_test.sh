@@ -125,7 +125,7 @@ test_a_faulty_line_is_named_and_loses_no_other() {
 		x: top --help|--help makes no report
 		x: top --symdir .|--symdir holds for all reports
 		x: split operator new|'new' would be a recording
-		x: batch plan|batch is no report
+		x: batch plan|batch cannot be part of a batch
 		x: top --event cycles|$GAME: it has no event
 		x: layers --rules nowhere.ini|nowhere.ini
 		x: perfsift|no command follows
