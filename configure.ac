@@ -27,7 +27,7 @@ AS_IF([test "$enable_static_binary" = yes],
 AC_SUBST([STATIC_LDFLAGS])
 
 PKG_CHECK_MODULES([DEPS], [libelf >= 0.186 libdw >= 0.186 zlib libzstd liblzma libpcre2-8
-                           minizip libxxhash])
+                           minizip libxxhash libtraceevent])
 AC_SEARCH_LIBS([u16_to_u8], [unistring], [],
                [AC_MSG_ERROR([libunistring is missing (Debian: libunistring-dev)])])
 AC_SEARCH_LIBS([pthread_create], [pthread])

@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/time_range.h"
+#include "ingest/wait.h"
 
 /* Copied blocks are small, so that they are still in the CPU cache when a worker reads them. */
 enum { COPIED_BLOCK_SIZE = 256 << 10 };
@@ -22,13 +23,16 @@ struct block {
 	size_t size;
 
 	uint64_t first_ordinal;
-	/* The lowest version of its samples, joined ones apart. Late samples are raised to it. */
+	/* The lowest version of its samples. Late samples are raised to it. */
 	uint64_t version_floor;
 	uint64_t last_version;
-	struct time_range times;
+	struct time_range times; /* of its samples, and to the end of its waits */
 };
 
-/* In a joined block, each is followed by a sample record and then by its deferred addresses. */
+/*
+ * In a joined block, each is followed by a sample record and then by its deferred addresses. A wait
+ * may have no record, and goes on with a struct joined_wait and the record of its waker.
+ */
 struct joined_sample {
 	uint64_t version;
 	uint64_t ordinal;
@@ -37,6 +41,17 @@ struct joined_sample {
 	uint32_t event;
 	uint32_t record_size;
 	uint32_t deferred_count;
+};
+
+struct joined_wait {
+	struct wait wait;
+	uint64_t start;
+	int32_t pid;
+	int32_t tid;
+	int32_t cpu;
+	uint32_t waker_size; /* 0 without a waker */
+	uint32_t waker_event;
+	uint64_t waker_version;
 };
 
 /*

@@ -81,16 +81,27 @@ void block_builder_add_copy(struct block_builder *builder, const struct record *
 	copy_into(builder, &builder->raw, record->bytes, record->size, stamp);
 }
 
-void block_builder_add_joined(struct block_builder *builder, const struct joined_sample *sample,
-			      uint64_t time, const uint8_t *record, const uint8_t *deferred)
+void block_builder_add_joined(struct block_builder *builder, const struct joined_parts *parts)
 {
+	const struct joined_sample *sample = parts->sample;
+	const struct joined_wait *wait = parts->wait;
 	struct open_block *open = &builder->joined;
+	struct block *block = &open->block;
 
 	copy_into(builder, open, sample, sizeof(*sample),
-		  (struct sample_stamp){
-			  .time = time, .version = sample->version, .ordinal = sample->ordinal });
-	buffer_append(&open->copied, record, sample->record_size);
-	buffer_append(&open->copied, deferred, sample->deferred_count * sizeof(uint64_t));
+		  (struct sample_stamp){ .time = parts->time,
+					 .version = sample->version,
+					 .ordinal = sample->ordinal });
+	buffer_append(&open->copied, parts->record, sample->record_size);
+	buffer_append(&open->copied, parts->deferred, sample->deferred_count * sizeof(uint64_t));
+	block->version_floor = MIN(block->version_floor, sample->version);
+	if (!wait)
+		return;
+	buffer_append(&open->copied, wait, sizeof(*wait));
+	buffer_append(&open->copied, parts->waker_record, wait->waker_size);
+	time_range_join(&block->times, wait_extent(wait->start, wait->wait.length));
+	if (wait->waker_size)
+		block->version_floor = MIN(block->version_floor, wait->waker_version);
 }
 
 void block_builder_cut(struct block_builder *builder)

@@ -63,8 +63,18 @@ static inline void block_builder_add_range(struct block_builder *builder, int fd
 
 void block_builder_add_copy(struct block_builder *builder, const struct record *record,
 			    struct sample_stamp stamp);
-void block_builder_add_joined(struct block_builder *builder, const struct joined_sample *sample,
-			      uint64_t time, const uint8_t *record, const uint8_t *deferred);
+
+/* What a joined block holds of one sample. The last four may be NULL. */
+struct joined_parts {
+	const struct joined_sample *sample;
+	uint64_t time;
+	const uint8_t *record;
+	const uint8_t *deferred;
+	const struct joined_wait *wait;
+	const uint8_t *waker_record;
+};
+
+void block_builder_add_joined(struct block_builder *builder, const struct joined_parts *parts);
 
 /* Ends the open blocks, at the end of a round and before payload that is not made of records. */
 void block_builder_cut(struct block_builder *builder);

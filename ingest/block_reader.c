@@ -15,10 +15,32 @@ bool block_reader_open(struct block_reader *reader, const struct block *block, s
 	return reader->bytes != NULL;
 }
 
+/* Returns how many bytes the wait takes. */
+static size_t read_wait(struct block_reader *reader, const uint8_t *at, struct raw_sample *sample)
+{
+	struct joined_wait *wait = &reader->wait;
+
+	memcpy(wait, at, sizeof(*wait));
+	sample->waker_record = at + sizeof(*wait);
+	sample->wait = wait;
+	sample->time = wait->start;
+	sample->pid = wait->pid;
+	sample->tid = wait->tid;
+	sample->cpu = wait->cpu;
+	return sizeof(*wait) + wait->waker_size;
+}
+
+static void decode_copy(const struct header *header, uint32_t event, const uint8_t *bytes,
+			struct raw_sample *sample)
+{
+	struct record record = record_at(bytes, header->facts.swap);
+
+	raw_sample_decode(&header->events.list.items[event], &record, sample);
+}
+
 /* No checks: the scanner wrote these bytes, after it had decoded each record. */
 static bool next_joined(struct block_reader *reader, struct raw_sample *sample)
 {
-	const struct event *events = reader->header->events.list.items;
 	struct joined_sample joined;
 
 	if (reader->next.offset == reader->block->size)
@@ -27,16 +49,36 @@ static bool next_joined(struct block_reader *reader, struct raw_sample *sample)
 
 	const uint8_t *at = reader->bytes + reader->next.offset;
 	memcpy(&joined, at, sizeof(joined));
-	struct record record = record_at(at + sizeof(joined), reader->header->facts.swap);
-	raw_sample_decode(&events[joined.recorded_event], &record, sample);
-	sample->event = &events[joined.event];
+	at += sizeof(joined);
+
+	if (joined.record_size)
+		decode_copy(reader->header, joined.recorded_event, at, sample);
+	else
+		*sample = (struct raw_sample){ 0 };
+	/* The record of a group's member is its leader's, and so are any fields in it. */
+	if (joined.event != joined.recorded_event)
+		sample->raw = (struct cursor){ 0 };
+	at += joined.record_size;
+	sample->event = &reader->header->events.list.items[joined.event];
 	sample->version = joined.version;
 	sample->ordinal = joined.ordinal;
 	sample->weight = joined.weight;
-	sample->deferred_chain =
-		(struct words){ record.bytes + record.size, joined.deferred_count };
-	reader->next.offset +=
-		sizeof(joined) + joined.record_size + joined.deferred_count * sizeof(uint64_t);
+	sample->deferred_chain = (struct words){ at, joined.deferred_count };
+	at += joined.deferred_count * sizeof(uint64_t);
+	if (sample->event->is_wait)
+		at += read_wait(reader, at, sample);
+	reader->next.offset = (size_t)(at - reader->bytes);
+	return true;
+}
+
+bool raw_sample_waker(const struct header *header, const struct raw_sample *wait,
+		      struct raw_sample *waker)
+{
+	if (!wait->wait->waker_size)
+		return false;
+	decode_copy(header, wait->wait->waker_event, wait->waker_record, waker);
+	waker->version = wait->wait->waker_version;
+	waker->ordinal = wait->ordinal;
 	return true;
 }
 

@@ -19,6 +19,7 @@ struct block_reader {
 	const uint8_t *bytes;
 	struct block_position next;
 	struct block_position last; /* of the sample that was last returned */
+	struct joined_wait wait;    /* of that sample */
 	struct file_window window;
 	uint64_t malformed; /* samples that were passed over */
 };
@@ -26,5 +27,9 @@ struct block_reader {
 void block_reader_deinit(struct block_reader *reader);
 
 bool block_reader_open(struct block_reader *reader, const struct block *block, struct error *err);
-/* The sample points into the block, and holds until another one is opened. */
+/* The sample points into the block, and holds until the next call. */
 bool block_reader_next(struct block_reader *reader, struct raw_sample *sample);
+
+/* Of a wait that a reader has given: the sample in which it was woken. False if there is none. */
+bool raw_sample_waker(const struct header *header, const struct raw_sample *wait,
+		      struct raw_sample *waker);

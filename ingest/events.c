@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "base/str.h"
 #include "ingest/event_names.h"
+#include "ingest/wait.h"
 
 /* Positions in the attr's word of flags. */
 enum {
@@ -133,32 +134,65 @@ static void prepare_event(struct events *events, struct event *event, bool by_si
 				  event->period_or_frequency >= SIMPLEPERF_NEVER_SAMPLES;
 }
 
+static bool is_switch_tracepoint(const struct events *events, const struct event *event,
+				 bool traces_off_cpu)
+{
+	return str_starts_with(event->name, "sched:sched_switch") ||
+	       (traces_off_cpu && event->type == PERF_TYPE_TRACEPOINT &&
+		event->index == events->list.count - 1);
+}
+
+/* The event whose samples tell where threads wait, or NULL. The tracepoint also has their state. */
+static struct event *find_switches(struct events *events, bool traces_off_cpu)
+{
+	array_for_each (event, &events->list)
+		if (event->time_offset && is_switch_tracepoint(events, event, traces_off_cpu))
+			return event;
+	array_for_each (event, &events->list)
+		if (event->time_offset && event->type == PERF_TYPE_SOFTWARE &&
+		    event->config == PERF_COUNT_SW_CONTEXT_SWITCHES && !event->excludes_kernel)
+			return event;
+	return NULL;
+}
+
+static bool is_wakeup_tracepoint(const struct event *event)
+{
+	static const char *const names[] = { "sched:sched_waking", "sched:sched_wakeup" };
+
+	return event->time_offset && str_starts_with_any(event->name, names, COUNT_OF(names));
+}
+
 /* Under perf, only switch records say when a thread woke; without them a wait would be a guess. */
 static void prepare_waits(struct events *events, bool traces_off_cpu)
 {
-	bool knows_wakeups = traces_off_cpu;
-	const struct event *switches = NULL;
+	bool has_switch_records = false;
 
 	array_for_each (event, &events->list) {
 		if (event->is_wait)
 			return;
-		knows_wakeups |= event->records_switches;
+		has_switch_records |=
+			event->records_switches && event->has_trailer && event->time_offset;
 	}
-	array_for_each (event, &events->list) {
-		event->starts_wait = knows_wakeups && event->time_offset &&
-				     (str_starts_with(event->name, "sched:sched_switch") ||
-				      (traces_off_cpu && event->type == PERF_TYPE_TRACEPOINT &&
-				       event->index == events->list.count - 1));
-		if (event->starts_wait)
-			switches = event;
-	}
-	if (!switches)
+
+	struct event *switches = find_switches(events, traces_off_cpu);
+	if (!has_switch_records && !(traces_off_cpu && switches))
 		return;
 
-	struct event waits = *switches;
+	struct event waits = { .name = BARE_WAITS_NAME, .type = PERF_TYPE_SOFTWARE };
+	if (switches) {
+		waits = *switches;
+		switches->starts_wait = true;
+	}
+	array_for_each (event, &events->list) {
+		event->wakes = is_wakeup_tracepoint(event);
+		/* Their pids and priorities are no weights, and would double the size of a
+		 * snapshot. */
+		if (event->wakes || event->starts_wait)
+			event->field_count = 0;
+	}
 	waits.index = (uint32_t)events->list.count;
 	waits.is_wait = waits.is_derived = true;
-	waits.starts_wait = false;
+	waits.field_count = 0;
 	array_push(&events->list, waits);
 }
 
@@ -223,10 +257,18 @@ struct trailer events_read_trailer(const struct events *events, const struct rec
 	uint64_t fields = event->has_trailer ? event->sample_type : 0;
 	const uint8_t *start =
 		word_from_end(record, size_of_fields(fields, PERF_SAMPLE_TID | from_time_on));
-	struct trailer trailer = { 0 };
+	struct trailer trailer = { .cpu = -1 };
 
-	if (start && fields & PERF_SAMPLE_TID)
+	if (start && fields & PERF_SAMPLE_TID) {
+		trailer.pid = load_u32(start, record->swap);
 		trailer.tid = load_u32(start + sizeof(uint32_t), record->swap);
+	}
+	if (start && fields & PERF_SAMPLE_CPU)
+		trailer.cpu = (int32_t)load_u32(
+			word_from_end(
+				record,
+				size_of_fields(fields, PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)),
+			record->swap);
 	if (start && fields & PERF_SAMPLE_TIME) {
 		trailer.time_offset =
 			(size_t)(start - record->bytes) + size_of_fields(fields, PERF_SAMPLE_TID);
@@ -237,7 +279,7 @@ struct trailer events_read_trailer(const struct events *events, const struct rec
 
 bool event_measures_running(const struct event *event)
 {
-	return !event->is_wait && !event->starts_wait &&
+	return !event->is_wait && !event->starts_wait && !event->wakes &&
 	       !(event->type == PERF_TYPE_SOFTWARE && event->config == PERF_COUNT_SW_DUMMY);
 }
 

@@ -7,7 +7,22 @@
 #include "base/map.h"
 #include "ingest/record.h"
 
-enum { EVENTS_LIMIT = 1 << 16 };
+enum { EVENTS_LIMIT = 1 << 16, EVENT_FIELDS_LIMIT = 64 };
+
+/* An integer in the raw data of a tracepoint's samples. */
+struct event_field {
+	const char *name;
+	uint32_t offset;
+	uint8_t size;
+	bool is_signed;
+};
+
+/* Of a switch or a wakeup. Each is NULL where it was not recorded. */
+struct scheduler_fields {
+	const struct event_field *tid; /* of the thread that leaves the CPU, or is woken */
+	const struct event_field *state;
+	const struct event_field *flags;
+};
 
 struct event {
 	const char *name; /* NULL until something names it */
@@ -33,11 +48,16 @@ struct event {
 	bool records_switches;
 	bool defers_user_chain;
 
+	const struct event_field *fields; /* its own, without addresses */
+	size_t field_count;
+	struct scheduler_fields scheduler;
+
 	/* Set by events_prepare. */
 	uint8_t time_offset;	/* from the start of a sample record; 0 without time stamps */
 	bool is_wait;		/* its weight is time spent off the CPU */
 	bool is_derived;	/* made by the scanner rather than recorded */
 	bool starts_wait;	/* its samples are where a thread went to sleep */
+	bool wakes;		/* its samples are where a thread woke another */
 	bool weighs_by_counter; /* each member of its group read becomes a sample */
 	bool is_added_counter;	/* simpleperf reads it with another event's samples */
 };
@@ -85,20 +105,27 @@ static inline const struct event *events_of_sample(const struct events *events,
 
 /* The sample_id that ends each kernel record other than a sample. Absent fields are 0. */
 struct trailer {
+	uint32_t pid;
 	uint32_t tid;
+	int32_t cpu; /* or -1 */
 	uint64_t time;
 	size_t time_offset; /* from the start of the record */
 };
 
 struct trailer events_read_trailer(const struct events *events, const struct record *record);
 
+static inline bool events_derive_waits(const struct events *events)
+{
+	return events->list.count > events->recorded_count;
+}
+
 /* Whether workers skip the event's sample records, and get them from the sample joiner. */
 static inline bool event_needs_joining(const struct event *event)
 {
-	return event->weighs_by_counter || event->defers_user_chain;
+	return event->weighs_by_counter || event->defers_user_chain || event->is_wait;
 }
 
-/* False for waits and their switches, and for the dummy event that only carries maps and names. */
+/* False for waits, their switches and wakeups, and the dummy event that only carries maps. */
 bool event_measures_running(const struct event *event);
 /* What its weights count: "ns", "cycles", "instructions" or "events". */
 const char *event_unit(const struct event *event);

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "ingest/simpleperf_features.h"
+#include "ingest/tracepoints.h"
 
 static const char *take_string(struct header *header, struct cursor *c)
 {
@@ -141,9 +142,15 @@ static bool read_initial_maps(struct header *header, struct cursor c)
 	return true;
 }
 
+static bool read_tracing_data(struct header *header, struct cursor c)
+{
+	return tracepoints_read_formats(&header->events, c);
+}
+
 typedef bool feature_reader(struct header *header, struct cursor bytes);
 
 static feature_reader *const readers[] = {
+	[FEATURE_TRACING_DATA] = read_tracing_data,
 	[FEATURE_BUILD_IDS] = read_build_ids,
 	[FEATURE_HOSTNAME] = read_hostname,
 	[FEATURE_KERNEL_RELEASE] = read_kernel_release,

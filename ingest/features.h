@@ -4,6 +4,7 @@
 #include "ingest/header.h"
 
 enum feature {
+	FEATURE_TRACING_DATA = 1,
 	FEATURE_BUILD_IDS = 2,
 	FEATURE_HOSTNAME = 3,
 	FEATURE_KERNEL_RELEASE = 4,

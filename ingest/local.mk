@@ -43,6 +43,8 @@ libperfsift_a_SOURCES += \
 	%D%/recording.h \
 	%D%/sample_joiner.c \
 	%D%/sample_joiner.h \
+	%D%/scheduler_records.c \
+	%D%/scheduler_records.h \
 	%D%/sideband.c \
 	%D%/sideband.h \
 	%D%/simpleperf_features.c \
@@ -54,4 +56,9 @@ libperfsift_a_SOURCES += \
 	%D%/time_order.c \
 	%D%/time_order.h \
 	%D%/timeline.c \
-	%D%/timeline.h
+	%D%/timeline.h \
+	%D%/tracepoints.c \
+	%D%/tracepoints.h \
+	%D%/wait.h \
+	%D%/wait_tracker.c \
+	%D%/wait_tracker.h

@@ -31,6 +31,10 @@ struct raw_sample {
 	struct words deferred_chain; /* user addresses that arrived later */
 	struct words call_branches;  /* an LBR call stack: from, to and flags of each call */
 
+	struct cursor raw; /* a tracepoint's fields; set only if the event has PERF_SAMPLE_RAW */
+	const struct joined_wait *wait; /* this and the next are set only for an event of waits */
+	const uint8_t *waker_record;
+
 	uint64_t register_abi;
 	struct words registers;
 	const uint8_t *stack;

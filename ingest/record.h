@@ -17,6 +17,7 @@ enum record_type {
 	RECORD_BUILD_ID = 67,
 	RECORD_FINISHED_ROUND = 68,
 	RECORD_AUXTRACE = 71,
+	RECORD_THREAD_MAP = 73,
 	RECORD_EVENT_UPDATE = 78,
 	RECORD_TIME_CONV = 79,
 	RECORD_FEATURE = 80,
@@ -29,6 +30,7 @@ enum record_type {
 	RECORD_SPLIT = 32772,
 	RECORD_SPLIT_END = 32773,
 	RECORD_EVENT_ID = 32774,
+	RECORD_TRACING_DATA_OF_SIMPLEPERF = 32777,
 	RECORD_LAST_FROM_SIMPLEPERF = 32778,
 };
 
@@ -36,9 +38,12 @@ enum {
 	RECORD_HEADER_SIZE = 8,
 	/* Only simpleperf's own records pass 64 KiB; kallsyms text is the largest of them. */
 	RECORD_SIZE_LIMIT = 256 << 20,
+	/* perf puts tracing data after its record, and old simpleperfs inside a larger one. */
+	TRACING_DATA_HEADER_LIMIT = 16,
 
 	MISC_FORK_IS_SYNTHESIZED = 1 << 13,
 	MISC_MMAP_HAS_BUILD_ID = 1 << 14,
+	MISC_SWITCH_IS_PREEMPTION = 1 << 14,
 	MISC_BUILD_ID_HAS_SIZE = 1 << 15,
 	MISC_LOST_TO_BPF_FILTER = 1 << 15,
 };

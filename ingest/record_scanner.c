@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <time.h>
 
+#include "ingest/features.h"
 #include "ingest/nested_records.h"
 #include "ingest/record_stream.h"
 #include "ingest/sideband.h"
@@ -56,6 +57,7 @@ static bool prepare_events(struct record_scanner *scanner)
 	header->facts.uses_monotonic_clock = events->list.items[0].uses_system_clock &&
 					     events->list.items[0].clock_id == CLOCK_MONOTONIC;
 	scanner->samples_by_event = mem_zeroed(events->list.count, sizeof(uint64_t));
+	scanner->timeline.joiner.tracker.trusts_samples = header->facts.by_simpleperf;
 	scanner->usual_time_offset = events->list.items[0].time_offset;
 	scanner->expects_stateful = stateful_samples_expected(events);
 	for (size_t i = events->recorded_count; i--;)
@@ -155,6 +157,8 @@ static void scan_plain_record(struct record_scanner *scanner, const struct recor
 	if (record->type <= RECORD_LAST_FROM_KERNEL || record->type == RECORD_EVENT_ID) {
 		if (prepare_events(scanner))
 			scan_kernel_record(scanner, record);
+	} else if (record->type == RECORD_THREAD_MAP) {
+		stateful_samples_list_threads(&scanner->stateful, record);
 	} else if (record->type == RECORD_FINISHED_ROUND) {
 		end_round(scanner);
 	} else if (!sideband_note(scanner->header, record, &scanner->error)) {
@@ -193,7 +197,7 @@ static void scan_record(struct record_scanner *scanner, const struct record *rec
 /* Two kinds of record are followed by bytes that their size leaves out. */
 static void skip_payload(struct record_scanner *scanner, const struct record *record)
 {
-	enum { LARGEST_TRACING_DATA_HEADER = 16 };
+
 	struct cursor body = record_body(record);
 	uint64_t size = 0;
 
@@ -201,8 +205,13 @@ static void skip_payload(struct record_scanner *scanner, const struct record *re
 		size = cursor_u64(&body);
 		scanner->header->counts.trace_bytes += size;
 	} else if (record->type == RECORD_TRACING_DATA &&
-		   record->size <= LARGEST_TRACING_DATA_HEADER) {
+		   record->size <= TRACING_DATA_HEADER_LIMIT) {
 		size = cursor_u32(&body);
+
+		const uint8_t *formats = record_stream_peek(&scanner->stream, size);
+		if (formats && !scanner->header->is_frozen)
+			features_read(scanner->header, FEATURE_TRACING_DATA,
+				      cursor_over(formats, size, body.swap));
 	}
 	if (size) {
 		block_builder_cut(&scanner->builder);
@@ -245,9 +254,9 @@ struct record_scanner *record_scanner_create(const struct record_scanner_parts *
 	scanner->parts = *parts;
 	scanner->header = parts->header;
 	block_builder_init(&scanner->builder, parts->store, &scanner->error);
-	scanner->timeline = (struct timeline){ .header = parts->header,
-					       .processes = parts->processes,
-					       .joiner.builder = &scanner->builder };
+	scanner->timeline =
+		(struct timeline){ .header = parts->header, .processes = parts->processes };
+	sample_joiner_init(&scanner->timeline.joiner, &scanner->builder, parts->header);
 	scanner->stateful.timeline = &scanner->timeline;
 	scan_initial_records(scanner);
 	open_stream(scanner);
@@ -342,8 +351,8 @@ bool record_scanner_next_block(struct record_scanner *scanner, struct block **bl
 
 uint64_t record_scanner_oldest_version(const struct record_scanner *scanner)
 {
-	return scanner->timeline.has_held_samples ? 0 :
-						    block_builder_oldest_floor(&scanner->builder);
+	return MIN(sample_joiner_oldest_version(&scanner->timeline.joiner),
+		   block_builder_oldest_floor(&scanner->builder));
 }
 
 uint64_t record_scanner_samples_of(const struct record_scanner *scanner, size_t event)

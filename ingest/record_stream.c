@@ -83,6 +83,11 @@ static bool cut_off(struct record_stream *stream)
 	return false;
 }
 
+const uint8_t *record_stream_peek(struct record_stream *stream, size_t size)
+{
+	return size <= RECORD_SIZE_LIMIT && ensure_bytes(stream, size) ? stream->next : NULL;
+}
+
 void record_stream_skip(struct record_stream *stream, uint64_t size)
 {
 	if (stream->fd >= 0 && size > stream->left &&

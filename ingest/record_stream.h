@@ -48,5 +48,7 @@ static inline bool record_stream_next(struct record_stream *stream, struct recor
 	return record_stream_next_slowly(stream, record);
 }
 
+/* The next bytes, which stay unread and hold until the next call. NULL if there are fewer. */
+const uint8_t *record_stream_peek(struct record_stream *stream, size_t size);
 /* Passes over bytes that follow a record outside its size. */
 void record_stream_skip(struct record_stream *stream, uint64_t size);

@@ -20,109 +20,148 @@ struct held_sample *held_sample_create(const struct record *record, const struct
 	return held;
 }
 
-static struct joiner_thread *find_thread(struct sample_joiner *joiner, int32_t tid)
-{
-	uint64_t index_plus_one = map_get(&joiner->thread_index, (uint32_t)tid);
-	return index_plus_one ? &joiner->threads.items[index_plus_one - 1] : NULL;
-}
-
-static struct joiner_thread *find_or_add_thread(struct sample_joiner *joiner, int32_t tid)
-{
-	uint64_t *index_plus_one = map_at(&joiner->thread_index, (uint32_t)tid);
-
-	if (!*index_plus_one) {
-		array_extend(&joiner->threads, joiner->threads.count + 1);
-		*index_plus_one = joiner->threads.count;
-	}
-	return &joiner->threads.items[*index_plus_one - 1];
-}
-
 static void emit(struct sample_joiner *joiner, struct held_sample *sample, struct words chain)
 {
 	sample->joined.deferred_count = (uint32_t)chain.count;
-	block_builder_add_joined(joiner->builder, &sample->joined, sample->time, sample->record,
-				 chain.bytes);
+	block_builder_add_joined(
+		joiner->builder,
+		&(struct joined_parts){ .sample = &sample->joined,
+					.time = sample->time,
+					.record = sample->record,
+					.deferred = chain.bytes,
+					.wait = sample->wait,
+					.waker_record =
+						sample->wait ? (const uint8_t *)(sample->wait + 1) :
+							       NULL });
+	free(sample->wait);
 	free(sample);
 }
 
-static void emit_awaiting(struct sample_joiner *joiner, struct joiner_thread *thread,
-			  struct words chain)
+static void emit_list(struct sample_joiner *joiner, struct held_sample **list, struct words chain)
 {
-	while (thread->awaiting_chain) {
-		struct held_sample *sample = thread->awaiting_chain;
-		thread->awaiting_chain = sample->next;
+	while (*list) {
+		struct held_sample *sample = *list;
+		*list = sample->next;
 		emit(joiner, sample, chain);
 	}
 }
 
-static void emit_or_await_chain(struct sample_joiner *joiner, struct held_sample *sample)
+void sample_joiner_add(struct sample_joiner *joiner, struct held_sample *sample)
 {
 	if (!sample->awaits_chain) {
 		emit(joiner, sample, (struct words){ 0 });
 		return;
 	}
 
-	struct joiner_thread *thread = find_or_add_thread(joiner, sample->tid);
-	if (thread->awaiting_chain && thread->awaiting_chain->cookie != sample->cookie)
-		emit_awaiting(joiner, thread, (struct words){ 0 });
-	sample->next = thread->awaiting_chain;
-	thread->awaiting_chain = sample;
-}
-
-void sample_joiner_add(struct sample_joiner *joiner, struct held_sample *sample)
-{
-	if (!sample->is_open_wait) {
-		emit_or_await_chain(joiner, sample);
-		return;
+	uint64_t *index_plus_one = map_at(&joiner->thread_index, (uint32_t)sample->tid);
+	if (!*index_plus_one) {
+		array_push(&joiner->awaiting_chain, NULL);
+		*index_plus_one = joiner->awaiting_chain.count;
 	}
 
-	struct joiner_thread *thread = find_or_add_thread(joiner, sample->tid);
-	free(thread->wait);
-	thread->wait = sample;
-}
-
-void sample_joiner_wake(struct sample_joiner *joiner, int32_t tid, uint64_t time, uint64_t version)
-{
-	struct joiner_thread *thread = find_thread(joiner, tid);
-	if (!thread || !thread->wait)
-		return;
-
-	struct held_sample *wait = thread->wait;
-	thread->wait = NULL;
-	wait->joined.weight = MAX(saturating_sub(time, wait->time), 1u);
-	wait->joined.version = MAX(wait->joined.version, version);
-	wait->joined.ordinal = MAX(wait->joined.ordinal, saturating_sub(version, 1));
-	joiner->waits++;
-	emit_or_await_chain(joiner, wait);
+	struct held_sample **list = &joiner->awaiting_chain.items[*index_plus_one - 1];
+	if (*list && (*list)->cookie != sample->cookie)
+		emit_list(joiner, list, (struct words){ 0 });
+	sample->next = *list;
+	*list = sample;
 }
 
 void sample_joiner_add_chain(struct sample_joiner *joiner, int32_t tid, uint64_t cookie,
 			     struct words chain)
 {
-	struct joiner_thread *thread = find_thread(joiner, tid);
+	uint64_t index_plus_one = map_get(&joiner->thread_index, (uint32_t)tid);
+	struct held_sample **list =
+		index_plus_one ? &joiner->awaiting_chain.items[index_plus_one - 1] : NULL;
 
-	if (thread && thread->awaiting_chain)
-		emit_awaiting(joiner, thread,
-			      thread->awaiting_chain->cookie == cookie ? chain :
-									 (struct words){ 0 });
+	if (list && *list)
+		emit_list(joiner, list, (*list)->cookie == cookie ? chain : (struct words){ 0 });
 }
 
-void sample_joiner_forget(struct sample_joiner *joiner, int32_t tid)
+void sample_joiner_add_wait(struct sample_joiner *joiner, const struct tracked_wait *found)
 {
-	struct joiner_thread *thread = find_thread(joiner, tid);
+	struct held_sample *sample = found->sample;
+	AUTO_FREE struct held_sample *waker = found->waker;
+	uint32_t waker_size = waker ? waker->joined.record_size : 0;
 
-	if (thread) {
-		free(thread->wait);
-		thread->wait = NULL;
+	sample->time = found->start;
+	sample->joined.weight = found->wait.length;
+	sample->wait = mem_alloc(sizeof(*sample->wait) + waker_size);
+	*sample->wait = (struct joined_wait){ .wait = found->wait,
+					      .start = found->start,
+					      .pid = found->pid,
+					      .tid = found->tid,
+					      .cpu = found->cpu,
+					      .waker_size = waker_size };
+	if (waker) {
+		sample->wait->waker_event = waker->joined.recorded_event;
+		sample->wait->waker_version = waker->joined.version;
+		memcpy(sample->wait + 1, waker->record, waker_size);
 	}
+	sample_joiner_add(joiner, sample);
+}
+
+/*
+ * A wait is named by the maps at its end, as in simpleperf, whose late JIT maps depend on that. Its
+ * own code cannot have gone meanwhile, and so a long wait keeps no old maps in memory.
+ */
+static void emit_tracked_wait(struct wait_tracker *tracker, const struct tracked_wait *tracked)
+{
+	struct sample_joiner *joiner = CONTAINER_OF(tracker, struct sample_joiner, tracker);
+	struct tracked_wait found = *tracked;
+	struct held_sample *sample = found.sample ? found.sample : mem_zeroed(1, sizeof(*sample));
+
+	sample->joined.event = (uint32_t)joiner->header->events.recorded_count;
+	sample->joined.version = MAX(joiner->version, joiner->builder->version_floor);
+	if (!joiner->header->orders_by_time)
+		sample->joined.ordinal =
+			MAX(sample->joined.ordinal, saturating_sub(joiner->version, 1));
+	found.sample = sample;
+	joiner->waits++;
+	sample_joiner_add_wait(joiner, &found);
+}
+
+void sample_joiner_track(struct sample_joiner *joiner, const struct thread_event *event,
+			 uint64_t version)
+{
+	joiner->version = version;
+	wait_tracker_apply(&joiner->tracker, event);
+}
+
+void sample_joiner_init(struct sample_joiner *joiner, struct block_builder *builder,
+			const struct header *header)
+{
+	*joiner = (struct sample_joiner){ .builder = builder,
+					  .header = header,
+					  .tracker = { .emit = emit_tracked_wait,
+						       .discard = free,
+						       .times = &header->counts.sample_times } };
 }
 
 void sample_joiner_finish(struct sample_joiner *joiner)
 {
-	array_for_each (thread, &joiner->threads) {
-		free(thread->wait);
-		emit_awaiting(joiner, thread, (struct words){ 0 });
-	}
-	array_free(&joiner->threads);
+	wait_tracker_finish(&joiner->tracker);
+	array_for_each (list, &joiner->awaiting_chain)
+		emit_list(joiner, list, (struct words){ 0 });
+	array_free(&joiner->awaiting_chain);
 	map_deinit(&joiner->thread_index);
+}
+
+uint64_t sample_joiner_oldest_version(const struct sample_joiner *joiner)
+{
+	uint64_t oldest = UINT64_MAX;
+
+	array_for_each (thread, &joiner->tracker.threads) {
+		const struct held_sample *waker = thread->open.waker;
+
+		if (waker)
+			oldest = MIN(oldest, waker->joined.version);
+	}
+	array_for_each (list, &joiner->awaiting_chain) {
+		for (const struct held_sample *held = *list; held; held = held->next) {
+			oldest = MIN(oldest, held->joined.version);
+			if (held->wait && held->wait->waker_size)
+				oldest = MIN(oldest, held->wait->waker_version);
+		}
+	}
+	return oldest;
 }

@@ -6,14 +6,16 @@
 
 #include "base/map.h"
 #include "ingest/block_builder.h"
+#include "ingest/header.h"
 #include "ingest/raw_sample.h"
+#include "ingest/wait_tracker.h"
 
 /* A copy of a sample, on its way to a joined block. */
 struct held_sample {
 	struct joined_sample joined;
 	uint64_t time;
 	int32_t tid;
-	bool is_open_wait;
+	struct joined_wait *wait; /* or NULL; followed by the record of its waker */
 	bool awaits_chain;
 	uint64_t cookie;
 	struct held_sample *next;
@@ -23,27 +25,30 @@ struct held_sample {
 struct held_sample *held_sample_create(const struct record *record,
 				       const struct raw_sample *sample);
 
-/* Start with { .builder = builder }. */
 struct sample_joiner {
 	struct block_builder *builder;
+	const struct header *header;
+	struct wait_tracker tracker;
+	uint64_t version;	 /* of the last event that the tracker was given */
 	struct map thread_index; /* by tid, plus one */
-	ARRAY(struct joiner_thread) threads;
+	ARRAY(struct held_sample *) awaiting_chain; /* a list for each thread, with one cookie */
 	uint64_t waits;
 };
 
-struct joiner_thread {
-	struct held_sample *wait;
-	struct held_sample *awaiting_chain; /* a list; all share one cookie */
-};
-
-/* Emits deferred samples without their user part, and drops the waits that never ended. */
+void sample_joiner_init(struct sample_joiner *joiner, struct block_builder *builder,
+			const struct header *header);
+/* Emits the waits that never ended, and deferred samples without their user part. */
 void sample_joiner_finish(struct sample_joiner *joiner);
 
 /* Takes over the sample. */
 void sample_joiner_add(struct sample_joiner *joiner, struct held_sample *sample);
-/* Ends the thread's wait, if it has one. The wait's version is raised to at least `version`. */
-void sample_joiner_wake(struct sample_joiner *joiner, int32_t tid, uint64_t time, uint64_t version);
+/* The event's sample, if it has one, is a struct held_sample. */
+void sample_joiner_track(struct sample_joiner *joiner, const struct thread_event *event,
+			 uint64_t version);
+/* Takes over a sample that is a whole wait by itself. */
+void sample_joiner_add_wait(struct sample_joiner *joiner, const struct tracked_wait *found);
 void sample_joiner_add_chain(struct sample_joiner *joiner, int32_t tid, uint64_t cookie,
 			     struct words chain);
-/* The tid now belongs to a new thread, so the old one's last switch starts no wait. */
-void sample_joiner_forget(struct sample_joiner *joiner, int32_t tid);
+
+/* The lowest version that anything it holds will be emitted with. Takes time for each thread. */
+uint64_t sample_joiner_oldest_version(const struct sample_joiner *joiner);

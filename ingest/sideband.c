@@ -245,6 +245,10 @@ static bool note_description(struct header *header, const struct record *record,
 		header->facts.tsc_shift = cursor_u64(c);
 		header->facts.tsc_mult = cursor_u64(c);
 		header->facts.tsc_zero = cursor_u64(c);
+	} else if (record->type == RECORD_TRACING_DATA_OF_SIMPLEPERF ||
+		   (record->type == RECORD_TRACING_DATA &&
+		    record->size > TRACING_DATA_HEADER_LIMIT)) {
+		features_read(header, FEATURE_TRACING_DATA, cursor_take(c, cursor_u32(c)));
 	} else if (record->type == RECORD_KERNEL_SYMBOL) {
 		note_kallsyms(header, c);
 	}

@@ -1,6 +1,7 @@
 #include "ingest/stateful_samples.h"
 
 #include "base/hash.h"
+#include "ingest/scheduler_records.h"
 
 void stateful_samples_deinit(struct stateful_samples *stateful)
 {
@@ -8,17 +9,12 @@ void stateful_samples_deinit(struct stateful_samples *stateful)
 	map_deinit(&stateful->late_ids);
 }
 
-static bool derives_waits(const struct events *events)
-{
-	return events->list.count > events->recorded_count;
-}
-
 bool stateful_samples_expected(const struct events *events)
 {
 	array_for_each (event, &events->list)
 		if (event_needs_joining(event))
 			return true;
-	return derives_waits(events);
+	return events_derive_waits(events);
 }
 
 static const struct event *find_event(struct stateful_samples *stateful, uint64_t id)
@@ -32,7 +28,7 @@ static const struct event *find_event(struct stateful_samples *stateful, uint64_
 static void submit(struct stateful_samples *stateful, struct held_sample *held)
 {
 	/* Only a sample that waits for another record has to be sorted by time. */
-	if (held->awaits_chain || held->is_open_wait)
+	if (held->awaits_chain)
 		timeline_add(stateful->timeline, held->joined.version,
 			     &(struct pending_record){ .kind = PENDING_SAMPLE, .sample = held });
 	else
@@ -88,22 +84,41 @@ static void add_group_members(struct stateful_samples *stateful, const struct re
 	}
 }
 
-static void track_wait(struct stateful_samples *stateful, const struct record *record,
-		       const struct raw_sample *sample)
+static void track(struct stateful_samples *stateful, uint64_t version, struct thread_event event)
 {
-	/* Neither the idle task nor a thread that has been reaped waits for anything. */
-	if (sample->tid <= 0)
-		return;
-	timeline_add(stateful->timeline, sample->version,
-		     &(struct pending_record){
-			     .kind = PENDING_WAKE, .tid = sample->tid, .time = sample->time });
-	if (!sample->event->starts_wait)
-		return;
+	timeline_add(
+		stateful->timeline, version,
+		&(struct pending_record){ .kind = PENDING_THREAD_EVENT, .thread_event = event });
+}
 
-	struct held_sample *wait = held_sample_create(record, sample);
-	wait->joined.event = (uint32_t)stateful->timeline->header->events.recorded_count;
-	wait->is_open_wait = true;
-	submit(stateful, wait);
+static void track_sample(struct stateful_samples *stateful, const struct record *record,
+			 const struct raw_sample *sample)
+{
+	struct thread_event event = thread_event_of_sample(sample);
+
+	if (thread_event_of_wakeup(sample, &event) || event.kind == THREAD_SAMPLED_LEAVING)
+		event.sample = held_sample_create(record, sample);
+	track(stateful, sample->version, event);
+}
+
+/* perf's BPF program writes a wait when it is over. */
+static void add_whole_wait(struct stateful_samples *stateful, const struct record *record,
+			   const struct raw_sample *sample)
+{
+	struct tracked_wait found = { .wait = { .length = sample->weight,
+						.is_total = !sample->time ||
+							    sample->time >= TIME_MADE_UP },
+				      .start = sample->time,
+				      .pid = sample->pid,
+				      .tid = sample->tid,
+				      .cpu = sample->cpu,
+				      .sample = held_sample_create(record, sample) };
+
+	if (!found.wait.is_total) {
+		found.start = saturating_sub(sample->time, sample->weight);
+		time_range_include(&stateful->timeline->header->counts.sample_times, found.start);
+	}
+	sample_joiner_add_wait(&stateful->timeline->joiner, &found);
 }
 
 void stateful_samples_add(struct stateful_samples *stateful, const struct record *record,
@@ -128,14 +143,16 @@ void stateful_samples_add(struct stateful_samples *stateful, const struct record
 	sample.version = version;
 	sample.ordinal = header->counts.sample_records;
 
-	if (derives_waits(&header->events))
-		track_wait(stateful, record, &sample);
-	if (event->weighs_by_counter) {
+	if (events_derive_waits(&header->events))
+		track_sample(stateful, record, &sample);
+	if (event->weighs_by_counter && !event->is_wait) {
 		add_group_members(stateful, record, &sample, samples_by_event);
 		return;
 	}
 	samples_by_event[event->index]++;
-	if (workers_skip_it)
+	if (event->is_wait)
+		add_whole_wait(stateful, record, &sample);
+	else if (workers_skip_it)
 		submit(stateful, held_sample_create(record, &sample));
 }
 
@@ -150,37 +167,55 @@ static void note_late_ids(struct stateful_samples *stateful, struct cursor *c)
 	}
 }
 
+static void note_chain(struct timeline *timeline, struct cursor *c, int32_t tid, uint64_t version)
+{
+	struct pending_record pending = { .kind = PENDING_CHAIN,
+					  .chain = { .tid = tid, .cookie = cursor_u64(c) } };
+	uint64_t count = cursor_u64(c);
+	const uint8_t *addresses = cursor_items(c, count, sizeof(uint64_t));
+
+	if (!addresses)
+		return;
+	pending.chain.addresses =
+		(struct words){ mem_copy(addresses, count * sizeof(uint64_t)), count };
+	timeline_add(timeline, version, &pending);
+}
+
 void stateful_samples_note(struct stateful_samples *stateful, const struct record *record)
 {
 	struct timeline *timeline = stateful->timeline;
-	const struct events *events = &timeline->header->events;
+	struct header *header = timeline->header;
 	struct cursor c = record_body(record);
 
 	if (record->type == RECORD_EVENT_ID) {
 		note_late_ids(stateful, &c);
-		timeline->header->counts.malformed_records += c.failed;
+		header->counts.malformed_records += c.failed;
 		return;
 	}
 
-	struct trailer trailer = events_read_trailer(events, record);
-	struct pending_record pending = { .kind = PENDING_WAKE,
-					  .tid = (int32_t)trailer.tid,
-					  .time = trailer.time };
+	struct trailer trailer = events_read_trailer(&header->events, record);
 	uint64_t version = timeline_stamp(timeline, trailer.time);
 
 	if (record->type == RECORD_CALLCHAIN_DEFERRED) {
-		pending.kind = PENDING_CHAIN;
-		pending.chain.cookie = cursor_u64(&c);
-		uint64_t count = cursor_u64(&c);
-		const uint8_t *addresses = cursor_items(&c, count, sizeof(uint64_t));
-		if (!addresses) {
-			timeline->header->counts.malformed_records++;
-			return;
-		}
-		pending.chain.addresses =
-			(struct words){ mem_copy(addresses, count * sizeof(uint64_t)), count };
-	} else if (record->misc & PERF_RECORD_MISC_SWITCH_OUT || !derives_waits(events)) {
-		return;
+		note_chain(timeline, &c, (int32_t)trailer.tid, version);
+		header->counts.malformed_records += c.failed;
+	} else if (events_derive_waits(&header->events)) {
+		timeline->joiner.tracker.is_system_wide |=
+			record->type == PERF_RECORD_SWITCH_CPU_WIDE;
+		track(stateful, version, thread_event_of_switch(&header->facts, record, trailer));
 	}
-	timeline_add(timeline, version, &pending);
+}
+
+void stateful_samples_list_threads(struct stateful_samples *stateful, const struct record *record)
+{
+	enum { NAME_SIZE = 16 };
+	struct cursor c = record_body(record);
+
+	for (uint64_t count = cursor_u64(&c); count && !c.failed; count--) {
+		struct thread_event event = { .kind = THREAD_LISTED,
+					      .tid = (int32_t)cursor_u64(&c) };
+
+		cursor_skip(&c, NAME_SIZE);
+		wait_tracker_apply(&stateful->timeline->joiner.tracker, &event);
+	}
 }

@@ -25,3 +25,5 @@ void stateful_samples_add(struct stateful_samples *stateful, const struct record
 
 /* For SWITCH, SWITCH_CPU_WIDE, CALLCHAIN_DEFERRED and EVENT_ID. */
 void stateful_samples_note(struct stateful_samples *stateful, const struct record *record);
+/* For THREAD_MAP, which may come before the events do. */
+void stateful_samples_list_threads(struct stateful_samples *stateful, const struct record *record);

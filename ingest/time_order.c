@@ -27,7 +27,10 @@ static int compare_samples(const void *left, const void *right)
 {
 	const struct sample_position *a = left;
 	const struct sample_position *b = right;
-	return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->tie_break, b->tie_break);
+	if (a->time != b->time)
+		return COMPARE(a->time, b->time);
+	return a->tie_break != b->tie_break ? COMPARE(a->tie_break, b->tie_break) :
+					      COMPARE(a->position.offset, b->position.offset);
 }
 
 void time_order_init(struct time_order *order, const struct header *header,

@@ -1,12 +1,25 @@
 #include "ingest/timeline.h"
 
+#include "ingest/scheduler_records.h"
+
+/* Where there are waits, the recording lasts as long as any thread is known to live. */
+static void track(struct timeline *timeline, uint64_t version, const struct thread_event *event)
+{
+	if (event->kind != THREAD_NAMED && event->time && event->time < TIME_MADE_UP)
+		time_range_include(&timeline->header->counts.sample_times, event->time);
+	sample_joiner_track(&timeline->joiner, event, version);
+}
+
 static void apply_change(struct timeline *timeline, uint64_t version, struct process_change *change)
 {
+	struct thread_event event;
+
 	/* Without order by time, a program's first maps may stand before its exec. */
 	if (change->kind == CHANGE_EXEC && !timeline->header->orders_by_time)
 		change->kind = CHANGE_NAME;
-	if (change->kind == CHANGE_FORK)
-		sample_joiner_forget(&timeline->joiner, change->tid);
+	if (events_derive_waits(&timeline->header->events) &&
+	    thread_event_of_change(change, &event))
+		track(timeline, version, &event);
 	processes_apply(timeline->processes, version, change);
 }
 
@@ -21,13 +34,11 @@ static void apply(struct timeline *timeline, uint64_t version, struct pending_re
 	case PENDING_SAMPLE:
 		sample_joiner_add(joiner, pending->sample);
 		break;
-	case PENDING_WAKE:
-		/* simpleperf names a wait by the maps at its end; late JIT maps depend on that. */
-		sample_joiner_wake(joiner, pending->tid, pending->time,
-				   timeline->header->orders_by_time ? 0 : version);
+	case PENDING_THREAD_EVENT:
+		track(timeline, version, &pending->thread_event);
 		break;
 	case PENDING_CHAIN:
-		sample_joiner_add_chain(joiner, pending->tid, pending->chain.cookie,
+		sample_joiner_add_chain(joiner, pending->chain.tid, pending->chain.cookie,
 					pending->chain.addresses);
 		free((void *)pending->chain.addresses.bytes);
 		break;
@@ -38,7 +49,6 @@ void timeline_add(struct timeline *timeline, uint64_t version, const struct pend
 {
 	struct pending_record copy = *pending;
 
-	timeline->has_held_samples |= pending->kind == PENDING_SAMPLE;
 	if (timeline->header->orders_by_time)
 		heap_push(&timeline->queue,
 			  (struct heap_entry){ .key = version,

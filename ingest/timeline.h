@@ -15,17 +15,17 @@
 #include "ingest/processes.h"
 #include "ingest/sample_joiner.h"
 
-enum pending_kind { PENDING_CHANGE, PENDING_SAMPLE, PENDING_WAKE, PENDING_CHAIN };
+enum pending_kind { PENDING_CHANGE, PENDING_SAMPLE, PENDING_THREAD_EVENT, PENDING_CHAIN };
 
 /* A record that waits until all earlier ones have been read. */
 struct pending_record {
 	enum pending_kind kind;
-	int32_t tid;
-	uint64_t time;
 	union {
+		struct thread_event thread_event;
 		struct process_change change;
 		struct held_sample *sample; /* taken over */
 		struct {
+			int32_t tid;
 			uint64_t cookie;
 			struct words addresses; /* on the heap, and taken over */
 		} chain;
@@ -43,7 +43,6 @@ struct timeline {
 	uint64_t latest_last_round; /* 0 before the first marker */
 	uint64_t open_from;	    /* every version below this is sealed */
 	bool saw_late_record;
-	bool has_held_samples; /* these keep their version, however late they are emitted */
 };
 
 /* The version of a record with this time. A late record gets the lowest unsealed version. */

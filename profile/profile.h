@@ -28,6 +28,8 @@ struct profile_event {
 	uint64_t period;	/* if fixed, or 0 */
 	/* Final after a pass. Before, no event ahead of the first one with samples will get any. */
 	uint64_t samples;
+	const char *const *fields; /* the names of a tracepoint's fields that can be weights */
+	size_t field_count;	   /* at most EVENT_FIELDS_LIMIT */
 	bool measures_running;
 	bool starts_wait;
 	bool is_wait;	       /* its weight is time spent off the CPU */
@@ -55,11 +57,13 @@ struct pass {
 	/* Only ORDER_BY_TIME is a promise, and takes one worker. The others are hints. */
 	enum pass_order order;
 	unsigned workers;
-	/* Samples outside need not be delivered. A search may narrow these as it goes. */
+	/* Samples and waits wholly outside need not be delivered. A search may narrow these. */
 	_Atomic uint64_t from;
 	_Atomic uint64_t to;
 	bool counts; /* what it meets goes into the warnings */
 	bool needs_addresses;
+	bool needs_wakers;
+	bool needs_fields;
 
 	/* Called on a worker's thread, at most once for each; gives the state for the other two. */
 	void *(*begin)(struct pass *pass, unsigned worker);

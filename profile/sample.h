@@ -2,22 +2,36 @@
 #pragma once
 
 #include "base/numbers.h"
+#include "ingest/wait.h"
 #include "symbolize/frame_table.h"
 #include "symbolize/truncation.h"
 
 struct cost {
 	uint64_t samples;
 	uint64_t weight;
+	uint64_t waiting; /* the part of the weight that is of waits; set by the engine */
 };
 
 static inline void cost_add(struct cost *sum, struct cost added)
 {
 	sum->samples = saturating_add(sum->samples, added.samples);
 	sum->weight = saturating_add(sum->weight, added.weight);
+	sum->waiting = saturating_add(sum->waiting, added.waiting);
 }
 
+/* The stack of a wait that has no sample. */
+#define NO_STACK_NAME "[no stack]"
+
+/* The thread that ended a wait, or the one that an interrupt which did so happened to hit. */
+struct waker {
+	uint32_t thread; /* its name, as the id of a label frame */
+	enum wakeup_context context;
+	const uint32_t *frames; /* as in a sample */
+	size_t depth;
+};
+
 struct sample {
-	uint64_t time;	  /* 0 in a source without times */
+	uint64_t time;	  /* 0 in a source without times; of a wait, its start */
 	uint64_t ordinal; /* grows with the position in the source */
 	struct cost cost; /* of several samples, in a source that holds only totals */
 	int32_t pid;	  /* these three are -1 when unknown */
@@ -28,14 +42,18 @@ struct sample {
 	uint32_t run;	 /* index among the runs that the query has read; set by the query */
 	uint32_t event;	 /* index among the source's events */
 	uint32_t slot;	 /* index among the query's events, set by the engine */
-	bool is_wait;	 /* time off the CPU; likewise */
 	uint32_t thread; /* their names, as ids of label frames */
 	uint32_t process;
+
+	/* NULL unless it is time off the CPU. A source weighs a wait by its length. */
+	const struct wait *wait;
+	const struct waker *waker; /* NULL unless asked for and known; comes with the stack */
 
 	/* Frame ids, leaf first, and never none. A stack known to be cut ends in [truncated]. */
 	const uint32_t *frames;
 	size_t depth;
 	const uint64_t *addresses; /* of each frame; NULL unless asked for and known */
+	const uint64_t *fields;	   /* one for each of its event's, if asked for */
 	enum truncation truncation;
 
 	/* Of a total from a snapshot without times, so that its noise is that of its samples. */
@@ -59,6 +77,14 @@ static inline struct task_id sample_process_id(const struct sample *sample)
 static inline struct task_id sample_thread_id(const struct sample *sample)
 {
 	return (struct task_id){ sample->tid, sample->thread_generation, sample->run };
+}
+
+/* Of a wait, or of a total of them. 0 where that is not known. */
+static inline uint64_t sample_longest_wait(const struct sample *sample)
+{
+	const struct wait *wait = sample->wait;
+
+	return wait->is_total ? MIN(wait->longest, wait->length) : wait->length;
 }
 
 /* Σw² of the samples that it stands for. */

@@ -70,22 +70,28 @@ static struct unsorted_rows slice(struct unsorted_rows part, size_t start, size_
 				       part.level, true };
 }
 
-/* A row that has been added to another loses its stack. */
-static void add_up(struct stack_row *equals, size_t count)
+/* A row that has been added to another loses its stack. `waiting` is by row, or NULL. */
+static void add_up(struct stack_row *equals, size_t count, uint64_t *waiting)
 {
-	struct stack_row *first[2] = { NULL, NULL };
+	struct stack_row *firsts[2] = { NULL, NULL };
 
 	for (struct stack_row *row = equals; row < equals + count; row++) {
-		if (!first[row->is_base]) {
-			first[row->is_base] = row;
-			continue;
+		struct stack_row *first = firsts[row->is_base] ? firsts[row->is_base] : row;
+		struct cost cost = stack_row_cost(row);
+
+		firsts[row->is_base] = first;
+		row->is_wait = false;
+		if (waiting)
+			waiting[first - equals] =
+				saturating_add(waiting[first - equals], cost.waiting);
+		if (row != first) {
+			stack_row_add(first, cost);
+			row->stack = NULL;
 		}
-		cost_add(&first[row->is_base]->cost, row->cost);
-		row->stack = NULL;
 	}
 }
 
-void stack_sort(stack_rows *rows, const uint32_t *ranks)
+void stack_sort(stack_rows *rows, const uint32_t *ranks, uint64_t *waiting)
 {
 	AUTO_FREE uint64_t *letters = mem_zeroed(rows->count, sizeof(*letters));
 	ARRAY(struct unsorted_rows) pending = { 0 };
@@ -112,11 +118,17 @@ void stack_sort(stack_rows *rows, const uint32_t *ranks)
 		if ((uint32_t)pivot)
 			array_push(&pending, part);
 		else
-			add_up(part.rows, part.count);
+			add_up(part.rows, part.count,
+			       waiting ? waiting + (part.rows - rows->items) : NULL);
 	}
 	array_free(&pending);
-	array_for_each (row, rows)
-		if (row->stack)
-			rows->items[kept++] = *row;
+	array_for_each (row, rows) {
+		if (!row->stack)
+			continue;
+		if (waiting)
+			waiting[kept] =
+				row->is_wait ? row->cost.weight : waiting[row - rows->items];
+		rows->items[kept++] = *row;
+	}
 	rows->count = kept;
 }

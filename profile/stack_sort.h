@@ -5,9 +5,10 @@
 /*
  * Sorts as a dictionary does, from the group and then the root, and adds up the rows of one side
  * that come out equal. A frame's letter is ranks[2 * id] as a caller and ranks[2 * id + 1] as the
- * leaf.
+ * leaf. Waits are added to the rest. If `waiting` is given, a zero for each row, it gets their
+ * part.
  */
-void stack_sort(stack_rows *rows, const uint32_t *ranks);
+void stack_sort(stack_rows *rows, const uint32_t *ranks, uint64_t *waiting);
 
 static inline size_t stack_letter_count(const struct stack_row *row)
 {

@@ -24,7 +24,7 @@ struct shard {
 	size_t capacity;
 	size_t count;
 	stack_rows rows;
-	struct map further_rows; /* by stack id and group; plus one */
+	struct map further_rows; /* by stack id, is_wait and group; plus one */
 	struct arena stacks;
 };
 
@@ -151,9 +151,12 @@ static struct stack_slot *next_candidate(const struct shard *shard, uint32_t has
 	return &shard->slots[i];
 }
 
-static uint32_t add_row(struct shard *shard, const struct stack *stack, uint32_t group)
+static uint32_t add_row(struct shard *shard, const struct stack *stack,
+			const struct stack_lookup *lookup)
 {
-	array_push(&shard->rows, (struct stack_row){ .stack = stack, .group = group });
+	array_push(&shard->rows, (struct stack_row){ .stack = stack,
+						     .group = lookup->group,
+						     .is_wait = lookup->cost.waiting != 0 });
 	return (uint32_t)shard->rows.count;
 }
 
@@ -173,7 +176,7 @@ static struct stack_row *first_row(struct stack_table *table, struct shard *shar
 
 	struct stack *stack = arena_copy(&shard->stacks, wanted, size_of_stack(wanted));
 	stack->id = table->count++;
-	*slot = (struct stack_slot){ lookup->hash, add_row(shard, stack, lookup->group) };
+	*slot = (struct stack_slot){ lookup->hash, add_row(shard, stack, lookup) };
 	shard->count++;
 	return array_last(&shard->rows);
 }
@@ -183,16 +186,17 @@ static const struct stack *count_in(struct stack_table *table, struct shard *sha
 {
 	struct stack_row *row = first_row(table, shard, lookup, wanted);
 	const struct stack *stack = row->stack;
+	bool is_wait = lookup->cost.waiting != 0;
 
-	if (row->group != lookup->group) {
-		uint64_t *plus_one =
-			map_at(&shard->further_rows, map_pair(stack->id, lookup->group));
+	if (row->group != lookup->group || row->is_wait != is_wait) {
+		uint64_t *plus_one = map_at(&shard->further_rows,
+					    map_pair(stack->id << 1 | is_wait, lookup->group));
 
 		if (!*plus_one)
-			*plus_one = add_row(shard, stack, lookup->group);
+			*plus_one = add_row(shard, stack, lookup);
 		row = &shard->rows.items[*plus_one - 1];
 	}
-	cost_add(&row->cost, lookup->cost);
+	stack_row_add(row, lookup->cost);
 	return stack;
 }
 

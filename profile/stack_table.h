@@ -31,15 +31,32 @@ typedef ARRAY(uint32_t) frame_list;
 /* Replaces the list with the stack's frames, leaf first as in a sample. */
 void stack_unfold(const struct stack *stack, frame_list *frames);
 
-/* The cost of one stack in one group. */
+/* The cost of one stack in one group. Waits have rows of their own, which keeps a row small. */
 struct stack_row {
 	const struct stack *stack;
-	struct cost cost;
+	struct {
+		uint64_t samples;
+		uint64_t weight;
+	} cost;
 	uint32_t group;
+	bool is_wait;
 	bool is_base; /* for a comparison to set, on the rows of the side that came before */
 };
 
 typedef ARRAY(struct stack_row) stack_rows;
+
+static inline struct cost stack_row_cost(const struct stack_row *row)
+{
+	return (struct cost){ .samples = row->cost.samples,
+			      .weight = row->cost.weight,
+			      .waiting = row->is_wait ? row->cost.weight : 0 };
+}
+
+static inline void stack_row_add(struct stack_row *row, struct cost added)
+{
+	row->cost.samples = saturating_add(row->cost.samples, added.samples);
+	row->cost.weight = saturating_add(row->cost.weight, added.weight);
+}
 
 /* How rows are read as call paths. */
 struct stack_reading {
@@ -79,7 +96,10 @@ struct stack_writer *stack_writer_create(struct stack_table *table);
 /* What it has counted is in the table from here on. */
 void stack_writer_destroy(struct stack_writer *writer);
 
-/* Frames are leaf first. Lookups wait for others, so that their cache misses overlap. */
+/*
+ * Frames are leaf first, and the cost is all waiting or none of it. Lookups wait for others, so
+ * that their cache misses overlap.
+ */
 void stack_writer_count(struct stack_writer *writer, const uint32_t *frames, size_t depth,
 			uint32_t group, struct cost cost);
 /* The same at once, and slower, for whoever needs to know which stack it is. */

@@ -16,9 +16,9 @@ static void count_row(struct trie_node *node, const struct stack_row *row, size_
 		node->base_weight = saturating_add(node->base_weight, row->cost.weight);
 		return;
 	}
-	cost_add(&node->total, row->cost);
+	cost_add(&node->total, stack_row_cost(row));
 	if (row_depth == node->depth)
-		cost_add(&node->self, row->cost);
+		cost_add(&node->self, stack_row_cost(row));
 }
 
 void trie_init(struct trie *trie, struct trie_input input)

@@ -69,7 +69,10 @@ static inline void count(struct row_table *rows, size_t row, enum row_measure me
 		sums_add(&rows->sums.items[row * MEASURE_COUNT + measure], sample, block);
 }
 
-/* The hot loop of `top`. It stops at a frame that has no row yet, and returns how far it got. */
+/*
+ * The hot loop of `top`, for samples other than waits. It stops at a frame that has no row yet, and
+ * returns how far it got.
+ */
 static inline size_t count_known_frames(struct classifier *classifier, struct sample_rows found,
 					const struct sample *sample)
 {
@@ -79,7 +82,8 @@ static inline size_t count_known_frames(struct classifier *classifier, struct sa
 	struct row_costs *costs = classifier->rows.costs.items + sample->slot;
 	const size_t slots = classifier->rows.slots;
 	const uint64_t serial = classifier->samples_seen;
-	const struct cost added = sample->cost;
+	const uint64_t samples = sample->cost.samples;
+	const uint64_t weight = sample->cost.weight;
 	uint32_t previous = 0;
 	size_t i = 0;
 
@@ -94,8 +98,8 @@ static inline size_t count_known_frames(struct classifier *classifier, struct sa
 		uint64_t mask = -(uint64_t)(cost->last_sample != serial);
 
 		cost->last_sample = serial;
-		cost->total.samples += added.samples & mask;
-		cost->total.weight += added.weight & mask;
+		cost->total.samples += samples & mask;
+		cost->total.weight += weight & mask;
 	}
 	return i;
 }
@@ -105,7 +109,8 @@ static void count_frames(struct classifier *classifier, struct sample_rows found
 {
 	struct row_table *rows = &classifier->rows;
 	/* No row holds more than all matched samples, so until that sum is full none overflows. */
-	bool is_plain = rows->detail == ROWS_WITH_COST && rows->matched.cost.samples < UINT64_MAX &&
+	bool is_plain = rows->detail == ROWS_WITH_COST && !sample->cost.waiting &&
+			rows->matched.cost.samples < UINT64_MAX &&
 			rows->matched.cost.weight < UINT64_MAX;
 
 	classifier->samples_seen++;

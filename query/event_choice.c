@@ -7,6 +7,7 @@ void event_choice_deinit(struct event_choice *choice)
 {
 	array_free(&choice->slot_plus_one);
 	array_free(&choice->slots);
+	array_free(&choice->field_by_event);
 }
 
 /* "cycles" will do for "cycles:u" and "cycles/period=9/", and "sched_switch" without its group. */
@@ -66,7 +67,9 @@ static void add_slot(struct event_choice *choice, const struct profile *profile,
 		     const struct profile_event *event, const char *typed, enum off_cpu_mode mode)
 {
 	const struct profile_event *waits = waits_of(profile);
-	bool is_mixed = mode == OFF_CPU_UNSAID || mode == OFF_CPU_MIXED;
+	/* Waits from switch records alone would bury the functions under [no stack]. */
+	bool is_mixed = mode == OFF_CPU_MIXED || (mode == OFF_CPU_UNSAID && waits &&
+						  !str_equal(waits->name, BARE_WAITS_NAME));
 
 	if (waits && (mode == OFF_CPU_OFF || (event->starts_wait && mode != OFF_CPU_ON)))
 		event = waits;
@@ -151,6 +154,69 @@ static void add_all(struct event_choice *choice, const struct profile *profile,
 			put_in_last_slot(choice, profile, event);
 }
 
+static size_t index_of_field(const struct profile_event *event, const char *name)
+{
+	size_t index = 0;
+
+	while (index < event->field_count && !str_equal(event->fields[index], name))
+		index++;
+	return index;
+}
+
+static bool no_such_field(const struct profile *profile, const struct profile_event *lacking,
+			  const char *name, struct error *err)
+{
+	AUTO_BUFFER struct buffer known = { 0 };
+
+	array_for_each (event, &profile->events) {
+		for (size_t i = 0; i < event->field_count; i++) {
+			if (!i)
+				buffer_printf(&known, "; %s has", event->name);
+			buffer_printf(&known, "%s %s", i ? "," : "", event->fields[i]);
+		}
+	}
+	return error_set(err, ERROR_USAGE, "%s has no field '%s' to weigh by%s",
+			 lacking ? lacking->name : "it", name,
+			 known.size ? buffer_text(&known) : "; only tracepoints have fields");
+}
+
+/* Without a name, the event is the first with that field, and with samples if there is one. */
+static bool weigh_by_field(struct event_choice *choice, const struct profile *profile,
+			   const char *name, struct error *err)
+{
+	const struct profile_event *first = NULL;
+
+	array_for_each (event, &profile->events)
+		if (index_of_field(event, name) < event->field_count &&
+		    (!first || (event->samples && !first->samples)))
+			first = event;
+	if (!choice->slots.count && !first)
+		return no_such_field(profile, NULL, name, err);
+	if (!choice->slots.count)
+		add_slot(choice, profile, first, NULL, OFF_CPU_ON);
+
+	array_for_each (event, &profile->events) {
+		size_t index = index_of_field(event, name);
+
+		if (choice->slot_plus_one.items[event - profile->events.items] &&
+		    index == event->field_count)
+			return no_such_field(profile, event, name, err);
+		array_push(&choice->field_by_event, (uint32_t)index);
+	}
+	array_for_each (slot, &choice->slots)
+		slot->unit = name;
+	return true;
+}
+
+static void add_waits_and_running(struct event_choice *choice, const struct profile *profile)
+{
+	const struct profile_event *running = default_event(profile);
+
+	add_slot(choice, profile, waits_of(profile), NULL, OFF_CPU_OFF);
+	if (running->measures_running)
+		add_slot(choice, profile, running, NULL, OFF_CPU_ON);
+}
+
 bool event_choice_make(struct event_choice *choice, const struct profile *profile,
 		       const struct event_request *request, enum event_coverage coverage,
 		       struct error *err)
@@ -160,16 +226,22 @@ bool event_choice_make(struct event_choice *choice, const struct profile *profil
 
 	*choice = (struct event_choice){ 0 };
 	array_extend(&choice->slot_plus_one, profile->events.count);
-	if (mode == OFF_CPU_OFF && !waits_of(profile))
-		return error_set(
-			err, ERROR_USAGE,
-			"it has no off-CPU time; record with simpleperf --trace-offcpu, perf "
-			"--off-cpu, or perf -e sched:sched_switch --switch-events");
-	if (keeps_apart && mode == OFF_CPU_UNSAID && request->names.count)
+	if ((mode == OFF_CPU_OFF || coverage == COVERS_WAITS) && !waits_of(profile))
+		return error_set(err, ERROR_USAGE,
+				 "it has no off-CPU time; record with `perfsift record --off-cpu`, "
+				 "or with simpleperf --trace-offcpu");
+	if (coverage == COVERS_WAITS) {
+		add_waits_and_running(choice, profile);
+		return true;
+	}
+	if (request->weight_field ||
+	    (keeps_apart && mode == OFF_CPU_UNSAID && request->names.count))
 		mode = OFF_CPU_ON;
 	array_for_each (names, &request->names)
 		if (!add_named(choice, profile, *names, mode, err))
 			return false;
+	if (request->weight_field && !weigh_by_field(choice, profile, request->weight_field, err))
+		return false;
 	if (!choice->slots.count && keeps_apart)
 		add_all(choice, profile, mode, coverage);
 	else if (!choice->slots.count)

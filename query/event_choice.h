@@ -13,7 +13,8 @@ enum off_cpu_mode {
 
 enum event_coverage {
 	COVERS_ONE_EVENT,
-	COVERS_NAMED_EVENTS,	/* a slot for each of several */
+	COVERS_NAMED_EVENTS, /* a slot for each of several */
+	COVERS_WAITS, /* those in slot 0, and in slot 1 the event that tells who ran, if any */
 	COVERS_RECORDED_EVENTS, /* all in slot 0, for reports that keep them apart themselves */
 	COVERS_ALL_EVENTS,	/* likewise, with both switches and the waits derived from them */
 };
@@ -21,6 +22,7 @@ enum event_coverage {
 struct event_request {
 	string_list names; /* each may be a list with commas; none means the first with samples */
 	enum off_cpu_mode off_cpu;
+	const char *weight_field; /* of a tracepoint, or NULL */
 };
 
 /* The strings are the source's. */
@@ -32,9 +34,15 @@ struct event_slot {
 	bool has_waits;
 };
 
+static inline bool event_slot_is_mixed(const struct event_slot *slot)
+{
+	return slot->has_running && slot->has_waits;
+}
+
 struct event_choice {
 	ARRAY(uint32_t) slot_plus_one; /* by the source's event; 0 for those left out */
 	ARRAY(struct event_slot) slots;
+	ARRAY(uint32_t) field_by_event; /* the index of the weight_field; empty without one */
 };
 
 bool event_choice_make(struct event_choice *choice, const struct profile *profile,

@@ -73,5 +73,7 @@ libperfsift_a_SOURCES += \
 	%D%/statistics/sums.h \
 	%D%/thread_search.c \
 	%D%/thread_search.h \
+	%D%/wait_clip.c \
+	%D%/wait_clip.h \
 	%D%/window.c \
 	%D%/window.h

@@ -57,6 +57,10 @@ const struct option_group selection_options = {
 		{ "only", "PATTERN", "remove all other frames from every stack" },
 		{ "trace-offcpu", "MODE",
 		  "on-cpu, off-cpu, on-off-cpu or mixed-on-off-cpu (default)" },
+		{ "state", "LIST",
+		  "time in these states: running, runnable, sleeping, uninterruptible, unknown" },
+		{ "unfinished-waits", "HOW",
+		  "keep (default) or drop waits with no recorded start, end or stack" },
 		{ 0 },
 	},
 };
@@ -89,7 +93,7 @@ const struct option_group window_options = {
 const struct option_group weight_options = {
 	"Weight",
 	(const struct option[]){
-		{ "weight", "KIND", "period (default) or samples" },
+		{ "weight", "KIND", "period (default), samples, or field:NAME of a tracepoint" },
 		{ "per", "N", "divide shown costs by N units of work, as for ms per frame" },
 		{ 0 },
 	},

@@ -30,6 +30,8 @@ struct projection {
 	bool needs_callers; /* to warn when the recording has none */
 	bool shows_totals;  /* it can do without callers, but some of its costs include callees */
 	bool needs_addresses;
+	bool needs_wakers;
+	bool needs_fields;
 	bool needs_time_order; /* there is then one part, and one thread */
 	bool needs_index;      /* `enter` then knows the profile's times, and may make passes */
 	bool compares_ranges; /* also receive samples of ranges under the threshold, to compare with

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/str.h"
+#include "ingest/wait.h"
 #include "query/broken_stacks.h"
 #include "query/ranges/within.h"
 
@@ -53,7 +54,9 @@ static void note_other_events(struct query_result *result, const struct profile_
 {
 	for (size_t i = 0; i < scan->profile->events.count; i++) {
 		const struct profile_event *event = &scan->profile->events.items[i];
-		bool is_known = !event->samples || event->starts_wait ||
+		bool describes_waits = !event->measures_running && !event->is_wait;
+		bool is_known = !event->samples || describes_waits ||
+				str_equal(event->name, BARE_WAITS_NAME) ||
 				event == scan->marker_event || scan->events.slot_plus_one.items[i];
 
 		array_for_each (name, &result->other_events)
@@ -129,9 +132,9 @@ static void warn_of_other_events(struct query *query)
 
 	array_for_each (name, &result->other_events)
 		buffer_printf(&names, "%s%s", names.size ? ", " : "", *name);
-	if (names.size && !query->events.names.count && query->events.off_cpu != OFF_CPU_ON &&
-	    query->events.off_cpu != OFF_CPU_OFF &&
-	    query->projection.coverage < COVERS_RECORDED_EVENTS)
+	if (names.size && !query->events.names.count && !query->events.weight_field &&
+	    query->events.off_cpu != OFF_CPU_ON && query->events.off_cpu != OFF_CPU_OFF &&
+	    query->projection.coverage < COVERS_WAITS)
 		warn(&result->warnings, WARN_OTHER_EVENTS,
 		     .name = query_result_total(result)->event.name, .detail = buffer_text(&names));
 }

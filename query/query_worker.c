@@ -3,6 +3,7 @@
 #include "profile/frame_translator.h"
 #include "query/ranges/within.h"
 #include "query/thread_search.h"
+#include "query/wait_clip.h"
 
 /* One query on one worker. */
 struct query_worker {
@@ -11,11 +12,14 @@ struct query_worker {
 	struct range_set *ranges;  /* or NULL */
 	const struct map *threads; /* or NULL for all */
 	const uint32_t *slot_plus_one;
+	const uint32_t *field_by_event; /* that gives the weight; or NULL */
 	uint32_t run;
 	bool translates;
 	bool wants_this_one;
 	struct frame_translator translator;
+	struct frame_translator waker_translator;
 	struct selector selector;
+	struct wait_clipper clipper;
 	void *part;
 
 	struct cost *totals; /* by slot */
@@ -27,7 +31,6 @@ struct query_worker {
 };
 
 struct pass_worker {
-	const struct profile_event *events;
 	size_t count;
 	struct query_worker queries[];
 };
@@ -46,7 +49,6 @@ static void *begin(struct pass *pass, unsigned worker)
 	struct pass_worker *own =
 		mem_alloc(sizeof(*own) + counting->count * sizeof(struct query_worker));
 
-	own->events = counting->profile->events.items;
 	own->count = counting->count;
 	for (size_t i = 0; i < own->count; i++) {
 		const struct profile_scan *scan = &counting->actives[i].scan;
@@ -59,8 +61,15 @@ static void *begin(struct pass *pass, unsigned worker)
 			.threads = query->selection.thread_of ? &scan->threads : NULL,
 			.run = (uint32_t)query->result.windows.count,
 			.slot_plus_one = scan->events.slot_plus_one.items,
+			.field_by_event = scan->events.field_by_event.items,
 			.translates = query->frames != counting->profile->frames,
 			.translator = { counting->profile->frames, query->frames },
+			.waker_translator = { .from = counting->profile->frames,
+					      .to = query->frames },
+			.clipper = { .selection = &query->selection,
+				     .window = scan->window,
+				     .ranges = scan->ranges ? &scan->ranges->index : NULL,
+				     .cuts_at_every_range = query->projection.compares_ranges },
 			.part = query->projection.begin(query),
 			.totals = mem_zeroed(scan->events.slots.count, sizeof(struct cost)),
 		};
@@ -77,8 +86,12 @@ static void translate_names(struct query_worker *of_query, struct sample *sample
 
 static bool is_selected(struct query_worker *of_query, const struct sample *sample)
 {
-	if (!of_query->slot_plus_one[sample->event] ||
-	    !time_range_holds(of_query->window, sample->time))
+	struct wait_remainder rest;
+
+	if (!of_query->slot_plus_one[sample->event])
+		return false;
+	if (sample->wait ? !wait_clip_begin(&rest, &of_query->clipper, sample) :
+			   !time_range_holds(of_query->window, sample->time))
 		return false;
 	if (!of_query->selector.looks_at_threads)
 		return true;
@@ -90,10 +103,22 @@ static bool is_selected(struct query_worker *of_query, const struct sample *samp
 	return selector_wants_thread(&of_query->selector, &named);
 }
 
+static bool wait_meets_ranges(const struct query_worker *of_query, const struct sample *sample)
+{
+	struct wait_remainder rest;
+	struct sample piece;
+	struct wait wait;
+
+	return wait_clip_begin(&rest, &of_query->clipper, sample) &&
+	       wait_clip_next(&rest, &piece, &wait);
+}
+
 static bool is_in_ranges(struct query_worker *of_query, const struct sample *sample)
 {
 	size_t segments[SCOPE_COUNT];
-	bool is_inside = range_index_find(&of_query->ranges->index, sample, segments);
+	bool is_inside = sample->wait ?
+				 wait_meets_ranges(of_query, sample) :
+				 range_index_find(&of_query->ranges->index, sample, segments);
 
 	*(is_inside ? &of_query->inside_ranges : &of_query->outside_ranges) += sample->cost.samples;
 	return is_inside;
@@ -113,32 +138,77 @@ static bool wants(void *state, const struct sample *sample)
 	return by_any;
 }
 
-static void count_sample(struct query_worker *of_query, struct sample sample, bool is_wait)
+/* `is_kept` is false where its stack was not selected. */
+static inline void add_to_part(struct query_worker *of_query, const struct sample *sample,
+			       bool is_kept)
+{
+	stack_tally_add(is_kept ? &of_query->stacks : &of_query->filtered_stacks, sample);
+	if (!is_kept)
+		return;
+	cost_add(&of_query->totals[sample->slot], sample->cost);
+	of_query->query->projection.add(of_query->part, sample);
+}
+
+static struct waker translate_waker(struct frame_translator *translator, struct waker waker)
+{
+	struct sample stack = { .frames = waker.frames, .depth = waker.depth };
+
+	frame_translator_map_stack(translator, &stack);
+	waker.thread = frame_translator_map(translator, waker.thread);
+	waker.frames = stack.frames;
+	waker.depth = stack.depth;
+	return waker;
+}
+
+/* A wait counts as a sample in each stretch of it that is selected. */
+static void count_wait(struct query_worker *of_query, const struct sample *whole, bool is_kept)
+{
+	struct sample piece = *whole;
+	struct wait_remainder rest;
+	struct waker waker;
+	struct wait wait;
+
+	if (whole->waker) {
+		waker = translate_waker(&of_query->waker_translator, *whole->waker);
+		piece.waker = &waker;
+	}
+	wait_clip_begin(&rest, &of_query->clipper, whole);
+	while (wait_clip_next(&rest, &piece, &wait)) {
+		if (of_query->query->weighs_by_samples)
+			piece.cost.weight = piece.cost.samples;
+		if (piece.cost.weight != whole->cost.weight)
+			piece.spread = NULL;
+		piece.cost.waiting = piece.cost.weight;
+		add_to_part(of_query, &piece, is_kept);
+	}
+}
+
+static void count_sample(struct query_worker *of_query, struct sample sample)
 {
 	if (of_query->translates) {
 		translate_names(of_query, &sample);
 		frame_translator_map_stack(&of_query->translator, &sample);
 	}
-	if (of_query->query->weighs_by_samples) {
-		sample.cost.weight = sample.cost.samples;
-		sample.spread = NULL;
-	}
 	sample.run = of_query->run;
 	sample.slot = of_query->slot_plus_one[sample.event] - 1;
-	sample.is_wait = is_wait;
-	if (of_query->selector.looks_at_stacks &&
-	    !selector_edit_stack(&of_query->selector, &sample)) {
-		stack_tally_add(&of_query->filtered_stacks, &sample);
+
+	bool is_kept = !of_query->selector.looks_at_stacks ||
+		       selector_edit_stack(&of_query->selector, &sample);
+	if (sample.wait) {
+		count_wait(of_query, &sample, is_kept);
 		return;
 	}
-
-	cost_add(&of_query->totals[sample.slot], sample.cost);
-	stack_tally_add(&of_query->stacks, &sample);
-	/* A long wait is no fault, and a total of many samples is no single one. */
-	if (sample.cost.weight > of_query->heaviest_sample && !is_wait && !sample.slot &&
-	    sample.cost.samples == 1)
+	if (of_query->query->weighs_by_samples || of_query->field_by_event) {
+		sample.cost.weight = of_query->field_by_event ?
+					     sample.fields[of_query->field_by_event[sample.event]] :
+					     sample.cost.samples;
+		sample.spread = NULL;
+	}
+	/* A total of many samples is no single one, and a field may hold any number. */
+	if (sample.cost.weight > of_query->heaviest_sample && is_kept && !sample.slot &&
+	    sample.cost.samples == 1 && !of_query->field_by_event)
 		of_query->heaviest_sample = sample.cost.weight;
-	of_query->query->projection.add(of_query->part, &sample);
+	add_to_part(of_query, &sample, is_kept);
 }
 
 static void take(void *state, const struct sample *sample)
@@ -148,7 +218,7 @@ static void take(void *state, const struct sample *sample)
 	for (struct query_worker *of_query = own->queries; of_query < own->queries + own->count;
 	     of_query++)
 		if (of_query->wants_this_one)
-			count_sample(of_query, *sample, own->events[sample->event].is_wait);
+			count_sample(of_query, *sample);
 }
 
 static void merge_worker(struct query_worker *of_query, size_t slots)
@@ -167,6 +237,7 @@ static void merge_worker(struct query_worker *of_query, size_t slots)
 	if (of_query->query->projection.merge)
 		of_query->query->projection.merge(of_query->query, of_query->part);
 	frame_translator_deinit(&of_query->translator);
+	frame_translator_deinit(&of_query->waker_translator);
 	selector_deinit(&of_query->selector);
 	free(of_query->totals);
 }
@@ -194,6 +265,9 @@ bool query_workers_run(struct profile *profile, struct active_query *actives, si
 
 		time_range_join(&range, actives[i].scan.window);
 		counting.pass.needs_addresses |= projection->needs_addresses;
+		counting.pass.needs_wakers |= projection->needs_wakers;
+		counting.pass.needs_fields |=
+			projection->needs_fields || actives[i].query->events.weight_field;
 		if (projection->needs_time_order)
 			counting.pass.order = ORDER_BY_TIME;
 	}

@@ -15,8 +15,8 @@ enum row_measure { MEASURE_SELF, MEASURE_TOTAL, MEASURE_COUNT };
 /* A row that is a path has only a total. */
 struct row_costs {
 	struct cost self;
-	struct cost total;
 	uint64_t last_sample; /* so that recursion counts a sample once */
+	struct cost total;
 };
 
 enum row_detail { ROWS_WITH_COST, ROWS_WITH_VARIANCE, ROWS_WITH_TIME_BLOCKS };

@@ -68,7 +68,8 @@ static bool choose_events(struct query *query, struct profile_scan *scan, struct
 	const char *implied = result->sample_records ? query_result_total(result)->event.name :
 						       markers_other_event(scan);
 
-	if (!request.names.count && implied && coverage < COVERS_RECORDED_EVENTS)
+	if (!request.names.count && !request.weight_field && implied &&
+	    coverage < COVERS_RECORDED_EVENTS)
 		request.names = (string_list){ &implied, 1 };
 	return event_choice_make(&scan->events, scan->profile, &request, coverage, err);
 }

@@ -2,6 +2,13 @@
 
 enum { LONGEST_CYCLE = 8 };
 
+const char *const state_names[] = { [WAIT_UNKNOWN] = "unknown",
+				    [WAIT_SLEEPING] = "sleeping",
+				    [WAIT_UNINTERRUPTIBLE] = "uninterruptible",
+				    [WAIT_RUNNABLE] = "runnable",
+				    [WAIT_STATE_COUNT] = "running",
+				    NULL };
+
 static bool looks_at_threads(const struct selection *selection)
 {
 	return selection->pids.count || selection->tids.count || selection->cpus.count ||
@@ -12,7 +19,7 @@ static bool looks_at_threads(const struct selection *selection)
 bool selection_takes_everything(const struct selection *selection)
 {
 	return !looks_at_threads(selection) && !selection->focus && !selection->ignore &&
-	       !selection->root;
+	       !selection->root && !selection->states;
 }
 
 void selector_init(struct selector *selector, const struct selection *selection,

@@ -11,6 +11,11 @@ struct id_range {
 
 typedef ARRAY(struct id_range) id_ranges;
 
+enum { SELECTS_RUNNING = 1 << WAIT_STATE_COUNT };
+
+/* By wait_state, and then "running". NULL ends it. */
+extern const char *const state_names[];
+
 /* A zeroed selection takes everything. It borrows its parts. */
 struct selection {
 	id_ranges pids;
@@ -25,6 +30,8 @@ struct selection {
 	struct pattern *hide;
 	struct pattern *only;
 	struct pattern *root; /* like focus, and cuts off the callers of its outermost match */
+	uint32_t states;      /* a bit for each wait_state, and SELECTS_RUNNING; 0 for all */
+	bool drops_unfinished_waits; /* those whose start, end or stack was not recorded */
 	bool folds_recursion; /* a function, or a short cycle of them, does not follow itself */
 };
 

@@ -119,6 +119,56 @@ static bool read_ids(const struct args *args, const char *name, id_ranges *range
 	return true;
 }
 
+static bool parse_states(const char *text, uint32_t *states)
+{
+	do {
+		text += strspn(text, " ");
+
+		size_t length = strcspn(text, ", ");
+		size_t state = 0;
+		while (state_names[state] && (strlen(state_names[state]) != length ||
+					      strncmp(state_names[state], text, length) != 0))
+			state++;
+		if (!state_names[state])
+			return false;
+		*states |= 1u << state;
+		text += length + strspn(text + length, " ");
+	} while (*text++ == ',');
+	return !text[-1];
+}
+
+/* The states decide whether running time and waits count, and so stand for a --trace-offcpu. */
+static bool read_wait_options(struct settings *settings, const struct args *args, struct error *err)
+{
+	static const char *const treatments[] = { "keep", "drop", NULL };
+	uint32_t *states = &settings->selection.states;
+	int drops = false;
+
+	if (!args_choice(args, "unfinished-waits", treatments, &drops, err))
+		return false;
+	settings->selection.drops_unfinished_waits = drops;
+	array_for_each (given, &args->options)
+		if (str_equal(given->option->name, "state") && !parse_states(given->value, states))
+			return error_set(
+				err, ERROR_USAGE,
+				"--state takes running, runnable, sleeping, uninterruptible "
+				"or unknown, with commas, not '%s'",
+				given->value);
+	if (!*states)
+		return true;
+
+	enum off_cpu_mode *mode = &settings->events.off_cpu;
+	bool has_running = *states & SELECTS_RUNNING;
+	bool has_waits = *states & ~SELECTS_RUNNING;
+	if ((*mode == OFF_CPU_ON && !has_running) || (*mode == OFF_CPU_OFF && !has_waits))
+		return error_set(err, ERROR_USAGE, "--trace-offcpu leaves out all of --state");
+	if (!has_running || !has_waits)
+		*mode = has_running ? OFF_CPU_ON : OFF_CPU_OFF;
+	else if (*mode == OFF_CPU_UNSAID)
+		*mode = OFF_CPU_MIXED;
+	return true;
+}
+
 static bool read_selection_options(struct settings *settings, const struct args *args,
 				   struct error *err)
 {
@@ -134,6 +184,7 @@ static bool read_selection_options(struct settings *settings, const struct args 
 	selection->folds_recursion = args_flag(args, "fold-recursion");
 	return settings_pattern_option(settings, args, "root", PATTERN_FOR_FRAMES, &selection->root,
 				       err) &&
+	       read_wait_options(settings, args, err) &&
 	       read_ids(args, "pid", &selection->pids, err) &&
 	       read_ids(args, "tid", &selection->tids, err) &&
 	       read_ids(args, "cpu", &selection->cpus, err) &&
@@ -196,10 +247,16 @@ static bool read_window_options(struct settings *settings, const struct args *ar
 static bool read_weight_options(struct settings *settings, const struct args *args,
 				struct error *err)
 {
-	static const char *const kinds[] = { "period", "samples", NULL };
+	static const char *const kinds[] = { "period", "samples", "field:NAME", NULL };
+	const char *kind = args_string(args, "weight");
 	int by_samples = false;
 
-	if (!args_choice(args, "weight", kinds, &by_samples, err) ||
+	if (kind && str_starts_with(kind, "field:") && kind[strlen("field:")])
+		settings->events.weight_field = kind + strlen("field:");
+	if (settings->events.weight_field && settings->events.off_cpu == OFF_CPU_OFF)
+		return error_set(err, ERROR_USAGE, "waits have no fields to weigh by");
+	if ((!settings->events.weight_field &&
+	     !args_choice(args, "weight", kinds, &by_samples, err)) ||
 	    !args_number(args, "per", false, &settings->per, err))
 		return false;
 	settings->weighs_by_samples = by_samples;

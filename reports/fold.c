@@ -7,6 +7,7 @@
 #include "query/frame_grouping.h"
 #include "reports/shared/folded_lines.h"
 #include "reports/shared/rounding.h"
+#include "reports/shared/share.h"
 #include "reports/shared/stack_report.h"
 
 struct fold {
@@ -26,7 +27,7 @@ static void count_cut(struct stack_writer *writer, const struct stack_row *rows,
 
 		stack_unfold(row->stack, &frames);
 		stack_writer_count(writer, frames.items + frames.count - kept, kept, row->group,
-				   row->cost);
+				   stack_row_cost(row));
 	}
 	array_free(&frames);
 }
@@ -102,7 +103,7 @@ static void print_json(const struct report *report, const struct folded_lines *l
 		for (size_t i = 0; i < stack_letter_count(line); i++)
 			json_string(&json, NULL, folded_lines_word(lines, line, i)->name);
 		json_end_array(&json);
-		report_json_cost_fields(report, &json, line->cost);
+		report_json_cost_fields(report, &json, folded_lines_cost(lines, line));
 		json_end_object(&json);
 	}
 	json_end_array(&json);
@@ -119,6 +120,7 @@ static void print_table(const struct report *report, const struct folded_lines *
 	view_blank_line(&report->view);
 	table_add_column(table,
 			 (struct column){ report_cost_title(unit), "weight", COLUMN_NUMBER });
+	share_add_waiting_column(table, "", report_total(report));
 	table_add_column(table, (struct column){ "Samples", "samples", COLUMN_NUMBER });
 	table_add_column(table, (struct column){ "Stack", "stack", COLUMN_NAME });
 	array_for_each (line, lines->lines) {
@@ -126,6 +128,8 @@ static void print_table(const struct report *report, const struct folded_lines *
 		folded_lines_append_stack(lines, line, &stack);
 		table_add_row(table, ROW_PLAIN);
 		table_cost(table, report_shown_cost(report, line->cost.weight), unit);
+		share_add_waiting_cell(table, report, folded_lines_cost(lines, line),
+				       report_total(report));
 		table_count(table, line->cost.samples);
 		table_text(table, buffer_text(&stack));
 		table_print_if_long(table);

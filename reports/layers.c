@@ -61,7 +61,7 @@ static void add(void *classifier, const struct sample *selected)
 {
 	struct sample sample = *selected;
 
-	sample.slot = sample.is_wait;
+	sample.slot = sample.wait != NULL;
 	classifier_add(classifier, &sample, 0);
 }
 
@@ -156,9 +156,7 @@ static bool conclude(struct report *report, struct error *err)
 
 static bool shows_waits(const struct layers_report *self)
 {
-	const struct event_slot *event = &report_total(&self->base.report)->event;
-
-	return event->has_running && event->has_waits;
+	return event_slot_is_mixed(&report_total(&self->base.report)->event);
 }
 
 static size_t other_functions_shown(const struct layers_report *self)
@@ -225,7 +223,8 @@ static void add_cost_cells(const struct layers_report *self, struct table *table
 	const struct report *report = &self->base.report;
 	const struct event_total *total = report_total(report);
 
-	share_add_cells(table, report, cost->all, total);
+	table_percent(table, percent_of(cost->all.weight, total->cost.weight));
+	table_cost(table, report_shown_cost(report, cost->all.weight), total->event.unit);
 	if (shows_waits(self)) {
 		table_cost(table, report_shown_cost(report, cost->on_cpu.weight),
 			   total->event.unit);
@@ -240,7 +239,11 @@ static void print_layers(const struct layers_report *self)
 {
 	struct table *table = table_create(&self->base.report.view);
 
-	share_add_columns(table, "Share", "", report_total(&self->base.report));
+	table_add_column(table, (struct column){ "Share", "percent", COLUMN_NUMBER });
+	table_add_column(
+		table,
+		(struct column){ report_cost_title(report_total(&self->base.report)->event.unit),
+				 "weight", COLUMN_NUMBER });
 	if (shows_waits(self)) {
 		table_add_column(table,
 				 (struct column){ "On CPU", "on_cpu_weight", COLUMN_NUMBER });

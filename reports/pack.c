@@ -197,6 +197,8 @@ struct report *pack_create(struct request *request, struct error *err)
 	static const struct projection projection = {
 		.coverage = COVERS_ALL_EVENTS,
 		.needs_time_order = true,
+		.needs_wakers = true,
+		.needs_fields = true,
 		.enter = enter,
 		.begin = begin,
 		.add = add,

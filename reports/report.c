@@ -1,5 +1,7 @@
 #include "reports/report.h"
 
+#include <inttypes.h>
+
 #include "base/str.h"
 #include "query/broken_stacks.h"
 #include "reports/shared/range_scope.h"
@@ -123,6 +125,17 @@ struct cost_text report_describe_cost(const struct report *report, struct cost c
 		snprintf(described.text, sizeof(described.text), "%s%s in %s sample%s", weight.text,
 			 report->per > 0 ? " per unit" : "", units_count(cost.samples).text,
 			 plural(cost.samples));
+	if (event_slot_is_mixed(&report_total(report)->event)) {
+		size_t length = strlen(described.text);
+
+		snprintf(described.text + length, sizeof(described.text) - length,
+			 " (%s running, %s waiting)",
+			 units_cost(report_shown_cost(report,
+						      saturating_sub(cost.weight, cost.waiting)),
+				    unit)
+				 .text,
+			 units_cost(report_shown_cost(report, cost.waiting), unit).text);
+	}
 	return described;
 }
 
@@ -138,18 +151,44 @@ const char *report_waits_note(const struct event_slot *event)
 	return event->has_running ? " (on and off the CPU)" : " (off the CPU)";
 }
 
+static void describe_ids(const char *title, const id_ranges *ranges, struct buffer *line)
+{
+	array_for_each (range, ranges) {
+		if (range == ranges->items)
+			buffer_printf(line, ", %s %" PRId64, title, range->first);
+		else
+			buffer_printf(line, ",%" PRId64, range->first);
+		if (range->last != range->first)
+			buffer_printf(line, "-%" PRId64, range->last);
+	}
+}
+
+static void describe_pattern(const char *title, const struct pattern *pattern, struct buffer *line)
+{
+	if (pattern)
+		buffer_printf(line, ", %s %s", title, pattern_describe(pattern));
+}
+
 void report_describe_selection(const struct selection *selection, struct buffer *line)
 {
-	if (selection->thread)
-		buffer_printf(line, ", thread %s", pattern_describe(selection->thread));
-	if (selection->thread_of)
-		buffer_printf(line, ", threads that run %s",
-			      pattern_describe(selection->thread_of));
-	if (selection->excluded_thread)
-		buffer_printf(line, ", not thread %s",
-			      pattern_describe(selection->excluded_thread));
-	if (selection->process)
-		buffer_printf(line, ", process %s", pattern_describe(selection->process));
+	const char *separator = ", only ";
+
+	describe_pattern("thread", selection->thread, line);
+	describe_pattern("process", selection->process, line);
+	describe_ids("pid", &selection->pids, line);
+	describe_ids("tid", &selection->tids, line);
+	describe_ids("CPU", &selection->cpus, line);
+	describe_pattern("stacks with", selection->focus, line);
+	describe_pattern("stacks without", selection->ignore, line);
+	describe_pattern("hiding", selection->hide, line);
+	for (size_t state = 0; state_names[state]; state++) {
+		if (selection->states & 1u << state) {
+			buffer_printf(line, "%s%s", separator, state_names[state]);
+			separator = " or ";
+		}
+	}
+	if (selection->drops_unfinished_waits)
+		buffer_puts(line, ", without unfinished waits");
 }
 
 static void describe_window(const struct query *query, struct buffer *line)
@@ -276,10 +315,21 @@ struct json report_begin_json(const struct report *report)
 	return json;
 }
 
+void report_json_waiting(const struct report *report, struct json *json, struct cost cost)
+{
+	bool is_mixed = false;
+
+	array_for_each (total, &report->query.result.totals)
+		is_mixed |= event_slot_is_mixed(&total->event);
+	if (is_mixed)
+		json_unsigned(json, "waiting", cost.waiting);
+}
+
 void report_json_cost_fields(const struct report *report, struct json *json, struct cost cost)
 {
 	json_unsigned(json, "samples", cost.samples);
 	json_unsigned(json, "weight", cost.weight);
+	report_json_waiting(report, json, cost);
 	if (report->per > 0)
 		json_double(json, "cost", report_shown_cost(report, cost.weight));
 }

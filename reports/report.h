@@ -83,9 +83,9 @@ struct cost report_matched_at_most(const struct report *report);
 
 /* A weight as it is shown: divided by --per. */
 double report_shown_cost(const struct report *report, uint64_t weight);
-/* "131.25 ms in 525 samples" */
+/* "131.25 ms in 525 samples", and running and waiting apart if it has both. */
 struct cost_text {
-	char text[192];
+	char text[320];
 };
 struct cost_text report_describe_cost(const struct report *report, struct cost cost);
 /* "Time" or "Weight" */
@@ -105,6 +105,8 @@ enum { REPORT_JSON_SCHEMA = 1 };
 struct json report_begin_json(const struct report *report);
 /* The same without the event and its total, for a report that covers several events. */
 struct json report_begin_bare_json(const struct report *report);
+/* "waiting" into the open object, if running and waiting are counted together. */
+void report_json_waiting(const struct report *report, struct json *json, struct cost cost);
 /*
  * "samples" and "weight" (and "cost" under --per) into the open object, or as an object at `key`.
  */

@@ -82,6 +82,14 @@ static void write_json_frame(struct samples *self, const struct sample *sample, 
 	json_end_object(json);
 }
 
+static void write_json_wait(struct json *json, const struct wait *wait)
+{
+	json_string(json, "state", state_names[wait->state]);
+	json_unsigned(json, "runnable", wait_time_in(wait, WAIT_RUNNABLE));
+	if (wait->gaps)
+		json_bool(json, "unfinished", true);
+}
+
 static void write_json(struct samples *self, const struct sample *sample, const char *event)
 {
 	struct json *json = &self->json;
@@ -97,6 +105,8 @@ static void write_json(struct samples *self, const struct sample *sample, const 
 		json_signed(json, "cpu", sample->cpu);
 	json_string(json, "event", event);
 	json_unsigned(json, "weight", sample->cost.weight);
+	if (sample->wait)
+		write_json_wait(json, sample->wait);
 	if (sample->cost.samples != 1)
 		json_unsigned(json, "samples", sample->cost.samples);
 	if (truncation_is_broken(sample->truncation))
@@ -187,7 +197,7 @@ static void add(void *part, const struct sample *taken)
 
 	if (self->printed++ >= self->report.view.top || ferror_unlocked(self->report.view.out))
 		return;
-	if (sample.is_wait && self->mixed_event)
+	if (sample.wait && self->mixed_event)
 		event = self->mixed_event;
 	sample.depth = sample_depth_without_mark(&sample, self->report.query.frames);
 

@@ -2,7 +2,9 @@
 
 #include "base/workers.h"
 #include "ingest/block_reader.h"
+#include "ingest/scheduler_records.h"
 #include "ingest/time_order.h"
+#include "ingest/tracepoints.h"
 #include "symbolize/resolver.h"
 
 struct block_queue {
@@ -21,6 +23,10 @@ struct block_worker {
 	void *state;
 	struct resolver *resolver; /* made with the state, at the first sample */
 	struct block_reader reader;
+	uint64_t fields[EVENT_FIELDS_LIMIT];
+	uint32_t no_stack; /* a frame */
+	ARRAY(uint32_t) wait_frames;
+	ARRAY(uint64_t) wait_addresses;
 };
 
 static void begin(struct block_worker *worker)
@@ -36,6 +42,56 @@ static void begin(struct block_worker *worker)
 	worker->state = pass->begin(pass, worker->index);
 	worker->resolver = resolver_create(reading->symbolizer,
 					   recording_processes(reading->recording), options);
+}
+
+/* A negative value, such as the error of a system call, weighs nothing. */
+static const uint64_t *read_fields(struct block_worker *worker, const struct raw_sample *raw)
+{
+	for (size_t i = 0; i < raw->event->field_count; i++) {
+		const struct event_field *field = &raw->event->fields[i];
+		uint64_t value = event_field_read(field, raw->raw);
+
+		worker->fields[i] = (int64_t)value < 0 ? 0 : value;
+	}
+	return worker->fields;
+}
+
+static struct resolved_stack no_stack(struct block_worker *worker)
+{
+	if (!worker->no_stack)
+		worker->no_stack =
+			frame_table_mark(worker->queue->reading->symbolizer->frames, NO_STACK_NAME);
+	return (struct resolved_stack){ .frames = &worker->no_stack,
+					.depth = 1,
+					.truncation = TRUNCATION_UNKNOWN };
+}
+
+static void deliver_with_waker(struct block_worker *worker, const struct raw_sample *raw,
+			       struct sample sample)
+{
+	const struct pass *pass = worker->queue->pass;
+	struct raw_sample waking;
+
+	if (!raw_sample_waker(worker->reader.header, raw, &waking)) {
+		pass->take(worker->state, &sample);
+		return;
+	}
+	/* The resolver is about to overwrite the wait's stack. */
+	array_reserve(&worker->wait_frames, sample.depth);
+	array_reserve(&worker->wait_addresses, sample.depth);
+	sample.frames = memcpy(worker->wait_frames.items, sample.frames,
+			       sample.depth * sizeof(*sample.frames));
+	if (sample.addresses)
+		sample.addresses = memcpy(worker->wait_addresses.items, sample.addresses,
+					  sample.depth * sizeof(*sample.addresses));
+
+	const struct sampled_thread *thread = resolver_thread(worker->resolver, &waking);
+	struct resolved_stack stack = resolver_stack(worker->resolver, &waking, thread);
+	sample.waker = &(struct waker){ .thread = thread->thread_label,
+					.context = wakeup_context_of(&waking),
+					.frames = stack.frames,
+					.depth = stack.depth };
+	pass->take(worker->state, &sample);
 }
 
 static void deliver(struct block_worker *worker, const struct raw_sample *raw)
@@ -58,18 +114,25 @@ static void deliver(struct block_worker *worker, const struct raw_sample *raw)
 		.event = raw->event->index,
 		.thread = thread->thread_label,
 		.process = thread->process_label,
+		.wait = raw->event->is_wait ? &raw->wait->wait : NULL,
 	};
 	bool is_wanted = pass->wants(worker->state, &sample);
 	/* What a stack is stitched from must not depend on what is selected. */
 	if (!is_wanted && !resolver_stitches(worker->resolver))
 		return;
 
-	struct resolved_stack stack = resolver_stack(worker->resolver, raw, thread);
+	struct resolved_stack stack = sample.wait && sample.wait->gaps & WAIT_LACKS_STACK ?
+					      no_stack(worker) :
+					      resolver_stack(worker->resolver, raw, thread);
 	sample.frames = stack.frames;
 	sample.depth = stack.depth;
 	sample.addresses = stack.addresses;
 	sample.truncation = stack.truncation;
-	if (is_wanted)
+	if (pass->needs_fields)
+		sample.fields = read_fields(worker, raw);
+	if (is_wanted && sample.wait && pass->needs_wakers)
+		deliver_with_waker(worker, raw, sample);
+	else if (is_wanted)
 		pass->take(worker->state, &sample);
 }
 
@@ -170,6 +233,8 @@ static bool work(void *context, unsigned index, struct error *err)
 	if (queue->pass->counts)
 		queue->reading->malformed += worker.reader.malformed;
 	resolver_destroy(worker.resolver);
+	array_free(&worker.wait_frames);
+	array_free(&worker.wait_addresses);
 	block_reader_deinit(&worker.reader);
 	return ok;
 }

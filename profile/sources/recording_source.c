@@ -79,6 +79,15 @@ static const char *call_graph_of(const struct event *event)
 		       "none";
 }
 
+static const char *const *name_fields(const struct event *event, struct arena *arena)
+{
+	const char *names[EVENT_FIELDS_LIMIT];
+
+	for (size_t i = 0; i < event->field_count; i++)
+		names[i] = event->fields[i].name;
+	return arena_copy(arena, names, event->field_count * sizeof(*names));
+}
+
 static void describe_events(struct profile *profile, const struct events *events)
 {
 	array_for_each (event, &events->list) {
@@ -96,6 +105,8 @@ static void describe_events(struct profile *profile, const struct events *events
 				   .period = has_rate && !event->uses_frequency ?
 						     event->period_or_frequency :
 						     0,
+				   .fields = name_fields(event, &profile->arena),
+				   .field_count = event->field_count,
 				   .measures_running = event_measures_running(event),
 				   .starts_wait = event->starts_wait,
 				   .is_wait = event->is_wait,

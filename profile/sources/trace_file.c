@@ -130,12 +130,13 @@ static void set_meta(struct trace *trace, struct cursor message, const struct fi
 
 static void add_switch(struct trace *trace, const struct fields *fields)
 {
-	if (fields->at[SWITCH_IS_IN].value)
-		array_push(&trace->entries,
-			   (struct trace_entry){ .time = fields->at[SWITCH_TIME].value,
-						 .ordinal = trace->entries.count,
-						 .tid = (int32_t)fields->at[SWITCH_TID].value,
-						 .event = TRACE_SWITCH_IN });
+	array_push(&trace->entries,
+		   (struct trace_entry){ .time = fields->at[SWITCH_TIME].value,
+					 .ordinal = trace->entries.count,
+					 .tid = (int32_t)fields->at[SWITCH_TID].value,
+					 .event = fields->at[SWITCH_IS_IN].value ?
+							  TRACE_SWITCH_IN :
+							  TRACE_SWITCH_OUT });
 }
 
 static bool add_record(struct trace_reader *reader, struct cursor record)

@@ -18,7 +18,8 @@ struct trace_location {
 	uint32_t execution;
 };
 
-/* The `event` of an entry that is not a sample, but says that its thread is back on a CPU. */
+/* The `event` of entries that are not samples, but say that a thread left or got a CPU. */
+#define TRACE_SWITCH_OUT (UINT32_MAX - 1)
 #define TRACE_SWITCH_IN UINT32_MAX
 
 struct trace_entry {
@@ -28,6 +29,7 @@ struct trace_entry {
 	int32_t tid;
 	uint32_t event;
 	uint32_t stack;
+	uint8_t gaps; /* of a wait */
 };
 
 struct trace_binary {

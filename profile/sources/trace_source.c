@@ -3,8 +3,10 @@
 #include <inttypes.h>
 
 #include "base/str.h"
+#include "ingest/wait_tracker.h"
 #include "profile/sources/named.h"
 #include "profile/sources/trace_file.h"
+#include "profile/stack_table.h"
 #include "symbolize/roots.h"
 
 struct trace_source {
@@ -48,13 +50,30 @@ static void name_thread(struct trace_source *self, struct sample *sample)
 	sample->process = (uint32_t)(*labels - 1);
 }
 
+static void list_frames(struct trace_source *self, const struct trace_entry *entry,
+			frame_list *frames)
+{
+	frames->count = 0;
+	if (entry->gaps & WAIT_LACKS_STACK) {
+		array_push(frames, frame_table_mark(self->profile.frames, NO_STACK_NAME));
+		return;
+	}
+
+	const struct interned *stack = &self->trace.stacks.entries.items[entry->stack];
+	const uint32_t *locations = stack->bytes;
+	for (size_t i = 0; i < stack->size / sizeof(*locations); i++)
+		array_push(frames, self->frame_by_location.items[locations[i]]);
+	if (!frames->count)
+		array_push(frames, frame_table_add(self->profile.frames, (struct frame_key){ 0 }));
+}
+
 static bool read_trace(struct profile *profile, struct pass *pass, struct error *err)
 {
 	struct trace_source *self = from_profile(profile);
 	size_t count = self->trace.entries.count;
 	struct sample_sink sink = { pass };
 	struct frame_roles roles = { .table = profile->frames };
-	ARRAY(uint32_t) frames = { 0 };
+	frame_list frames = { 0 };
 
 	(void)err;
 	for (size_t turn = 0; turn < count; turn++) {
@@ -62,24 +81,21 @@ static bool read_trace(struct profile *profile, struct pass *pass, struct error 
 			&self->trace.entries
 				 .items[pass->order == ORDER_NEWEST_FIRST ? count - 1 - turn :
 									    turn];
-		const struct interned *stack = &self->trace.stacks.entries.items[entry->stack];
-		const uint32_t *locations = stack->bytes;
+
 		struct sample sample = { entry->time,	    entry->ordinal, { 1, entry->weight },
 					 .tid = entry->tid, .cpu = -1,	    .event = entry->event };
 
+		struct wait wait = { .length = entry->weight, .gaps = entry->gaps };
+
+		sample.wait = profile->events.items[entry->event].is_wait ? &wait : NULL;
 		name_thread(self, &sample);
 		if (!sink_wants(&sink, &sample))
 			continue;
-		frames.count = 0;
-		for (size_t i = 0; i < stack->size / sizeof(*locations); i++)
-			array_push(&frames, self->frame_by_location.items[locations[i]]);
-		if (!frames.count)
-			array_push(&frames,
-				   frame_table_add(profile->frames, (struct frame_key){ 0 }));
+		list_frames(self, entry, &frames);
 		sample.frames = frames.items;
 		sample.depth = frames.count;
 		sample.truncation =
-			self->has_callers ?
+			self->has_callers && !(entry->gaps & WAIT_LACKS_STACK) ?
 				roots_judge_named(&roles,
 						  (struct frame_span){ .frames = sample.frames,
 								       .depth = sample.depth },
@@ -150,7 +166,7 @@ static void describe_events(struct profile *profile, struct trace *trace, bool h
 {
 	array_extend(&trace->events, 1);
 	array_for_each (entry, &trace->entries)
-		if (entry->event != TRACE_SWITCH_IN)
+		if (entry->event < TRACE_SWITCH_OUT)
 			array_extend(&trace->events, entry->event + 1);
 
 	for (size_t i = 0; i < trace->events.count; i++) {
@@ -178,28 +194,51 @@ static int compare_entries(const void *left, const void *right)
 					  COMPARE(a->event, b->event);
 }
 
-/* A wait lasts until its thread's next switch-in or sample. One that never ends is dropped. */
+struct wait_finder {
+	struct wait_tracker tracker;
+	uint32_t event;
+	ARRAY(struct trace_entry) found;
+};
+
+static void keep_wait(struct wait_tracker *tracker, const struct tracked_wait *found)
+{
+	struct wait_finder *finder = CONTAINER_OF(tracker, struct wait_finder, tracker);
+	const struct trace_entry *sample = found->sample;
+
+	array_push(&finder->found,
+		   (struct trace_entry){ .time = found->start,
+					 .ordinal = sample ? sample->ordinal : finder->found.count,
+					 .weight = found->wait.length,
+					 .tid = found->tid,
+					 .event = finder->event,
+					 .stack = sample ? sample->stack : 0,
+					 .gaps = found->wait.gaps });
+}
+
+static struct thread_event thread_event_of(const struct profile *profile, struct trace_entry *entry)
+{
+	struct thread_event event = { .kind = THREAD_SAMPLED,
+				      .tid = entry->tid,
+				      .time = entry->time };
+
+	if (entry->event >= TRACE_SWITCH_OUT) {
+		event.kind =
+			entry->event == TRACE_SWITCH_IN ? THREAD_SWITCHED_IN : THREAD_SWITCHED_OUT;
+	} else if (profile->events.items[entry->event].starts_wait) {
+		event.kind = THREAD_SAMPLED_LEAVING;
+		event.sample = entry;
+	}
+	return event;
+}
+
+/* A trace records neither why a thread left the CPU, nor when threads start and exit. */
 static void derive_waits(struct profile *profile, struct trace *trace)
 {
 	struct profile_event waits = { .unit = "ns", .is_wait = true, .is_derived = true };
-	struct map start_by_tid = { 0 }; /* index plus one */
-
-	for (size_t i = 0, count = trace->entries.count; i < count; i++) {
-		struct trace_entry entry = trace->entries.items[i];
-		uint64_t *start = map_at(&start_by_tid, (uint32_t)entry.tid);
-
-		if (*start) {
-			struct trace_entry wait = trace->entries.items[*start - 1];
-			wait.weight = MAX(entry.time - wait.time, 1u);
-			wait.event = (uint32_t)profile->events.count;
-			array_push(&trace->entries, wait);
-		}
-		*start = entry.event != TRACE_SWITCH_IN &&
-					 profile->events.items[entry.event].starts_wait ?
-				 i + 1 :
-				 0;
-	}
-	map_deinit(&start_by_tid);
+	struct wait_finder finder = {
+		.tracker = { .emit = keep_wait, .times = &profile->times, .trusts_samples = true },
+		.event = (uint32_t)profile->events.count,
+	};
 
 	array_for_each (event, &profile->events) {
 		if (event->starts_wait) {
@@ -207,8 +246,21 @@ static void derive_waits(struct profile *profile, struct trace *trace)
 			waits.call_graph = event->call_graph;
 		}
 	}
-	if (waits.name)
-		array_push(&profile->events, waits);
+	if (!waits.name)
+		return;
+
+	array_for_each (entry, &trace->entries) {
+		struct thread_event event = thread_event_of(profile, entry);
+
+		if (entry->time < TIME_MADE_UP)
+			time_range_include(&profile->times, entry->time);
+		wait_tracker_apply(&finder.tracker, &event);
+	}
+	wait_tracker_finish(&finder.tracker);
+	array_for_each (wait, &finder.found)
+		array_push(&trace->entries, *wait);
+	array_free(&finder.found);
+	array_push(&profile->events, waits);
 }
 
 static void finish_entries(struct profile *profile, struct trace *trace)
@@ -218,7 +270,7 @@ static void finish_entries(struct profile *profile, struct trace *trace)
 	array_sort(&trace->entries, compare_entries);
 	derive_waits(profile, trace);
 	array_for_each (entry, &trace->entries) {
-		if (entry->event == TRACE_SWITCH_IN)
+		if (entry->event >= TRACE_SWITCH_OUT)
 			continue;
 		profile->events.items[entry->event].samples++;
 		profile->sample_records += !profile->events.items[entry->event].is_derived;

@@ -144,7 +144,8 @@ static bool part_calls(void *state, const struct sample *sample)
 				 sample_thread_id(sample) };
 	size_t next = 0;
 
-	if (!search->event_sees_marker[sample->event])
+	if (!search->event_sees_marker[sample->event] ||
+	    (sample->wait && sample->wait->gaps & WAIT_LACKS_STACK))
 		return false;
 	for (size_t high = hits->count; next < high;) {
 		size_t middle = next + (high - next) / 2;

@@ -10,6 +10,8 @@
 struct range_segment {
 	uint64_t owner;
 	uint64_t from;
+	/* A range holds the samples at both its ends, but only as much waiting as it is long. */
+	uint64_t waits_from;
 	uint32_t ranges[PACE_COUNT]; /* how many hold it */
 };
 
@@ -23,9 +25,13 @@ struct range_index {
 void range_index_init(struct range_index *index, const range_list *ranges);
 void range_index_deinit(struct range_index *index);
 
-/* The sample's segments that are in some range. Returns how many. */
+/* The segments of a sample, or of a wait's start, that are in some range. Returns how many. */
 size_t range_index_find(const struct range_index *index, const struct sample *sample,
 			size_t segments[SCOPE_COUNT]);
+
+/* Whether the wait is in some range at this time. `until` gets the time of the next segment. */
+bool range_index_holds_wait(const struct range_index *index, const struct sample *wait,
+			    uint64_t time, uint64_t *until);
 
 /* The first segment of one of its ranges, and the one after the last. */
 struct segment_run {

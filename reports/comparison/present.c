@@ -169,6 +169,8 @@ static void write_side(struct json *json, const char *key, const struct side *si
 		else
 			json_unsigned(json, "samples", total->cost.samples);
 		json_unsigned(json, "weight", total->cost.weight);
+		if (event_slot_is_mixed(&total->event))
+			json_unsigned(json, "waiting", total->cost.waiting);
 		json_end_object(json);
 	}
 	json_end_array(json);

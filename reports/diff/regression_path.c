@@ -108,7 +108,7 @@ static struct regression_step best_step(const struct regression_search *search,
 		branches.items[*known - 1].frame = frame;
 		cost_add(&branches.items[*known - 1]
 				  .costs[place->stack->is_base ? SIDE_BASE : SIDE_HEAD],
-			 place->stack->cost);
+			 stack_row_cost(place->stack));
 	}
 	array_for_each (branch, &branches)
 		if (is_better(search, step_of(search, branch), best))

@@ -22,7 +22,7 @@ static inline void flame_size_add(struct flame_size *sum, struct flame_size adde
 static inline struct flame_size flame_size_of(const struct stack_row *row)
 {
 	return row->is_base ? (struct flame_size){ .before = row->cost.weight } :
-			      (struct flame_size){ .cost = row->cost };
+			      (struct flame_size){ .cost = stack_row_cost(row) };
 }
 
 /* Some of a graph's stacks, read from one end. */

@@ -121,8 +121,8 @@ static void add(void *state, const struct sample *sample)
 	}
 
 	uint64_t grain = MIN(sample->cost.weight / sample->cost.samples, (uint64_t)WAIT_GRAIN_NS);
-	tally->squares +=
-		sample->is_wait ? (__uint128_t)sample->cost.weight * grain : sample_squares(sample);
+	tally->squares += sample->wait != NULL ? (__uint128_t)sample->cost.weight * grain :
+						 sample_squares(sample);
 	cost_add(&tally->cost, sample->cost);
 	stack_writer_count(part->stacks, sample->frames, sample->depth, tally->group, sample->cost);
 }

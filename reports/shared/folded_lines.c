@@ -99,14 +99,17 @@ void folded_lines_init(struct folded_lines *lines, stack_rows *rows,
 {
 	*lines = (struct folded_lines){ .lines = rows };
 	lines->ranks = rank_frames(lines, frames, annotates);
-	stack_sort(rows, lines->ranks);
+	array_for_each (row, rows)
+		if (row->is_wait && !lines->waiting)
+			lines->waiting = mem_zeroed(rows->count, sizeof(*lines->waiting));
+	stack_sort(rows, lines->ranks, lines->waiting);
 }
 
 void folded_lines_deinit(struct folded_lines *lines)
 {
 	interner_deinit(&lines->spellings);
 	array_free(&lines->words);
-
+	free(lines->waiting);
 	free(lines->ranks);
 }
 

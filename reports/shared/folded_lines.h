@@ -20,6 +20,7 @@ struct folded_lines {
 	ARRAY(struct folded_word) words; /* by rank */
 	uint32_t *ranks;		 /* as stack_sort takes them */
 	stack_rows *lines;
+	uint64_t *waiting; /* by line; NULL without waits */
 };
 
 /* Sorts the rows, whose groups are frames, and borrows them. */
@@ -31,6 +32,15 @@ static inline const struct folded_word *
 folded_lines_word(const struct folded_lines *lines, const struct stack_row *line, size_t from_root)
 {
 	return &lines->words.items[stack_letter(line, from_root, lines->ranks)];
+}
+
+static inline struct cost folded_lines_cost(const struct folded_lines *lines,
+					    const struct stack_row *line)
+{
+	struct cost cost = stack_row_cost(line);
+
+	cost.waiting = lines->waiting ? lines->waiting[line - lines->lines->items] : 0;
+	return cost;
 }
 
 /* "root;...;leaf" */

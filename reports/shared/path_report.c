@@ -197,6 +197,7 @@ static void add_row(const struct path_report *self, struct table *table, enum ro
 	table_percent(table, percent_of(cost.weight, report_total(report)->cost.weight));
 	table_percent(table, of_match);
 	table_cost(table, report_shown_cost(report, cost.weight), report_total(report)->event.unit);
+	share_add_waiting_cell(table, report, cost, report_total(report));
 	table_count(table, cost.samples);
 	table_bar(table, of_match / 100);
 }
@@ -234,6 +235,7 @@ static void print_table(const struct path_report *self)
 	table_add_column(table,
 			 (struct column){ report_cost_title(report_total(report)->event.unit),
 					  "weight", COLUMN_NUMBER });
+	share_add_waiting_column(table, "", report_total(report));
 	table_add_column(table, (struct column){ "Samples", "samples", COLUMN_NUMBER });
 	table_add_column(table, (struct column){ "", "", COLUMN_BAR });
 	table_add_column(table, (struct column){ self->words->column, "path", COLUMN_NAME });

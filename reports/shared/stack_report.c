@@ -44,7 +44,7 @@ static uint32_t find_origin(struct stack_report *self, const struct stack_origin
 static uint32_t group_by_origin(struct stack_part *part, const struct sample *sample)
 {
 	struct stack_origin origin = { sample->thread, sample->process, sample_process_id(sample),
-				       sample_thread_id(sample), sample->is_wait };
+				       sample_thread_id(sample), sample->wait != NULL };
 	typeof(*part->recent) *recent = &part->recent[(uint32_t)sample->tid % RECENT_ORIGINS];
 
 	if (!recent->group_plus_one || memcmp(&recent->origin, &origin, sizeof(origin)) != 0) {

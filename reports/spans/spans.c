@@ -15,6 +15,7 @@ enum { SLOWEST_SHOWN = 5 };
 struct shared_cost {
 	_Atomic uint64_t samples;
 	_Atomic uint64_t weight;
+	_Atomic uint64_t waiting;
 };
 
 struct spans_report {
@@ -64,7 +65,8 @@ static void add_to_side(struct spans_part *part, struct sample sample, uint32_t 
 {
 	sample.slot = side;
 	sample.cost = (struct cost){ times(sample.cost.samples, ranges),
-				     times(sample.cost.weight, ranges) };
+				     times(sample.cost.weight, ranges),
+				     times(sample.cost.waiting, ranges) };
 	if (ranges)
 		classifier_add(&part->classifier, &sample, 0);
 }
@@ -83,6 +85,9 @@ static void add(void *state, const struct sample *sample)
 		atomic_fetch_add_explicit(&sum->samples, sample->cost.samples,
 					  memory_order_relaxed);
 		atomic_fetch_add_explicit(&sum->weight, sample->cost.weight, memory_order_relaxed);
+		if (sample->wait)
+			atomic_fetch_add_explicit(&sum->waiting, sample->cost.waiting,
+						  memory_order_relaxed);
 		add_to_side(part, *sample, SIDE_SLOW, ranges[PACE_SLOW]);
 		add_to_side(part, *sample, SIDE_USUAL, ranges[PACE_USUAL]);
 	}
@@ -104,6 +109,7 @@ static void accumulate(struct shared_cost *costs, size_t count)
 	for (size_t i = count; i-- > 0;) {
 		costs[i].samples += costs[i + 1].samples;
 		costs[i].weight += costs[i + 1].weight;
+		costs[i].waiting += costs[i + 1].waiting;
 	}
 }
 
@@ -113,7 +119,8 @@ static struct cost cost_of(const struct spans_report *self, const struct range *
 	const struct shared_cost *first = &self->by_segment[run.first];
 	const struct shared_cost *end = &self->by_segment[run.end];
 
-	return (struct cost){ first->samples - end->samples, first->weight - end->weight };
+	return (struct cost){ first->samples - end->samples, first->weight - end->weight,
+			      first->waiting - end->waiting };
 }
 
 static void leave(struct query *query, struct profile_scan *scan)

@@ -49,6 +49,7 @@ static void write_span(const struct spans_findings *findings, struct json *json,
 	json_unsigned(json, "duration", span->duration);
 	json_unsigned(json, "samples", span->cost.samples);
 	json_unsigned(json, "weight", span->cost.weight);
+	report_json_waiting(&findings->report, json, span->cost);
 	json_end_object(json);
 }
 

@@ -273,12 +273,10 @@ static void add_event_columns(const struct top *self, struct table *table, size_
 static void add_total_cells(const struct top *self, struct table *table, size_t slot,
 			    const struct cost *cost)
 {
-	if (cost) {
+	if (cost)
 		share_add_cells(table, &self->base.report, *cost, top_total(self, slot));
-	} else {
-		table_blank(table);
-		table_blank(table);
-	}
+	else
+		share_add_blanks(table, top_total(self, slot));
 }
 
 static void add_event_cells(const struct top *self, struct table *table, size_t slot,

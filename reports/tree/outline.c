@@ -104,6 +104,7 @@ static void take_from(struct cost *cost, struct cost taken)
 {
 	cost->samples = saturating_sub(cost->samples, taken.samples);
 	cost->weight = saturating_sub(cost->weight, taken.weight);
+	cost->waiting = saturating_sub(cost->waiting, taken.waiting);
 }
 
 static void find_rests(outline *rows)

@@ -150,8 +150,7 @@ static void begin_row(struct tree_drawing *drawing, const struct outline_row *ro
 	if (has_self && (row->ending.samples || is_csv)) {
 		share_add_cells(table, report, row->ending, total);
 	} else if (has_self) {
-		table_blank(table);
-		table_blank(table);
+		share_add_blanks(table, total);
 	}
 	table_bar(table, percent_of(row->total.weight, total->cost.weight) / 100);
 	if (is_csv)

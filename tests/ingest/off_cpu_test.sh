@@ -2,7 +2,7 @@
 # Time spent waiting, as simpleperf, perf's switch events and perf's BPF program record it.
 source "$(dirname "$0")/common.sh"
 
-# Thread 100 works for 3000 ns and waits for 50000. Thread 101 waits for 700, then for good.
+# Thread 100 works for 3000 ns and waits for 50000. Thread 101 waits for 700, then to the end.
 switches() {
 	cat <<-EOF
 		event cpu-clock flags=+context_switch
@@ -28,7 +28,8 @@ switches() {
 
 check_modes() {
 	local work='game;main;draw 3000'
-	local waits=('game;main;free;schedule 700' 'game;main;update;schedule 50000')
+	local waits=('game;main;free;schedule 700' 'game;main;malloc;schedule 49000'
+		'game;main;update;schedule 50000')
 	switches '' | mkrec perf.data "$@"
 
 	run perfsift fold --trace-offcpu on-cpu
@@ -43,9 +44,12 @@ check_modes() {
 	expect_lines "$stdout" "$work" "${waits[@]}"
 
 	run perfsift top --format json
-	expect_json '.event, .unit, .total.samples, .total.weight' cpu-clock ns 5 53700
+	expect_json '.event, .unit, .total.samples, .total.weight' cpu-clock ns 6 102700
+	expect_json '.total.waiting, (.rows[] | select(.name == "main") | .total.waiting)' 99700 99700
+	run perfsift top --format json --unfinished-waits drop
+	expect_json '.total | .samples, .weight, .waiting' 5 53700 50700
 	run perfsift top --format json --trace-offcpu off-cpu
-	expect_json '.event, .unit, .total.samples, .total.weight' sched:sched_switch ns 2 50700
+	expect_json '.event, .unit, .total.samples, .total.weight' sched:sched_switch ns 3 99700
 }
 
 for_each_setting 'the four modes' check_modes simpleperf '' pipe big-endian
@@ -53,7 +57,7 @@ for_each_setting 'the four modes' check_modes simpleperf '' pipe big-endian
 check_waits_keep_their_start() {
 	switches wide | mkrec perf.data "$@"
 	read_samples --trace-offcpu off-cpu
-	expect_samples '.time, .tid, .weight' '2500 100 50000' '3000 101 700'
+	expect_samples '.time, .tid, .weight' '2500 100 50000' '3000 101 700' '4000 101 49000'
 }
 
 for_each_setting 'system-wide switches, and waits that keep their start' \
@@ -109,7 +113,7 @@ test_a_wait_does_not_pass_to_the_next_owner_of_its_tid() {
 		sample draw tid=101
 	EOF
 	run perfsift fold
-	expect_stdout <<<'game;draw 1000'
+	expect_stdout <<<$'game;[no stack] 1000\ngame;draw 1000'
 }
 
 test_a_wait_gets_its_deferred_user_chain() {
@@ -168,14 +172,14 @@ test_the_made_up_times_of_BPF_totals_stay_out_of_windows() {
 	expect_stdout <<<'game;main;draw 1000'
 }
 
-test_the_raw_bytes_of_a_BPF_sample_override_its_fields() {
+test_a_BPF_wait_is_in_its_raw_bytes_and_ends_at_its_time() {
 	local thread=u32:100,u32:101 chain=u64:3,u64:-512,u64:malloc,u64:main
 	mkrec perf.data <<-EOF
 		event cpu-clock
 		event offcpu-time period=1 fields=+raw
 		$(game)
 		sample main draw time=1000
-		sample schedule event=offcpu-time pid=300 time=2000 raw=$thread,u64:80000,$chain,u64:0
+		sample schedule event=offcpu-time pid=300 time=82000 raw=$thread,u64:80000,$chain,u64:0
 	EOF
 	read_samples --trace-offcpu off-cpu
 	expect_samples '.time, .pid, .tid, .weight, stack' '2000 100 101 80000 main;malloc'

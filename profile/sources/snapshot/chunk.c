@@ -15,6 +15,7 @@ void chunk_builder_deinit(struct chunk_builder *builder)
 {
 	for (size_t i = 0; i < FIELD_COUNT; i++)
 		buffer_deinit(&builder->columns[i]);
+	buffer_deinit(&builder->details);
 	*builder = (struct chunk_builder){ 0 };
 }
 
@@ -38,8 +39,14 @@ void chunk_builder_add(struct chunk_builder *builder, const struct packed_sample
 
 	if (!builder->count++)
 		builder->times.from = sample->fields[FIELD_TIME];
-	builder->times.to = sample->fields[FIELD_TIME];
+	builder->times.to = MAX(builder->times.to, sample->fields[FIELD_TIME]);
 	builder->last = *sample;
+}
+
+void chunk_builder_add_details(struct chunk_builder *builder, const uint64_t *details, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		buffer_put_varint(&builder->details, details[i]);
 }
 
 void chunk_builder_finish(struct chunk_builder *builder, struct buffer *contents)
@@ -47,6 +54,10 @@ void chunk_builder_finish(struct chunk_builder *builder, struct buffer *contents
 	for (size_t i = 0; i < FIELD_COUNT; i++) {
 		buffer_put_varint(contents, builder->columns[i].size);
 		buffer_append(contents, builder->columns[i].data, builder->columns[i].size);
+	}
+	if (builder->details.size) {
+		buffer_put_varint(contents, builder->details.size);
+		buffer_append(contents, builder->details.data, builder->details.size);
 	}
 	chunk_builder_deinit(builder);
 }
@@ -60,6 +71,8 @@ void chunk_reader_init(struct chunk_reader *reader, const struct buffer *content
 		reader->columns[i] = cursor_take(&all, cursor_varint(&all));
 		reader->used_columns |= (uint32_t)(reader->columns[i].size > 0) << i;
 	}
+	if (cursor_left(&all))
+		reader->details = cursor_take(&all, cursor_varint(&all));
 	reader->failed = all.failed;
 }
 
@@ -80,5 +93,13 @@ bool chunk_reader_next(struct chunk_reader *reader)
 	}
 	fields[FIELD_ORDINAL] = ordinal + unzigzag(fields[FIELD_ORDINAL]);
 	reader->failed |= __builtin_add_overflow(time, fields[FIELD_TIME], &fields[FIELD_TIME]);
+	return !reader->failed;
+}
+
+bool chunk_reader_details(struct chunk_reader *reader, uint64_t *details, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		details[i] = reader->details.size ? cursor_varint(&reader->details) : 0;
+	reader->failed |= reader->details.failed;
 	return !reader->failed;
 }

@@ -2,9 +2,11 @@
 
 #include "base/heap.h"
 #include "base/workers.h"
+#include "ingest/events.h"
 #include "profile/sources/named.h"
 #include "profile/sources/snapshot/chunk.h"
 #include "profile/sources/snapshot/format_1_stacks.h"
+#include "profile/sources/snapshot/summary.h"
 
 struct chunk_queue {
 	struct snapshot_reading *reading;
@@ -15,7 +17,8 @@ struct chunk_queue {
 struct chunk_worker {
 	struct snapshot_reading *reading;
 	struct sample_sink sink;
-	ARRAY(uint32_t) frames;
+	frame_list frames;
+	frame_list waker_frames;
 	struct format_1_judge judge;
 };
 
@@ -23,6 +26,7 @@ struct open_chunk {
 	const struct section *section;
 	struct buffer contents;
 	struct chunk_reader reader;
+	uint64_t details[EVENT_FIELDS_LIMIT]; /* of the reader's sample */
 };
 
 static void note_damage(struct snapshot_reading *reading, const struct section *section)
@@ -38,7 +42,7 @@ static void note_damage(struct snapshot_reading *reading, const struct section *
 static bool open_chunk(struct chunk_worker *worker, struct open_chunk *chunk, struct error *err)
 {
 	chunk->reader = (struct chunk_reader){ 0 };
-	if (worker->reading->profile->has_times &&
+	if (worker->reading->profile->has_times && !worker->reading->has_waits_of_format_1 &&
 	    !time_ranges_meet(chunk->section->times, pass_range(worker->sink.pass)))
 		return true;
 	if (!section_read(worker->reading->fd, chunk->section, &chunk->contents, err)) {
@@ -61,36 +65,85 @@ static bool is_sound(const struct snapshot_reading *reading, const struct open_c
 	       fields[FIELD_STACK] < reading->names.nodes.count;
 }
 
+static bool read_details(const struct snapshot_reading *reading, struct open_chunk *chunk)
+{
+	const uint64_t *fields = chunk->reader.sample.fields;
+	const struct profile_event *event = &reading->profile->events.items[fields[FIELD_EVENT]];
+	const uint64_t *details = chunk->details;
+	size_t count = summary_detail_count(event);
+
+	if (count && !chunk_reader_details(&chunk->reader, chunk->details, count))
+		return false;
+	return !event->is_wait ||
+	       (details[DETAIL_STATE] < WAIT_STATE_COUNT &&
+		details[DETAIL_AFTER_WAKEUP] <= fields[FIELD_WEIGHT] &&
+		details[DETAIL_WAKER_THREAD_PLUS_ONE] <= reading->names.threads.count &&
+		details[DETAIL_WAKER_CONTEXT] <= WAKEUP_IN_INTERRUPT &&
+		details[DETAIL_WAKER_STACK] < reading->names.nodes.count);
+}
+
 static bool advance(struct chunk_worker *worker, struct open_chunk *chunk)
 {
 	bool has_next = chunk_reader_next(&chunk->reader);
 
-	if (has_next && is_sound(worker->reading, chunk))
+	if (has_next && is_sound(worker->reading, chunk) && read_details(worker->reading, chunk))
 		return true;
 	if (has_next || chunk->reader.failed)
 		note_damage(worker->reading, chunk->section);
 	return false;
 }
 
-static void unfold_stack(struct chunk_worker *worker, uint32_t leaf, struct sample *sample)
+static void unfold_stack(const struct snapshot_reading *reading, uint64_t leaf, frame_list *frames)
 {
-	const struct named_node *nodes = worker->reading->names.nodes.items;
+	const struct named_node *nodes = reading->names.nodes.items;
 	size_t depth = 0;
 
-	array_reserve(&worker->frames, nodes[leaf].depth + 1);
-	for (uint32_t id = leaf; id; id = nodes[id].parent) {
-		worker->frames.items[depth] = nodes[id].frame;
+	array_reserve(frames, nodes[leaf].depth + 1);
+	for (uint64_t id = leaf; id; id = nodes[id].parent) {
+		frames->items[depth] = nodes[id].frame;
 		depth += nodes[id].frame != FRAME_NONE;
 	}
 	if (!depth)
-		worker->frames.items[depth++] =
-			frame_table_add(worker->reading->profile->frames, (struct frame_key){ 0 });
-	sample->frames = worker->frames.items;
-	sample->depth = depth;
+		frames->items[depth++] =
+			frame_table_add(reading->profile->frames, (struct frame_key){ 0 });
+	frames->count = depth;
 }
 
-static void deliver(struct chunk_worker *worker, const uint64_t *fields)
+static void make_wait(const struct snapshot_reading *reading, const uint64_t *details,
+		      struct sample *sample, struct wait *wait)
 {
+	const struct profile *profile = reading->profile;
+
+	*wait = (struct wait){
+		.length = sample->cost.weight,
+		.after_wakeup = details[DETAIL_AFTER_WAKEUP],
+		.longest = details[DETAIL_LONGEST],
+		.state = (enum wait_state)details[DETAIL_STATE],
+		.gaps = (uint8_t)details[DETAIL_GAPS],
+		.is_total = !profile->has_times || sample->time >= TIME_MADE_UP,
+	};
+	sample->wait = wait;
+	if (reading->has_waits_of_format_1 && !wait->is_total &&
+	    !profile->events.items[sample->event].is_derived)
+		sample->time = saturating_sub(sample->time, wait->length);
+}
+
+static struct waker unfold_waker(struct chunk_worker *worker, const uint64_t *details)
+{
+	const struct snapshot_names *names = &worker->reading->names;
+
+	unfold_stack(worker->reading, details[DETAIL_WAKER_STACK], &worker->waker_frames);
+	return (struct waker){
+		.thread = names->threads.items[details[DETAIL_WAKER_THREAD_PLUS_ONE] - 1].name,
+		.context = (enum wakeup_context)details[DETAIL_WAKER_CONTEXT],
+		.frames = worker->waker_frames.items,
+		.depth = worker->waker_frames.count,
+	};
+}
+
+static void deliver(struct chunk_worker *worker, const struct open_chunk *chunk)
+{
+	const uint64_t *fields = chunk->reader.sample.fields;
 	const struct named_thread *thread =
 		&worker->reading->names.threads.items[fields[FIELD_THREAD]];
 	__uint128_t spread =
@@ -109,14 +162,26 @@ static void deliver(struct chunk_worker *worker, const uint64_t *fields)
 		.thread_generation = thread->thread_generation,
 		.time_block = (uint8_t)fields[FIELD_TIME_BLOCK],
 		.spread = &spread,
+		.fields = chunk->details,
 		.truncation = (enum truncation)fields[FIELD_TRUNCATION],
 	};
+	struct wait wait;
+	struct waker waker;
 
+	if (worker->reading->profile->events.items[sample.event].is_wait)
+		make_wait(worker->reading, chunk->details, &sample, &wait);
 	if (!sink_wants(&worker->sink, &sample))
 		return;
-	unfold_stack(worker, (uint32_t)fields[FIELD_STACK], &sample);
+	unfold_stack(worker->reading, fields[FIELD_STACK], &worker->frames);
+	sample.frames = worker->frames.items;
+	sample.depth = worker->frames.count;
 	if (worker->reading->version == 1 && !sample.truncation)
 		sample.truncation = format_1_judge_stack(&worker->judge, &sample);
+	if (sample.wait && worker->sink.pass->needs_wakers &&
+	    chunk->details[DETAIL_WAKER_THREAD_PLUS_ONE]) {
+		waker = unfold_waker(worker, chunk->details);
+		sample.waker = &waker;
+	}
 	sink_deliver(&worker->sink, &sample);
 }
 
@@ -133,7 +198,7 @@ static bool read_in_any_order(struct chunk_worker *worker, struct chunk_queue *s
 		chunk.section = &worker->reading->chunks.items[backwards ? count - 1 - turn : turn];
 		ok = open_chunk(worker, &chunk, err);
 		while (ok && advance(worker, &chunk))
-			deliver(worker, chunk.reader.sample.fields);
+			deliver(worker, &chunk);
 	}
 	buffer_deinit(&chunk.contents);
 	return ok;
@@ -160,12 +225,12 @@ static void deliver_until(struct chunk_worker *worker, struct heap *queue, uint6
 	for (struct heap_entry first; heap_pop(queue, time, &first);) {
 		struct open_chunk *chunk = first.item;
 
-		deliver(worker, chunk->reader.sample.fields);
+		deliver(worker, chunk);
 		queue_or_close(worker, queue, chunk);
 	}
 }
 
-/* Only chunks that format 1 merged overlap, so mostly one is open. */
+/* The samples of two chunks seldom overlap, so mostly one is open. */
 static bool read_in_time_order(struct chunk_worker *worker, struct error *err)
 {
 	struct heap queue = { 0 };
@@ -195,6 +260,7 @@ static bool work(void *context, unsigned index, struct error *err)
 
 	array_free(&worker.frames);
 	format_1_judge_deinit(&worker.judge);
+	array_free(&worker.waker_frames);
 	return ok;
 }
 

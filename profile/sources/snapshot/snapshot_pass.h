@@ -10,6 +10,8 @@ struct snapshot_reading {
 	const struct profile *profile;
 	int fd;
 	uint32_t version;
+	/* Format 1 left the ends of waits out of a chunk's times, and gave BPF's their end. */
+	bool has_waits_of_format_1;
 	struct snapshot_names names;
 	chunk_list chunks; /* of one run, borrowed; by their first times, then as in the file */
 	/* The lowest offset of a chunk that a pass has found damaged; UINT64_MAX for none. */

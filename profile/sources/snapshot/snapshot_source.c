@@ -152,8 +152,11 @@ static void choose_run(struct profile *profile, size_t index)
 	profile->sample_records = summary->sample_records;
 	profile->lost = summary->lost;
 	profile->merged_recordings = summary->recordings;
-	array_for_each (event, &summary->events)
+	self->reading.has_waits_of_format_1 = false;
+	array_for_each (event, &summary->events) {
 		array_push(&profile->events, *event);
+		self->reading.has_waits_of_format_1 |= event->is_wait && self->reading.version == 1;
+	}
 	array_for_each (fact, &summary->facts)
 		array_push(&profile->facts, *fact);
 	array_for_each (gap, &summary->gaps)

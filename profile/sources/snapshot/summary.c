@@ -1,5 +1,7 @@
 #include "profile/sources/snapshot/summary.h"
 
+#include "ingest/events.h"
+
 /* Lists that are searched from end to end. */
 enum { FACTS_MAX = 1 << 10, WARNINGS_MAX = 1 << 10 };
 
@@ -81,6 +83,11 @@ void summary_encode(const struct summary *summary, struct buffer *contents)
 	buffer_put_varint(contents, summary->run);
 	buffer_put_varint(contents, summary->elapsed);
 	put_text(contents, summary->path);
+	array_for_each (event, &summary->events) {
+		buffer_put_varint(contents, event->field_count);
+		for (size_t i = 0; i < event->field_count; i++)
+			put_text(contents, event->fields[i]);
+	}
 }
 
 struct decoder {
@@ -111,6 +118,20 @@ static void take_event(struct decoder *decoder)
 	event.is_derived = flags & IS_DERIVED;
 	event.is_added_counter = flags & IS_ADDED_COUNTER;
 	array_push(&decoder->summary->events, event);
+}
+
+static void take_fields(struct decoder *decoder, struct profile_event *event)
+{
+	const char *names[EVENT_FIELDS_LIMIT];
+	uint64_t count = cursor_varint(&decoder->bytes);
+
+	decoder->bytes.failed |= count > EVENT_FIELDS_LIMIT || (count && event->is_wait);
+	if (decoder->bytes.failed)
+		return;
+	for (size_t i = 0; i < count; i++)
+		names[i] = take_text(decoder);
+	event->fields = arena_copy(&decoder->summary->arena, names, count * sizeof(*names));
+	event->field_count = count;
 }
 
 static void take_fact(struct decoder *decoder)
@@ -176,6 +197,9 @@ bool summary_decode(struct summary *summary, struct cursor contents)
 		summary->elapsed = cursor_varint(&decoder.bytes);
 		summary->path = take_text(&decoder);
 	}
+	array_for_each (event, &summary->events)
+		if (cursor_left(&decoder.bytes))
+			take_fields(&decoder, event);
 	return !decoder.bytes.failed && summary->events.count &&
 	       (summary->times.to < TIME_MADE_UP || time_range_is_empty(summary->times));
 }

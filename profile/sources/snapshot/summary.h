@@ -3,6 +3,7 @@
 
 #include "base/cursor.h"
 #include "profile/sources/named.h"
+#include "profile/sources/snapshot/chunk.h"
 
 enum { SUMMARY_EVENTS_MAX = 1 << 14 };
 
@@ -13,6 +14,7 @@ struct summary {
 	uint64_t elapsed;
 	bool has_time_blocks;
 	uint64_t recordings; /* format 1 merged several into one run */
+
 	bool has_times;
 	bool lacks_sample_counts;
 	struct named_detail detail;
@@ -25,6 +27,12 @@ struct summary {
 	struct warnings warnings; /* already worded, like the gaps: only the WARN_STORED kinds */
 	struct arena arena;
 };
+
+/* How many numbers each of its samples has in the column of details. */
+static inline size_t summary_detail_count(const struct profile_event *event)
+{
+	return event->is_wait ? WAIT_DETAIL_COUNT : event->field_count;
+}
 
 void summary_deinit(struct summary *summary);
 

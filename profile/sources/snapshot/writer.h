@@ -19,6 +19,9 @@ struct snapshot_writer {
 	struct chunk_builder chunk;
 	struct interner total_keys; /* without times, the samples are added up here */
 	ARRAY(struct stack_total) totals;
+	ARRAY(uint64_t) total_details;
+	struct map details_by_total; /* where those of a total start, plus one */
+	const struct summary *run;
 };
 
 /* Writes the header. Write errors are left in the FILE. */
@@ -26,7 +29,7 @@ void snapshot_writer_init(struct snapshot_writer *writer, FILE *out,
 			  const struct frame_table *frames);
 void snapshot_writer_deinit(struct snapshot_writer *writer);
 
-/* The summary may be provisional: it is for a reader of a file that gets cut off. */
+/* The summary is borrowed. It may be provisional, for a reader of a file that gets cut off. */
 void snapshot_writer_begin_run(struct snapshot_writer *writer, const struct summary *summary);
 /* In time order. */
 void snapshot_writer_add(struct snapshot_writer *writer, const struct sample *sample);
