@@ -109,12 +109,14 @@ test_a_deleted_program_is_read_from_its_process() {
 }
 
 test_the_files_of_perf_inject_have_a_made_up_generation() {
-	need_perf
-	need node
-	echo 'function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2) }; fib(32)' >fib.js
-	record --buildid-mmap -k mono -- node --perf-prof fib.js
-	perf inject --jit -i perf.data -o injected.data || skip "this perf cannot inject"
-	expect_stack fib injected.data
+	compile jitted-100-1.so -shared
+	mkrec perf.data "arch=$(uname -m)" <<-EOF
+		comm app
+		# MMAP2: pid, tid, start, size, offset, device, inode, generation, protection, flags, path
+		record 10 misc=2 u32:100 u32:100 u64:$BASE u64:0x10000 u64:0 u64:0 u64:$(stat -c %i jitted-100-1.so) u64:1 u32:5 u32:2 text:$PWD/jitted-100-1.so zero:$((40 - (${#PWD} + 16) % 8))
+		sample $((BASE + $(address_of jitted-100-1.so hot)))
+	EOF
+	expect_stack 'app;hot '
 }
 
 # record_copies OUTPUT ID-OPTION PATH...: a sample in each copy, the last one's first.
