@@ -110,7 +110,8 @@ test_a_deleted_program_is_read_from_its_process() {
 
 test_the_files_of_perf_inject_have_a_made_up_generation() {
 	compile jitted-100-1.so -shared
-	mkrec perf.data "arch=$(uname -m)" <<-EOF
+	# Without a host name, the inode shows that the recording was made here.
+	mkrec perf.data killed <<-EOF
 		comm app
 		# MMAP2: pid, tid, start, size, offset, device, inode, generation, protection, flags, path
 		record 10 misc=2 u32:100 u32:100 u64:$BASE u64:0x10000 u64:0 u64:0 u64:$(stat -c %i jitted-100-1.so) u64:1 u32:5 u32:2 text:$PWD/jitted-100-1.so zero:$((40 - (${#PWD} + 16) % 8))
