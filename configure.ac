@@ -23,11 +23,16 @@ AS_IF([test "$enable_static_binary" = yes],
              [AC_MSG_ERROR([a static binary cannot load libdebuginfod])])
        with_debuginfod=no
        PKG_CONFIG="$PKG_CONFIG --static"
-       STATIC_LDFLAGS=-static])
+       STATIC_LDFLAGS=-static
+       AC_DEFINE([STATIC_BINARY], [1], [Define if no library can be loaded at run time.])])
 AC_SUBST([STATIC_LDFLAGS])
 
 PKG_CHECK_MODULES([DEPS], [libelf >= 0.186 libdw >= 0.186 zlib libzstd liblzma libpcre2-8
                            minizip libxxhash libtraceevent])
+# Only a static binary links Capstone. Any other loads it when it first decodes an instruction.
+PKG_CHECK_MODULES([CAPSTONE], [capstone >= 4])
+DEPS_CFLAGS="$DEPS_CFLAGS $CAPSTONE_CFLAGS"
+AS_IF([test "$enable_static_binary" = yes], [DEPS_LIBS="$DEPS_LIBS $CAPSTONE_LIBS"])
 AC_SEARCH_LIBS([u16_to_u8], [unistring], [],
                [AC_MSG_ERROR([libunistring is missing (Debian: libunistring-dev)])])
 AC_SEARCH_LIBS([pthread_create], [pthread])

@@ -9,6 +9,14 @@ libperfsift_a_SOURCES += \
 	%D%/build_paths.h \
 	%D%/chain.c \
 	%D%/chain.h \
+	%D%/code/capstone_library.c \
+	%D%/code/capstone_library.h \
+	%D%/code/decoder.c \
+	%D%/code/decoder.h \
+	%D%/code/instruction.c \
+	%D%/code/instruction.h \
+	%D%/code/x86_length.c \
+	%D%/code/x86_length.h \
 	%D%/diagnosis.c \
 	%D%/diagnosis.h \
 	%D%/dwarf/companion.c \

@@ -1,5 +1,6 @@
 UNIT_TESTS += \
 	%D%/binary_store_test \
+	%D%/code/decoder_test \
 	%D%/elf/debug_files_test \
 	%D%/elf/debuginfod_test \
 	%D%/elf/elf_file_test \
