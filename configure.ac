@@ -42,6 +42,28 @@ AC_SEARCH_LIBS([rust_demangle_callback], [iberty], [],
                [AC_MSG_ERROR([libiberty is missing (Debian: libiberty-dev)])])
 AC_CHECK_HEADERS([libiberty/demangle.h demangle.h], [break], [], [#define HAVE_DECL_BASENAME 1])
 
+AC_ARG_WITH([llvm-demangler],
+            [AS_HELP_STRING([--with-llvm-demangler@<:@=ARCHIVE@:>@],
+                            [read symbols of clang 18 and later with LLVM 19's libc++abi.a @<:@auto@:>@])],
+            [], [with_llvm_demangler=auto])
+AS_CASE([$with_llvm_demangler],
+        [no], [archives=],
+        [yes|auto], [archives="$srcdir/build/libc++abi.a /usr/lib/llvm-19/lib/libc++abi.a"],
+        [archives=$with_llvm_demangler])
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+LIBCXXABI=
+for archive in $archives; do
+  AS_IF([test -n "$OBJCOPY" && $AR t "$archive" 2>/dev/null | grep -qx cxa_demangle.cpp.o],
+        [LIBCXXABI=$archive; break])
+done
+AS_IF([test -n "$LIBCXXABI"],
+      [AC_DEFINE([HAVE_LLVM_DEMANGLER], [1], [Define if LLVM's demangler is there.])
+       AC_SEARCH_LIBS([timer_create], [rt])],
+      [AS_CASE([$with_llvm_demangler], [no|auto], [],
+               [AC_MSG_ERROR([objcopy or LLVM 19's libc++abi.a is missing; see docs/building.md])])])
+AC_SUBST([LIBCXXABI])
+AM_CONDITIONAL([HAVE_LLVM_DEMANGLER], [test -n "$LIBCXXABI"])
+
 PERFSIFT_OPTIONAL([debuginfod], [DEBUGINFOD], [libdebuginfod], [fetch symbols from DEBUGINFOD_URLS])
 PERFSIFT_OPTIONAL([cmocka], [CMOCKA], [cmocka], [build the unit tests])
 
@@ -84,4 +106,5 @@ AC_MSG_NOTICE([
   sanitizers:  $enable_sanitizers
   fuzzers:     $enable_fuzzers
   debuginfod:  $with_debuginfod
+  libc++abi:   ${LIBCXXABI:-no}
   unit tests:  $with_cmocka])

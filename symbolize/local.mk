@@ -133,8 +133,12 @@ libperfsift_a_SOURCES += \
 	%D%/names/demangle.c \
 	%D%/names/libiberty_limits.c \
 	%D%/names/libiberty_limits.h \
+	%D%/names/llvm_demangler.c \
+	%D%/names/llvm_demangler.h \
 	%D%/names/names.h \
 	%D%/names/qualify.c \
+	%D%/names/respell.c \
+	%D%/names/respell.h \
 	%D%/names/simplify.c \
 	%D%/names/simplify.h \
 	%D%/names/slice.h \
@@ -210,3 +214,17 @@ libperfsift_a_SOURCES += \
 	%D%/unwind/walk.h \
 	%D%/user_stack.c \
 	%D%/user_stack.h
+
+# Only the demangler is taken from libc++abi, so no C++ runtime is linked or displaced. It throws
+# nothing, so what it would need for exceptions may stay undefined. See names/llvm_demangler.c.
+if HAVE_LLVM_DEMANGLER
+libperfsift_a_LIBADD = %D%/cxa_demangle.o
+%D%/cxa_demangle.o: $(LIBCXXABI)
+	$(AM_V_GEN)$(MKDIR_P) %D% && $(AR) p $(LIBCXXABI) cxa_demangle.cpp.o >$@.tmp && \
+	$(OBJCOPY) --wildcard -W '_Z*' -W _Unwind_Resume -W __cxa_begin_catch \
+		-W __gxx_personality_v0 --redefine-sym __cxa_demangle=llvm_cxa_demangle \
+		--redefine-sym malloc=llvm_malloc --redefine-sym realloc=llvm_realloc \
+		--redefine-sym free=llvm_free --redefine-sym abort=llvm_abort \
+		--redefine-sym abort_message=llvm_abort_message $@.tmp && mv $@.tmp $@
+CLEANFILES += %D%/cxa_demangle.o
+endif

@@ -12,6 +12,8 @@
 #include "base/buffer.h"
 #include "base/str.h"
 #include "symbolize/names/libiberty_limits.h"
+#include "symbolize/names/llvm_demangler.h"
+#include "symbolize/names/respell.h"
 #include "symbolize/names/suffix.h"
 
 /*
@@ -80,23 +82,65 @@ static enum demangle_status run(demangler *demangle, const char *mangled, int op
 	return status;
 }
 
+/* libiberty refuses symbols over 1,024 bytes, which real templates exceed. */
+enum { CXX_OPTIONS = DMGL_ANSI | DMGL_NO_RECURSE_LIMIT };
+
+static bool demangle_with_llvm(const char *mangled, struct buffer *name)
+{
+	size_t length = strcspn(mangled, ".");
+	AUTO_FREE char *function = mem_strndup(mangled, length);
+	AUTO_BUFFER struct buffer text = { 0 };
+
+	if (!llvm_demangle(function, &text))
+		return false;
+	respell_as_libiberty(buffer_text(&text), name);
+
+	/* libiberty spells a suffix such as ".cold" when it is given one on a function "f()". */
+	AUTO_FREE char *clone = mem_printf("_Z1fv%s", mangled + length);
+	text.size = 0;
+	if (run(cplus_demangle_v3_callback, clone, CXX_OPTIONS | DMGL_PARAMS, &text) == DEMANGLED)
+		buffer_puts(name, buffer_text(&text) + strlen("f()"));
+	return true;
+}
+
+/* Where a function template's arguments open with a declaration ("ITk", "ITn"...), or NULL. */
+static const char *find_declared_argument(const char *mangled)
+{
+	for (const char *at = mangled; (at = strstr(at, "IT")); at++)
+		if (at[2] && strchr("knpty", at[2]))
+			return at;
+	return NULL;
+}
+
+/* Parameters, or template arguments, may use a mangling that is too new. What precedes is right. */
+static bool demangle_name_alone(const char *mangled, struct buffer *name)
+{
+	bool is_nested = str_starts_with(mangled, "_ZN");
+
+	if (!is_nested && !str_starts_with(mangled, "_ZZ"))
+		return false;
+	if (run(cplus_demangle_v3_callback, mangled, CXX_OPTIONS, name) == DEMANGLED)
+		return true;
+
+	const char *arguments = is_nested ? find_declared_argument(mangled) : NULL;
+	if (!arguments)
+		return false;
+	AUTO_FREE char *start = mem_printf("%.*sE", (int)(arguments - mangled), mangled);
+	return run(cplus_demangle_v3_callback, start, CXX_OPTIONS | DMGL_PARAMS, name) == DEMANGLED;
+}
+
 static bool demangle_cxx(struct slice symbol, struct buffer *name)
 {
-	/* libiberty refuses symbols over 1,024 bytes, which real templates exceed. */
-	const int options = DMGL_ANSI | DMGL_NO_RECURSE_LIMIT;
-
 	suffix_take_unit_hash(&symbol);
 	AUTO_FREE char *mangled = mem_strndup(symbol.start, slice_length(symbol));
 	if (!libiberty_is_safe_on(mangled))
-		return false;
+		return demangle_with_llvm(mangled, name);
 
 	enum demangle_status status =
-		run(cplus_demangle_v3_callback, mangled, options | DMGL_PARAMS, name);
-	/* The parameters may use a mangling that is too new. The name before them is still right.
-	 */
-	if (status == NOT_UNDERSTOOD && str_starts_with(mangled, "_ZN"))
-		status = run(cplus_demangle_v3_callback, mangled, options, name);
-	return status == DEMANGLED;
+		run(cplus_demangle_v3_callback, mangled, CXX_OPTIONS | DMGL_PARAMS, name);
+	if (status != NOT_UNDERSTOOD)
+		return status == DEMANGLED;
+	return demangle_with_llvm(mangled, name) || demangle_name_alone(mangled, name);
 }
 
 static bool is_base62(char c)

@@ -1,6 +1,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "symbolize/names/llvm_demangler.h"
 #include "tests/symbolize/names/expect.h"
 
 static void cxx_is_demangled_with_its_suffixes(void **state)
@@ -19,9 +20,34 @@ static void cxx_is_demangled_with_its_suffixes(void **state)
 		{ "__dl_malloc", "[linker]malloc" },
 		/* No libiberty knows this parameter's type. */
 		{ "_ZN1S3getEDq", "S::get" },
+		{ "_ZZ4mainENK1SclEDq", "main::S::operator()" },
+		{ "_ZN1SIiE3getITk1CDqEEvv", "S<int>::get" },
 	};
 
 	(void)state;
+	expect_names(name_demangle, cases);
+}
+
+static void symbols_of_clang_18_are_spelled_like_older_ones(void **state)
+{
+	static const struct name_case cases[] = {
+		{ "_ZN3geo10by_conceptITkSt8integraliEEvT_", "void geo::by_concept<int>(int)" },
+		{ "_ZN3geo11by_requiresIiQgtstT_Li1EEEvS1_.cold",
+		  "void geo::by_requires<int>(int) [clone .cold]" },
+		{ "_Z7by_autoITnDaLi3EEvv@plt", "void by_auto<3>()@plt" },
+		{ "_ZNK3BoxIiE3getEvQsr3stdE8integralIT_E",
+		  "Box<int>::get() const requires std::integral<T>" },
+		{ "_ZN3BoxIiEFeqES0_S0_", "Box<int>::operator==(Box<int>, Box<int>)" },
+		{ "_Z1fITk1C1AI1BIiEEEvDn", "void f<A<B<int> > >(decltype(nullptr))" },
+		{ "_ZZ1fITk1CiEvvENKUliE0_clEi",
+		  "void f<int>()::{lambda(int)#2}::operator()(int) const" },
+		{ "_ZrsITk1CiEvv", "void operator>><int>()" },
+		{ "_ZlsITk1CiEvv", "void operator<< <int>()" },
+	};
+
+	(void)state;
+	if (!llvm_demangler_is_present())
+		skip();
 	expect_names(name_demangle, cases);
 }
 
@@ -136,16 +162,23 @@ static void cxx_that_would_hang_or_overflow_stays_raw(void **state)
 
 	(void)state;
 	buffer_puts(&symbol, "_ZN1Acv");
-	repeat(&symbol, "T_I", 60);
+	repeat(&symbol, "T_I", 600);
 	buffer_puts(&symbol, "i");
-	repeat(&symbol, "E", 61);
+	repeat(&symbol, "E", 601);
 	assert_false(is_demangled(&symbol));
 
 	buffer_puts(&symbol, "_Z1fIiEv");
 	repeat(&symbol, "S_IRT_E", 450);
+	assert_int_equal(is_demangled(&symbol), llvm_demangler_is_present());
+
+	/* Each pack holds the one before it twice, and all are empty, so nothing is printed. */
+	buffer_puts(&symbol, "_Z1fITk1CJJEEJJT_T_EE");
+	for (int i = 0; i < 60; i++)
+		buffer_printf(&symbol, "JJT%d_T%d_EE", i, i);
+	buffer_puts(&symbol, "Evv");
 	assert_false(is_demangled(&symbol));
 
-	for (const char *nesting = "PFIJAN"; *nesting; nesting++) {
+	for (const char *nesting = "PFIJANZKM"; *nesting; nesting++) {
 		buffer_puts(&symbol, "_Z1fI");
 		repeat(&symbol, (char[]){ *nesting, 0 }, NAME_MANGLED_MAX - 8);
 		assert_false(is_demangled(&symbol));
@@ -188,6 +221,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(cxx_is_demangled_with_its_suffixes),
+		cmocka_unit_test(symbols_of_clang_18_are_spelled_like_older_ones),
 		cmocka_unit_test(rust_loses_its_hashes),
 		cmocka_unit_test(the_rest_is_unchanged),
 		cmocka_unit_test(long_symbols_are_demangled_up_to_the_limit),
