@@ -12,7 +12,7 @@ static const char patterns[] =
 	"  =name      the name is exactly that\n"
 	"  re:REGEX   PCRE2 finds it in the full name\n"
 	"  bin:text   the binary's path contains it\n"
-	"  @set       @alloc, @libc, @stl, @atomics, @locks, @plt or @kernel\n";
+	"  @set       @alloc, @libc, @stl, @atomics, @locks, @plt, @kernel or @runtime\n";
 
 static void print_examples(FILE *out, const char *lines)
 {

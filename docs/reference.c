@@ -65,7 +65,7 @@ static const struct markup roff = {
 		 "Snapshots, folded text and simpleperf's protobuf traces are read as well.\n"
 		 ".PP\nA pattern is text that a function's qualified name contains, =name, "
 		 "re:REGEX, bin:text,\n"
-		 "or one of @alloc, @libc, @stl, @atomics, @locks, @plt and @kernel.\n",
+		 "or one of @alloc, @libc, @stl, @atomics, @locks, @plt, @kernel and @runtime.\n",
 	.section = ".SH ",
 	.subsection = ".SS ",
 	.code_start = ".PP\n.EX\n",

@@ -27,7 +27,7 @@ struct recording {
 	struct heap ready;
 	size_t ready_bytes;
 	uint64_t readied;
-	ARRAY(const struct block *) taken;
+	ARRAY(struct block *) taken;
 	bool is_scanning;
 	bool at_end;
 
@@ -251,6 +251,13 @@ void recording_give_back(struct recording *recording, struct block *block)
 {
 	remove_from_taken(recording, block);
 	block_store_drop(&recording->store, block);
+}
+
+void recording_put_back(struct recording *recording)
+{
+	array_for_each (block, &recording->taken)
+		note_scanned(recording, *block);
+	recording->taken.count = 0;
 }
 
 bool recording_index(struct recording *recording, uint64_t keep_last, struct error *err)

@@ -32,6 +32,8 @@ bool recording_take_block(struct recording *recording, struct block **block, str
  */
 bool recording_scan_ahead(struct recording *recording);
 void recording_give_back(struct recording *recording, struct block *block);
+/* Makes the blocks that were not given back available again. No thread may be taking any. */
+void recording_put_back(struct recording *recording);
 
 /*
  * The other way: scan to the end first, and keep the blocks for any number of passes. Those that

@@ -50,7 +50,7 @@ struct profile_gap {
 	struct warning why;
 };
 
-enum pass_order { ORDER_ANY, ORDER_BY_TIME, ORDER_NEWEST_FIRST, ORDER_OLDEST_FIRST };
+enum pass_order { ORDER_ANY, ORDER_BY_TIME, ORDER_NEWEST_FIRST, ORDER_OLDEST_FIRST, ORDER_SPREAD };
 
 /* One reading of a profile. */
 struct pass {
@@ -64,6 +64,8 @@ struct pass {
 	bool needs_addresses;
 	bool needs_wakers;
 	bool needs_fields;
+	/* A few samples will do, and they are kept for the next pass even without an index. */
+	bool is_preview;
 
 	/* Called on a worker's thread, at most once for each; gives the state for the other two. */
 	void *(*begin)(struct pass *pass, unsigned worker);

@@ -52,6 +52,7 @@ struct sample {
 	/* Frame ids, leaf first, and never none. A stack known to be cut ends in [truncated]. */
 	const uint32_t *frames;
 	size_t depth;
+	bool lacks_inlined; /* known to have no inlined frames, which spares looking for them */
 	const uint64_t *addresses; /* of each frame; NULL unless asked for and known */
 	const uint64_t *fields;	   /* one for each of its event's, if asked for */
 	enum truncation truncation;

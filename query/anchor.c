@@ -7,6 +7,7 @@
 struct anchor_search {
 	struct pass pass;
 	const struct profile *profile;
+	const struct frame_filter *filter;
 	const struct anchor *anchor;
 	struct anchor_worker **workers;
 	atomic_bool is_found;
@@ -23,7 +24,7 @@ static void *begin(struct pass *pass, unsigned worker)
 	struct anchor_search *search = CONTAINER_OF(pass, struct anchor_search, pass);
 	const struct anchor *anchor = search->anchor;
 	struct anchor_worker own = { search,
-				     { search->profile->frames, anchor->frames },
+				     { search->profile->frames, anchor->frames, search->filter },
 				     { anchor->pattern, anchor->frames } };
 
 	return search->workers[worker] = mem_copy(&own, sizeof(own));
@@ -66,6 +67,7 @@ static bool run_search(struct anchors *anchors, struct anchor *anchor, struct er
 			  anchors->profile->context->workers, profile->times.from,
 			  profile->times.to, .begin = begin, .wants = wants, .take = take },
 		.profile = profile,
+		.filter = anchors->filter,
 		.anchor = anchor,
 		.workers = workers,
 	};

@@ -1,6 +1,7 @@
 /* Finds when a function was first or last seen, reading no more of the source than it must. */
 #pragma once
 
+#include "profile/frame_translator.h"
 #include "profile/profile.h"
 #include "query/match/pattern.h"
 
@@ -17,7 +18,8 @@ struct anchor {
 /* The searches in one indexed source, so that a batch makes each once. */
 struct anchors {
 	struct profile *profile;
-	ARRAY(struct anchor) known; /* the caller frees it */
+	const struct frame_filter *filter; /* of the query that asks */
+	ARRAY(struct anchor) known;	   /* the caller frees it */
 };
 
 /* Looks in every thread and event, and fills in the result. */

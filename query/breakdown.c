@@ -10,6 +10,8 @@ void classifier_init(struct classifier *classifier, const struct breakdown *brea
 		.grouper = grouper,
 		.match = { breakdown->match, grouper.frames },
 		.skip = { breakdown->skip, grouper.frames },
+		.runtime = { breakdown->runtime, grouper.frames },
+		.allocator = { breakdown->allocator, grouper.frames },
 		.layer_finder = { layers, grouper.frames, breakdown->layer_choice },
 		.match_level = SIZE_MAX,
 	};
@@ -27,6 +29,8 @@ void classifier_deinit(struct classifier *classifier)
 	frame_grouper_deinit(&classifier->grouper);
 	matcher_deinit(&classifier->match);
 	matcher_deinit(&classifier->skip);
+	matcher_deinit(&classifier->runtime);
+	matcher_deinit(&classifier->allocator);
 	layer_finder_deinit(&classifier->layer_finder);
 	array_free(&classifier->layer_marks);
 	array_free(&classifier->path);

@@ -30,7 +30,10 @@ struct breakdown {
 	struct sample_rows (*find_rows)(struct classifier *classifier, const struct sample *sample);
 	const struct pattern *match;
 	const struct pattern *skip;
+	const struct pattern *runtime;	 /* skipped too, unless that leaves no owner */
+	const struct pattern *allocator; /* all that it calls is skipped */
 	bool leaf_only;
+	bool with_callees;
 	size_t depth;	      /* of a path, after the frame that matched */
 	const char *end_mark; /* stands in a path where the stack has no more frames */
 	const struct layers *layers;
@@ -43,6 +46,8 @@ struct classifier {
 	struct frame_grouper grouper;
 	struct matcher match;
 	struct matcher skip;
+	struct matcher runtime;
+	struct matcher allocator;
 	struct layer_finder layer_finder;
 	uint32_t end_mark;
 	ARRAY(uint32_t) layer_marks;
@@ -51,6 +56,7 @@ struct classifier {
 			     */
 
 	struct row_table rows;
+	struct cost left_out; /* has the match in its stack, and yet no row */
 	ARRAY(uint32_t) row_plus_one_by_frame;
 	ARRAY(uint32_t) row_plus_one_by_group;
 	uint64_t samples_seen;

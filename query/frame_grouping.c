@@ -53,7 +53,7 @@ static uint32_t add_stable_frame(struct frame_table *stable, const struct frame 
 	bool is_label = frame->key.flags & FRAME_LABEL;
 	bool is_function = !is_label && frame->key.raw;
 	AUTO_FREE char *name =
-		is_function ? name_stabilize(frame->shown) : without_pids(frame->shown);
+		is_function ? name_stabilize_frame(frame) : without_pids(frame->shown);
 
 	return is_label ? frame_table_label(stable, name) :
 			  frame_table_add(stable, (struct frame_key){ .raw = name });

@@ -11,16 +11,26 @@ libperfsift_a_SOURCES += \
 	%D%/event_choice.h \
 	%D%/frame_grouping.c \
 	%D%/frame_grouping.h \
+	%D%/inlined_filter.c \
+	%D%/inlined_filter.h \
+	%D%/inlined_search.c \
+	%D%/inlined_search.h \
 	%D%/match/canonical_name.c \
 	%D%/match/canonical_name.h \
+	%D%/match/libc_names.c \
+	%D%/match/libc_names.h \
 	%D%/match/pattern.c \
 	%D%/match/pattern.h \
 	%D%/match/regex.c \
 	%D%/match/regex.h \
+	%D%/match/runtime_names.c \
+	%D%/match/runtime_names.h \
 	%D%/match/set_members.c \
 	%D%/match/set_members.h \
 	%D%/match/sets.c \
 	%D%/match/sets.h \
+	%D%/match/spellings.c \
+	%D%/match/spellings.h \
 	%D%/matcher.c \
 	%D%/matcher.h \
 	%D%/option_groups.c \

@@ -10,14 +10,16 @@
 #include "query/stack_tally.h"
 #include "query/window.h"
 
+struct frame_filter;
 struct query;
 
 /* What a query has of the profile that is being read. */
 struct profile_scan {
 	struct profile *profile;
 	struct anchors *anchors;
-	const struct warnings *warnings; /* of the profile; only for `leave` */
-	struct map threads;		 /* that --thread-of selects, by thread_key */
+	const struct warnings *warnings;   /* of the profile; only for `leave` */
+	struct map threads;		   /* that --thread-of selects, by thread_key */
+	const struct frame_filter *filter; /* for the frame_translator of each pass */
 	struct event_choice events;
 	struct time_range window;		  /* TIME_RANGE_ALL when none was asked for */
 	struct range_set *ranges;		  /* NULL when none were */
@@ -95,6 +97,10 @@ struct query {
 	struct window_request window;
 	struct range_request ranges;
 	bool weighs_by_samples; /* each weight is then a count, in the unit "samples" */
+
+	pattern_list patterns; /* all that it and its projection use, to find inlined calls by */
+	bool finds_code_in_library; /* the program's calls that were inlined into library templates
+				     */
 
 	struct query_result result;
 };

@@ -63,9 +63,10 @@ static void *begin(struct pass *pass, unsigned worker)
 			.slot_plus_one = scan->events.slot_plus_one.items,
 			.field_by_event = scan->events.field_by_event.items,
 			.translates = query->frames != counting->profile->frames,
-			.translator = { counting->profile->frames, query->frames },
+			.translator = { counting->profile->frames, query->frames, scan->filter },
 			.waker_translator = { .from = counting->profile->frames,
-					      .to = query->frames },
+					      .to = query->frames,
+					      .filter = scan->filter },
 			.clipper = { .selection = &query->selection,
 				     .window = scan->window,
 				     .ranges = scan->ranges ? &scan->ranges->index : NULL,
@@ -185,7 +186,7 @@ static void count_wait(struct query_worker *of_query, const struct sample *whole
 
 static void count_sample(struct query_worker *of_query, struct sample sample)
 {
-	if (of_query->translates) {
+	if (of_query->translates || !sample.lacks_inlined) {
 		translate_names(of_query, &sample);
 		frame_translator_map_stack(&of_query->translator, &sample);
 	}

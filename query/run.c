@@ -2,6 +2,7 @@
 
 #include "base/workers.h"
 #include "profile/open.h"
+#include "query/inlined_search.h"
 #include "query/query_result.h"
 #include "query/query_worker.h"
 #include "query/ranges/markers.h"
@@ -93,17 +94,19 @@ static void scan_deinit(struct profile_scan *scan)
 }
 
 static void enter_all(const struct query_batch *batch, struct anchors *anchors,
-		      active_queries *actives)
+		      const struct inlined_filter *filters, active_queries *actives)
 {
 	for (size_t i = 0; i < batch->count; i++) {
-		struct active_query active = {
-			batch->queries[i],
-			{ .profile = batch->profile, .anchors = anchors, .window = TIME_RANGE_ALL }
-		};
+		struct active_query active = { batch->queries[i],
+					       { .profile = batch->profile,
+						 .anchors = anchors,
+						 .filter = &filters[i].base,
+						 .window = TIME_RANGE_ALL } };
 		struct query_result *result = &active.query->result;
 
 		if (result->failed)
 			continue;
+		anchors->filter = active.scan.filter;
 		if (enter(active.query, &active.scan, &result->error)) {
 			array_push(actives, active);
 			continue;
@@ -138,11 +141,13 @@ static bool read_run(void *state, unsigned worker, struct error *err)
 	struct anchors anchors = { .profile = profile };
 	struct warnings warnings = { 0 };
 	active_queries actives = { 0 };
-	bool ok = index_if_needed(batch, err) && accept_known_damage(profile, err);
+	AUTO_FREE struct inlined_filter *filters = mem_zeroed(batch->count, sizeof(*filters));
+	bool ok = index_if_needed(batch, err) && accept_known_damage(profile, err) &&
+		  inlined_search(profile, batch->queries, batch->count, filters, err);
 
 	(void)worker;
 	if (ok)
-		enter_all(batch, &anchors, &actives);
+		enter_all(batch, &anchors, filters, &actives);
 	ok = ok &&
 	     (!actives.count || query_workers_run(profile, actives.items, actives.count, err));
 	if (ok)
@@ -156,6 +161,8 @@ static bool read_run(void *state, unsigned worker, struct error *err)
 	array_for_each (active, &actives)
 		scan_deinit(&active->scan);
 	array_free(&actives);
+	for (size_t i = 0; i < batch->count; i++)
+		inlined_filter_deinit(&filters[i]);
 	array_free(&anchors.known);
 	warnings_deinit(&warnings);
 	if (!ok && profile->run_count > 1)

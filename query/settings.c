@@ -202,8 +202,8 @@ static bool read_selection_options(struct settings *settings, const struct args 
 				       &selection->focus, err) &&
 	       settings_pattern_option(settings, args, "ignore", PATTERN_FOR_FRAMES,
 				       &selection->ignore, err) &&
-	       settings_pattern_option(settings, args, "hide", PATTERN_FOR_FRAMES, &selection->hide,
-				       err);
+	       settings_pattern_option(settings, args, "hide", PATTERN_FOR_SKIPPING,
+				       &selection->hide, err);
 }
 
 bool names_export_format(const struct given_option *given)
@@ -293,6 +293,7 @@ void settings_deinit(struct settings *settings)
 	array_for_each (pattern, &settings->patterns)
 		pattern_destroy(*pattern);
 	array_free(&settings->patterns);
+	array_free(&settings->used_patterns);
 	array_free(&settings->symbols.symdirs);
 	array_free(&settings->naming.renames);
 	array_free(&settings->selection.pids);
@@ -312,5 +313,7 @@ void settings_apply(const struct settings *settings, struct frame_table *frames,
 	query->events = settings->events;
 	query->window = settings->window;
 	query->ranges = settings->ranges;
+	query->patterns = settings->used_patterns;
+	query->finds_code_in_library = settings->finds_code_in_library;
 	query->weighs_by_samples = settings->weighs_by_samples;
 }

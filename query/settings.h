@@ -21,11 +21,13 @@ struct settings {
 	struct range_request ranges;
 	bool weighs_by_samples;
 	double per;
+	bool finds_code_in_library;
 	bool is_strict;
 	unsigned workers;
 
 	/* What the above and the command's own question borrow. */
 	ARRAY(struct pattern *) patterns;
+	pattern_list used_patterns; /* those, and any that a command adds from its rule file */
 	struct proguard *proguard;
 	struct range_file range_file;
 	struct arena arena;

@@ -6,8 +6,10 @@ struct pattern *settings_compile(struct settings *settings, const char *const *t
 {
 	struct pattern *pattern = pattern_compile(texts, count, use, err);
 
-	if (pattern)
+	if (pattern) {
 		array_push(&settings->patterns, pattern);
+		array_push(&settings->used_patterns, pattern);
+	}
 	return pattern;
 }
 

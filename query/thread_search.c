@@ -6,6 +6,7 @@ struct thread_search {
 	struct pass pass;
 	const struct query *query;
 	const struct profile *profile;
+	const struct frame_filter *filter;
 	struct thread_finder **finders; /* by worker */
 };
 
@@ -20,7 +21,8 @@ static void *begin(struct pass *pass, unsigned worker)
 {
 	struct thread_search *search = CONTAINER_OF(pass, struct thread_search, pass);
 	const struct query *query = search->query;
-	struct thread_finder finder = { .translator = { search->profile->frames, query->frames },
+	struct thread_finder finder = { .translator = { search->profile->frames, query->frames,
+							search->filter },
 					.matcher = { query->selection.thread_of, query->frames } };
 
 	return search->finders[worker] = mem_copy(&finder, sizeof(finder));
@@ -56,6 +58,7 @@ bool thread_search(const struct query *query, struct profile_scan *scan, struct 
 			  .take = take },
 		.query = query,
 		.profile = profile,
+		.filter = scan->filter,
 		.finders = finders,
 	};
 	bool ok = profile->ops->read(profile, &search.pass, err);

@@ -344,5 +344,8 @@ struct report *layers_create(struct request *request, struct error *err)
 	self->base.report.query.projection.add = add;
 	self->base.report.query.projection.shows_totals = true;
 	row_table_init(&self->other_leaves, 1, ROWS_WITH_COST);
-	return report_if(&self->base.report, layers_load(&self->layers, path, err));
+
+	bool ok = layers_load(&self->layers, path, err);
+	layers_list_patterns(&self->layers, &request->settings.used_patterns);
+	return report_if(&self->base.report, ok);
 }

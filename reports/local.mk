@@ -137,6 +137,8 @@ libperfsift_a_SOURCES += \
 	%D%/shared/folded_lines.h \
 	%D%/shared/frame_rows.c \
 	%D%/shared/frame_rows.h \
+	%D%/shared/name_warnings.c \
+	%D%/shared/name_warnings.h \
 	%D%/shared/path_report.c \
 	%D%/shared/path_report.h \
 	%D%/shared/range_scope.c \

@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "query/broken_stacks.h"
+#include "reports/shared/name_warnings.h"
 #include "reports/shared/range_scope.h"
 #include "reports/wording.h"
 
@@ -75,6 +76,7 @@ bool report_conclude(struct report *report, struct error *err)
 		*err = report->query.result.error;
 		return false;
 	}
+	warn_of_mangled_names(&report->query);
 	if (report->query.selection.root && !report_total(report)->cost.samples)
 		return no_root(&report->query, err);
 

@@ -363,6 +363,22 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"the samples have no call stacks",
 		"record with -g or --call-graph dwarf",
 	},
+	[WARN_MANGLED_NAMES] = {
+		"{count} C++ name{count:|s} could not be demangled: {detail}",
+	},
+	[WARN_NO_LLVM_DEMANGLER] = {
+		"{count} C++ name{count:|s} could not be demangled: {detail}",
+		"those of clang 18 and later need a perfsift that was built --with-llvm-demangler",
+	},
+	[WARN_FOLDED_FUNCTIONS] = {
+		"{count} name{count:|s} shown {count:is|are each} one of several for the same code: "
+		"{detail}",
+		"a pattern finds it by any of them; to tell their costs apart, link without --icf",
+	},
+	[WARN_CALLEES_LEFT_OUT] = {
+		"{percent}% of the cost under {name} is in functions that it calls, and is left out",
+		"--with-callees counts it",
+	},
 	[WARN_REGEX_LIMIT] = {
 		"{name} took too many steps on some names, which count as no match",
 		"make it simpler",

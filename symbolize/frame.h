@@ -1,6 +1,7 @@
 /* One entry of a resolved stack. Frames are interned, so stacks are arrays of frame ids. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* Snapshots store these bits. */
@@ -13,6 +14,7 @@ enum frame_flag {
 	FRAME_JAVA = 1 << 5,  /* interpreted or JIT-compiled by ART */
 	FRAME_ART = 1 << 6,   /* ART's interpreter and its stubs */
 	FRAME_JNI_TRAMPOLINE = 1 << 7,
+	FRAME_STANDARD_LIBRARY = 1 << 10, /* inlined, from one of its source files */
 };
 
 #define FRAME_TRUNCATED_NAME "[truncated]"
@@ -37,12 +39,21 @@ static inline const char *frame_recorded_path(const struct frame_key *key)
 	return key->other_path ? key->other_path : key->binary;
 }
 
+/* One of frame_key.aliases. */
+struct frame_alias {
+	const char *raw;
+	const char *full;
+	const char *qualified;
+};
+
 struct frame {
 	struct frame_key key;
 	/* Never NULL: an unresolved frame has "[libfoo.so]" or "[unknown]" for all three. */
 	const char *full;      /* demangled, with parameters */
 	const char *qualified; /* without them */
 	const char *shown;     /* as --names and --rename ask */
+	const struct frame_alias *aliases;
+	size_t alias_count;
 	/* Dense ids, equal for frames with the same... */
 	uint32_t name_id;     /* shown name */
 	uint32_t function_id; /* shown name and binary */

@@ -1,6 +1,7 @@
 #include "symbolize/frame_cache.h"
 
 #include "base/hash.h"
+#include "symbolize/aliases.h"
 
 /* The cache starts small, for small recordings, and grows while it keeps missing. */
 enum { PAIR_BITS_MIN = 11, PAIR_BITS_MAX = 17 };
@@ -44,8 +45,10 @@ void frame_cache_deinit(struct frame_cache *cache)
 	map_deinit(&cache->expansion_by_hash);
 	interner_deinit(&cache->location_keys);
 	array_free(&cache->frame_by_location);
+	array_free(&cache->expands_by_frame);
 	array_free(&cache->source);
 	buffer_deinit(&cache->name);
+	buffer_deinit(&cache->aliases);
 }
 
 static void record_hit(const struct frame_cache *cache, const struct location *location)
@@ -61,15 +64,18 @@ static void record_hit(const struct frame_cache *cache, const struct location *l
 static uint32_t frame_of_source(struct frame_cache *cache, const struct location *location,
 				const struct source_frame *source)
 {
-	uint64_t identity[] = { (uintptr_t)location->image, (uintptr_t)location->symbol,
-				(uintptr_t)source->file,
-				map_pair(source->line, location->frame_flags) };
+	uint64_t identity[] = {
+		(uintptr_t)location->image,	(uintptr_t)location->symbol,
+		(uintptr_t)location->all_names, location->elf_start,
+		(uintptr_t)source->file,	map_pair(source->line, location->frame_flags)
+	};
 	uint32_t id = interner_add(&cache->location_keys, identity, sizeof(identity));
 
 	if (id == cache->frame_by_location.count) {
 		struct frame_key key = location_frame(location, &cache->name);
 		key.file = source->file;
 		key.line = source->line;
+		key.aliases = aliases_of(location, &cache->aliases);
 		record_hit(cache, location);
 		array_push(&cache->frame_by_location,
 			   frame_table_add(cache->symbolizer->frames, key));
@@ -97,22 +103,29 @@ static uint32_t intern_list(struct frame_cache *cache, size_t start)
 	return (uint32_t)(*known_plus_one - 1) | RESOLUTION_IS_LIST;
 }
 
-static uint32_t expand(struct frame_cache *cache, const struct location *outermost)
+static uint32_t expand(struct frame_cache *cache, const struct location *outermost,
+		       bool keeps_inlined)
 {
 	const struct naming *naming = frame_table_naming(cache->symbolizer->frames);
 	size_t count = cache->source.count;
 	size_t start = cache->expansions.count;
 
 	array_push(&cache->expansions, 0);
-	for (size_t i = naming->keeps_inlined ? 0 : count - 1; i < count; i++) {
+	for (size_t i = keeps_inlined ? 0 : count - 1; i < count; i++) {
 		struct source_frame source = cache->source.items[i];
 		struct location location = *outermost;
 
+		/* An inlined call's file tells whether it is a standard library's. */
 		if (!naming->keeps_lines)
-			source = (struct source_frame){ .function = source.function };
+			source =
+				(struct source_frame){ .function = source.function,
+						       .file = i + 1 < count ? source.file : NULL };
 		/* The outermost function keeps its symbol's name, as without DWARF. */
-		if (i + 1 < count || !location.symbol)
+		if (i + 1 < count || !location.symbol) {
 			location.symbol = source.function;
+			location.all_names = NULL;
+			location.elf_start = 0;
+		}
 		location.frame_flags |= i + 1 < count ? FRAME_INLINED : 0;
 		array_push(&cache->expansions, frame_of_source(cache, &location, &source));
 		cache->expansions.items[start]++;
@@ -123,19 +136,42 @@ static uint32_t expand(struct frame_cache *cache, const struct location *outermo
 	return cache->expansions.items[start + 1];
 }
 
+bool frame_cache_expands(struct frame_cache *cache, const struct location *location)
+{
+	enum { UNTESTED, NO, YES };
+	const struct symbolizer *symbolizer = cache->symbolizer;
+
+	if (location->image->expands_all_functions)
+		return true;
+	if (!symbolizer->expands_function || !location->symbol)
+		return false;
+
+	uint32_t frame = frame_cache_frame_of(cache, location);
+	array_extend(&cache->expands_by_frame, frame + 1);
+	uint8_t *known = &cache->expands_by_frame.items[frame];
+	if (*known == UNTESTED)
+		*known = symbolizer->expands_function(frame_table_get(symbolizer->frames, frame)) ?
+				 YES :
+				 NO;
+	return *known == YES && image_debug_info(location->image);
+}
+
 static uint32_t resolve(struct frame_cache *cache, const struct region *region,
 			uint64_t runtime_addr)
 {
 	struct location location = locate(region->image, region->mapping, runtime_addr);
 	struct debug_info *debug_info = NULL;
+	bool keeps_inlined = frame_table_naming(cache->symbolizer->frames)->keeps_inlined ||
+			     frame_cache_expands(cache, &location);
 	uint64_t elf_vaddr;
 
-	if (cache->symbolizer->needs_debug_info && location.image == region->image)
+	if ((keeps_inlined || cache->symbolizer->needs_debug_info) &&
+	    location.image == region->image)
 		debug_info = image_debug_info(region->image);
 	if (debug_info && locate_vaddr(region->image, region->mapping, runtime_addr, &elf_vaddr)) {
 		debug_info_lookup(debug_info, elf_vaddr, &cache->source);
 		if (cache->source.count)
-			return expand(cache, &location);
+			return expand(cache, &location, keeps_inlined);
 	}
 	return frame_cache_frame_of(cache, &location);
 }

@@ -30,8 +30,10 @@ struct frame_cache {
 	struct map expansion_by_hash;
 	struct interner location_keys;
 	ARRAY(uint32_t) frame_by_location;
+	ARRAY(uint8_t) expands_by_frame;
 	source_frames source;
 	struct buffer name;
+	struct buffer aliases;
 };
 
 void frame_cache_init(struct frame_cache *cache, struct symbolizer *symbolizer, bool records_hits);
@@ -64,3 +66,5 @@ uint32_t frame_cache_resolve(struct frame_cache *cache, const struct region *reg
 
 /* The frame of a location that depends on more than its address, so is not cached by it. */
 uint32_t frame_cache_frame_of(struct frame_cache *cache, const struct location *location);
+/* Whether its inlined calls are wanted even though the naming does not keep them. */
+bool frame_cache_expands(struct frame_cache *cache, const struct location *location);

@@ -8,17 +8,21 @@
 #include "base/map.h"
 #include "base/str.h"
 #include "symbolize/names/names.h"
+#include "symbolize/source_files.h"
 
 enum { CHUNK_FRAMES = 1 << 10, CHUNKS_LIMIT = FRAMES_LIMIT / CHUNK_FRAMES };
 
 struct frame_table {
 	const struct naming *naming;
 	_Atomic uint32_t count;
+	atomic_bool has_inlined;
 
 	pthread_mutex_t lock; /* held while adding */
 	struct interner texts;
 	struct interner keys;
-	struct map frame_by_symbol; /* from a raw name to the id + 1 of a frame that has it */
+	struct map frame_by_symbol;  /* from a raw name to the id + 1 of a frame that has it */
+	struct map frame_by_aliases; /* likewise */
+	struct arena alias_lists;
 	struct map name_ids;
 	struct map binary_ids;
 	struct map function_ids;
@@ -62,6 +66,8 @@ void frame_table_destroy(struct frame_table *table)
 	interner_deinit(&table->texts);
 	interner_deinit(&table->keys);
 	map_deinit(&table->frame_by_symbol);
+	map_deinit(&table->frame_by_aliases);
+	arena_deinit(&table->alias_lists);
 	map_deinit(&table->name_ids);
 	map_deinit(&table->binary_ids);
 	map_deinit(&table->function_ids);
@@ -149,6 +155,35 @@ static void name_frame(struct frame_table *table, struct frame *frame)
 	free(names.shown);
 }
 
+/* Called with the lock held. Few functions have aliases, so it is kept meanwhile. */
+static void name_aliases(struct frame_table *table, struct frame *frame)
+{
+	uint64_t known_plus_one = map_get(&table->frame_by_aliases, (uintptr_t)frame->key.aliases);
+	if (known_plus_one) {
+		const struct frame *other = frame_table_get(table, (uint32_t)known_plus_one - 1);
+		frame->aliases = other->aliases;
+		frame->alias_count = other->alias_count;
+		return;
+	}
+
+	AUTO_FREE char *text = mem_strdup(frame->key.aliases);
+	ARRAY(struct frame_alias) aliases = { 0 };
+	for (char *rest = text, *raw; (raw = strsep(&rest, "\n"));) {
+		AUTO_FREE char *full = name_demangle(raw);
+		AUTO_FREE char *qualified = name_qualify(full);
+
+		array_push(&aliases,
+			   (struct frame_alias){ .raw = interner_keep(&table->texts, raw),
+						 .full = interner_keep(&table->texts, full),
+						 .qualified =
+							 interner_keep(&table->texts, qualified) });
+	}
+	frame->aliases = arena_copy(&table->alias_lists, aliases.items,
+				    aliases.count * sizeof(*aliases.items));
+	frame->alias_count = aliases.count;
+	array_free(&aliases);
+}
+
 static uint32_t dense_id(struct map *ids, uint64_t key)
 {
 	uint64_t *id_plus_one = map_at(ids, key);
@@ -168,6 +203,12 @@ static void append(struct frame_table *table, struct frame frame)
 		table->chunks[id / CHUNK_FRAMES] = mem_alloc(CHUNK_FRAMES * sizeof(frame));
 	if (is_symbol(&frame.key))
 		*map_at(&table->frame_by_symbol, (uintptr_t)frame.key.raw) = id + 1;
+	if (frame.key.aliases) {
+		name_aliases(table, &frame);
+		*map_at(&table->frame_by_aliases, (uintptr_t)frame.key.aliases) = id + 1;
+	}
+	if (frame.key.flags & FRAME_INLINED)
+		table->has_inlined = true;
 	frame.name_id = dense_id(&table->name_ids, (uintptr_t)frame.shown);
 	frame.binary_id = dense_id(&table->binary_ids, (uintptr_t)frame.key.binary);
 	frame.function_id =
@@ -206,8 +247,9 @@ static void use_path_of_build(struct frame_table *table, struct frame_key *key)
 
 uint32_t frame_table_add(struct frame_table *table, struct frame_key key)
 {
-	if (key.flags & FRAME_INLINED && !table->naming->keeps_inlined)
-		return FRAME_NONE;
+
+	if (key.flags & FRAME_INLINED && key.file && source_is_standard_library(key.file))
+		key.flags |= FRAME_STANDARD_LIBRARY;
 
 	LOCK_UNTIL_RETURN(&table->lock);
 	bool keeps_lines = table->naming->keeps_lines;
@@ -252,4 +294,9 @@ const struct frame *frame_table_get(const struct frame_table *table, uint32_t id
 uint32_t frame_table_count(const struct frame_table *table)
 {
 	return table->count;
+}
+
+bool frame_table_has_inlined(const struct frame_table *table)
+{
+	return table->has_inlined;
 }

@@ -17,13 +17,13 @@ struct rename {
 struct naming {
 	enum name_style style;
 	ARRAY(struct rename) renames;
-	bool keeps_inlined;
+	bool keeps_inlined; /* in stacks; without it, a frame_translator takes them out */
 	bool keeps_lines;
 };
 
 bool naming_equal(const struct naming *a, const struct naming *b);
 
-/* What frame_table_add gives for an inlined frame that the table does not keep. */
+/* No frame has this id. */
 #define FRAME_NONE UINT32_MAX
 
 enum { FRAMES_LIMIT = 1 << 26 };
@@ -51,6 +51,7 @@ uint32_t frame_table_label(struct frame_table *table, const char *text);
 const struct frame *frame_table_get(const struct frame_table *table, uint32_t id);
 /* Every id, and every name_id, function_id and binary_id, is below this. */
 uint32_t frame_table_count(const struct frame_table *table);
+bool frame_table_has_inlined(const struct frame_table *table);
 
 static inline const char *frame_table_name(const struct frame_table *table, uint32_t id)
 {

@@ -6,6 +6,7 @@
 #include "base/lock.h"
 #include "base/str.h"
 #include "symbolize/android_paths.h"
+#include "symbolize/elf/quality.h"
 #include "symbolize/elf/vdso.h"
 #include "symbolize/kernel/module.h"
 
@@ -110,6 +111,7 @@ void image_destroy(struct image *image)
 	symtab_destroy(image->own_symbols);
 	jitdump_destroy(image->jitdump);
 	binary_files_deinit(&image->files);
+	binary_files_deinit(&image->dwarf_files);
 	free(image->plain_path);
 	free(image->symbol_problem);
 	free(image->debug_problem);
@@ -178,17 +180,15 @@ static char *link_in_process(const struct recorded_binary *binary)
 			  first->end);
 }
 
-static void find_files(struct image *image)
+static struct wanted_binary describe_wanted(const struct image *image, bool from_here)
 {
 	const struct recorded_binary *binary = image->binary;
-	struct binary_files *files = &image->files;
-	bool from_here = is_known_to_be_from_here(image);
-	AUTO_FREE char *live_path = from_here ? link_in_process(binary) : NULL;
+
 	/*
 	 * Every machine has its own build of what is in the system's folders. A file that stands at
 	 * any other recorded path was probably put there for this purpose.
 	 */
-	struct wanted_binary wanted = {
+	return (struct wanted_binary){
 		.path = binary->path,
 		.build_id = image->build_id,
 		.arch = wanted_arch(image, from_here),
@@ -199,9 +199,20 @@ static void find_files(struct image *image)
 		.inode_generation = from_here && !(image->frame_flags & FRAME_JIT) ?
 					    binary->inode_generation :
 					    0,
-		.live_path = live_path,
+
 		.recording_mtime = from_here ? image->symbolizer->header->facts.modified_at : 0,
 	};
+}
+
+static void find_files(struct image *image)
+{
+	const struct recorded_binary *binary = image->binary;
+	struct binary_files *files = &image->files;
+	bool from_here = is_known_to_be_from_here(image);
+	AUTO_FREE char *live_path = from_here ? link_in_process(binary) : NULL;
+	struct wanted_binary wanted = describe_wanted(image, from_here);
+
+	wanted.live_path = live_path;
 
 	finder_find(image->symbolizer->finder, &wanted, files);
 	image->is_unverified = !from_here && !image->build_id.size && files->symbols &&
@@ -328,14 +339,39 @@ const struct jitdump *image_jitdump(struct image *image)
 	return image->jitdump;
 }
 
+const struct elf_file *image_dwarf_file(struct image *image)
+{
+	struct symbolizer *symbolizer = image->symbolizer;
+
+	if (image->binary->kind == BINARY_KERNEL &&
+	    (symbolizer->needs_debug_info || symbolizer->options->vmlinux))
+		return image_files(image)->debug;
+	/* A module's DWARF has yet to be relocated, so its addresses would mislead. */
+	if (image->binary->kind != BINARY_FILE || !has_elf_file(image))
+		return NULL;
+	if (image->files_once.is_done &&
+	    (symbolizer->needs_debug_info || dwarf_quality(image->files.debug).level == DWARF_FULL))
+		return image->files.debug;
+	if (once_begin(&image->dwarf_files_once)) {
+		struct wanted_binary wanted =
+			describe_wanted(image, is_known_to_be_from_here(image));
+
+		wanted.needs_debug_info = wanted.offline = true;
+		finder_find(symbolizer->finder, &wanted, &image->dwarf_files);
+		once_end(&image->dwarf_files_once);
+	}
+	return image->dwarf_files.debug;
+}
+
 struct debug_info *image_debug_info(struct image *image)
 {
 	struct error err;
 
 	if (once_begin(&image->debug_once)) {
-		const struct elf_file *debug = image_files(image)->debug;
-		/* A module's DWARF has yet to be relocated, so its addresses would mislead. */
-		if (debug && image->binary->kind != BINARY_MODULE) {
+		image_files(image);
+
+		const struct elf_file *debug = image_dwarf_file(image);
+		if (debug) {
 			image->debug_info =
 				debug_info_create(debug, image->symbolizer->finder, &err);
 			if (!image->debug_info)

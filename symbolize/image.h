@@ -49,6 +49,11 @@ struct image {
 	struct jitdump *jitdump;
 	atomic_bool lacked_clock; /* a reused address could not be named: the clocks differ */
 
+	bool expands_all_functions; /* into their inlined calls; set between passes */
+	struct once dwarf_files_once;
+	struct binary_files
+		dwarf_files; /* from a second search, if the first did not ask for DWARF */
+
 	struct once debug_once;
 	struct debug_info *debug_info;
 	char *debug_problem;
@@ -67,6 +72,8 @@ const struct symtab *image_embedded_symbols(struct image *image);
 const struct symtab *image_symbols(struct image *image);
 const struct jitdump *image_jitdump(struct image *image);
 struct debug_info *image_debug_info(struct image *image);
+/* It downloads nothing. */
+const struct elf_file *image_dwarf_file(struct image *image);
 struct unwind_table *image_unwind_table(struct image *image);
 /* For the kernel, its vmlinux. Never NULL. */
 const struct binary_files *image_files(struct image *image);

@@ -1,4 +1,6 @@
 libperfsift_a_SOURCES += \
+	%D%/aliases.c \
+	%D%/aliases.h \
 	%D%/android.c \
 	%D%/android.h \
 	%D%/android_paths.c \
@@ -37,6 +39,8 @@ libperfsift_a_SOURCES += \
 	%D%/dwarf/line_files.h \
 	%D%/dwarf/lines.c \
 	%D%/dwarf/lines.h \
+	%D%/dwarf/mentions.c \
+	%D%/dwarf/mentions.h \
 	%D%/dwarf/nesting.c \
 	%D%/dwarf/nesting.h \
 	%D%/dwarf/package.c \
@@ -71,6 +75,8 @@ libperfsift_a_SOURCES += \
 	%D%/elf/go_symbols.h \
 	%D%/elf/host_file.c \
 	%D%/elf/host_file.h \
+	%D%/elf/ifunc.c \
+	%D%/elf/ifunc.h \
 	%D%/elf/load_map.c \
 	%D%/elf/load_map.h \
 	%D%/elf/paths.c \
@@ -139,6 +145,8 @@ libperfsift_a_SOURCES += \
 	%D%/names/qualify.c \
 	%D%/names/respell.c \
 	%D%/names/respell.h \
+	%D%/names/rust.c \
+	%D%/names/rust.h \
 	%D%/names/simplify.c \
 	%D%/names/simplify.h \
 	%D%/names/slice.h \
@@ -164,6 +172,8 @@ libperfsift_a_SOURCES += \
 	%D%/runtime/runtime.h \
 	%D%/skid.c \
 	%D%/skid.h \
+	%D%/source_files.c \
+	%D%/source_files.h \
 	%D%/stack_end.c \
 	%D%/stack_end.h \
 	%D%/symbolizer.c \

@@ -74,6 +74,22 @@ static const char *name_at(struct image *image, uint64_t elf_vaddr)
 	return name ? name : name_in(image_symbols(image), elf_vaddr);
 }
 
+/* A recorder embeds one name for each function. The user's own files may have more. */
+static void find_all_names(struct location *location, uint64_t elf_vaddr)
+{
+	struct image *image = location->image;
+	const struct finder_options *places = &image->symbolizer->finder_options;
+
+	if (image->embedded && !places->symfs && !places->symdirs.count)
+		return;
+
+	const struct symbol *symbol = symtab_find(image_symbols(image), elf_vaddr);
+	if (symbol) {
+		location->all_names = symtab_all_names(image_symbols(image), symbol);
+		location->elf_start = symbol->start;
+	}
+}
+
 static struct location locate_in_kernel(struct image *kernel_image, uint64_t runtime_addr,
 					const char *module)
 {
@@ -87,9 +103,12 @@ static struct location locate_in_kernel(struct image *kernel_image, uint64_t run
 		kernel_address_to_vaddr(symbolizer_kernel(symbolizer), runtime_addr, &unused);
 	if (!has_vmlinux || module)
 		location.symbol = name_in(image_embedded_symbols(kernel_image), runtime_addr);
-	if (!location.symbol)
-		location.symbol = kernel_function_at(symbolizer_kernel(symbolizer), runtime_addr,
-						     module, &owner);
+	if (!location.symbol) {
+		const struct kernel *kernel = symbolizer_kernel(symbolizer);
+
+		location.symbol = kernel_function_at(kernel, runtime_addr, module, &owner);
+		location.all_names = kernel_all_names(kernel, runtime_addr, location.symbol);
+	}
 	if (symbolizer->header->facts.by_simpleperf)
 		location.module = owner;
 	return location;
@@ -147,6 +166,8 @@ struct location locate(struct image *image, const struct mapping *mapping, uint6
 	}
 	if (locate_vaddr(image, mapping, runtime_addr, &elf_vaddr))
 		location.symbol = name_at(image, elf_vaddr);
+	if (location.symbol && !(image->frame_flags & (FRAME_JIT | FRAME_JAVA)))
+		find_all_names(&location, elf_vaddr);
 	if (location.symbol && image->symbolizer->has_java)
 		android_refine(&location);
 	return location;

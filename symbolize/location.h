@@ -8,4 +8,6 @@ struct location {
 	const char *symbol;  /* NULL when unresolved; lives as long as the symbolizer */
 	const char *module;  /* to add to the name as simpleperf does, or NULL */
 	uint32_t frame_flags;
+	const char *const *all_names; /* as symtab_all_names gives them */
+	uint64_t elf_start; /* of the function, if an ELF file has a symbol for it; else 0 */
 };

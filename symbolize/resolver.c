@@ -28,6 +28,7 @@ struct resolver {
 	ARRAY(uint32_t) frames;
 	ARRAY(uint64_t) addresses;
 	ARRAY(uint32_t) functions; /* the frames without inlined calls, if there are any */
+	bool has_inlined;
 
 	struct frame_cache frame_cache;
 	struct generated_code generated;
@@ -201,6 +202,8 @@ resolve_address(struct resolver *resolver, const struct chain_part *part, uint64
 		return frame;
 
 	struct location location = locate(region->image, region->mapping, address);
+	if (frame_cache_expands(&resolver->frame_cache, &location))
+		return frame_cache_resolve(&resolver->frame_cache, region, address);
 	frame = frame_cache_frame_of(&resolver->frame_cache, &location);
 	if (!runtime_may_name || location.symbol)
 		page_cache_fill(&resolver->pages, space_id, address,
@@ -319,7 +322,8 @@ static const uint32_t *resolve_chain(struct resolver *resolver, const struct raw
 		array_reserve(&resolver->addresses, depth + 1);
 		memcpy(resolver->addresses.items, chain->addresses.items, depth * sizeof(uint64_t));
 	}
-	if (!(all_bits & RESOLUTION_IS_LIST))
+	resolver->has_inlined = all_bits & RESOLUTION_IS_LIST;
+	if (!resolver->has_inlined)
 		return resolver->frames.items;
 	expand_lists(resolver);
 	return resolver->functions.items;
@@ -340,6 +344,7 @@ static void start_at_sampled_address(struct resolver *resolver, const struct raw
 	if (resolve_part(resolver, &part, &resolution) & RESOLUTION_IS_LIST) {
 		exact = &resolver->frame_cache.expansions.items[resolution & ~RESOLUTION_IS_LIST];
 		count = *exact++;
+		resolver->has_inlined = true;
 	}
 
 	size_t dropped = skid_frames_to_drop(resolver->symbolizer->frames, exact[count - 1],
@@ -398,5 +403,6 @@ struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw
 	return (struct resolved_stack){ .frames = frames,
 					.addresses = addresses,
 					.depth = depth,
+					.has_inlined = resolver->has_inlined,
 					.truncation = end.truncation };
 }

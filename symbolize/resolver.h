@@ -27,6 +27,7 @@ struct resolved_stack {
 	const uint32_t *frames;	   /* leaf first; never empty; a cut stack ends in [truncated] */
 	const uint64_t *addresses; /* for each frame, if kept */
 	size_t depth;
+	bool has_inlined;
 	enum truncation truncation;
 };
 

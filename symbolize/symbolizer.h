@@ -25,6 +25,8 @@ struct symbolizer {
 	const struct symbol_options *options;
 	struct frame_table *frames;
 	bool needs_debug_info;
+	/* Picks functions whose inlined calls are wanted anyway; or NULL. Set between passes. */
+	bool (*expands_function)(const struct frame *function);
 	bool has_java;
 	uint64_t shortages; /* shortage_count when it was created */
 

@@ -7,11 +7,14 @@
 #include "ingest/tracepoints.h"
 #include "symbolize/resolver.h"
 
+enum { PREVIEW_BLOCKS = 16 };
+
 struct block_queue {
 	struct recording_reading *reading;
 	struct pass *pass;
 	struct block **blocks; /* NULL while the recording is being streamed */
 	size_t block_count;
+	size_t stride; /* for ORDER_SPREAD */
 	_Atomic size_t next_block;
 	uint64_t keep_last;
 	bool loads_kernel;
@@ -126,6 +129,7 @@ static void deliver(struct block_worker *worker, const struct raw_sample *raw)
 					      resolver_stack(worker->resolver, raw, thread);
 	sample.frames = stack.frames;
 	sample.depth = stack.depth;
+	sample.lacks_inlined = !stack.has_inlined;
 	sample.addresses = stack.addresses;
 	sample.truncation = stack.truncation;
 	if (pass->needs_fields)
@@ -160,12 +164,36 @@ static void await_kernel(struct block_worker *worker)
 		;
 }
 
+/*
+ * A short preview must be followed by an index. Of a pipe or a compressed file, that would copy all
+ * the rest, so there the preview goes on for as long as the pass wants samples.
+ */
+static bool preview_streamed_blocks(struct block_worker *worker, struct error *err)
+{
+	struct block_queue *queue = worker->queue;
+	struct block *block;
+
+	while (!time_range_is_empty(pass_range(queue->pass)) &&
+	       queue->next_block < PREVIEW_BLOCKS) {
+		if (!recording_take_block(queue->reading->recording, &block, err))
+			return false;
+		if (!block)
+			break;
+		queue->next_block += !block->bytes && !block->is_spilled;
+		if (!read_block(worker, block, err))
+			return false;
+	}
+	return true;
+}
+
 static bool read_streamed_blocks(struct block_worker *worker, struct error *err)
 {
 	struct recording *recording = worker->queue->reading->recording;
 
 	if (worker->queue->loads_kernel)
 		await_kernel(worker);
+	if (worker->queue->pass->is_preview)
+		return preview_streamed_blocks(worker, err);
 	for (struct block *block; recording_take_block(recording, &block, err);) {
 		if (!block)
 			return true;
@@ -178,14 +206,40 @@ static bool read_streamed_blocks(struct block_worker *worker, struct error *err)
 }
 
 /* The index is sorted by the blocks' last times. */
+static size_t position_in_index(const struct block_queue *queue, size_t turn)
+{
+	if (queue->pass->order == ORDER_NEWEST_FIRST)
+		return queue->block_count - 1 - turn;
+	if (queue->pass->order == ORDER_SPREAD)
+		return (size_t)((uint64_t)(turn + 1) * queue->stride % queue->block_count);
+	return turn;
+}
+
+/* Steps of about 0.618 of a circle spread evenly. With no common divisor, they reach every block.
+ */
+static size_t golden_stride(size_t count)
+{
+	for (size_t stride = (size_t)((double)count * 0.618) + 1;; stride++) {
+		size_t a = count, b = stride;
+
+		while (b) {
+			size_t rest = a % b;
+			a = b;
+			b = rest;
+		}
+		if (a == 1)
+			return stride;
+	}
+}
+
 static bool read_indexed_blocks(struct block_worker *worker, struct error *err)
 {
 	struct block_queue *queue = worker->queue;
+	size_t turns = queue->pass->is_preview ? MIN(queue->block_count, (size_t)PREVIEW_BLOCKS) :
+						 queue->block_count;
 
-	for (size_t turn; (turn = queue->next_block++) < queue->block_count;) {
-		bool backwards = queue->pass->order == ORDER_NEWEST_FIRST;
-		const struct block *block =
-			queue->blocks[backwards ? queue->block_count - 1 - turn : turn];
+	for (size_t turn; (turn = queue->next_block++) < turns;) {
+		const struct block *block = queue->blocks[position_in_index(queue, turn)];
 
 		if (!read_block(worker, block, err))
 			return false;
@@ -287,6 +341,11 @@ bool recording_reading_run(struct recording_reading *reading, struct pass *pass,
 		for (size_t i = 0; i < queue.block_count; i++)
 			total += queue.blocks[i]->size;
 		progress_restart(reading->progress, total);
+		queue.stride = golden_stride(queue.block_count);
 	}
-	return workers_run(pass->order == ORDER_BY_TIME ? 1 : pass->workers, work, &queue, err);
+
+	bool ok = workers_run(pass->order == ORDER_BY_TIME ? 1 : pass->workers, work, &queue, err);
+	if (pass->is_preview)
+		recording_put_back(reading->recording);
+	return ok;
 }

@@ -5,12 +5,15 @@
 #include "base/text/utf8.h"
 #include "query/match/regex.h"
 #include "query/match/sets.h"
+#include "query/match/spellings.h"
 #include "symbolize/names/names.h"
+#include "symbolize/names/rust.h"
+#include "symbolize/names/slice.h"
 
-static const char *const set_names[SET_COUNT] = {
-	[SET_ALLOC] = "@alloc",	    [SET_LIBC] = "@libc",   [SET_STL] = "@stl",
-	[SET_ATOMICS] = "@atomics", [SET_LOCKS] = "@locks", [SET_PLT] = "@plt",
-	[SET_KERNEL] = "@kernel",
+const char *const pattern_set_names[SET_COUNT] = {
+	[SET_ALLOC] = "@alloc",	    [SET_LIBC] = "@libc",	[SET_STL] = "@stl",
+	[SET_ATOMICS] = "@atomics", [SET_LOCKS] = "@locks",	[SET_PLT] = "@plt",
+	[SET_KERNEL] = "@kernel",   [SET_RUNTIME] = "@runtime",
 };
 
 enum form { FORM_EXACT, FORM_REGEX, FORM_BINARY, FORM_TEXT };
@@ -24,7 +27,8 @@ static const char *const form_prefixes[] = {
 
 struct alternative {
 	enum form form;
-	char *text; /* after the prefix */
+	char *text;	 /* after the prefix */
+	char *rust_text; /* the same without type parameters */
 	struct regex *regex;
 };
 
@@ -32,32 +36,25 @@ struct pattern {
 	enum pattern_use use;
 	ARRAY(struct alternative) alternatives;
 	unsigned wanted_sets; /* the bit 1 << set for each */
-	struct sets *sets;    /* NULL if none is wanted */
 	char *description;
 };
-
-const char *const *pattern_builtin_sets(size_t *count)
-{
-	*count = SET_COUNT;
-	return set_names;
-}
 
 /* SET_COUNT if there is none. */
 static enum builtin_set find_set(const char *name)
 {
 	enum builtin_set set = 0;
-	while (set < SET_COUNT && !str_equal(name, set_names[set]))
+	while (set < SET_COUNT && !str_equal(name, pattern_set_names[set]))
 		set++;
 	return set;
 }
 
 static bool refuse_unknown_set(const char *typed, struct error *err)
 {
-	AUTO_FREE char *near = suggest(typed, set_names, SET_COUNT);
+	AUTO_FREE char *near = suggest(typed, pattern_set_names, SET_COUNT);
 	AUTO_BUFFER struct buffer all = { 0 };
 
 	for (size_t i = 0; i < SET_COUNT; i++)
-		buffer_printf(&all, " %s", set_names[i]);
+		buffer_printf(&all, " %s", pattern_set_names[i]);
 	if (*near)
 		return error_set(err, ERROR_USAGE, "no such set%s", near);
 	return error_set(err, ERROR_USAGE, "no such set; there are%s", buffer_text(&all));
@@ -68,10 +65,14 @@ static bool add_set(struct pattern *pattern, const char *typed, struct error *er
 	enum builtin_set set = find_set(typed);
 	if (set == SET_COUNT)
 		return refuse_unknown_set(typed, err);
-	if (!pattern->sets)
-		pattern->sets = sets_create();
+
 	pattern->wanted_sets |= 1U << set;
 	return true;
+}
+
+static bool has_sets(enum pattern_use use)
+{
+	return use == PATTERN_FOR_FRAMES || use == PATTERN_FOR_SKIPPING;
 }
 
 static bool add_alternative(struct pattern *pattern, const char *typed, struct error *err)
@@ -87,7 +88,7 @@ static bool add_alternative(struct pattern *pattern, const char *typed, struct e
 	    (form == FORM_BINARY || find_set(typed) < SET_COUNT))
 		return error_set(err, ERROR_USAGE,
 				 "this form is for functions; here use text, =name or re:REGEX");
-	if (pattern->use == PATTERN_FOR_FRAMES && *typed == '@')
+	if (has_sets(pattern->use) && *typed == '@')
 		return add_set(pattern, typed, err);
 
 	struct regex *regex = NULL;
@@ -96,7 +97,11 @@ static bool add_alternative(struct pattern *pattern, const char *typed, struct e
 		if (!regex)
 			return false;
 	}
-	array_push(&pattern->alternatives, (struct alternative){ form, mem_strdup(text), regex });
+	array_push(&pattern->alternatives,
+		   (struct alternative){ .form = form,
+					 .text = mem_strdup(text),
+					 .rust_text = rust_drop_type_parameters(text),
+					 .regex = regex });
 	return true;
 }
 
@@ -135,10 +140,11 @@ void pattern_destroy(struct pattern *pattern)
 		return;
 	array_for_each (alternative, &pattern->alternatives) {
 		free(alternative->text);
+		free(alternative->rust_text);
 		regex_destroy(alternative->regex);
 	}
 	array_free(&pattern->alternatives);
-	sets_destroy(pattern->sets);
+
 	free(pattern->description);
 	free(pattern);
 }
@@ -194,16 +200,99 @@ static bool matches_frame(const struct alternative *alternative, const struct fr
 	return matches_shown(alternative, frame);
 }
 
+static bool matches_alias(const struct alternative *alternative, const struct frame_alias *alias)
+{
+	if (alternative->form == FORM_REGEX)
+		return matches_text(alternative, alias->full);
+	return matches_names(alternative, alias->qualified, alias->full);
+}
+
+static bool matches_spelling(struct alternative alternative, const struct source_spelling *spelling)
+{
+	if (spelling->is_rust)
+		alternative.text = alternative.rust_text;
+	return matches_text(&alternative, spelling->text);
+}
+
+static bool matches_other_name(const struct alternative *alternative, const struct frame *frame,
+			       const spelling_list *spellings)
+{
+	if (alternative->form == FORM_BINARY)
+		return false;
+	for (size_t i = 0; i < frame->alias_count; i++)
+		if (matches_alias(alternative, &frame->aliases[i]))
+			return true;
+	array_for_each (spelling, spellings)
+		if (matches_spelling(*alternative, spelling))
+			return true;
+	return false;
+}
+
+static bool any_matches(const struct alternative *alternatives, size_t count,
+			const struct frame *frame)
+{
+	spelling_list spellings = spellings_of(frame);
+	size_t i = 0;
+
+	while (i < count && !matches_frame(&alternatives[i], frame) &&
+	       !matches_other_name(&alternatives[i], frame, &spellings))
+		i++;
+	spellings_free(&spellings);
+	return i < count;
+}
+
 bool pattern_matches_frame(const struct pattern *pattern, const struct frame *frame)
 {
 	if (pattern->use == PATTERN_PLAIN_SUBSTRING)
 		return pattern_matches_text(pattern, has_name(frame) ? frame->full : "unknown");
-	if (pattern->sets && sets_of_frame(pattern->sets, frame) & pattern->wanted_sets)
+	if (pattern->wanted_sets && sets_of_frame(frame) & pattern->wanted_sets)
 		return true;
-	array_for_each (alternative, &pattern->alternatives)
-		if (matches_frame(alternative, frame))
-			return true;
-	return false;
+	return pattern->alternatives.count &&
+	       any_matches(pattern->alternatives.items, pattern->alternatives.count, frame);
+}
+
+bool pattern_has_set(const struct pattern *pattern, enum builtin_set set)
+{
+	return pattern->wanted_sets & 1U << set;
+}
+
+size_t pattern_part_count(const struct pattern *pattern)
+{
+	return pattern->alternatives.count;
+}
+
+static const struct alternative *alternative_of(struct pattern_part part)
+{
+	return &part.pattern->alternatives.items[part.index];
+}
+
+bool pattern_part_asks_for_function(struct pattern_part part)
+{
+	return part.pattern->use == PATTERN_FOR_FRAMES && alternative_of(part)->form != FORM_BINARY;
+}
+
+bool pattern_part_matches(struct pattern_part part, const struct frame *frame)
+{
+	return any_matches(alternative_of(part), 1, frame);
+}
+
+/* What follows a bracket or a space may be the demangler's own words, such as "lambda". */
+char *pattern_part_word(struct pattern_part part)
+{
+	const struct alternative *alternative = alternative_of(part);
+	const char *text = alternative->form == FORM_REGEX ? "" : alternative->text;
+	struct slice rest = { text, text + strcspn(text, "({< ") };
+	struct slice longest = { text, text };
+
+	while (slice_length(rest)) {
+		const char *start = rest.start;
+
+		if (!slice_take_leading(&rest, is_identifier))
+			rest.start++;
+		else if ((size_t)(rest.start - start) > slice_length(longest))
+			longest = (struct slice){ start, rest.start };
+	}
+	return mem_strndup(longest.start, slice_length(longest));
 }
 
 bool pattern_matches_text(const struct pattern *pattern, const char *text)

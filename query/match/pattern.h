@@ -3,10 +3,12 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "query/match/set_members.h"
 #include "symbolize/frame.h"
 
 enum pattern_use {
 	PATTERN_FOR_FRAMES,
+	PATTERN_FOR_SKIPPING,	 /* the same, but it gives no reason to look for inlined calls */
 	PATTERN_FOR_TEXT,	 /* thread, process and range names: no bin: and no @set */
 	PATTERN_PLAIN_SUBSTRING, /* of the full name, with no special forms, for callee-split */
 };
@@ -28,4 +30,20 @@ const char *pattern_describe(const struct pattern *pattern);
 bool pattern_gave_up(const struct pattern *pattern);
 
 /* "@alloc" and the other built-in sets. */
-const char *const *pattern_builtin_sets(size_t *count);
+extern const char *const pattern_set_names[SET_COUNT];
+bool pattern_has_set(const struct pattern *pattern, enum builtin_set set);
+
+/* One alternative of a pattern, other than a set. */
+struct pattern_part {
+	const struct pattern *pattern;
+	size_t index;
+};
+
+size_t pattern_part_count(const struct pattern *pattern);
+/* Whether it names a function that should be found even if it was inlined. */
+bool pattern_part_asks_for_function(struct pattern_part part);
+bool pattern_part_matches(struct pattern_part part, const struct frame *frame);
+/* A word that the symbol of every match holds, or "". The caller frees it. */
+char *pattern_part_word(struct pattern_part part);
+
+typedef ARRAY(const struct pattern *) pattern_list;

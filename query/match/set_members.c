@@ -94,6 +94,50 @@ const struct set_members set_members[] = {
 	  "std::sys::alloc::*, std::sys::unix::alloc::*, std::sys::pal::unix::alloc::*,"
 	  "mimalloc::*, tikv_jemallocator::*, jemallocator::*," },
 
+	/* Go */
+	{ SET_ALLOC, MEMBER_FUNCTION,
+	  "runtime.mallocgc, runtime.mallocgc*, runtime.newobject, runtime.newarray,"
+	  "runtime.makeslice, runtime.makeslice64, runtime.makeslicecopy, runtime.growslice,"
+	  "runtime.rawstring, runtime.rawbyteslice, runtime.rawruneslice, runtime.nextFreeFast,"
+	  "runtime.persistentalloc, runtime.(*mcache).nextFree, runtime.(*mcache).refill,"
+	  "runtime.(*mcache).allocLarge, runtime.(*mcentral).cacheSpan,"
+	  "runtime.(*mcentral).grow, runtime.(*mheap).alloc, runtime.(*mheap).alloc.*,"
+	  "runtime.(*mheap).allocSpan," },
+	/* HotSpot */
+	{ SET_ALLOC, MEMBER_MANAGED,
+	  "_new_instance_Java, _new_array_Java, _new_array_nozero_Java, _multianewarray2_Java,"
+	  "_multianewarray3_Java, _multianewarray4_Java, _multianewarray5_Java,"
+	  "_multianewarrayN_Java," },
+	{ SET_ALLOC, MEMBER_FUNCTION,
+	  "OptoRuntime::new_*, OptoRuntime::multianewarray2_C, OptoRuntime::multianewarray3_C,"
+	  "OptoRuntime::multianewarray4_C, OptoRuntime::multianewarray5_C,"
+	  "OptoRuntime::multianewarrayN_C, Runtime1::new_*, JVMCIRuntime::new_*,"
+	  "InterpreterRuntime::_new, InterpreterRuntime::newarray, InterpreterRuntime::anewarray,"
+	  "InterpreterRuntime::multianewarray, MemAllocator::Allocation::*,"
+	  "MemAllocator::allocate, MemAllocator::allocate_inside_tlab_slow,"
+	  "MemAllocator::allocate_outside_tlab, MemAllocator::mem_*, ObjAllocator::initialize,"
+	  "ObjArrayAllocator::*, InstanceKlass::allocate_*, TypeArrayKlass::allocate_*,"
+	  "TypeArrayKlass::multi_allocate, ObjArrayKlass::allocate,"
+	  "ObjArrayKlass::multi_allocate, oopFactory::new_*, ThreadLocalAllocBuffer::fill,"
+	  "CollectedHeap::obj_allocate, CollectedHeap::array_allocate,"
+	  "G1CollectedHeap::allocate_new_tlab, G1CollectedHeap::mem_allocate,"
+	  "G1CollectedHeap::attempt_allocation_*, os::malloc, os::realloc, os::free," },
+	/* ART */
+	{ SET_ALLOC, MEMBER_FUNCTION,
+	  "art_quick_alloc_*, artAlloc*, nterp_op_new_*, art::NterpAllocate*,"
+	  "NterpAllocate*, art::AllocObject*, art::AllocArray*, art::gc::Heap::Alloc*,"
+	  "art::gc::Heap::Allocate*, art::gc::Heap::TryToAllocate, art::gc::allocator::*,"
+	  "art::gc::space::RegionSpace::Alloc*, art::mirror::Array::Alloc,"
+	  "art::mirror::Class::Alloc, art::mirror::Class::AllocObject,"
+	  "art::mirror::String::Alloc, art::mirror::String::Alloc*," },
+	/* CPython */
+	{ SET_ALLOC, MEMBER_FUNCTION,
+	  "PyObject_Malloc, PyObject_Calloc, PyObject_Realloc, PyObject_Free, _PyObject_Malloc,"
+	  "_PyObject_Calloc, _PyObject_Realloc, _PyObject_Free, _PyObject_Mi*, PyMem_*, _PyMem_*,"
+	  "pymalloc_*, allocate_from_new_pool, PyType_GenericAlloc, _PyType_AllocNoTrack,"
+	  "_PyObject_New, _PyObject_NewVar, _PyObject_GC_New, _PyObject_GC_NewVar,"
+	  "_PyObject_GC_Alloc, _PyObject_GC_Malloc, _PyObject_GC_Resize, PyObject_GC_Del," },
+
 	/* With the loader, the vDSO and the support code of compilers */
 	{ SET_LIBC, MEMBER_BINARY,
 	  "libc.*, libc-2.*, libm.*, libm-2.*, libmvec.*, libpthread.*, libpthread-2.*,"
@@ -231,6 +275,32 @@ const struct set_members set_members[] = {
 	{ SET_PLT, MEMBER_FUNCTION,
 	  ".plt, .plt.*, __AArch64ADRPThunk_*, __AArch64AbsLongThunk_*, __ARMV7PILongThunk_*,"
 	  "__ARMv7ABSLongThunk_*, __ThumbV7PILongThunk_*, __Thumbv7ABSLongThunk_*," },
+
+	{ SET_RUNTIME, MEMBER_BINARY,
+	  "libjvm.*, libjava.*, libjli.*, libnio.*, libart.*, libartd.*, libartbase.*,"
+	  "libopenjdk.*, libopenjdkjvm.*, libjavacore.*, libpython3.*, libpython2.*, python,"
+	  "python2, python3, python2.*, python3.*," },
+	{ SET_RUNTIME, MEMBER_GO_FUNCTION,
+	  "runtime.*, runtime/*, internal/abi.*, internal/bytealg.*, internal/chacha8rand.*,"
+	  "internal/filepathlite.*, internal/fmtsort.*, internal/poll.*, internal/reflectlite.*,"
+	  "internal/runtime/*, internal/strconv.*, internal/stringslite.*, internal/sync.*,"
+	  "internal/syscall/*, vendor/golang.*, aeshashbody, cmpbody, countbody, gcWriteBarrier,"
+	  "gogo, indexbody, indexbytebody, memeqbody, archive/*, bufio.*, bytes.*, cmp.*,"
+	  "compress/*, container/*, context.*, crypto.*, crypto/*, database/sql.*,"
+	  "database/sql/*, encoding/*, errors.*, fmt.*, hash/*, html.*, html/*, image.*, image/*,"
+	  "io.*, io/*, iter.*, log.*, log/*, maps.*, math.*, math/*, mime.*, mime/*, net.*, net/*,"
+	  "os.*, os/*, path.*, path/*, reflect.*, regexp.*, regexp/*, slices.*, sort.*,"
+	  "strconv.*, strings.*, sync.*, sync/*, syscall.*, text/*, time.*, unicode.*,"
+	  "unicode/*, unique.*," },
+	/* Java's class library as each tool spells it, and HotSpot's stubs */
+	{ SET_RUNTIME, MEMBER_MANAGED,
+	  "java.*, java/*, Ljava/*, javax.*, javax/*, Ljavax/*, jdk.*, jdk/*, Ljdk/*, sun.*, sun/*,"
+	  "Lsun/*, dalvik.*, libcore.*, kotlin.*, kotlin/*, Lkotlin/*, call_stub," },
+	{ SET_RUNTIME, MEMBER_FUNCTION,
+	  "art::*, art_quick_*, art_jni_*, nterp_*, ExecuteNterpImpl, ExecuteMterpImpl," },
+	{ SET_RUNTIME, MEMBER_BARE_FUNCTION,
+	  "OptoRuntime::*, Runtime1::*, InterpreterRuntime::*, SharedRuntime::*, JavaCalls::*,"
+	  "JVM_*, Py*, Py_*, _Py*, _Py_*, py_trampoline_evaluator," },
 };
 
 const size_t set_members_count = COUNT_OF(set_members);

@@ -1,21 +1,13 @@
 #include "query/match/sets.h"
 
+#include <pthread.h>
+
 #include "base/interner.h"
 #include "base/str.h"
 #include "query/match/canonical_name.h"
-
-/* glibc's other names for NAME are __NAME, __GI_NAME, __GI___libc_NAME and so on. */
-static const char *const alias_prefixes[] = { "GI_", "libc_", "new_", "interceptor_" };
-
-/*
- * How the name of a variant for some CPU, or of an inner layer, continues: __memcpy_avx_unaligned.
- */
-static const char *const variant_suffixes[] = {
-	"sse",	   "ssse", "avx",    "evex",	 "erms",     "fma",	 "ia32",  "aarch64",
-	"arm",	   "neon", "vfp",    "simd",	 "asimd",    "sve",	 "mops",  "mte",
-	"nomte",   "zva",  "a64fx",  "emag",	 "falkor",   "kunpeng",	 "oryon", "thunderx",
-	"generic", "chk",  "finite", "internal", "nocancel", "unlocked",
-};
+#include "query/match/libc_names.h"
+#include "query/match/runtime_names.h"
+#include "symbolize/names/slice.h"
 
 /* For each kind of member, the sets that list a text as a whole name, and as a prefix. */
 struct set_masks {
@@ -43,21 +35,20 @@ static void add_members(struct sets *sets, const struct set_members *members)
 	}
 }
 
-struct sets *sets_create(void)
+static struct sets all_sets;
+
+static void add_all_members(void)
 {
-	struct sets *sets = mem_zeroed(1, sizeof(*sets));
 	for (size_t i = 0; i < set_members_count; i++)
-		add_members(sets, &set_members[i]);
-	return sets;
+		add_members(&all_sets, &set_members[i]);
 }
 
-void sets_destroy(struct sets *sets)
+static const struct sets *shared_sets(void)
 {
-	if (!sets)
-		return;
-	interner_deinit(&sets->texts);
-	array_free(&sets->masks);
-	free(sets);
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, add_all_members);
+	return &all_sets;
 }
 
 struct lookup {
@@ -79,11 +70,16 @@ static unsigned look_up(struct lookup lookup, const char *text, size_t length, b
 	return found;
 }
 
+static bool ends_word(const char *at)
+{
+	return strchr("_:.-/", *at) || (is_upper(at[1]) && !is_upper(*at));
+}
+
 static unsigned look_up_prefixes(struct lookup lookup, const char *text)
 {
 	unsigned found = 0;
 	for (size_t i = 0; text[i] && i < CANONICAL_NAME_MAX; i++)
-		if (text[i] == '_' || text[i] == ':' || text[i] == '.' || text[i] == '-')
+		if (ends_word(&text[i]))
 			found |= look_up(lookup, text, i + 1, true);
 	return found;
 }
@@ -93,76 +89,94 @@ static unsigned look_up_name(struct lookup lookup, const char *name)
 	return look_up(lookup, name, strlen(name), false) | look_up_prefixes(lookup, name);
 }
 
-static unsigned look_up_variant(struct lookup lookup, const char *name)
-{
-	for (const char *at = strchr(name, '_'); at; at = strchr(at + 1, '_'))
-		for (size_t i = 0; i < COUNT_OF(variant_suffixes); i++)
-			if (str_starts_with(at + 1, variant_suffixes[i]))
-				return look_up(lookup, name, (size_t)(at - name), false);
-	return 0;
-}
-
 /*
- * A name that starts with two underscores is reserved for the system, so it is safe to strip
- * glibc's prefixes and suffixes from it.
+ * A name that starts with two underscores is reserved for the system, so it is safe to strip the C
+ * library's prefixes and suffixes from it.
  */
-static unsigned look_up_aliases(struct lookup lookup, const char *name)
+static unsigned look_up_reserved(struct lookup lookup, const char *name)
 {
-	unsigned found = 0;
-	for (size_t i = 0; i < COUNT_OF(alias_prefixes); i++) {
-		const char *bare = name + strspn(name, "_");
-		if (str_starts_with(bare, alias_prefixes[i])) {
-			name = bare + strlen(alias_prefixes[i]);
-			found |= look_up_name(lookup, name);
-		}
-	}
+	unsigned found = look_up_name(lookup, name);
+
+	for (const char *after; (after = libc_skip_alias_prefix(name)); name = after)
+		found |= look_up_name(lookup, after);
 	name += strspn(name, "_");
-	return found | look_up_name(lookup, name) | look_up_variant(lookup, name);
+	return found | look_up_name(lookup, name) |
+	       look_up(lookup, name, libc_variant_stem(name), false) |
+	       look_up(lookup, name, libc_layer_stem(name), false);
 }
 
 /* Rust's names can hold parentheses, but only inside angle brackets. */
-static bool has_parameters(const struct frame *frame)
+static bool has_parameters(const char *full)
 {
-	const char *parenthesis = strrchr(frame->full, ')');
+	const char *parenthesis = strrchr(full, ')');
 	return parenthesis && !strchr(parenthesis, '>');
 }
 
-static unsigned sets_of_function(const struct sets *sets, const struct frame *frame, bool in_libc)
+static unsigned sets_of_function(struct lookup lookup, const char *full, const char *qualified)
 {
 	struct canonical_name canonical;
-	canonical_name_init(&canonical, frame->qualified);
+	canonical_name_init(&canonical, qualified);
 
 	const char *name = canonical.text;
-	bool is_cxx = has_parameters(frame);
-	struct lookup lookup = { sets, 1U << MEMBER_FUNCTION | in_libc << MEMBER_LIBC_FUNCTION |
-					       !is_cxx << MEMBER_RUST_FUNCTION };
+	bool is_cxx = has_parameters(full);
+	if (lookup.kinds & 1U << MEMBER_FUNCTION)
+		lookup.kinds |= !is_cxx << MEMBER_RUST_FUNCTION | !runtime_name_is_java(name)
+									  << MEMBER_GO_FUNCTION;
 
 	if (str_starts_with(name, "__"))
-		return look_up_name(lookup, name) | look_up_aliases(lookup, name);
+		return look_up_reserved(lookup, name);
 	/* The C library's read is not mangled, so read(Stream&) is the user's. */
-	if (is_cxx && !in_libc && !name[strcspn(name, "_: ABCDEFGHIJKLMNOPQRSTUVWXYZ")])
+	if (is_cxx && !(lookup.kinds & 1U << MEMBER_LIBC_FUNCTION) &&
+	    !name[strcspn(name, "_:. ABCDEFGHIJKLMNOPQRSTUVWXYZ")])
 		return 0;
-	return look_up_name(lookup, name);
+	return look_up_name(lookup, name) | runtime_sets_of_label(qualified);
 }
 
-unsigned sets_of_frame(const struct sets *sets, const struct frame *frame)
+unsigned sets_of_binary(const char *path)
+{
+	struct lookup lookup = { .sets = shared_sets(), .kinds = 1U << MEMBER_BINARY };
+	bool is_python_module = strstr(path, "/lib-dynload/");
+
+	return look_up_name(lookup, path_basename(path)) | is_python_module << SET_RUNTIME;
+}
+
+unsigned sets_of_frame(const struct frame *frame)
 {
 	const struct frame_key *key = &frame->key;
-	unsigned found = 0;
+	struct lookup lookup = { .sets = shared_sets(), .kinds = 1U << MEMBER_MANAGED };
 
 	/* The kernel has a memcpy and mutexes of its own. */
 	if (key->flags & FRAME_KERNEL)
 		return 1U << SET_KERNEL;
-	if (key->flags & (FRAME_MARK | FRAME_JIT))
+	if (key->flags & FRAME_MARK)
 		return 0;
-	if (key->binary)
-		found = look_up_name((struct lookup){ sets, 1U << MEMBER_BINARY },
-				     path_basename(key->binary));
+	if (key->flags & FRAME_JIT)
+		return key->raw ? sets_of_function(lookup, frame->full, frame->qualified) : 0;
+
+	unsigned found = key->binary ? sets_of_binary(key->binary) : 0;
 	if (!key->raw)
 		return found;
+	if (key->flags & FRAME_STANDARD_LIBRARY)
+		found |= 1U << SET_STL;
 	if (str_starts_with(frame->qualified, "[linker]"))
 		found |= 1U << SET_LIBC;
 	if (str_ends_with(frame->qualified, "@plt"))
 		found |= 1U << SET_PLT;
-	return found | sets_of_function(sets, frame, found & 1U << SET_LIBC);
+
+	bool in_libc = found & 1U << SET_LIBC;
+	lookup.kinds |= 1U << MEMBER_FUNCTION | in_libc << MEMBER_LIBC_FUNCTION |
+			!key->binary << MEMBER_BARE_FUNCTION;
+	found |= sets_of_function(lookup, frame->full, frame->qualified);
+	/* A C alias is another name for the function. A mangled one is rather a folded function. */
+	for (const struct frame_alias *alias = frame->aliases;
+	     alias && alias < frame->aliases + frame->alias_count; alias++)
+		if (alias->raw == alias->full)
+			found |= sets_of_function(lookup, alias->full, alias->qualified);
+	return found;
+}
+
+bool sets_list_function(const char *name)
+{
+	struct lookup lookup = { .sets = shared_sets(), .kinds = 1U << MEMBER_FUNCTION };
+	return look_up(lookup, name, strlen(name), false) != 0;
 }

@@ -1,13 +1,14 @@
-/* Which built-in sets a frame is in. Read-only once made, so threads may share it. */
+/* Which built-in sets a frame is in. Safe from any thread. */
 #pragma once
+
+#include <stdbool.h>
 
 #include "query/match/set_members.h"
 #include "symbolize/frame.h"
 
-struct sets;
+/* Both return the bit 1 << set for each set that holds it. They take a few hash look-ups. */
+unsigned sets_of_frame(const struct frame *frame);
+unsigned sets_of_binary(const char *path);
 
-struct sets *sets_create(void);
-void sets_destroy(struct sets *sets);
-
-/* Returns the bit 1 << set for each set that holds the frame. It takes a few hash look-ups. */
-unsigned sets_of_frame(const struct sets *sets, const struct frame *frame);
+/* Whether a set lists this whole name, as it does "malloc". */
+bool sets_list_function(const char *name);

@@ -51,7 +51,7 @@ static void *begin_seeking(struct pass *pass, unsigned worker)
 	struct hit_search *search = CONTAINER_OF(pass, struct hit_search, pass);
 	struct frame_table *frames = search->query->frames;
 	struct hit_worker own = { search,
-				  { search->scan->profile->frames, frames },
+				  { search->scan->profile->frames, frames, search->scan->filter },
 				  .matcher = { search->query->ranges.marker, frames } };
 
 	selector_init(&own.selector, &search->selection, frames);

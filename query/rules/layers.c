@@ -38,6 +38,12 @@ bool layers_load(struct layers *layers, const char *path, struct error *err)
 	return true;
 }
 
+void layers_list_patterns(const struct layers *layers, pattern_list *patterns)
+{
+	array_for_each (layer, &layers->list)
+		array_push(patterns, layer->pattern);
+}
+
 void layers_deinit(struct layers *layers)
 {
 	array_for_each (layer, &layers->list)

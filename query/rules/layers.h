@@ -26,6 +26,8 @@ struct layers {
 /* Borrows the path. On failure nothing is held. */
 bool layers_load(struct layers *layers, const char *path, struct error *err);
 void layers_deinit(struct layers *layers);
+/* Appends them. */
+void layers_list_patterns(const struct layers *layers, pattern_list *patterns);
 
 static inline const char *layers_name(const struct layers *layers, size_t index)
 {

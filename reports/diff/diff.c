@@ -157,6 +157,7 @@ static bool read_metric(struct diff *diff, struct request *request, struct error
 				     err) ||
 	    (rules && !layers_load(&diff->layers, rules, err)))
 		return false;
+	layers_list_patterns(&diff->layers, &request->settings.used_patterns);
 	if (split)
 		diff->metric = (struct metric){ METRIC_CALLEES, split_breakdown(split, depth),
 						.omits_match = true };

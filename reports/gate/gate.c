@@ -114,7 +114,11 @@ struct report *gate_create(struct request *request, struct error *err)
 	/* What is left of a damaged recording costs less than the whole, and would pass. */
 	request->settings.is_strict = true;
 	self->summary_path = args_string(&request->args, "summary");
-	return report_if(&self->comparison.report,
-			 sides_read(&self->comparison, request, err) &&
-				 load_rules(self, args_string(&request->args, "rules"), err));
+
+	bool ok = sides_read(&self->comparison, request, err) &&
+		  load_rules(self, args_string(&request->args, "rules"), err);
+	array_for_each (rule, &self->rules.list)
+		if (rule->match)
+			array_push(&request->settings.used_patterns, rule->match);
+	return report_if(&self->comparison.report, ok);
 }

@@ -149,7 +149,7 @@ static void name_frames(struct fleet *fleet, const struct frame_table *frames)
 {
 	for (uint32_t id = (uint32_t)fleet->name_by_frame.count; id < frame_table_count(frames);
 	     id++) {
-		AUTO_FREE char *name = name_stabilize(frame_table_name(frames, id));
+		AUTO_FREE char *name = name_stabilize_frame(frame_table_get(frames, id));
 
 		array_push(&fleet->name_by_frame, interner_add_string(&fleet->names, name));
 	}

@@ -6,10 +6,11 @@
 #include "query/broken_stacks.h"
 #include "query/query_result.h"
 #include "reports/shared/brief_names.h"
+#include "reports/shared/name_warnings.h"
 #include "reports/shared/row_report.h"
 #include "reports/shared/share.h"
 
-enum { MATCHES_NAMED = 5 };
+enum { MATCHES_NAMED = 5, LEFT_OUT_PERCENT_MIN = 25 };
 
 struct path {
 	const uint32_t *ids;
@@ -88,6 +89,32 @@ static path_list rank(const struct row_table *table, struct frame_table *frames)
 	return list;
 }
 
+/* The C library and the runtimes also start every thread, so all is among their callees. */
+static void warn_of_callees(struct path_report *self)
+{
+	const struct pattern *match = self->base.breakdown.match;
+	uint64_t left_out = self->base.left_out.weight;
+	double percent =
+		percent_of(left_out, saturating_add(left_out, self->base.rows.matched.cost.weight));
+
+	if (percent >= LEFT_OUT_PERCENT_MIN && !pattern_has_set(match, SET_LIBC) &&
+	    !pattern_has_set(match, SET_STL) && !pattern_has_set(match, SET_RUNTIME))
+		warn(&self->base.report.query.result.warnings, WARN_CALLEES_LEFT_OUT,
+		     .name = pattern_describe(match), .percent = percent);
+}
+
+static void warn_of_folding(struct path_report *self)
+{
+	const struct row_table *rows = &self->base.rows;
+	struct folded_functions folded = { .query = &self->base.report.query };
+
+	for (size_t i = 0; i < row_table_count(rows); i++)
+		for (size_t at = 0; at < row_table_key(rows, i).length; at++)
+			folded_functions_add(&folded, row_table_key(rows, i).ids[at],
+					     row_table_costs(rows, i)->total.weight);
+	folded_functions_warn(&folded);
+}
+
 static bool conclude(struct report *report, struct error *err)
 {
 	struct path_report *self = REPORT_OF(struct path_report, report);
@@ -101,6 +128,8 @@ static bool conclude(struct report *report, struct error *err)
 	self->shown_rows = MIN(self->ranked_rows.count, report->view.top);
 	for (size_t i = self->shown_rows; i < self->ranked_rows.count; i++)
 		cost_add(&self->rest, self->ranked_rows.items[i].cost);
+	warn_of_callees(self);
+	warn_of_folding(self);
 	report->has_matched = true;
 	report->matched = self->base.rows.matched.cost;
 	report->matched_broken = self->base.rows.matched_broken;
@@ -289,8 +318,9 @@ struct report *path_report_create(struct request *request, const struct path_wor
 					       .print = print,
 					       .deinit = deinit };
 
-	breakdown.match =
-		settings_compile(&request->settings, &request->pattern, 1, PATTERN_FOR_FRAMES, err);
+	if (!breakdown.match)
+		breakdown.match = settings_compile(&request->settings, &request->pattern, 1,
+						   PATTERN_FOR_FRAMES, err);
 	if (!breakdown.match ||
 	    !args_count(&request->args, "depth", 1, UINT32_MAX, &breakdown.depth, err))
 		return NULL;

@@ -13,6 +13,6 @@ struct path_words {
 	const char *separator; /* between the frames of a path */
 };
 
-/* The request's pattern and --depth complete the breakdown. */
+/* The request's --depth completes the breakdown, and so does its pattern if there is no match. */
 struct report *path_report_create(struct request *request, const struct path_words *words,
 				  struct breakdown breakdown, struct error *err);

@@ -20,6 +20,7 @@ static void merge(struct query *query, void *part)
 	struct classifier *classifier = part;
 
 	row_table_merge(&REPORT_OF(struct row_report, query)->rows, &classifier->rows);
+	cost_add(&REPORT_OF(struct row_report, query)->left_out, classifier->left_out);
 	classifier_deinit(classifier);
 	free(classifier);
 }

@@ -8,6 +8,7 @@ struct row_report {
 	struct report report;
 	struct breakdown breakdown;
 	struct frame_grouping grouping;
+	struct cost left_out;
 	struct row_table
 		rows; /* with one slot, unless the kind sets more before the first sample */
 };

@@ -2,6 +2,7 @@
 
 #include "base/lock.h"
 #include "base/str.h"
+#include "reports/shared/name_warnings.h"
 
 enum { RECENT_ORIGINS = 64 };
 
@@ -162,6 +163,18 @@ static void label_origins(struct stack_report *self)
 			row->group = labels[row->group];
 }
 
+static void warn_of_folding(struct stack_report *self)
+{
+	struct folded_functions folded = { .query = &self->report.query };
+
+	if (!folded_functions_are_possible(&self->report.query))
+		return;
+	array_for_each (row, &self->rows)
+		for (size_t i = 0; i < row->stack->depth; i++)
+			folded_functions_add(&folded, stack_frame(row->stack, i), row->cost.weight);
+	folded_functions_warn(&folded);
+}
+
 bool stack_report_conclude(struct report *report, struct error *err)
 {
 	struct stack_report *self = REPORT_OF(struct stack_report, report);
@@ -171,6 +184,7 @@ bool stack_report_conclude(struct report *report, struct error *err)
 	number_tasks(self);
 	if (self->grouping == GROUP_BY_TID)
 		label_origins(self);
+	warn_of_folding(self);
 	return true;
 }
 

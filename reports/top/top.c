@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "reports/format/digits.h"
 #include "reports/shared/frame_rows.h"
+#include "reports/shared/name_warnings.h"
 #include "reports/shared/row_report.h"
 #include "reports/shared/share.h"
 #include "reports/top/task_rows.h"
@@ -49,12 +50,27 @@ static struct sample_rows find_frames(struct classifier *classifier, const struc
 	return (struct sample_rows){ .ids = sample->frames, .count = sample->depth };
 }
 
+/* An inlined call that only another rule asked for takes no self cost from the function around it.
+ */
+static bool is_leaf_of_match(struct classifier *classifier, uint32_t frame)
+{
+	const struct frame_table *frames = classifier->match.frames;
+
+	return matcher_test(&classifier->match, frame) ||
+	       frame_table_naming(frames)->keeps_inlined ||
+	       !(frame_table_get(frames, frame)->key.flags & FRAME_INLINED);
+}
+
 static struct sample_rows find_leaf(struct classifier *classifier, const struct sample *sample)
 {
-	bool counts = !classifier->breakdown->match ||
-		      matcher_test(&classifier->match, sample->frames[0]);
+	const uint32_t *leaf = sample->frames;
 
-	return (struct sample_rows){ .ids = sample->frames, .count = counts };
+	if (!classifier->breakdown->match)
+		return (struct sample_rows){ .ids = leaf, .count = 1 };
+	while (leaf < sample->frames + sample->depth - 1 && !is_leaf_of_match(classifier, *leaf))
+		leaf++;
+	return (struct sample_rows){ .ids = leaf,
+				     .count = matcher_test(&classifier->match, *leaf) };
 }
 
 static struct sample_rows find_thread(struct classifier *classifier, const struct sample *sample)
@@ -144,6 +160,19 @@ static void keep_rows_with_ratios(struct top *self)
 		     .name = top_total(self, self->denominator)->event.name);
 }
 
+static void warn_of_folding(struct top *self)
+{
+	struct folded_functions folded = { .query = &self->base.report.query };
+
+	for (size_t i = 0; i < self->shown_rows; i++) {
+		const struct frame_row *row = &self->rows.list.items[i];
+
+		if (self->rows.subject == SUBJECT_FUNCTION)
+			folded_functions_add(&folded, row->frame, row->costs[0].total.weight);
+	}
+	folded_functions_warn(&folded);
+}
+
 static bool conclude(struct report *report, struct error *err)
 {
 	struct top *self = REPORT_OF(struct top, report);
@@ -157,6 +186,7 @@ static bool conclude(struct report *report, struct error *err)
 		keep_rows_with_ratios(self);
 	frame_rows_sort(&self->rows);
 	self->shown_rows = MIN(self->rows.list.count, report->view.top);
+	warn_of_folding(self);
 	return true;
 }
 

@@ -126,6 +126,11 @@ void debug_info_lookup(struct debug_info *info, uint64_t elf_vaddr, source_frame
 	add_notes(info, dwarf_reader_lookup(info->reader, info->finder, elf_vaddr, frames));
 }
 
+void debug_info_folded_functions(struct debug_info *info, uint64_t elf_vaddr, string_list *names)
+{
+	dwarf_reader_folded_functions(info->reader, info->finder, elf_vaddr, names);
+}
+
 const char *debug_info_problem(const struct debug_info *info)
 {
 	return info->notes.problem;

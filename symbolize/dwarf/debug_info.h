@@ -20,6 +20,8 @@ void debug_info_destroy(struct debug_info *info);
  * says nothing of the address. Safe from any thread, and the same whatever was asked before.
  */
 void debug_info_lookup(struct debug_info *info, uint64_t elf_vaddr, source_frames *frames);
+/* If several functions start at the address, appends their names. Safe from any thread too. */
+void debug_info_folded_functions(struct debug_info *info, uint64_t elf_vaddr, string_list *names);
 
 /* Neither of these may be called while another thread is in a lookup. */
 

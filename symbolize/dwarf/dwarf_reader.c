@@ -176,6 +176,14 @@ static void describe(struct dwarf_reader *reader, const struct unit *unit, uint6
 	}
 }
 
+static struct unit *unit_at(struct dwarf_reader *reader, size_t position, struct finder *finder)
+{
+	if (!reader->units[position])
+		reader->units[position] =
+			unit_create(reader, reader->index.units.items[position], finder);
+	return reader->units[position];
+}
+
 struct dwarf_notes dwarf_reader_lookup(struct dwarf_reader *reader, struct finder *finder,
 				       uint64_t elf_vaddr, source_frames *frames)
 {
@@ -186,11 +194,32 @@ struct dwarf_notes dwarf_reader_lookup(struct dwarf_reader *reader, struct finde
 		return (struct dwarf_notes){ 0 };
 
 	LOCK_UNTIL_RETURN(&reader->lock);
-	if (!reader->units[position])
-		reader->units[position] =
-			unit_create(reader, reader->index.units.items[position], finder);
-	describe(reader, reader->units[position], elf_vaddr, frames);
-	return reader->units[position]->notes;
+	const struct unit *unit = unit_at(reader, position, finder);
+	describe(reader, unit, elf_vaddr, frames);
+	return unit->notes;
+}
+
+void dwarf_reader_folded_functions(struct dwarf_reader *reader, struct finder *finder,
+				   uint64_t elf_vaddr, string_list *names)
+{
+	unit_list positions = { 0 };
+
+	unit_index_find_sharers(&reader->index, elf_vaddr, &positions);
+	LOCK_UNTIL_RETURN(&reader->lock);
+	array_for_each (position, &positions) {
+		const struct unit *unit = unit_at(reader, *position, finder);
+
+		array_for_each (scope, &unit->scopes.list) {
+			Dwarf_Die die = die_at(scope->die, unit->scopes.unit);
+
+			if (scope->caller != NO_SCOPE || dwarf_haspc(&die, elf_vaddr) != 1)
+				continue;
+			const char *name = function_names_get(&reader->names, die);
+			if (name)
+				array_push(names, name);
+		}
+	}
+	array_free(&positions);
 }
 
 struct dwarf_notes dwarf_reader_notes(const struct dwarf_reader *reader)

@@ -46,3 +46,6 @@ bool dwarf_reader_needs_companions(const struct dwarf_reader *reader);
 /* As debug_info_lookup. Returns the notes on the address's unit. */
 struct dwarf_notes dwarf_reader_lookup(struct dwarf_reader *reader, struct finder *finder,
 				       uint64_t elf_vaddr, source_frames *frames);
+/* As debug_info_folded_functions. */
+void dwarf_reader_folded_functions(struct dwarf_reader *reader, struct finder *finder,
+				   uint64_t elf_vaddr, string_list *names);

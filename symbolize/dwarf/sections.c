@@ -186,13 +186,13 @@ bool sections_init(struct sections *sections, const struct elf_file *file,
 	return true;
 }
 
-bool sections_init_frames(struct sections *sections, const struct elf_file *file, uint64_t limit,
-			  struct error *err)
+bool sections_init_one(struct sections *sections, const struct elf_file *file,
+		       enum dwarf_section kind, uint64_t limit, struct error *err)
 {
 	*sections = (struct sections){ .set.swap = elf_file_is_swapped(file) };
 	uint64_t budget = MIN(unpack_budget(file), limit);
 
-	if (load(sections, file, SECTION_FRAME, SECTIONS_PLAIN, &budget, err))
+	if (load(sections, file, kind, SECTIONS_PLAIN, &budget, err))
 		return true;
 	sections_deinit(sections);
 	return false;

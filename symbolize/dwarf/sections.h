@@ -17,7 +17,7 @@ enum dwarf_section {
 	SECTION_LINE,
 	SECTION_LINE_STR,
 	SECTION_CU_INDEX,
-	SECTION_FRAME, /* only for sections_init_frames */
+	SECTION_FRAME, /* only for sections_init_one */
 	DWARF_SECTION_COUNT,
 };
 
@@ -46,9 +46,9 @@ enum section_flavor { SECTIONS_PLAIN, SECTIONS_SPLIT /* those whose names end in
 /* The file must outlive the result. On failure nothing is held. */
 bool sections_init(struct sections *sections, const struct elf_file *file,
 		   enum section_flavor flavor, struct error *err);
-/* The same for .debug_frame alone, of which no more than `limit` bytes are unpacked. */
-bool sections_init_frames(struct sections *sections, const struct elf_file *file, uint64_t limit,
-			  struct error *err);
+/* The same for one section alone, of which no more than `limit` bytes are unpacked. */
+bool sections_init_one(struct sections *sections, const struct elf_file *file,
+		       enum dwarf_section kind, uint64_t limit, struct error *err);
 void sections_deinit(struct sections *sections);
 
 /* Such as ".debug_info". */

@@ -84,6 +84,20 @@ static bool add_own_ranges(struct index_builder *builder, size_t unit, struct er
 			 dwarf_dieoffset(die));
 }
 
+static void note_shared_starts(struct unit_index *index)
+{
+	symbol_list *ranges = &index->ranges.pieces;
+
+	symbol_list_sort(ranges);
+	for (size_t i = 0; i < ranges->count; i++) {
+		const struct symbol *range = &ranges->items[i];
+
+		if ((i && range[-1].start == range->start) ||
+		    (i + 1 < ranges->count && range[1].start == range->start))
+			array_push(&index->shared_starts, *range);
+	}
+}
+
 bool unit_index_init(struct unit_index *index, Dwarf *dwarf, const struct section_set *sections,
 		     const struct range_map *code, struct error *err)
 {
@@ -103,6 +117,7 @@ bool unit_index_init(struct unit_index *index, Dwarf *dwarf, const struct sectio
 		array_for_each (piece, &code->pieces)
 			add_range(&builder, 0, piece->start, symbol_end(piece));
 	map_deinit(&builder.positions);
+	note_shared_starts(index);
 	range_map_freeze(&index->ranges);
 	return ok;
 }
@@ -110,6 +125,7 @@ bool unit_index_init(struct unit_index *index, Dwarf *dwarf, const struct sectio
 void unit_index_deinit(struct unit_index *index)
 {
 	array_free(&index->units);
+	array_free(&index->shared_starts);
 	range_map_deinit(&index->ranges);
 }
 
@@ -118,4 +134,21 @@ bool unit_index_find(const struct unit_index *index, uint64_t elf_vaddr, size_t 
 	uint32_t number = range_map_find(&index->ranges, elf_vaddr);
 	*unit = reverse_index(number);
 	return number != RANGE_MAP_ABSENT;
+}
+
+void unit_index_find_sharers(const struct unit_index *index, uint64_t elf_vaddr, unit_list *units)
+{
+	const symbol_list *ranges = &index->shared_starts;
+	size_t at = 0;
+
+	for (size_t high = ranges->count; at < high;) {
+		size_t middle = at + (high - at) / 2;
+		if (ranges->items[middle].start < elf_vaddr)
+			at = middle + 1;
+		else
+			high = middle;
+	}
+	for (; at < ranges->count && ranges->items[at].start == elf_vaddr; at++)
+		if (!units->count || *array_last(units) != reverse_index(ranges->items[at].rank))
+			array_push(units, reverse_index(ranges->items[at].rank));
 }

@@ -8,6 +8,7 @@
 struct unit_index {
 	ARRAY(Dwarf_Die) units; /* in the order of the file */
 	struct range_map ranges;
+	symbol_list shared_starts; /* sorted: ranges that start where another does */
 	bool has_skeletons;
 };
 
@@ -18,3 +19,8 @@ void unit_index_deinit(struct unit_index *index);
 
 /* A position in `units`. False when there is none. */
 bool unit_index_find(const struct unit_index *index, uint64_t elf_vaddr, size_t *unit);
+
+typedef ARRAY(size_t) unit_list;
+
+/* Appends the units with a range that starts at the address, if more than one range does. */
+void unit_index_find_sharers(const struct unit_index *index, uint64_t elf_vaddr, unit_list *units);

@@ -1,6 +1,7 @@
 #include "symbolize/elf/binary_files.h"
 
 #include "symbolize/elf/elf_symbols.h"
+#include "symbolize/elf/ifunc.h"
 #include "symbolize/elf/plt.h"
 
 void binary_files_deinit(struct binary_files *files)
@@ -81,6 +82,9 @@ static bool add_symbols(const struct symbol_sink *sink, const struct binary_file
 	binary_files_release_pages(files);
 	if (layout_file(files))
 		plt_add_symbols(sink->code, layout_file(files), sink->ifuncs);
+	if (files->runtime && files->symbols)
+		ifunc_name_variants(sink->code, files->runtime, sink->ifuncs,
+				    !elf_file_section_of_type(files->symbols, SHT_SYMTAB));
 	return true;
 }
 

@@ -9,7 +9,8 @@ struct symbol {
 	uint32_t size;
 	/*
 	 * Of several symbols at one address, the highest is kept. Ties go as in perf: to fewer
-	 * leading underscores, then the longer name, then the one added first.
+	 * leading underscores, then the longer name, then the one added first. A frozen table
+	 * reuses the field to find the aliases.
 	 */
 	uint32_t rank;
 };

@@ -14,6 +14,10 @@ enum { MAX_RANKED_NAME = 1024 };
 struct symtab {
 	symbol_list symbols;
 	ARRAY(uint64_t) boundaries;
+	symbol_list added_aliases; /* until it is frozen */
+	/* Lists that end in NULL. A frozen symbol's rank is the start of its list plus one, or 0.
+	 */
+	string_list name_lists;
 	struct arena names;
 };
 
@@ -28,6 +32,8 @@ void symtab_destroy(struct symtab *tab)
 		return;
 	array_free(&tab->symbols);
 	array_free(&tab->boundaries);
+	array_free(&tab->added_aliases);
+	array_free(&tab->name_lists);
 	arena_deinit(&tab->names);
 	free(tab);
 }
@@ -35,6 +41,11 @@ void symtab_destroy(struct symtab *tab)
 void symtab_add(struct symtab *tab, struct symbol symbol)
 {
 	array_push(&tab->symbols, symbol);
+}
+
+void symtab_add_alias(struct symtab *tab, uint64_t start, const char *name)
+{
+	array_push(&tab->added_aliases, (struct symbol){ .start = start, .name = name });
 }
 
 void symtab_add_boundary(struct symtab *tab, uint64_t address)
@@ -93,11 +104,39 @@ static struct aliases aliases_at(const symbol_list *symbols, size_t first)
 	return aliases;
 }
 
-static void keep_best_aliases(symbol_list *symbols)
+/*
+ * Lists the names of the aliases that begin at index `first`, and returns the rank that leads to
+ * the list. A label at the start of a sized function, such as that of a section, is no name for it.
+ */
+static uint32_t list_names(struct symtab *tab, size_t first, const struct aliases *aliases,
+			   size_t *next_added)
 {
+	const symbol_list *added = &tab->added_aliases;
+	string_list *names = &tab->name_lists;
+	size_t start = names->count;
+
+	for (; *next_added < added->count && added->items[*next_added].start <= aliases->best.start;
+	     ++*next_added)
+		if (added->items[*next_added].start == aliases->best.start)
+			array_push(names, added->items[*next_added].name);
+	if (names->count == start && aliases->count == 1)
+		return 0;
+	for (size_t i = first; i < first + aliases->count; i++)
+		if (tab->symbols.items[i].size || !aliases->best.size)
+			array_push(names, tab->symbols.items[i].name);
+	array_push(names, NULL);
+	return (uint32_t)start + 1;
+}
+
+static void keep_best_aliases(struct symtab *tab)
+{
+	symbol_list *symbols = &tab->symbols;
+	size_t next_added = 0;
 	size_t kept = 0;
+
 	for (size_t i = 0; i < symbols->count;) {
 		struct aliases aliases = aliases_at(symbols, i);
+		aliases.best.rank = list_names(tab, i, &aliases, &next_added);
 		symbols->items[kept++] = aliases.best;
 		i += aliases.count;
 	}
@@ -105,13 +144,17 @@ static void keep_best_aliases(symbol_list *symbols)
 }
 
 /* Drops labels and hidden aliases, and leaves outer symbols before inner ones. */
-static void order_by_nesting(symbol_list *symbols)
+static void order_by_nesting(struct symtab *tab)
 {
+	symbol_list *symbols = &tab->symbols;
+	size_t next_added = 0;
 	uint64_t covered_until = 0;
 	size_t kept = 0;
 
 	for (size_t i = 0; i < symbols->count;) {
 		struct aliases aliases = aliases_at(symbols, i);
+		aliases.best.rank = list_names(tab, i, &aliases, &next_added);
+		aliases.longest.rank = 0;
 		i += aliases.count;
 		if (!aliases.best.size)
 			aliases.best.size = aliases.longest.size;
@@ -165,23 +208,27 @@ void symtab_freeze(struct symtab *tab, enum symtab_overlap overlap)
 		for (size_t i = 0; i < symbols->count; i++)
 			symbols->items[i].rank = (uint32_t)i;
 	symbol_list_sort(symbols);
+	symbol_list_sort(&tab->added_aliases);
 
 	switch (overlap) {
 	case SYMTAB_NESTED:
-		order_by_nesting(symbols);
+		order_by_nesting(tab);
 		give_sizes(tab);
 		symbol_list_flatten(symbols, HIGHER_INDEX_WINS);
 		break;
 	case SYMTAB_NEAREST:
-		keep_best_aliases(symbols);
+		keep_best_aliases(tab);
 		give_sizes(tab);
 		cut_at_next_start(symbols);
 		break;
 	case SYMTAB_LATER_WINS:
 		give_sizes(tab);
 		symbol_list_flatten(symbols, HIGHER_RANK_WINS);
+		array_for_each (symbol, symbols)
+			symbol->rank = 0;
 		break;
 	}
+	array_free(&tab->added_aliases);
 }
 
 const struct symbol *symtab_find(const struct symtab *tab, uint64_t address)
@@ -194,6 +241,11 @@ const struct symbol *symtab_find(const struct symtab *tab, uint64_t address)
 		nearest += nearest[span / 2].start <= address ? span / 2 : 0;
 	return nearest->start <= address && address - nearest->start < nearest->size ? nearest :
 										       NULL;
+}
+
+const char *const *symtab_all_names(const struct symtab *tab, const struct symbol *symbol)
+{
+	return symbol->rank ? &tab->name_lists.items[symbol->rank - 1] : NULL;
 }
 
 const struct symbol *symtab_symbols(const struct symtab *tab, size_t *count)

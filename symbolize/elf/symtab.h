@@ -27,6 +27,8 @@ void symtab_destroy(struct symtab *tab);
  * and with neither covers only its own address.
  */
 void symtab_add(struct symtab *tab, struct symbol symbol);
+/* One more name for the symbol that starts at the address. Without one, it is dropped. */
+void symtab_add_alias(struct symtab *tab, uint64_t start, const char *name);
 /* An address at which symbols of size 0 stop, such as the end of a section. */
 void symtab_add_boundary(struct symtab *tab, uint64_t address);
 /* A NUL-terminated copy that lives as long as the table. */
@@ -35,6 +37,8 @@ void symtab_freeze(struct symtab *tab, enum symtab_overlap overlap);
 
 /* NULL means that no symbol covers the address; a NULL table has none. */
 const struct symbol *symtab_find(const struct symtab *tab, uint64_t address);
+/* For a symbol of this table that has aliases, all its names and then NULL. Else NULL. */
+const char *const *symtab_all_names(const struct symtab *tab, const struct symbol *symbol);
 /*
  * Sorted by start, with sizes that are never 0 and never overlap. A symbol that others interrupt
  * may stand there in several pieces.

@@ -297,6 +297,16 @@ static void write_line(struct buffer *text, uint64_t address, const char *name, 
 		buffer_printf(text, "%016" PRIx64 " t %s\n", address, name);
 }
 
+/* Of several names for one address, the last one listed is shown. */
+static void write_symbol(struct buffer *text, const struct symtab *tab, const struct symbol *symbol,
+			 uint64_t shift, const char *owner)
+{
+	for (const char *const *name = symtab_all_names(tab, symbol); name && *name; name++)
+		if (*name != symbol->name && **name && *symbol->name)
+			write_line(text, symbol->start + shift, *name, owner);
+	write_line(text, symbol->start + shift, symbol->name, owner);
+}
+
 void kallsyms_write(const struct kallsyms *table, enum kallsyms_part part, uint64_t shift,
 		    struct buffer *text)
 {
@@ -306,7 +316,7 @@ void kallsyms_write(const struct kallsyms *table, enum kallsyms_part part, uint6
 	for (size_t i = 0; i < count; i++) {
 		const char *owner = owner_of(&symbols[i]);
 		if (part == (*owner ? KALLSYMS_MODULES : KALLSYMS_KERNEL))
-			write_line(text, symbols[i].start + shift, symbols[i].name, owner);
+			write_symbol(text, table->symbols, &symbols[i], shift, owner);
 	}
 }
 
@@ -317,7 +327,7 @@ void kallsyms_write_symtab(const struct symtab *tab, uint64_t shift, struct buff
 
 	for (size_t i = 0; i < count; i++) {
 		uint64_t end = symbols[i].start + symbols[i].size;
-		write_line(text, symbols[i].start + shift, symbols[i].name, "");
+		write_symbol(text, tab, &symbols[i], shift, "");
 		if (i + 1 == count || symbols[i + 1].start != end)
 			write_line(text, end + shift, "", "");
 	}

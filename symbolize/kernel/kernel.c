@@ -94,6 +94,19 @@ const char *kernel_function_at(const struct kernel *kernel, uint64_t runtime_add
 	return name;
 }
 
+const char *const *kernel_all_names(const struct kernel *kernel, uint64_t runtime_addr,
+				    const char *name)
+{
+	bool from_vmlinux = names_come_from_vmlinux(kernel);
+	const struct symtab *table =
+		from_vmlinux ? kernel->vmlinux.symbols : kernel->kallsyms.table.symbols;
+	const struct symbol *symbol =
+		symtab_find(table, runtime_addr - (from_vmlinux ? kernel->vmlinux.shift :
+								  kernel->kallsyms.shift));
+
+	return symbol && symbol->name == name ? symtab_all_names(table, symbol) : NULL;
+}
+
 const char *kernel_symbols_path(const struct kernel *kernel)
 {
 	return names_come_from_vmlinux(kernel) ? elf_file_path(kernel->files.symbols) :

@@ -1,6 +1,8 @@
 /* Turns a symbol into the names that people read. Safe from any thread. */
 #pragma once
 
+#include "symbolize/frame.h"
+
 /* A symbol stays mangled if it, or its demangled form, exceeds these lengths. */
 enum { NAME_MANGLED_MAX = 8 << 10, NAME_DEMANGLED_MAX = 128 << 10 };
 
@@ -24,3 +26,5 @@ const char *name_skip_special_prefix(const char *name);
  * like, Rust hashes and lambda numbers. The caller frees it.
  */
 char *name_stabilize(const char *name);
+/* The same for a frame's shown name, which for Rust is also the same in both manglings. */
+char *name_stabilize_frame(const struct frame *frame);

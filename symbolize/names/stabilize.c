@@ -1,6 +1,7 @@
 #include "symbolize/names/names.h"
 
 #include "base/buffer.h"
+#include "symbolize/names/rust.h"
 #include "symbolize/names/suffix.h"
 
 static bool is_hidden_class_id(char c)
@@ -88,4 +89,13 @@ char *name_stabilize(const char *name)
 	append_stable_parts(&stable, rest);
 	buffer_puts(&stable, plt_and_module);
 	return buffer_release(&stable);
+}
+
+char *name_stabilize_frame(const struct frame *frame)
+{
+	if (!frame->key.raw || !rust_is_function(frame->key.raw, frame->full))
+		return name_stabilize(frame->shown);
+
+	AUTO_FREE char *name = rust_spell(frame->shown, rust_legacy_form(frame->key.raw));
+	return name_stabilize(name);
 }

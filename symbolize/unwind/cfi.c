@@ -120,7 +120,7 @@ struct cfi *cfi_from_debug_frame(const struct elf_file *file)
 	struct sections sections;
 	struct error ignored; /* the stacks that need it are counted as having no CFI */
 
-	if (!sections_init_frames(&sections, file, MAX_SECTION_SIZE, &ignored))
+	if (!sections_init_one(&sections, file, SECTION_FRAME, MAX_SECTION_SIZE, &ignored))
 		return NULL;
 	struct cfi *cfi = open_section(
 		file, (struct cfi_section){ .bytes = section_at(&sections.set, SECTION_FRAME, 0) });

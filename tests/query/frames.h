@@ -3,21 +3,21 @@
 
 #include "base/str.h"
 #include "query/match/pattern.h"
-#include "symbolize/names/names.h"
+#include "symbolize/frame_table.h"
 #include "tests/support/scratch.h"
 
 /* `shown` is NULL for the full name. */
 static inline bool key_matches(const struct pattern *pattern, struct frame_key key,
 			       const char *shown)
 {
-	AUTO_FREE char *full =
-		key.raw ? name_demangle(key.raw) :
-			  mem_printf("[%s]", key.binary ? path_basename(key.binary) : "unknown");
-	AUTO_FREE char *qualified = name_qualify(full);
-	struct frame frame = {
-		.key = key, .full = full, .qualified = qualified, .shown = shown ? shown : full
-	};
-	return pattern_matches_frame(pattern, &frame);
+	static const struct naming naming = { .style = NAMES_FULL, .keeps_inlined = true };
+	struct frame_table *table = frame_table_create(&naming);
+	struct frame frame = *frame_table_get(table, frame_table_add(table, key));
+
+	frame.shown = shown ? shown : frame.full;
+	bool matches = pattern_matches_frame(pattern, &frame);
+	frame_table_destroy(table);
+	return matches;
 }
 
 static inline struct pattern *compiled(const char *text, enum pattern_use use)

@@ -7,7 +7,9 @@ UNIT_TESTS += \
 	%D%/statistics_test
 
 SCRIPT_TESTS += \
-	%D%/markers_test.sh
+	%D%/inlined_test.sh \
+	%D%/markers_test.sh \
+	%D%/other_names_test.sh
 
 EXTRA_DIST += \
 	%D%/frames.h

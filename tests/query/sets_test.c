@@ -2,6 +2,8 @@
 #include "query/match/set_members.h"
 #include "tests/query/frames.h"
 
+#include <ctype.h>
+
 struct membership {
 	const char *sets; /* all that hold the frame, in their usual order */
 	struct frame_key key;
@@ -9,10 +11,9 @@ struct membership {
 
 static void expect_memberships(const struct membership *cases, size_t count)
 {
-	size_t set_count;
-	const char *const *names = pattern_builtin_sets(&set_count);
+	const char *const *names = pattern_set_names;
 
-	for (size_t set = 0; set < set_count; set++) {
+	for (size_t set = 0; set < SET_COUNT; set++) {
 		struct pattern *pattern = compiled(names[set], PATTERN_FOR_FRAMES);
 		for (size_t i = 0; i < count; i++) {
 			bool expected = strstr(cases[i].sets, names[set]);
@@ -165,8 +166,9 @@ static void every_listed_name_can_match(void **state)
 			assert_string_equal(plain.text, name);
 			assert_true(!strchr(name, ' ') || str_starts_with(name, "operator "));
 
-			const char *star = strchr(name, '*');
-			assert_true(!star || (!star[1] && strchr("_:.-", star[-1])));
+			const char *star = strstr(name, "(*") ? NULL : strchr(name, '*');
+			assert_true(!star ||
+				    (!star[1] && (strchr("_:.-/", star[-1]) || islower(star[-1]))));
 		}
 	}
 }

@@ -19,6 +19,7 @@ SCRIPT_TESTS += \
 	%D%/gate_test.sh \
 	%D%/layers_test.sh \
 	%D%/outliers_test.sh \
+	%D%/owners_test.sh \
 	%D%/recipe_test.sh \
 	%D%/reports_test.sh \
 	%D%/spans_test.sh \

@@ -1,4 +1,4 @@
-EXTRA_DIST += %D%/odd_names.sh %D%/run-cmocka %D%/tap.sh
+EXTRA_DIST += %D%/made_up.sh %D%/odd_names.sh %D%/run-cmocka %D%/tap.sh
 LOG_COMPILER = bash $(srcdir)/%D%/run-cmocka
 SCRIPT_TESTS += %D%/mkrec_test.sh %D%/tap_test.sh
 

@@ -56,7 +56,7 @@ struct named_thread {
 /* A stack is its leaf's node. Node 0 is the root, which stands for no frame. */
 struct named_node {
 	uint32_t parent;
-	uint32_t frame; /* in the source's table; FRAME_NONE if that does not keep it */
+	uint32_t frame; /* in the source's table */
 	uint32_t depth;
 };
 

@@ -99,10 +99,8 @@ static void unfold_stack(const struct snapshot_reading *reading, uint64_t leaf, 
 	size_t depth = 0;
 
 	array_reserve(frames, nodes[leaf].depth + 1);
-	for (uint64_t id = leaf; id; id = nodes[id].parent) {
-		frames->items[depth] = nodes[id].frame;
-		depth += nodes[id].frame != FRAME_NONE;
-	}
+	for (uint64_t id = leaf; id; id = nodes[id].parent)
+		frames->items[depth++] = nodes[id].frame;
 	if (!depth)
 		frames->items[depth++] =
 			frame_table_add(reading->profile->frames, (struct frame_key){ 0 });

@@ -33,7 +33,7 @@ static void symbols_of_clang_18_are_spelled_like_older_ones(void **state)
 	static const struct name_case cases[] = {
 		{ "_ZN3geo10by_conceptITkSt8integraliEEvT_", "void geo::by_concept<int>(int)" },
 		{ "_ZN3geo11by_requiresIiQgtstT_Li1EEEvS1_.cold",
-		  "void geo::by_requires<int>(int) [clone .cold]" },
+		  "void geo::by_requires<int>(T) [clone .cold]" },
 		{ "_Z7by_autoITnDaLi3EEvv@plt", "void by_auto<3>()@plt" },
 		{ "_ZNK3BoxIiE3getEvQsr3stdE8integralIT_E",
 		  "Box<int>::get() const requires std::integral<T>" },

@@ -1,0 +1,18 @@
+/* The names by which a pattern finds a function, besides the one that its frame shows. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/array.h"
+#include "symbolize/frame.h"
+
+struct source_spelling {
+	char *text;
+	bool is_rust;
+};
+
+typedef ARRAY(struct source_spelling) spelling_list;
+
+/* For the frame's name and each alias: Rust's source spellings, and the C library's public name. */
+spelling_list spellings_of(const struct frame *frame);
+void spellings_free(spelling_list *spellings);
