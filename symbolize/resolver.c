@@ -182,8 +182,18 @@ resolve_address(struct resolver *resolver, const struct chain_part *part, uint64
 	uint32_t space_id = part->thread->space_ids[part->in_kernel];
 	bool runtime_may_name =
 		space_id & SPACE_HAS_GENERATED_CODE && !has_fixed_names(resolver, task, region);
+	/* Inlined calls and lines change every few bytes, and a runtime's names over time. */
+	bool has_page = region->image && !resolver->symbolizer->needs_debug_info &&
+			(!runtime_may_name || region->image->binary->kind == BINARY_FILE) &&
+			page_cache_translate(&resolver->pages, space_id, region, address);
 	uint32_t frame;
 
+	if (has_page && page_cache_find(&resolver->pages, space_id, address, &frame))
+		return frame;
+	/* Another process may have cached as nameless what this one's runtime names. */
+	if (has_page && frame_cache_find(&resolver->frame_cache, region, address, &frame) &&
+	    !(runtime_may_name && frame_roles_of(&resolver->judge.roles, frame) & ROLE_NAMELESS))
+		return frame;
 	if (runtime_may_name) {
 		frame = generated_code_frame(&resolver->generated, part->sample, task, region,
 					     address);
@@ -192,13 +202,9 @@ resolve_address(struct resolver *resolver, const struct chain_part *part, uint64
 	}
 	if (!region->image)
 		return resolve_unmapped(resolver, part, region, address);
-	/* Inlined calls and lines change every few bytes, and a runtime's names over time. */
-	if (resolver->symbolizer->needs_debug_info ||
-	    (runtime_may_name && region->image->binary->kind != BINARY_FILE) ||
-	    !page_cache_translate(&resolver->pages, space_id, region, address))
+	if (!has_page)
 		return frame_cache_resolve(&resolver->frame_cache, region, address);
-	if (page_cache_find(&resolver->pages, space_id, address, &frame) ||
-	    frame_cache_find(&resolver->frame_cache, region, address, &frame))
+	if (runtime_may_name && frame_cache_find(&resolver->frame_cache, region, address, &frame))
 		return frame;
 
 	struct location location = locate(region->image, region->mapping, address);
@@ -243,8 +249,8 @@ __attribute__((noinline)) static size_t resolve_cached(const struct page_cache *
 }
 
 /* Stores a resolution in `out` for each address, and returns the OR of those not cached by page. */
-static uint32_t resolve_part(struct resolver *resolver, const struct chain_part *part,
-			     uint32_t *out)
+__attribute__((always_inline)) static inline uint32_t
+resolve_part(struct resolver *resolver, const struct chain_part *part, uint32_t *out)
 {
 	const uint32_t space_id = part->thread->space_ids[part->in_kernel];
 	const struct callers callers = { part->addresses, part->count,
@@ -369,18 +375,23 @@ struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw
 				     const struct sampled_thread *thread)
 {
 	struct symbolizer *symbolizer = resolver->symbolizer;
-	struct judged_stack judged = { .sample = sample,
-				       .task = &thread->task,
-				       .chain = &resolver->chain,
-				       .unwound = TRUNCATION_UNKNOWN };
+	enum truncation unwound = TRUNCATION_UNKNOWN;
 
 	chain_read(&resolver->chain, sample, resolver->facts);
 	if (sample->registers.count)
-		judged.unwound = user_stack_complete(&resolver->user_stack, &resolver->chain,
-						     sample, &thread->task);
-	judged.frames = resolve_chain(resolver, sample, thread);
+		unwound = user_stack_complete(&resolver->user_stack, &resolver->chain, sample,
+					      &thread->task);
 
-	struct stack_end end = stack_judge_end(&resolver->judge, &judged);
+	const uint32_t *functions = resolve_chain(resolver, sample, thread);
+	struct stack_end end = { .truncation = TRUNCATION_NONE };
+	if (unwound != TRUNCATION_UNKNOWN ||
+	    !stack_judge_sees_root(&resolver->judge, functions, resolver->chain.addresses.count))
+		end = stack_judge_end(&resolver->judge,
+				      &(struct judged_stack){ .sample = sample,
+							      .task = &thread->task,
+							      .chain = &resolver->chain,
+							      .frames = functions,
+							      .unwound = unwound });
 	if (resolver->chain.has_skid)
 		start_at_sampled_address(resolver, sample, thread);
 

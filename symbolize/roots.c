@@ -8,11 +8,10 @@ static const struct {
 } named_roles[] = {
 	{ ROLE_ROOT | ROLE_MAIN, " main " },
 	/* glibc, and its loader */
-	{ ROLE_ROOT,
-	  " _start __libc_start_call_main generic_start_main __libc_csu_init start_thread"
-	  " __start_context __startcontext _dl_start _dl_start_user _dl_start_final " },
+	{ ROLE_ROOT, " __libc_start_call_main generic_start_main __libc_csu_init start_thread"
+		     " __start_context __startcontext _dl_start _dl_start_user _dl_start_final " },
 	{ ROLE_ROOT | ROLE_BOOTSTRAP,
-	  " __libc_start_main __libc_start_main_impl __libc_start_main_alias_1"
+	  " _start __libc_start_main __libc_start_main_impl __libc_start_main_alias_1"
 	  " __libc_start_main_alias_2 " },
 	{ ROLE_ROOT | ROLE_CLONE, " clone __clone __GI___clone thread_start __bionic_clone " },
 	{ ROLE_ROOT | ROLE_CLONE | ROLE_BOOTSTRAP, " clone3 __clone3 __GI___clone3 " },

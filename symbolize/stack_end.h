@@ -40,4 +40,12 @@ struct stack_judge {
 void stack_judge_init(struct stack_judge *judge, struct regions *regions);
 void stack_judge_deinit(struct stack_judge *judge);
 
+/* The common case in one load: a chain of callers ends in a function that is always a root. */
+static inline bool stack_judge_sees_root(struct stack_judge *judge, const uint32_t *frames,
+					 size_t depth)
+{
+	return depth > 1 && (frame_roles_of(&judge->roles, frames[depth - 1]) &
+			     (ROLE_ROOT | ROLE_BOOTSTRAP)) == ROLE_ROOT;
+}
+
 struct stack_end stack_judge_end(struct stack_judge *judge, const struct judged_stack *stack);

@@ -1,5 +1,7 @@
 #include "symbolize/unwind/known_code.h"
 
+#include "base/numbers.h"
+
 /* The longest known, that of glibc's loader for arm64, has 72 bytes. */
 enum { MAX_ENTRY_SIZE = 96 };
 /* The most bytes between a start routine's call and its exit system call. */
@@ -91,11 +93,12 @@ static const struct frameless_point {
 
 static bool matches(const struct code *code, const struct byte_pattern *pattern, uint64_t elf_vaddr)
 {
+	if (!code->abi || pattern->arch != code->abi->arch)
+		return false;
+
 	struct cursor c = code_instructions_at(code, elf_vaddr);
 	const uint8_t *bytes = cursor_bytes(&c, pattern->size);
-
-	return bytes && pattern->arch == code->abi->arch &&
-	       memcmp(bytes, pattern->bytes, pattern->size) == 0;
+	return bytes && memcmp(bytes, pattern->bytes, pattern->size) == 0;
 }
 
 static bool matches_any(const struct code *code, const struct byte_pattern *patterns, size_t count,
@@ -107,12 +110,17 @@ static bool matches_any(const struct code *code, const struct byte_pattern *patt
 	return false;
 }
 
+/* Whether the pattern starts at any of `count` addresses. */
 static bool matches_within(const struct code *code, const struct byte_pattern *pattern,
 			   uint64_t first, size_t count)
 {
-	for (size_t i = 0; i < count; i++)
-		if (matches(code, pattern, first + i))
-			return true;
+	for (size_t i = 0; pattern->arch == code->abi->arch && i < count; i++) {
+		struct cursor c = code_instructions_at(code, first + i);
+
+		if (!c.failed)
+			return memmem(c.data, MIN(c.size, count - i - 1 + pattern->size),
+				      pattern->bytes, pattern->size);
+	}
 	return false;
 }
 

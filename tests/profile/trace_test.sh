@@ -68,6 +68,11 @@ test_names_threads_and_losses_are_read() {
 	expect_json '.samples, .lost, .recording.app' 4 6 com.example
 }
 
+test_stacks_that_reach_no_thread_start_are_broken() {
+	run perfsift info "$SCRATCH/trace" --format json
+	expect_json '.stacks.whole, .stacks.broken, .truncated["on-device"]' 0 4 4
+}
+
 test_every_off_cpu_mode() {
 	local expected
 	for expected in on-cpu:200 off-cpu:700 on-off-cpu:200 mixed-on-off-cpu:900; do

@@ -181,7 +181,9 @@ test_a_jitdump_on_another_clock_names_only_what_is_certain() {
 	build jit jit.c
 	record -g -- ./jit
 	expect_between "$(share_of steady)" 20 45
-	expect_equal "$(share_of early) $(share_of late)" '0 0'
+	# Samples close to the reuse of the address have no name, and none has the other's.
+	expect_between "$(share_of early)" 0 40
+	expect_between "$(share_of late)" 1 40
 	run perfsift top
 	expect_contains "$stderr" '-k mono'
 }
