@@ -1,7 +1,7 @@
 check_PROGRAMS += %D%/lengthen
 bench_lengthen_LDADD = libperfsift.a $(DEPS_LIBS)
 EXTRA_DIST += %D%/agreement %D%/gate %D%/gate_workload.c %D%/outliers %D%/record %D%/scale \
-	%D%/speed %D%/timing.sh
+	%D%/schedstat %D%/speed %D%/timing.sh %D%/wait_workload.c
 
 # Several gigabytes of recordings are made there, once.
 BENCH_DIR = bench/recordings
@@ -11,4 +11,5 @@ bench: perfsift %D%/lengthen
 	$(srcdir)/bench/record $(BENCH_DIR)
 	export PERFSIFT=$(abs_builddir)/perfsift; status=0; \
 	$(srcdir)/bench/speed $(BENCH_DIR) || status=$$?; \
+	$(srcdir)/bench/schedstat || status=$$?; \
 	$(srcdir)/bench/scale $(BENCH_DIR)/wide.data && exit $$status

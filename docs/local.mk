@@ -22,7 +22,8 @@ dist_manual_DATA = \
 	%D%/snapshots.md \
 	%D%/spans.md \
 	%D%/symbols.md \
-	%D%/unwinding.md
+	%D%/unwinding.md \
+	%D%/waits.md
 
 check_PROGRAMS += %D%/reference
 docs_reference_LDADD = libperfsift.a $(DEPS_LIBS)

@@ -170,6 +170,18 @@ libperfsift_a_SOURCES += \
 	%D%/tree/outline.h \
 	%D%/tree/tree.c \
 	%D%/tree/tree.h \
+	%D%/waits/idleness.c \
+	%D%/waits/idleness.h \
+	%D%/waits/wait_rows.c \
+	%D%/waits/wait_rows.h \
+	%D%/waits/wait_site.c \
+	%D%/waits/wait_site.h \
+	%D%/waits/wait_tally.c \
+	%D%/waits/wait_tally.h \
+	%D%/waits/waits.c \
+	%D%/waits/waits.h \
+	%D%/waits/waits_json.c \
+	%D%/waits/waits_tables.c \
 	%D%/wording.c \
 	%D%/wording.h \
 	%D%/wording_table.c \

@@ -27,6 +27,25 @@ static size_t find_owner_in_runtime(struct classifier *classifier, const struct 
 	return from;
 }
 
+static size_t pass_libraries(struct classifier *classifier, const struct sample *sample, size_t at)
+{
+	while (at < sample->depth && (matcher_test(&classifier->match, sample->frames[at]) ||
+				      matcher_test(&classifier->skip, sample->frames[at]) ||
+				      matcher_test(&classifier->runtime, sample->frames[at])))
+		at++;
+	return at;
+}
+
+size_t owner_of_leaf(struct classifier *classifier, const struct sample *sample)
+{
+	size_t start = find_walk_start(classifier, sample, 0);
+	size_t owner = pass_libraries(classifier, sample, start);
+
+	if (owner == sample->depth || is_mark(classifier, sample->frames[owner]))
+		return find_owner_in_runtime(classifier, sample, start, owner);
+	return owner;
+}
+
 /* The walk toward the root passes over library code, so page faults under malloc count for it. */
 static struct sample_rows find_owner(struct classifier *classifier, const struct sample *sample)
 {
@@ -39,11 +58,7 @@ static struct sample_rows find_owner(struct classifier *classifier, const struct
 		return (struct sample_rows){ 0 };
 
 	size_t start = find_walk_start(classifier, sample, innermost);
-	size_t owner = start;
-	while (owner < sample->depth && (matcher_test(&classifier->match, frames[owner]) ||
-					 matcher_test(&classifier->skip, frames[owner]) ||
-					 matcher_test(&classifier->runtime, frames[owner])))
-		owner++;
+	size_t owner = pass_libraries(classifier, sample, start);
 	if (owner <= innermost) {
 		cost_add(&classifier->left_out, sample->cost);
 		return (struct sample_rows){ 0 };

@@ -8,4 +8,7 @@
 bool owners_breakdown(struct request *request, const char *pattern, struct breakdown *breakdown,
 		      struct error *err);
 
+/* With such a breakdown: where in a stack its owner is, whether or not it holds the pattern. */
+size_t owner_of_leaf(struct classifier *classifier, const struct sample *sample);
+
 report_creator owners_create;

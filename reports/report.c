@@ -176,6 +176,8 @@ void report_describe_selection(const struct selection *selection, struct buffer 
 	const char *separator = ", only ";
 
 	describe_pattern("thread", selection->thread, line);
+	describe_pattern("threads that run", selection->thread_of, line);
+	describe_pattern("not thread", selection->excluded_thread, line);
 	describe_pattern("process", selection->process, line);
 	describe_ids("pid", &selection->pids, line);
 	describe_ids("tid", &selection->tids, line);
@@ -183,6 +185,7 @@ void report_describe_selection(const struct selection *selection, struct buffer 
 	describe_pattern("stacks with", selection->focus, line);
 	describe_pattern("stacks without", selection->ignore, line);
 	describe_pattern("hiding", selection->hide, line);
+	describe_pattern("only frames of", selection->only, line);
 	for (size_t state = 0; state_names[state]; state++) {
 		if (selection->states & 1u << state) {
 			buffer_printf(line, "%s%s", separator, state_names[state]);

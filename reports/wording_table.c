@@ -614,6 +614,20 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"no range is slower than {amount:duration}, so there is nothing to compare",
 		"they last from {low:duration} to {high:duration}",
 	},
+	[WARN_NO_WAIT_STATES] = {
+		"for {count:share}% of the waits the recording does not say whether the thread slept "
+		"or was preempted",
+		"record with `perfsift record --off-cpu`, or with -e sched:sched_switch",
+	},
+	[WARN_NO_WAIT_STACKS] = {
+		"{count:share}% of the waits have no stack, since not every context switch was sampled",
+		"record with `perfsift record --off-cpu`, or with -e sched:sched_switch and no -F",
+	},
+	[WARN_NO_WAKERS] = {
+		"wakeups were not recorded, so wakers are unknown, and the time from a wakeup to "
+		"running counts as sleep",
+		"record with `perfsift record --off-cpu` as root, or with -e sched:sched_waking",
+	},
 	[WARN_TOO_FEW_SAMPLES] = {
 		"no row has {count} samples of {name}",
 		"record for longer, or try --by binary, --sort total or a lower --min-samples",

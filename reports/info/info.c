@@ -27,6 +27,24 @@ static struct event_finding *find_event(struct info *self, const struct profile_
 	return array_last(&self->events);
 }
 
+static void choose_main_event(struct info *self, const struct profile_scan *scan)
+{
+	const struct profile *profile = scan->profile;
+	const struct profile_event *first = NULL;
+
+	array_for_each (event, &profile->events)
+		if (scan->events.slot_plus_one.items[event - profile->events.items] &&
+		    event->samples &&
+		    (!first || (event->measures_running && !first->measures_running)))
+			first = event;
+	if (!self->main_event && first)
+		self->main_event = arena_strdup(&self->arena, first->family);
+	self->is_main.count = 0;
+	array_for_each (event, &profile->events)
+		array_push(&self->is_main,
+			   self->main_event && str_equal(event->family, self->main_event));
+}
+
 static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	struct info *self = REPORT_OF(struct info, query);
@@ -42,6 +60,7 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 	self->activity_start = saturating_sub(self->span.from, profile->times.from);
 	array_for_each (event, &profile->events)
 		find_event(self, event);
+	choose_main_event(self, scan);
 	if (self->format)
 		return true;
 
@@ -55,7 +74,9 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 
 static void *begin(struct query *query)
 {
-	struct recording_stats stats = { REPORT_OF(struct info, query)->span };
+	const struct info *self = REPORT_OF(struct info, query);
+	struct recording_stats stats = { .times = self->span, .is_main = self->is_main.items };
+
 	return mem_copy(&stats, sizeof(stats));
 }
 
@@ -73,6 +94,7 @@ static void merge(struct query *query, void *part)
 		cost_add(&find_event(self, &self->profile->events.items[i])->cost,
 			 stats->events.items[i]);
 		self->samples += stats->events.items[i].samples;
+		self->main_samples += self->is_main.items[i] ? stats->events.items[i].samples : 0;
 	}
 	recording_stats_merge(&self->stats, stats);
 	recording_stats_deinit(stats);
@@ -110,6 +132,8 @@ static int compare_threads(const void *left, const void *right)
 	const struct thread_stats *a = left;
 	const struct thread_stats *b = right;
 
+	if (a->main_samples != b->main_samples)
+		return COMPARE(b->main_samples, a->main_samples);
 	if (a->samples != b->samples)
 		return COMPARE(b->samples, a->samples);
 	int order = task_id_compare(&a->pid, &b->pid);
@@ -185,6 +209,7 @@ static void deinit(struct report *report)
 
 	arena_deinit(&self->arena);
 	array_free(&self->facts);
+	array_free(&self->is_main);
 	array_free(&self->events);
 	array_free(&self->unresolved);
 	recording_stats_deinit(&self->stats);

@@ -31,6 +31,11 @@ struct info {
 	uint64_t activity_span;
 	uint64_t activity_start; /* after the first sample */
 
+	/* Unlike events do not add up, so threads and activity go by the first that is selected. */
+	const char *main_event;
+	ARRAY(bool) is_main; /* by the event of the profile that is being read */
+	uint64_t main_samples;
+
 	uint64_t samples;
 	uint64_t frames;
 	uint64_t unresolved_frames;

@@ -37,6 +37,8 @@ static void write_threads(const struct info *info, struct json *json)
 		json_string(json, "name", frame_table_name(frames, thread->name));
 		json_string(json, "process", frame_table_name(frames, thread->process));
 		json_unsigned(json, "samples", thread->samples);
+		if (info->main_samples < info->samples)
+			json_unsigned(json, "main_samples", thread->main_samples);
 		if (!time_range_is_empty(thread->times)) {
 			json_unsigned(json, "from", thread->times.from);
 			json_unsigned(json, "to", thread->times.to);
@@ -94,6 +96,8 @@ void info_write_json(const struct info *info)
 	json_end_object(&json);
 	json_unsigned(&json, "samples", info->report.query.result.sample_records);
 	write_events(info, &json);
+	if (info->main_samples < info->samples)
+		json_string(&json, "main_event", info->main_event);
 	write_threads(info, &json);
 	json_begin_array(&json, "activity");
 	for (size_t i = 0; i < ACTIVITY_BUCKETS; i++)

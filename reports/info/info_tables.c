@@ -69,7 +69,7 @@ static void write_threads(const struct info *info)
 	const struct report *report = &info->report;
 	size_t count = info->stats.threads.count;
 	struct table *table = table_create(&report->view);
-	uint64_t rest = info->samples;
+	uint64_t rest = info->main_samples;
 
 	table_add_column(table, (struct column){ "Share", "percent", COLUMN_NUMBER });
 	table_add_column(table, (struct column){ "Samples", "samples", COLUMN_NUMBER });
@@ -81,12 +81,12 @@ static void write_threads(const struct info *info)
 	for (size_t i = 0; i < count && i <= report->view.top; i++) {
 		const struct thread_stats *thread = &info->stats.threads.items[i];
 		bool is_rest = i == report->view.top;
-		uint64_t samples = is_rest ? rest : thread->samples;
+		uint64_t samples = is_rest ? rest : thread->main_samples;
 
 		table_add_row(table, is_rest ? ROW_DIM : ROW_PLAIN);
-		table_percent(table, percent_of(samples, info->samples));
+		table_percent(table, percent_of(samples, info->main_samples));
 		table_count(table, samples);
-		table_bar(table, percent_of(samples, info->samples) / 100);
+		table_bar(table, percent_of(samples, info->main_samples) / 100);
 		if (is_rest) {
 			table_blank(table);
 			table_blank(table);
@@ -137,7 +137,9 @@ static void write_activity(const struct info *info)
 	if (!peak || !info->activity_span)
 		return;
 
-	view_section(view, "Samples over time (for --from, --to and --tail)");
+	bool has_others = info->main_samples < info->samples;
+	view_section(view, "Samples%s%s over time (for --from, --to and --tail)",
+		     has_others ? " of " : "", has_others ? info->main_event : "");
 	fputs(fence, view->out);
 	for (unsigned row = CHART_ROWS; row--;) {
 		for (size_t i = 0; i < ACTIVITY_BUCKETS; i++) {
@@ -229,7 +231,10 @@ void info_write_tables(const struct info *info)
 	view_section(view, "Events");
 	write_events(info);
 	write_activity(info);
-	view_section(view, "Threads");
+	if (info->main_event && info->main_samples < info->samples)
+		view_section(view, "Threads, by their samples of %s", info->main_event);
+	else
+		view_section(view, "Threads");
 	write_threads(info);
 	write_trust(info);
 }

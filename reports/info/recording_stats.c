@@ -26,24 +26,26 @@ static void add_thread(struct recording_stats *stats, const struct thread_stats 
 		thread->last_ordinal = added->last_ordinal;
 	}
 	thread->samples += added->samples;
+	thread->main_samples += added->main_samples;
 	time_range_join(&thread->times, added->times);
 }
 
 void recording_stats_add(struct recording_stats *stats, const struct sample *sample)
 {
 	uint64_t samples = sample->cost.samples;
-	struct thread_stats thread = { sample_process_id(sample),
-				       sample_thread_id(sample),
-				       sample->thread,
-				       sample->process,
-				       samples,
-				       TIME_RANGE_EMPTY,
-				       sample->ordinal };
+	struct thread_stats thread = { .pid = sample_process_id(sample),
+				       .tid = sample_thread_id(sample),
+				       .name = sample->thread,
+				       .process = sample->process,
+				       .samples = samples,
+				       .main_samples = stats->is_main[sample->event] ? samples : 0,
+				       .times = TIME_RANGE_EMPTY,
+				       .last_ordinal = sample->ordinal };
 
 	if (time_range_holds(stats->times, sample->time)) {
 		__uint128_t offset = sample->time - stats->times.from;
 		stats->activity[offset * ACTIVITY_BUCKETS /
-				(time_range_length(stats->times) + 1)] += samples;
+				(time_range_length(stats->times) + 1)] += thread.main_samples;
 		time_range_include(&thread.times, sample->time);
 	}
 	add_thread(stats, &thread);

@@ -14,6 +14,7 @@ struct thread_stats {
 	uint32_t name; /* label frames, as of its last sample */
 	uint32_t process;
 	uint64_t samples;
+	uint64_t main_samples; /* those of the event that shares are taken of */
 	struct time_range times;
 	uint64_t last_ordinal;
 };
@@ -23,9 +24,10 @@ struct frame_stats {
 	uint64_t as_leaf;
 };
 
-/* Start with { times }: the range that activity is spread over. Each worker has one. */
+/* Each worker has one. Set the first two fields, and zero the rest. */
 struct recording_stats {
-	struct time_range times;
+	struct time_range times; /* that activity is spread over */
+	const bool *is_main; /* by the source's event: whether it counts for activity and shares */
 	ARRAY(struct cost) events;  /* by the source's event */
 	struct interner thread_ids; /* of pid and tid; by thread */
 	ARRAY(struct thread_stats) threads;

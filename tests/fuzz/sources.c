@@ -28,6 +28,8 @@ static const struct question {
 	{ "export --to speedscope -o /dev/null" },
 	{ "top --by line --names short --from 10% --to 90%" },
 	{ "spans --marker a --list" },
+	{ "waits --from 10% --state sleeping,runnable" },
+	{ "top --weight field:bytes" },
 	{ "flame -o /dev/null --trace-offcpu off-cpu" },
 };
 

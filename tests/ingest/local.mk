@@ -12,7 +12,9 @@ SCRIPT_TESTS += \
 	%D%/processes_test.sh \
 	%D%/property_test.sh \
 	%D%/recorded_test.sh \
-	%D%/simpleperf_test.sh
+	%D%/simpleperf_test.sh \
+	%D%/tracepoints_test.sh \
+	%D%/waits_property_test.sh
 
 EXTRA_DIST += \
 	%D%/common.sh \

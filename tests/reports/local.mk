@@ -23,7 +23,8 @@ SCRIPT_TESTS += \
 	%D%/recipe_test.sh \
 	%D%/reports_test.sh \
 	%D%/spans_test.sh \
-	%D%/tree_test.sh
+	%D%/tree_test.sh \
+	%D%/waits_test.sh
 
 EXTRA_DIST += \
 	%D%/export/common.sh \

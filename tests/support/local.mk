@@ -27,6 +27,7 @@ tests_support_mkrec_SOURCES = \
 	%D%/builder/simpleperf.c \
 	%D%/builder/stream.c \
 	%D%/builder/stream.h \
-	%D%/builder/symfs.c
+	%D%/builder/symfs.c \
+	%D%/builder/tracepoints.c
 
-EXTRA_DIST += %D%/live.sh %D%/programs
+EXTRA_DIST += %D%/live.sh %D%/programs %D%/scheduler.sh

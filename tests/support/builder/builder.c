@@ -9,8 +9,10 @@ enum { FIRST_PERF_TOOL_TYPE = 64, FIRST_SIMPLEPERF_TYPE = 32768 };
 
 void builder_deinit(struct builder *b)
 {
-	array_for_each (event, &b->events)
+	array_for_each (event, &b->events) {
 		array_free(&event->ids);
+		array_free(&event->format);
+	}
 	array_for_each (binary, &b->binaries)
 		array_free(&binary->functions);
 	for (size_t i = 0; i < FEATURE_COUNT; i++)

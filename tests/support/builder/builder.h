@@ -43,12 +43,19 @@ enum { READ_ENABLED = 1, READ_RUNNING = 2, READ_ID = 4, READ_GROUP = 8, READ_LOS
 enum { BRANCH_HW_INDEX = 1 << 17, BRANCH_COUNTERS = 1 << 19 };
 enum { FLAG_FREQ = 1 << 10, FLAG_SAMPLE_ID_ALL = 1 << 18 };
 
+struct tracepoint_field {
+	const char *name;
+	char kind; /* u, s or p */
+	size_t size;
+};
+
 struct event {
 	const char *name;
 	uint64_t type, config, period_or_freq;
 	uint64_t fields, flags, read_format, branch_type, regs_mask, intr_regs_mask;
 	uint64_t clock_id, max_stack;
 	ARRAY(uint64_t) ids;
+	ARRAY(struct tracepoint_field) format;
 };
 
 /* The first five are simpleperf's dso types. */
@@ -114,6 +121,11 @@ void declare_event(struct builder *b, struct line *line);
 size_t find_event(const struct builder *b, const struct line *line, const char *name);
 void put_attr(const struct builder *b, struct bytes *to, const struct event *event);
 void put_ids(struct bytes *to, const struct event *event);
+
+/* tracepoints.c */
+void declare_format(struct builder *b, struct line *line, struct event *event);
+void put_tracepoint_values(struct line *line, const struct event *event, struct bytes *to);
+void add_tracing_data(struct builder *b);
 
 /* binaries.c */
 void declare_binary(struct builder *b, struct line *line);

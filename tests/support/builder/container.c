@@ -95,6 +95,7 @@ void container_start(struct builder *b)
 	open_main_file(b, "w");
 	(b->settings.pipe ? start_pipe : start_file)(b);
 	add_standard_features(b);
+	add_tracing_data(b);
 }
 
 void container_switch_stream(struct builder *b, struct line *line)

@@ -106,6 +106,7 @@ void declare_event(struct builder *b, struct line *line)
 		array_push(&event.ids, 10 * (b->events.count + 1));
 	for (const char **id = line_list(line, "ids"); *id; id++)
 		array_push(&event.ids, parse_number(line, *id));
+	declare_format(b, line, &event);
 	array_push(&b->events, event);
 }
 

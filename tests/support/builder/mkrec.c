@@ -34,6 +34,7 @@
  *		Events precede records; with none there is a cpu-clock. The nth has the id 10n.
  *		events.c names the items of each list. +item and -item edit the default, which is
  *		fields=identifier,ip,tid,time,cpu,period,callchain flags=sample_id_all.
+ *		format=NAME:TYPE,... gives a tracepoint fields, of types such as u64, s32 and p64.
  *	binary PATH NAME... [kind=elf] [base=] [size=] [offset=] [vaddr=] [build-id=HEX] [missing]
  *		Functions of 0x100 bytes from base + 0x100 on. Kinds: elf, kernel (the default for
  *		[kernel.kallsyms]), module, dex, jit, map (perf-PID.map). `missing` stores no names.
@@ -57,6 +58,7 @@
  *		branches=LIST	from, to, from, to...
  *		regs=LIST	user registers in the mask's order; abi=2
  *		raw=DATA stack=DATA aux=DATA	with commas; valid=N bytes of the stack
+ *		values=LIST	of a tracepoint's fields; context=N is its common_flags
  *	deferred COOKIE ADDRESS...
  *	mmap PATH [start= size= pgoff= prot=] [build-id=HEX] [name=] [v1]
  *		MMAP2, or with v1 MMAP. The defaults are those of the declared binary.

@@ -1,4 +1,5 @@
 /* SAMPLE records. */
+#include "base/str.h"
 #include "tests/support/builder/builder.h"
 
 enum { RECORD_SAMPLE = 9, ABI_64 = 2 };
@@ -153,6 +154,8 @@ static size_t put_sized_data(struct sample *s, const char *key, size_t width)
 {
 	AUTO_BYTES struct bytes data = builder_bytes(s->builder);
 
+	if (str_equal(key, "raw") && s->event->format.count)
+		put_tracepoint_values(s->line, s->event, &data);
 	for (const char **item = line_list(s->line, key); *item; item++)
 		put_data(s->builder, s->line, &data, *item);
 	put_zeros(&data, -(width + data.buffer.size) % 8);
