@@ -44,13 +44,19 @@ int file_open_regular(const char *path, struct error *err)
 	return fd;
 }
 
+/* /tmp comes last because it is often in memory, which scratch files are meant to save. */
+const char *file_scratch_folder(void)
+{
+	const char *folder = getenv("TMPDIR");
+
+	if (folder && *folder)
+		return folder;
+	return access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
+}
+
 int file_open_scratch(struct error *err)
 {
-	/* /tmp comes last because it is often in memory, which scratch files are meant to save. */
-	const char *folder = getenv("TMPDIR");
-	if (!folder || !*folder)
-		folder = access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
-
+	const char *folder = file_scratch_folder();
 	AUTO_FREE char *path = mem_printf("%s/perfsift-XXXXXX", folder);
 	int fd = mkostemp(path, O_CLOEXEC);
 	if (fd < 0)

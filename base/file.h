@@ -18,7 +18,9 @@ bool file_make_folder(const char *path, struct error *err);
 
 /* For paths that come from a recording: never opens a FIFO or a device. -1 on failure. */
 int file_open_regular(const char *path, struct error *err);
-/* A nameless file in $TMPDIR or /var/tmp that vanishes when closed. -1 on failure. */
+/* $TMPDIR, or else /var/tmp. */
+const char *file_scratch_folder(void);
+/* A nameless file there that vanishes when closed. -1 on failure. */
 int file_open_scratch(struct error *err);
 
 /* Both fill the space unless the file ends first, and return the bytes read or -1. */

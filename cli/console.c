@@ -91,6 +91,12 @@ void console_warn(const struct warnings *warnings)
 	console_warn_from(warnings, 0);
 }
 
+void console_status(const char *line)
+{
+	if (is_capable_terminal(stderr))
+		fprintf(stderr, "\r%.*s\033[K", (int)console_width(stderr) - 1, line);
+}
+
 static void draw(const struct progress *counter)
 {
 	static const char full[BAR_CELLS + 1] = "##############################";

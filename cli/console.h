@@ -18,6 +18,9 @@ void console_warn(const struct warnings *warnings);
 /* For a list whose earlier warnings have been printed. */
 void console_warn_from(const struct warnings *warnings, size_t first);
 
+/* Replaces the last such line on standard error, if that is a terminal. An empty one wipes it. */
+void console_status(const char *line);
+
 /* Draws on standard error once a second has passed, if that is a terminal. */
 struct progress_bar;
 

@@ -27,7 +27,8 @@ static bool read_recordings(const struct invocation *invocation, struct report *
 	report_connect(report, request, context, invocation_view(invocation, out));
 
 	/* A bar would get between the lines of a report that prints as it reads. */
-	bool shares_terminal = report->query.projection.needs_time_order && report->view.width;
+	bool shares_terminal = report->shows_own_progress ||
+			       (report->query.projection.needs_time_order && report->view.width);
 	struct progress_bar *bar = progress_bar_start(!invocation->is_quiet && !shares_terminal);
 	context->progress = progress_bar_counter(bar);
 
@@ -57,13 +58,12 @@ static bool answer(const struct invocation *invocation, struct report *report,
 	return ok;
 }
 
-enum exit_code run_report(struct invocation *invocation)
+enum exit_code run_created_report(struct invocation *invocation, struct report *report)
 {
 	struct error err;
 	struct outputs outputs = { 0 };
 	struct context context = { 0 };
-	struct report *report = invocation_create_report(invocation, &err);
-	bool ok = report && outputs_open(&outputs, invocation, report->ops->files, &err) &&
+	bool ok = outputs_open(&outputs, invocation, report->ops->files, &err) &&
 		  read_recordings(invocation, report, &context,
 				  outputs.report.file ? outputs.report.file : stdout, &err) &&
 		  answer(invocation, report, &outputs, &err);
@@ -73,6 +73,14 @@ enum exit_code run_report(struct invocation *invocation)
 	report_destroy(report);
 	context_deinit(&context);
 	return code;
+}
+
+enum exit_code run_report(struct invocation *invocation)
+{
+	struct error err;
+	struct report *report = invocation_create_report(invocation, &err);
+
+	return report ? run_created_report(invocation, report) : command_fail(&err);
 }
 
 bool run_report_unprinted(struct invocation *invocation, uint64_t *samples, struct error *err)

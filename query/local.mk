@@ -77,6 +77,8 @@ libperfsift_a_SOURCES += \
 	%D%/statistics/corrections.h \
 	%D%/statistics/estimate.c \
 	%D%/statistics/estimate.h \
+	%D%/statistics/looks.c \
+	%D%/statistics/looks.h \
 	%D%/statistics/student.c \
 	%D%/statistics/student.h \
 	%D%/statistics/sums.c \

@@ -123,7 +123,7 @@ bool child_capture(const char *const *argv, struct buffer *said)
 	return pid > 0 && waitpid(pid, &status, 0) == pid && status == 0;
 }
 
-static uint64_t now(void)
+uint64_t child_clock(void)
 {
 	struct timespec time;
 
@@ -143,8 +143,8 @@ static uint64_t timer_left(struct timer *timer)
 	if (!timer->limit)
 		return UINT64_MAX;
 	if (!timer->deadline && file_is_regular(timer->start_mark))
-		timer->deadline = saturating_add(now(), timer->limit);
-	return timer->deadline ? saturating_sub(timer->deadline, now()) : POLL_INTERVAL;
+		timer->deadline = saturating_add(child_clock(), timer->limit);
+	return timer->deadline ? saturating_sub(timer->deadline, child_clock()) : POLL_INTERVAL;
 }
 
 /* A signal's number, or -1 when the wait, of at most a second, is over. */
@@ -198,7 +198,7 @@ static struct child_result wait_for_end(pid_t pid, const sigset_t *signals, stru
 			timer->limit = 0;
 		} else {
 			end_at_limit(pid);
-			timer->deadline = now() + GRACE;
+			timer->deadline = child_clock() + GRACE;
 		}
 		if (end != CHILD_INTERRUPTED)
 			end = is_interrupted ? CHILD_INTERRUPTED : CHILD_TIMED_OUT;

@@ -13,6 +13,9 @@ bool child_can_start(const char *program, struct error *err);
 /* Whether it ran and succeeded. What it prints, on either stream, is appended to `said`. */
 bool child_capture(const char *const *argv, struct buffer *said);
 
+/* The monotonic clock that time limits go by, in nanoseconds. */
+uint64_t child_clock(void);
+
 enum child_end { CHILD_FINISHED, CHILD_TIMED_OUT, CHILD_INTERRUPTED };
 
 struct child_result {

@@ -12,4 +12,6 @@ libperfsift_a_SOURCES += \
 	%D%/process_tree.c \
 	%D%/process_tree.h \
 	%D%/recorder.c \
-	%D%/recorder.h
+	%D%/recorder.h \
+	%D%/shell_run.c \
+	%D%/shell_run.h

@@ -26,6 +26,8 @@ libperfsift_a_SOURCES += \
 	%D%/comparison/metric.h \
 	%D%/comparison/present.c \
 	%D%/comparison/present.h \
+	%D%/comparison/quantity.c \
+	%D%/comparison/quantity.h \
 	%D%/comparison/run.c \
 	%D%/comparison/run.h \
 	%D%/comparison/sides.c \
@@ -88,6 +90,10 @@ libperfsift_a_SOURCES += \
 	%D%/format/view.c \
 	%D%/format/xml.c \
 	%D%/format/xml.h \
+	%D%/gate/blame.c \
+	%D%/gate/blame.h \
+	%D%/gate/check.c \
+	%D%/gate/check.h \
 	%D%/gate/gate.c \
 	%D%/gate/gate.h \
 	%D%/gate/gate_files.c \
@@ -96,8 +102,20 @@ libperfsift_a_SOURCES += \
 	%D%/gate/gate_print.h \
 	%D%/gate/gate_rules.c \
 	%D%/gate/gate_rules.h \
+	%D%/gate/kept_runs.c \
+	%D%/gate/kept_runs.h \
+	%D%/gate/pair_options.c \
+	%D%/gate/pair_options.h \
+	%D%/gate/pairs.c \
+	%D%/gate/pairs.h \
+	%D%/gate/presence.c \
+	%D%/gate/presence.h \
+	%D%/gate/stale_rules.c \
+	%D%/gate/stale_rules.h \
 	%D%/gate/verdicts.c \
 	%D%/gate/verdicts.h \
+	%D%/gate/workload.c \
+	%D%/gate/workload.h \
 	%D%/info/info.c \
 	%D%/info/info.h \
 	%D%/info/info_findings.h \

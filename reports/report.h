@@ -46,6 +46,7 @@ struct report {
 	struct cost matched;
 	struct cost matched_broken; /* the part of it in broken stacks */
 	bool warns_first;	    /* before it is printed, which can take long */
+	bool shows_own_progress;
 	enum report_status status;
 };
 

@@ -519,6 +519,18 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"the call graph is {name} in {path} and {other_name} in {other_path}",
 		"record both with the same --call-graph",
 	},
+	[WARN_UNLIKE_CPUS] = {
+		"{path} was recorded on {name} and {other_path} on {other_name}",
+		"record both on one machine",
+	},
+	[WARN_UNLIKE_WINDOWS] = {
+		"the window is {name} in {path} and {other_name} in {other_path}",
+		"pack or read both with the same window",
+	},
+	[WARN_UNLIKE_SELECTIONS] = {
+		"{path} was packed with {name} and {other_path} with {other_name}",
+		"pack or read both with the same selection",
+	},
 	[WARN_UNLIKE_RATES] = {
 		"{path} was sampled at {name} and {other_path} at {other_name}",
 		"leave out --weight samples",
@@ -570,6 +582,20 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 	[WARN_TIMELESS_SAMPLES] = {
 		"the export leaves out {count:grouped} sample{count:|s} without a time",
 		"pprof and speedscope keep those",
+	},
+	[WARN_STALE_RULE] = { "{path}:{offset}: [{name}]: {detail}" },
+	[WARN_IDLE_PATTERN] = {
+		"{path}:{offset}: [{name}]: {detail}",
+		"it guards nothing, so mend or remove it",
+	},
+	[WARN_UNEXPLAINED_TIME] = {
+		"the head takes {high:duration} by the clock and the base {low:duration}, which its "
+		"cost does not explain",
+		"it may wait more or use fewer threads; a rule with `measure = elapsed` decides that",
+	},
+	[WARN_LOST_WORK] = {
+		"the head costs {percent}% less than the base{detail}",
+		"check that it still does all of its work",
 	},
 	[WARN_RULE_VANISHED] = {
 		"[{name}] matches only in the base",

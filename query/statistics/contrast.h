@@ -10,7 +10,17 @@ struct contrast {
 	struct estimate base;
 	struct estimate head;
 	double ratio;
+	/* Set by contrast_pair. */
+	bool is_paired;
+	double covariance; /* of the two means */
 };
+
+/*
+ * Compares within pairs, so that what slows both runs of a pair is no noise. The estimates must be
+ * of these readings. Sampling noise is never cancelled.
+ */
+void contrast_pair(struct contrast *contrast, const struct reading *base,
+		   const struct reading *head, size_t count);
 
 /* An end that the data cannot bound is infinite. */
 struct interval {

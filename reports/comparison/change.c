@@ -11,16 +11,15 @@ struct row_change change_measure(const struct comparison *comparison, size_t met
 {
 	const struct side *base = &comparison->sides[SIDE_BASE];
 	const struct side *head = &comparison->sides[SIDE_HEAD];
-	struct row_change change = {
-		row, { estimate_exact(0), side_cost(head, metric, row, measure), 1 }
+	struct quantity cost = {
+		.kind = QUANTITY_COST, .metric = metric, .row = row, .measure = measure
 	};
+	struct row_change change = { .row = row,
+				     .contrast = comparison_contrast(comparison, cost) };
 
 	change.samples[SIDE_HEAD] = side_sums(head, metric, row, measure).cost.samples;
-	if (comparison_can_subtract(comparison)) {
+	if (comparison_can_subtract(comparison))
 		change.samples[SIDE_BASE] = side_sums(base, metric, row, measure).cost.samples;
-		change.contrast.base = side_cost(base, metric, row, measure);
-		estimate_share_noise(&change.contrast.base, &change.contrast.head);
-	}
 	change.p = 2 * (change_amount(&change) > 0 ? contrast_p_above(&change.contrast) :
 						     contrast_p_below(&change.contrast));
 	change.q = change.p;

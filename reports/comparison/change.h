@@ -1,7 +1,7 @@
 /* How the cost of a row differs between the sides, and whether that is more than noise. */
 #pragma once
 
-#include "reports/comparison/comparison.h"
+#include "reports/comparison/quantity.h"
 
 struct row_change {
 	struct row_key row;

@@ -35,6 +35,32 @@ static void check_recording(const struct run *a, const struct run *b, struct war
 		     .other_path = title_of(b), .other_name = b->rate);
 }
 
+static const char *or_else(const char *text, const char *otherwise)
+{
+	return text ? text : otherwise;
+}
+
+static void check_scope(const struct run *a, const struct run *b, struct warnings *doubts)
+{
+	const char *cpus[] = { a->facts[RUN_CPU_MODEL], b->facts[RUN_CPU_MODEL] };
+	const char *windows[] = { or_else(a->window, "none"), or_else(b->window, "none") };
+	const char *selections[] = { or_else(a->packed_selection, "no selection"),
+				     or_else(b->packed_selection, "no selection") };
+
+	if (cpus[0] && cpus[1] && !str_equal(cpus[0], cpus[1]))
+		warn(doubts, WARN_UNLIKE_CPUS, .path = title_of(a), .name = cpus[0],
+		     .other_path = title_of(b), .other_name = cpus[1]);
+	if (!str_equal(windows[0], windows[1]))
+		warn(doubts, WARN_UNLIKE_WINDOWS, .path = title_of(a), .name = windows[0],
+		     .other_path = title_of(b), .other_name = windows[1]);
+	/* A selection that is given now may well be the one that a baseline was packed with. */
+	if (!str_equal(selections[0], selections[1]) &&
+	    selection_takes_everything(&a->query.selection) &&
+	    !ranges_are_requested(&a->query.ranges))
+		warn(doubts, WARN_UNLIKE_SELECTIONS, .path = title_of(a), .name = selections[0],
+		     .other_path = title_of(b), .other_name = selections[1]);
+}
+
 static double lost_percent(const struct run *run)
 {
 	const struct query_result *result = &run->query.result;
@@ -99,6 +125,7 @@ static void check_binaries(const struct run *a, const struct run *b, struct warn
 void comparability_check(const struct run *a, const struct run *b, struct warnings *doubts)
 {
 	check_recording(a, b, doubts);
+	check_scope(a, b, doubts);
 	check_binaries(a, b, doubts);
 	for (const struct flaw *flaw = flaws; flaw < flaws + COUNT_OF(flaws); flaw++)
 		if (fabs(flaw->percent(a) - flaw->percent(b)) > flaw->apart)

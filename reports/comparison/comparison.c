@@ -29,27 +29,49 @@ void comparison_deinit(struct comparison *comparison)
 	warnings_deinit(&comparison->head_doubts);
 }
 
-static bool read_side(struct comparison *comparison, enum side_name name,
-		      const struct context *context, struct error *err)
+struct symbol_options comparison_symbols(const struct comparison *comparison, enum side_name name,
+					 const struct context *context)
+{
+	const struct symbol_options *own = &comparison->base_settings.symbols;
+	struct symbol_options symbols = *context->symbols;
+
+	if (name == SIDE_HEAD)
+		return symbols;
+
+	symbols.symfs = own->symfs ? own->symfs : symbols.symfs;
+	symbols.symdirs = own->symdirs.count ? own->symdirs : symbols.symdirs;
+	symbols.kallsyms = own->kallsyms ? own->kallsyms : symbols.kallsyms;
+	symbols.vmlinux = own->vmlinux ? own->vmlinux : symbols.vmlinux;
+	symbols.proguard = own->proguard ? own->proguard : symbols.proguard;
+	return symbols;
+}
+
+bool comparison_add_file(struct comparison *comparison, enum side_name name,
+			 const struct context *context, const char *path, const char *title,
+			 bool may_stay_alone, struct error *err)
 {
 	struct side *side = &comparison->sides[name];
-	bool ok = true;
+	struct symbol_options symbols = comparison_symbols(comparison, name, context);
+	struct context own = *context;
 
-	for (size_t file = 0; ok && file < side->paths.count; file++) {
-		struct profile *profile = profile_open(context, side->paths.items[file], err);
+	own.symbols = &symbols;
 
-		ok = profile != NULL;
-		for (size_t i = 0; ok && i < profile->run_count; i++) {
-			bool is_alone = side->paths.count == 1 && profile->run_count == 1;
+	struct profile *profile = profile_open(&own, path, err);
+	bool ok = profile != NULL;
+	for (size_t i = 0; ok && i < profile->run_count; i++) {
+		profile_choose_run(profile, i);
 
-			profile_choose_run(profile, i);
-			array_push(&side->runs,
-				   run_create(profile, &comparison->report.query, &comparison->plan,
-					      name == SIDE_BASE, is_alone));
-			ok = query_stream_run(profile, i, &(*array_last(&side->runs))->query, err);
+		struct run *run =
+			run_create(profile, &comparison->report.query, &comparison->plan,
+				   name == SIDE_BASE, may_stay_alone && profile->run_count == 1);
+		if (title) {
+			free(run->path);
+			run->path = mem_strdup(title);
 		}
-		profile_close(profile);
+		array_push(&side->runs, run);
+		ok = query_stream_run(profile, i, &run->query, err);
 	}
+	profile_close(profile);
 	return ok;
 }
 
@@ -57,19 +79,17 @@ bool comparison_read(struct report *report, const struct context *context, const
 		     struct error *err)
 {
 	struct comparison *comparison = REPORT_OF(struct comparison, report);
-	const struct symbol_options *own = &comparison->base_settings.symbols;
-	struct symbol_options symbols = *context->symbols;
-	struct context of_base = *context;
 
 	(void)paths;
-	symbols.symfs = own->symfs ? own->symfs : symbols.symfs;
-	symbols.symdirs = own->symdirs.count ? own->symdirs : symbols.symdirs;
-	symbols.kallsyms = own->kallsyms ? own->kallsyms : symbols.kallsyms;
-	symbols.vmlinux = own->vmlinux ? own->vmlinux : symbols.vmlinux;
-	symbols.proguard = own->proguard ? own->proguard : symbols.proguard;
-	of_base.symbols = &symbols;
-	return read_side(comparison, SIDE_BASE, &of_base, err) &&
-	       read_side(comparison, SIDE_HEAD, context, err);
+	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++) {
+		const string_list *own = &comparison->sides[name].paths;
+
+		array_for_each (path, own)
+			if (!comparison_add_file(comparison, name, context, *path, NULL,
+						 own->count == 1, err))
+				return false;
+	}
+	return true;
 }
 
 static const struct run *first_head(const struct comparison *comparison)
@@ -111,11 +131,20 @@ static bool conclude_side(struct comparison *comparison, enum side_name name, st
 	return ok;
 }
 
+static void forget(struct warnings *warnings)
+{
+	warnings_deinit(warnings);
+	*warnings = (struct warnings){ 0 };
+}
+
 bool comparison_conclude(struct comparison *comparison, struct error *err)
 {
 	const struct side *base = &comparison->sides[SIDE_BASE];
 	const struct side *head = &comparison->sides[SIDE_HEAD];
 
+	forget(comparison_warnings(comparison));
+	forget(&comparison->doubts);
+	forget(&comparison->head_doubts);
 	if (!conclude_side(comparison, SIDE_BASE, err) ||
 	    !conclude_side(comparison, SIDE_HEAD, err))
 		return false;
@@ -175,65 +204,4 @@ bool comparison_check_match(struct comparison *comparison, size_t metric, struct
 		matcher_suggest(culprit, comparison->report.query.frames, !has_seen);
 	return error_set(err, ERROR_NO_MATCH, "%s%s matches nothing in any run%s",
 			 has_seen ? "" : "the thread ", pattern_describe(culprit), suggestion);
-}
-
-static double units_of_work(const struct side *side)
-{
-	return side->per > 0 ? side->per : 1;
-}
-
-static struct estimate estimate_row(const struct side *side, size_t metric, struct row_key row,
-				    enum row_measure measure, bool as_share)
-{
-	AUTO_FREE struct reading *readings = mem_zeroed(side->runs.count, sizeof(*readings));
-
-	for (size_t i = 0; i < side->runs.count; i++) {
-		const struct run *run = side->runs.items[i];
-		const struct sums *whole = &run->tables[metric].whole;
-		const struct sums *part = row_table_sums(&run->tables[metric].rows, row, measure);
-
-		readings[i] = as_share ? reading_of_share(part, whole) :
-					 reading_of_cost(part, whole, units_of_work(side));
-		readings[i].is_uncounted = run->is_uncounted;
-	}
-	return estimate_from_runs(readings, side->runs.count);
-}
-
-struct estimate side_cost(const struct side *side, size_t metric, struct row_key row,
-			  enum row_measure measure)
-{
-	return estimate_row(side, metric, row, measure, false);
-}
-
-struct estimate side_share(const struct side *side, size_t metric, struct row_key row)
-{
-	return estimate_row(side, metric, row, MEASURE_TOTAL, true);
-}
-
-struct sums side_sums(const struct side *side, size_t metric, struct row_key row,
-		      enum row_measure measure)
-{
-	struct sums all = { 0 };
-
-	array_for_each (run, &side->runs) {
-		struct sums sums = *row_table_sums(&(*run)->tables[metric].rows, row, measure);
-
-		sums.blocks = NULL;
-		sums_merge(&all, &sums);
-	}
-	return all;
-}
-
-struct cost side_total(const struct side *side)
-{
-	struct cost total = { 0 };
-
-	array_for_each (run, &side->runs)
-		cost_add(&total, run_total(*run)->cost);
-	return total;
-}
-
-double side_scale(const struct side *side)
-{
-	return 1 / (units_of_work(side) * (double)side->runs.count);
 }

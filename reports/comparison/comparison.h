@@ -19,6 +19,7 @@ struct comparison {
 	struct run_plan plan;
 	struct side sides[SIDE_COUNT];
 	struct settings base_settings; /* from each --base-X, as if it were --X */
+	bool is_paired;		       /* the nth run of each side were recorded together */
 	double alpha;		       /* 0.05 for a confidence of 95% */
 
 	/* Known once it is concluded. The report's warnings include them. */
@@ -33,7 +34,14 @@ void comparison_deinit(struct comparison *comparison);
 /* For its ops. Reads each run apart. */
 bool comparison_read(struct report *report, const struct context *context, const string_list *paths,
 		     struct error *err);
-/* After that. Fails if the query of a run has. */
+/*
+ * Reads one more file into a side. A run that `may_stay_alone` there is also measured by time
+ * blocks. `title` stands for the path in all that is shown, unless it is NULL.
+ */
+bool comparison_add_file(struct comparison *comparison, enum side_name name,
+			 const struct context *context, const char *path, const char *title,
+			 bool may_stay_alone, struct error *err);
+/* After those, and again when runs have been added. Fails if the query of a run has. */
 bool comparison_conclude(struct comparison *comparison, struct error *err);
 
 static inline struct warnings *comparison_warnings(const struct comparison *comparison)
@@ -47,21 +55,12 @@ static inline struct frame_table *comparison_names(const struct comparison *comp
 	return comparison->plan.grouping.stable;
 }
 
+/* The context's, but for those that the base has of its own. */
+struct symbol_options comparison_symbols(const struct comparison *comparison, enum side_name name,
+					 const struct context *context);
 /* Of the head's first run. */
 const struct event_slot *comparison_event(const struct comparison *comparison);
 /* Whether there is a base, and the costs of all runs are in one unit. */
 bool comparison_can_subtract(const struct comparison *comparison);
 /* An ERROR_NO_MATCH unless the metric has matched a sample of some run. */
 bool comparison_check_match(struct comparison *comparison, size_t metric, struct error *err);
-
-/* These take a side that has runs. The empty row is all that the metric has matched. */
-struct estimate side_cost(const struct side *side, size_t metric, struct row_key row,
-			  enum row_measure measure);
-struct estimate side_share(const struct side *side, size_t metric, struct row_key row);
-/* Over all runs, and without blocks. */
-struct sums side_sums(const struct side *side, size_t metric, struct row_key row,
-		      enum row_measure measure);
-/* All that was selected, over all runs. */
-struct cost side_total(const struct side *side);
-/* What turns a weight over all runs into a cost: of one run, and for each unit of work. */
-double side_scale(const struct side *side);

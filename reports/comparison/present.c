@@ -45,10 +45,21 @@ static void describe_scope(const struct comparison *comparison, struct buffer *l
 	buffer_printf(line, "%s%s", event->name, report_waits_note(event));
 	buffer_puts(line, window_is_requested(&query->window) ? ", a window in each recording" :
 								", whole recordings");
+	if (comparison->is_paired)
+		buffer_puts(line, ", compared within pairs");
 	if (ranges_are_requested(&query->ranges))
 		buffer_printf(line, ", only within the ranges of %s", query->ranges.title);
 	report_describe_selection(&query->selection, line);
 	buffer_printf(line, ", %g%% confidence", 100 * (1 - comparison->alpha));
+}
+
+static uint64_t mean_elapsed(const struct side *side)
+{
+	uint64_t sum = 0;
+
+	array_for_each (run, &side->runs)
+		sum = saturating_add(sum, (*run)->elapsed);
+	return side->runs.count ? sum / side->runs.count : 0;
 }
 
 static void describe_side(const struct side *side, const char *title, struct buffer *line)
@@ -71,6 +82,39 @@ static void describe_side(const struct side *side, const char *title, struct buf
 	if (!is_uncounted)
 		buffer_printf(line, ", from %s sample%s", units_count(total.samples).text,
 			      plural(total.samples));
+	if (side_has_elapsed(side))
+		buffer_printf(line, "; %s elapsed", units_duration(mean_elapsed(side)).text);
+}
+
+static bool states_fact(const struct side *side, enum run_fact fact, const char *value)
+{
+	array_for_each (run, &side->runs)
+		if (!(*run)->facts[fact] || str_equal((*run)->facts[fact], value))
+			return true;
+	return false;
+}
+
+/* What makes no run incomparable, but may explain a change. */
+static void describe_differences(const struct comparison *comparison, struct buffer *lines)
+{
+	static const char *const titles[RUN_FACT_COUNT] = {
+		[RUN_CPUS] = "number of CPUs",
+		[RUN_KERNEL] = "kernel",
+		[RUN_HOST] = "host",
+		[RUN_RECORDER] = "recorder",
+	};
+	const struct side *base = &comparison->sides[SIDE_BASE];
+	const struct run *head = comparison->sides[SIDE_HEAD].runs.items[0];
+	const char *lead = "\nThe sides differ in ";
+
+	for (enum run_fact fact = 0; base->runs.count && fact < RUN_FACT_COUNT; fact++) {
+		if (!titles[fact] || !head->facts[fact] ||
+		    states_fact(base, fact, head->facts[fact]))
+			continue;
+		buffer_printf(lines, "%s%s (%s, then %s)", lead, titles[fact],
+			      base->runs.items[0]->facts[fact], head->facts[fact]);
+		lead = ", ";
+	}
 }
 
 void present_describe_sides(const struct comparison *comparison,
@@ -83,6 +127,7 @@ void present_describe_sides(const struct comparison *comparison,
 		buffer_putc(lines, '\n');
 		describe_side(&comparison->sides[name], titles[name], lines);
 	}
+	describe_differences(comparison, lines);
 	if (warnings_find(comparison_warnings(comparison), WARN_SINGLE_RUN))
 		buffer_puts(lines, "\nNoise between runs is unmeasured: there is one run a side.");
 }
@@ -171,6 +216,8 @@ static void write_side(struct json *json, const char *key, const struct side *si
 		json_unsigned(json, "weight", total->cost.weight);
 		if (event_slot_is_mixed(&total->event))
 			json_unsigned(json, "waiting", total->cost.waiting);
+		if ((*run)->elapsed)
+			json_unsigned(json, "elapsed", (*run)->elapsed);
 		json_end_object(json);
 	}
 	json_end_array(json);

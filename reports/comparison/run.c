@@ -8,15 +8,26 @@
  * another. */
 enum { SAMPLE_WEIGHT = 1 << 20 };
 
+const char *const RUN_FACT_KEYS[RUN_FACT_COUNT] = {
+	[RUN_CPU_MODEL] = "cpu_model",
+	[RUN_CPUS] = "cpus",
+	[RUN_KERNEL] = "kernel",
+	[RUN_HOST] = "host",
+	[RUN_RECORDER] = "recorder_version",
+};
+
 struct frame_use {
 	uint64_t count;
 	uint64_t weight;
+	uint64_t total, self; /* samples, each once */
+	uint64_t last_sample;
 };
 
 /* One metric at work on one worker. */
 struct metric_part {
 	struct matcher thread;
 	struct sums whole;
+	struct sums unplaced;
 	struct classifier classifier;
 };
 
@@ -25,6 +36,7 @@ struct run_part {
 	ARRAY(struct frame_use) uses; /* by frame id */
 	struct stack_writer *stacks;  /* or NULL */
 	frame_list stack;
+	uint64_t samples_seen;
 	struct metric_part metrics[];
 };
 
@@ -46,6 +58,13 @@ static const char *describe_rate(struct arena *texts, const struct profile_scan 
 	return NULL;
 }
 
+static const char *copy_fact(struct arena *texts, const struct profile *profile, const char *key)
+{
+	const char *value = profile_find_fact(profile, key);
+
+	return value ? arena_strdup(texts, value) : NULL;
+}
+
 static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
 {
 	struct run *run = run_of(query);
@@ -53,6 +72,9 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 
 	(void)err;
 	run->is_uncounted = profile->lacks_sample_counts;
+	for (enum run_fact fact = 0; fact < RUN_FACT_COUNT; fact++)
+		run->facts[fact] = copy_fact(&query->result.arena, profile, RUN_FACT_KEYS[fact]);
+	run->packed_selection = copy_fact(&query->result.arena, profile, FACT_SELECTION);
 	run->rate = describe_rate(&query->result.arena, scan);
 	run->blocked = profile->has_times ? time_range_common(profile->times, scan->window) :
 					    TIME_RANGE_EMPTY;
@@ -64,6 +86,7 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 		row_table_init(&table->rows, 1,
 			       has_blocks ? ROWS_WITH_TIME_BLOCKS : ROWS_WITH_VARIANCE);
 		table->whole = row_table_new_sums(&table->rows);
+		table->unplaced = row_table_new_sums(&table->rows);
 	}
 	return true;
 }
@@ -85,6 +108,7 @@ static void *begin(struct query *query)
 				(struct frame_grouper){ &plan->grouping, query->frames },
 				&run->tables[i].rows);
 		metric->whole = row_table_new_sums(&metric->classifier.rows);
+		metric->unplaced = row_table_new_sums(&metric->classifier.rows);
 	}
 	return part;
 }
@@ -122,28 +146,62 @@ stack_rows run_take_stacks(struct run_plan *plan)
 	return rows;
 }
 
-static void add(void *state, const struct sample *sample)
+static void count_uses(struct run_part *part, const struct sample *sample)
 {
-	struct run_part *part = state;
-	unsigned block = time_range_is_empty(part->run->blocked) ?
-				 sample->time_block :
-				 time_block_of(part->run->blocked, sample->time);
-	uint64_t weight = sample->cost.samples * (SAMPLE_WEIGHT / sample->depth);
+	uint64_t samples = sample->cost.samples;
+	uint64_t weight = samples * (SAMPLE_WEIGHT / sample->depth);
 
+	part->samples_seen++;
 	for (size_t i = 0; i < sample->depth; i++) {
 		if (sample->frames[i] >= part->uses.count)
 			array_extend(&part->uses, sample->frames[i] + 1);
-		part->uses.items[sample->frames[i]].count += sample->cost.samples;
-		part->uses.items[sample->frames[i]].weight += weight;
+
+		struct frame_use *use = &part->uses.items[sample->frames[i]];
+		use->count += samples;
+		use->weight += weight;
+		use->total += use->last_sample == part->samples_seen ? 0 : samples;
+		use->last_sample = part->samples_seen;
 	}
-	for (size_t i = 0; i < part->run->plan->metric_count; i++) {
+	part->uses.items[sample->frames[0]].self += samples;
+}
+
+static bool is_of_time(const struct run *run, enum metric_time time, const struct sample *sample)
+{
+	if (time == TIME_RUNNING_IF_ANY)
+		return !sample->wait || !run_total(run)->event.has_running;
+	return time != (sample->wait ? TIME_RUNNING : TIME_WAITING);
+}
+
+/* No function of the program runs during execve or exit, and --root has cut all callers off. */
+static bool may_hide_match(const struct run *run, const struct sample *sample)
+{
+	return truncation_is_broken(sample->truncation) &&
+	       sample->truncation != TRUNCATION_EXEC_OR_EXIT && !run->query.selection.root;
+}
+
+static void add(void *state, const struct sample *sample)
+{
+	struct run_part *part = state;
+	const struct run *run = part->run;
+	unsigned block = time_range_is_empty(run->blocked) ?
+				 sample->time_block :
+				 time_block_of(run->blocked, sample->time);
+
+	count_uses(part, sample);
+	for (size_t i = 0; i < run->plan->metric_count; i++) {
+		const struct metric *question = &run->plan->metrics[i];
 		struct metric_part *metric = &part->metrics[i];
 
-		if (metric->thread.pattern && !matcher_test(&metric->thread, sample->thread))
+		if (!is_of_time(run, question->time, sample) ||
+		    (metric->thread.pattern && !matcher_test(&metric->thread, sample->thread)))
 			continue;
 		sums_add(&metric->whole, sample, block);
-		if (classifier_add(&metric->classifier, sample, block) && part->stacks)
+
+		bool has_matched = classifier_add(&metric->classifier, sample, block);
+		if (has_matched && part->stacks)
 			keep_stack(part, &metric->classifier, sample);
+		if (!has_matched && question->kind == METRIC_CALLEES && may_hide_match(run, sample))
+			sums_add(&metric->unplaced, sample, block);
 	}
 }
 
@@ -166,6 +224,9 @@ static void count_name(struct name_counts *counts, const struct frame *frame, ui
 
 static void count_names(struct run *run, const struct frame *frame, struct frame_use use)
 {
+	/* Hosted runners hide the kernel's names, and more time in system calls is a regression. */
+	if (frame->key.flags & FRAME_KERNEL)
+		return;
 	count_name(&run->names, frame, use.weight);
 	if (!frame->key.binary)
 		return;
@@ -185,19 +246,38 @@ static void merge(struct query *query, void *state)
 		struct metric_part *metric = &part->metrics[i];
 
 		sums_merge(&run->tables[i].whole, &metric->whole);
+		sums_merge(&run->tables[i].unplaced, &metric->unplaced);
 		row_table_merge_part(&run->tables[i].rows, &metric->classifier.rows,
 				     question->omits_match,
 				     question->kind == METRIC_LAYERS ? 1 : SIZE_MAX);
 		matcher_deinit(&metric->thread);
 		classifier_deinit(&metric->classifier);
 	}
-	for (uint32_t id = 0; id < part->uses.count; id++)
-		if (part->uses.items[id].count)
-			count_names(run, frame_table_get(query->frames, id), part->uses.items[id]);
+	for (uint32_t id = 0; id < part->uses.count; id++) {
+		struct frame_use use = part->uses.items[id];
+
+		if (use.count)
+			count_names(run, frame_table_get(query->frames, id), use);
+		if (use.count && run->plan->lists_frames)
+			array_push(&run->frames, (struct frame_samples){ .frame = id,
+									 .total = use.total,
+									 .self = use.self });
+	}
 	stack_writer_destroy(part->stacks);
 	array_free(&part->uses);
 	array_free(&part->stack);
 	free(part);
+}
+
+static bool has_running_and_waits(const struct profile *profile)
+{
+	bool has_running = false, has_waits = false;
+
+	array_for_each (event, &profile->events) {
+		has_running |= event->measures_running;
+		has_waits |= event->is_wait;
+	}
+	return has_running && has_waits;
 }
 
 struct run *run_create(const struct profile *profile, const struct query *like,
@@ -225,6 +305,8 @@ struct run *run_create(const struct profile *profile, const struct query *like,
 		.plan = plan,
 		.is_base = is_base,
 	};
+	if (plan->skips_waits && has_running_and_waits(profile))
+		run->query.events.off_cpu = OFF_CPU_ON;
 	return run;
 }
 
@@ -235,6 +317,7 @@ void run_destroy(struct run *run)
 	for (size_t i = 0; i < run->plan->metric_count; i++)
 		row_table_deinit(&run->tables[i].rows);
 	free(run->tables);
+	array_free(&run->frames);
 	free(run->path);
 	free(run->window);
 	interner_deinit(&run->binaries);

@@ -5,11 +5,22 @@
 #include "query/query.h"
 #include "reports/comparison/metric.h"
 
-/* Of the frames of samples. */
+/* Of the frames of samples, but for the kernel's. */
 struct name_counts {
 	uint64_t all;
 	uint64_t unresolved;
 };
+
+/* The samples of a run that have one frame of the query's table. */
+struct frame_samples {
+	uint32_t frame;
+	uint64_t total;
+	uint64_t self;
+};
+
+/* What the recorder noted of the machine, by the keys of RUN_FACT_KEYS. */
+enum run_fact { RUN_CPU_MODEL, RUN_CPUS, RUN_KERNEL, RUN_HOST, RUN_RECORDER, RUN_FACT_COUNT };
+extern const char *const RUN_FACT_KEYS[RUN_FACT_COUNT];
 
 /* What all runs of a comparison share. */
 struct run_plan {
@@ -21,6 +32,8 @@ struct run_plan {
 	 * Their group is the thread or layer; see run_take_stacks.
 	 */
 	struct stack_table *stacks;
+	bool lists_frames; /* fills each run's `frames` */
+	bool skips_waits;  /* leaves waits unread where a profile has running time too */
 };
 
 struct run {
@@ -28,10 +41,13 @@ struct run {
 	char *path;	  /* for one of several runs of a snapshot, "SNAPSHOT:RECORDING" */
 	uint64_t elapsed; /* from its first sample to its last, within the window; 0 if unknown */
 	char *window;	  /* as window_describe gives it */
-	struct metric_table *tables; /* by metric */
+	struct metric_table *tables;	    /* by metric */
+	ARRAY(struct frame_samples) frames; /* one may stand several times */
 
 	/* For telling whether runs can be compared. */
-	const char *rate;	  /* such as "4000 Hz"; NULL when unknown */
+	const char *facts[RUN_FACT_COUNT]; /* NULL when unknown, as are the next two */
+	const char *packed_selection;
+	const char *rate;	  /* such as "4000 Hz" */
 	bool is_uncounted;	  /* its number of samples is lost */
 	struct name_counts names; /* with all samples counting alike, however deep */
 	struct interner binaries; /* without their folders */

@@ -44,8 +44,10 @@ static bool read_base_settings(struct comparison *comparison, const struct args 
 
 		AUTO_FREE char *word =
 			mem_printf("--%s", given->option->name + strlen(BASE_PREFIX));
-		array_push(&own.options,
-			   (struct given_option){ option_find(groups, word), given->value });
+		const struct option *shared = option_find(groups, word);
+		if (shared)
+			array_push(&own.options, (struct given_option){ .option = shared,
+									.value = given->value });
 	}
 
 	bool ok = settings_init(&comparison->base_settings, &own, true, err);

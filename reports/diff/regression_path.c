@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/map.h"
+#include "reports/comparison/quantity.h"
 
 /* What a frame must hold of the regression, to explain it. */
 static const double EXPLAINED_SHARE = 0.5;

@@ -14,7 +14,35 @@ struct gate_report {
 	struct gate_rules rules;
 	struct gate gate;
 	const char *summary_path;
+	const struct request *request;
+	struct pair_options pairs;
+	struct pair_outlets outlets;
 };
+
+static bool records_itself(const struct gate_report *self)
+{
+	return self->pairs.commands[SIDE_HEAD];
+}
+
+void gate_set_outlets(struct report *report, struct pair_outlets outlets)
+{
+	REPORT_OF(struct gate_report, report)->outlets = outlets;
+}
+
+static bool read_runs(struct report *report, const struct context *context,
+		      const string_list *paths, struct error *err)
+{
+	struct gate_report *self = REPORT_OF(struct gate_report, report);
+	struct pair_job job = { .request = self->request,
+				.context = context,
+				.options = &self->pairs,
+				.outlets = self->outlets,
+				.comparison = &self->comparison,
+				.rules = &self->rules };
+
+	return records_itself(self) ? pairs_record(&job, &self->gate, err) :
+				      comparison_read(report, context, paths, err);
+}
 
 static struct gate *gate_of(struct report *report)
 {
@@ -30,8 +58,9 @@ static bool conclude(struct report *report, struct error *err)
 	};
 	struct gate_report *self = REPORT_OF(struct gate_report, report);
 
-	if (!comparison_conclude(&self->comparison, err) ||
-	    !gate_judge(&self->gate, &self->comparison, &self->rules, err))
+	if (!records_itself(self) && (!comparison_conclude(&self->comparison, err) ||
+				      !gate_judge(&self->gate, &self->comparison, &self->rules,
+						  self->comparison.alpha, err)))
 		return false;
 	report->status = statuses[self->gate.verdict];
 	return true;
@@ -77,20 +106,29 @@ static void deinit(struct report *report)
 	gate_deinit(&self->gate);
 	comparison_deinit(&self->comparison);
 	gate_rules_deinit(&self->rules);
+	pair_options_deinit(&self->pairs);
 }
 
 static bool load_rules(struct gate_report *self, const char *path, struct error *err)
 {
 	struct comparison *comparison = &self->comparison;
+	const struct event_request *events = &self->request->settings.events;
+	bool has_base = comparison->sides[SIDE_BASE].paths.count || records_itself(self);
+	bool is_usual = events->off_cpu == OFF_CPU_UNSAID;
 
 	if (!path)
 		return error_set(err, ERROR_USAGE,
 				 "gate needs rules: perfsift gate --rules FILE [BASE... --vs] "
 				 "HEAD... [options]");
-	if (!gate_rules_load(&self->rules, path, comparison->sides[SIDE_BASE].paths.count, err))
+	if (!gate_rules_load(&self->rules, path, has_base,
+			     is_usual ? TIME_RUNNING_IF_ANY : TIME_SELECTED, err))
 		return false;
 	comparison->plan.metrics = self->rules.metrics.items;
 	comparison->plan.metric_count = self->rules.metrics.count;
+	comparison->plan.lists_frames = true;
+	comparison->plan.skips_waits =
+		is_usual && !events->names.count && !self->rules.asks_for_waits;
+	comparison->report.shows_own_progress = records_itself(self);
 	return true;
 }
 
@@ -104,7 +142,7 @@ struct report *gate_create(struct request *request, struct error *err)
 		{ "benchmark", write_benchmark },
 		{ 0 },
 	};
-	static const struct report_ops ops = { .read = comparison_read,
+	static const struct report_ops ops = { .read = read_runs,
 					       .conclude = conclude,
 					       .print = print,
 					       .deinit = deinit,
@@ -113,9 +151,11 @@ struct report *gate_create(struct request *request, struct error *err)
 
 	/* What is left of a damaged recording costs less than the whole, and would pass. */
 	request->settings.is_strict = true;
+	self->request = request;
 	self->summary_path = args_string(&request->args, "summary");
 
-	bool ok = sides_read(&self->comparison, request, err) &&
+	bool ok = pair_options_read(&self->pairs, request, err) &&
+		  sides_read(&self->comparison, request, err) &&
 		  load_rules(self, args_string(&request->args, "rules"), err);
 	array_for_each (rule, &self->rules.list)
 		if (rule->match)

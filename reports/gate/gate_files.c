@@ -13,12 +13,13 @@
 static const char *const KEYS[SIDE_COUNT] = { "base", "head" };
 static const double NS_PER_MS = 1e6;
 
-static void write_check(const struct gate *gate, struct json *json, const struct check *check)
+static void write_check(struct json *json, const struct judged_rule *judged,
+			const struct check *check)
 {
-	AUTO_FREE char *sentence = gate_describe_check(gate, check);
+	AUTO_FREE char *sentence = gate_describe_check(judged, check);
 
 	json_begin_object(json, NULL);
-	json_string(json, "check", limit_key(check->kind));
+	json_string(json, "check", check_key(check));
 	json_string(json, "verdict", gate_verdict_name(check->verdict));
 	json_double(json, "limit", check->limit);
 	json_double(json, "value", check->value);
@@ -33,15 +34,31 @@ static void write_check(const struct gate *gate, struct json *json, const struct
 static void write_side_of_rule(struct json *json, const struct judged_rule *judged,
 			       enum side_name name)
 {
-	const struct contrast *costs = &judged->cost.contrast;
+	const struct contrast *costs = &judged->cost;
 
 	json_begin_object(json, KEYS[name]);
 	json_double(json, "cost", name == SIDE_BASE ? costs->base.mean : costs->head.mean);
 	json_double(json, "share", judged->shares[name]);
-	json_unsigned(json, "samples", judged->cost.samples[name]);
+	json_unsigned(json, "samples", judged->samples[name]);
 	if (name == SIDE_HEAD)
 		json_double(json, "effective_samples", judged->effective_samples);
 	json_end_object(json);
+}
+
+static void write_blame(const struct gate *gate, struct json *json, const char *key,
+			const struct blame *blame)
+{
+	json_begin_array(json, key);
+	array_for_each (row, &blame->rows) {
+		json_begin_object(json, NULL);
+		present_json_path(gate->comparison, json, "path", row->row);
+		if (comparison_can_subtract(gate->comparison))
+			present_json_change(gate->comparison, json, row, KEYS);
+		else
+			json_double(json, KEYS[SIDE_HEAD], row->contrast.head.mean);
+		json_end_object(json);
+	}
+	json_end_array(json);
 }
 
 static void write_rule(const struct gate *gate, struct json *json, const struct judged_rule *judged)
@@ -56,19 +73,10 @@ static void write_rule(const struct gate *gate, struct json *json, const struct 
 	write_side_of_rule(json, judged, SIDE_HEAD);
 	json_begin_array(json, "checks");
 	array_for_each (check, &judged->checks)
-		write_check(gate, json, check);
+		write_check(json, judged, check);
 	json_end_array(json);
-	json_begin_array(json, "callees");
-	array_for_each (reason, &judged->reasons) {
-		json_begin_object(json, NULL);
-		present_json_path(gate->comparison, json, "path", reason->row);
-		if (has_base)
-			present_json_change(gate->comparison, json, reason, KEYS);
-		else
-			json_double(json, KEYS[SIDE_HEAD], reason->contrast.head.mean);
-		json_end_object(json);
-	}
-	json_end_array(json);
+	write_blame(gate, json, "callees", &judged->callees);
+	write_blame(gate, json, "blame", &judged->functions);
 	json_end_object(json);
 }
 
@@ -77,6 +85,12 @@ void gate_write_json(const struct gate *gate, FILE *out)
 	struct json json = present_begin_json(gate->comparison, out, "gate", KEYS);
 
 	json_string(&json, "verdict", gate_verdict_name(gate->verdict));
+	json_begin_object(&json, "runs");
+	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++)
+		json_unsigned(&json, KEYS[name], gate->comparison->sides[name].runs.count);
+	json_end_object(&json);
+	if (gate->stopped_by)
+		json_string(&json, "stopped_by", gate->stopped_by);
 	json_begin_array(&json, "rules");
 	array_for_each (judged, &gate->rules)
 		write_rule(gate, &json, judged);
@@ -97,7 +111,7 @@ static const struct check *deciding_check(const struct judged_rule *judged)
 static void write_testcase(const struct gate *gate, const struct judged_rule *judged, FILE *out)
 {
 	AUTO_FREE char *name = xml_escape(judged->rule->name);
-	AUTO_FREE char *sentence = gate_describe_check(gate, deciding_check(judged));
+	AUTO_FREE char *sentence = gate_describe_check(judged, deciding_check(judged));
 	AUTO_FREE char *message = xml_escape(sentence);
 	struct capture capture;
 
@@ -109,7 +123,7 @@ static void write_testcase(const struct gate *gate, const struct judged_rule *ju
 	fprintf(out, "    <testcase classname=\"perfsift.gate\" name=\"%s\" time=\"0\">\n", name);
 	if (judged->verdict == GATE_FAIL)
 		fprintf(out, "      <failure type=\"%s\" message=\"%s\">%s</failure>\n",
-			limit_key(deciding_check(judged)->kind), message, details);
+			check_key(deciding_check(judged)), message, details);
 	else if (judged->verdict == GATE_INCONCLUSIVE)
 		fprintf(out, "      <skipped message=\"%s\"/>\n", message);
 	else
@@ -146,20 +160,19 @@ static void write_benchmark(struct json *json, const char *name, const char *uni
 
 void gate_write_benchmark(const struct gate *gate, FILE *out)
 {
-	const char *unit = comparison_event(gate->comparison)->unit;
-	bool is_time = str_equal(unit, "ns");
 	struct json json = { .out = out };
 
 	json_begin_array(&json, NULL);
 	array_for_each (judged, &gate->rules) {
-		AUTO_FREE char *sentence = gate_describe_check(gate, deciding_check(judged));
+		AUTO_FREE char *sentence = gate_describe_check(judged, deciding_check(judged));
 		AUTO_FREE char *share_name = mem_printf("%s (share)", judged->rule->name);
+		bool is_time = str_equal(judged->unit, "ns");
 
 		/* A 0 would make the next value an infinite regression. */
-		if (!judged->cost.samples[SIDE_HEAD])
+		if (judged->cost.head.mean <= 0)
 			continue;
-		write_benchmark(&json, judged->rule->name, is_time ? "ms" : unit,
-				judged->cost.contrast.head, is_time ? 1 / NS_PER_MS : 1, sentence);
+		write_benchmark(&json, judged->rule->name, is_time ? "ms" : judged->unit,
+				judged->cost.head, is_time ? 1 / NS_PER_MS : 1, sentence);
 		array_for_each (check, &judged->checks)
 			if (check->kind == LIMIT_SHARE)
 				write_benchmark(&json, share_name, "%", check->contrast.head, 100,
@@ -178,7 +191,8 @@ bool gate_write_summary(const struct gate *gate, FILE *out, size_t room)
 	gate_print(gate, &capture.view);
 	array_for_each (warning, &comparison_warnings(gate->comparison)->list) {
 		AUTO_FREE char *message = warning_message(warning);
-		if (!warnings_find_key(&gate->comparison->doubts, warning_key(warning)))
+		if (warning->kind != WARN_STALE_RULE &&
+		    !warnings_find_key(&gate->comparison->doubts, warning_key(warning)))
 			view_line(&capture.view, "Warning: %s", message);
 	}
 

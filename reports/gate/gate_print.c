@@ -6,56 +6,60 @@
 
 static const char *const TITLES[SIDE_COUNT] = { "Base", "Head" };
 
-static const char *unit_of(const struct gate *gate)
+static struct number_text describe_value(const struct check *check, double value)
 {
-	return comparison_event(gate->comparison)->unit;
-}
-
-static struct number_text describe_value(const struct gate *gate, enum limit_kind kind,
-					 double value)
-{
+	bool is_change = limit_is_on_growth(check->kind);
 	struct number_text number;
 
-	if (kind == LIMIT_COST)
-		return units_cost(value, unit_of(gate));
-	snprintf(number.text, sizeof(number.text), kind == LIMIT_INCREASE ? "%+.2f%%" : "%.2f%%",
-		 value);
+	if (check_is_in_percent(check))
+		snprintf(number.text, sizeof(number.text), is_change ? "%+.2f%s" : "%.2f%s", value,
+			 check->is_floored ? " points" : "%");
+	else
+		snprintf(number.text, sizeof(number.text), "%s%.60s",
+			 is_change && value >= 0 ? "+" : "", units_cost(value, check->unit).text);
 	return number;
 }
 
-static void describe_finding(const struct gate *gate, const struct check *check,
+static void describe_finding(const struct judged_rule *judged, const struct check *check,
 			     struct buffer *text)
 {
-	static const char *const subjects[] = { "the cost changed by", "the share is",
-						"the cost is" };
-	struct number_text low = describe_value(gate, check->kind, check->interval.low);
+	const char *subject = limit_is_on_share(check->kind) ? "the share" :
+			      judged->rule->measures_elapsed ? "the elapsed time" :
+							       "the cost";
+	struct number_text low = describe_value(check, check->interval.low);
 
 	if (isfinite(check->value))
-		buffer_printf(text, "%s %s", subjects[check->kind],
-			      describe_value(gate, check->kind, check->value).text);
+		buffer_printf(text, "%s %s %s", subject,
+			      limit_is_on_growth(check->kind) ? "changed by" : "is",
+			      describe_value(check, check->value).text);
 	else
 		buffer_printf(text, "the cost rose from nothing to %s",
-			      units_cost(check->contrast.head.mean, unit_of(gate)).text);
+			      units_cost(judged->cost.head.mean, check->unit).text);
 	if (isfinite(check->interval.high))
 		buffer_printf(text, " (%s to %s)", low.text,
-			      describe_value(gate, check->kind, check->interval.high).text);
+			      describe_value(check, check->interval.high).text);
 	else if (isfinite(check->interval.low))
 		buffer_printf(text, " (%s or more)", low.text);
 }
 
-char *gate_describe_check(const struct gate *gate, const struct check *check)
+char *gate_describe_check(const struct judged_rule *judged, const struct check *check)
 {
 	static const char *const relations[] = { "within", "which may be over", "over" };
-	const char *side = check->kind == LIMIT_INCREASE ? " a side" : "";
+	const char *side = limit_is_on_growth(check->kind) ? " a side" : "";
 	struct buffer text = { 0 };
 
+	if (judged->fault)
+		return mem_strdup(judged->fault);
 	if (check->obstacle)
-		return mem_printf("%s cannot be judged: %s", limit_key(check->kind),
-				  check->obstacle);
-	describe_finding(gate, check, &text);
-	buffer_printf(&text, ", %s the limit of %s", relations[check->verdict],
-		      describe_value(gate, check->kind, check->limit).text);
-	if (check->runs_needed)
+		return mem_printf("%s cannot be judged: %s", check_key(check), check->obstacle);
+	describe_finding(judged, check, &text);
+	buffer_printf(&text, ", %s the %s of %s",
+		      relations[check->reserve ? GATE_PASS : check->verdict],
+		      check->is_floored ? "min-change" : "limit",
+		      describe_value(check, check->limit).text);
+	if (check->reserve)
+		buffer_printf(&text, "; but %s", check->reserve);
+	else if (check->runs_needed)
 		buffer_printf(&text, "; about %zu runs%s would settle it", check->runs_needed,
 			      side);
 	else if (check->verdict == GATE_INCONCLUSIVE)
@@ -64,98 +68,96 @@ char *gate_describe_check(const struct gate *gate, const struct check *check)
 	return buffer_release(&text);
 }
 
-static void add_value(const struct gate *gate, struct table *table, enum limit_kind kind,
-		      double value)
+static void add_value(struct table *table, const struct check *check, double value)
 {
+	bool is_change = limit_is_on_growth(check->kind);
+
 	if (!isfinite(value))
 		table_blank(table);
-	else if (kind == LIMIT_INCREASE)
-		table_percent_change(table, value);
-	else if (kind == LIMIT_SHARE)
-		table_percent(table, value);
+	else if (check_is_in_percent(check))
+		(is_change ? table_percent_change : table_percent)(table, value);
 	else
-		table_cost(table, value, unit_of(gate));
+		(is_change ? table_cost_change : table_cost)(table, value, check->unit);
 }
 
-static void add_check(const struct gate *gate, struct table *table,
+static void add_check(const struct gate *gate, struct table *table, bool is_name_first,
 		      const struct judged_rule *judged, const struct check *check)
 {
 	static const enum row_style styles[] = { ROW_GOOD, ROW_PLAIN, ROW_BAD };
 
 	table_add_row(table, styles[check->verdict]);
+	if (is_name_first)
+		table_text(table, judged->rule->name);
 	table_text(table, gate_verdict_name(check->verdict));
 	if (comparison_can_subtract(gate->comparison))
-		table_cost(table, judged->cost.contrast.base.mean, unit_of(gate));
-	table_cost(table, judged->cost.contrast.head.mean, unit_of(gate));
-	table_text(table, limit_key(check->kind));
-	add_value(gate, table, check->kind, check->limit);
-	add_value(gate, table, check->kind, check->value);
-	add_value(gate, table, check->kind, check->interval.low);
-	add_value(gate, table, check->kind, check->interval.high);
-	table_text(table, judged->rule->name);
+		table_cost(table, judged->cost.base.mean, judged->unit);
+	table_cost(table, judged->cost.head.mean, judged->unit);
+	table_text(table, check_key(check));
+	add_value(table, check, check->limit);
+	add_value(table, check, judged->fault ? NAN : check->value);
+	add_value(table, check, check->interval.low);
+	add_value(table, check, check->interval.high);
+	if (!is_name_first)
+		table_text(table, judged->rule->name);
 }
 
-/* The worst come first, so that they are what a cut summary keeps. */
+/* The worst come first, so that they are what a cut summary keeps. CSV has names last. */
 static void print_checks(const struct gate *gate, const struct view *view)
 {
+	static const struct column name = { "Rule", "name", COLUMN_NAME };
 	static const struct column columns[] = {
 		{ "Head", "head", COLUMN_NUMBER },   { "Check", "check", COLUMN_TEXT },
 		{ "Limit", "limit", COLUMN_NUMBER }, { "Found", "value", COLUMN_NUMBER },
 		{ "Low", "low", COLUMN_NUMBER },     { "High", "high", COLUMN_NUMBER },
-		{ "Rule", "name", COLUMN_NAME },
 	};
+	bool is_name_first = view->format != FORMAT_CSV;
 	struct table *table = table_create(view);
 
+	if (is_name_first)
+		table_add_column(table, name);
 	table_add_column(table, (struct column){ "Verdict", "verdict", COLUMN_TEXT });
 	if (comparison_can_subtract(gate->comparison))
 		table_add_column(table, (struct column){ "Base", "base", COLUMN_NUMBER });
 	table_add_columns(table, columns, COUNT_OF(columns));
+	if (!is_name_first)
+		table_add_column(table, name);
 	for (int verdict = GATE_FAIL; verdict >= GATE_PASS; verdict--)
 		array_for_each (judged, &gate->rules)
 			array_for_each (check, &judged->checks)
 				if ((int)check->verdict == verdict)
-					add_check(gate, table, judged, check);
+					add_check(gate, table, is_name_first, judged, check);
 	table_print(table);
 	table_destroy(table);
 }
 
-static void add_reason_columns(struct table *table, const struct judged_rule *judged)
+static void print_blame(const struct gate *gate, const struct blame *blame, const char *grown,
+			const char *largest, const struct view *view)
 {
-	const char *grown =
-		judged->reasons_are_callees ? "Callees that grew" : "Self costs that grew";
-	const char *largest =
-		judged->reasons_are_callees ? "Largest callees" : "Largest self costs";
-
-	if (judged->reasons_grew) {
-		present_change_columns(table, TITLES);
-		table_add_column(table, (struct column){ "Status", "status", COLUMN_TEXT });
-	} else {
-		table_add_column(table, (struct column){ "Head", "head", COLUMN_NUMBER });
-	}
-	table_add_column(table, (struct column){ judged->reasons_grew ? grown : largest, "name",
-						 COLUMN_NAME });
-}
-
-static void print_reasons(const struct gate *gate, const struct judged_rule *judged,
-			  const struct view *view)
-{
-	struct table *table = table_create(view);
 	struct row_names names;
 
+	if (!blame->rows.count)
+		return;
+
+	struct table *table = table_create(view);
 	row_names_init(&names, gate->comparison, view);
-	array_for_each (reason, &judged->reasons)
-		row_names_add(&names, reason->row);
-	add_reason_columns(table, judged);
-	array_for_each (reason, &judged->reasons) {
-		table_add_row(table, judged->reasons_grew ? present_style(reason) : ROW_PLAIN);
-		if (judged->reasons_grew) {
-			present_change_cells(gate->comparison, table, reason);
-			present_status_cell(table, reason);
-		} else {
-			table_cost(table, reason->contrast.head.mean, unit_of(gate));
-		}
-		table_text(table, row_names_get(&names, reason->row));
+	array_for_each (row, &blame->rows)
+		row_names_add(&names, row->row);
+	table_add_column(
+		table, (struct column){ blame->has_grown ? grown : largest, "name", COLUMN_NAME });
+	if (blame->has_grown)
+		present_change_columns(table, TITLES);
+	else
+		table_add_column(table, (struct column){ "Head", "head", COLUMN_NUMBER });
+	array_for_each (row, &blame->rows) {
+		table_add_row(table, blame->has_grown ? ROW_BAD : ROW_PLAIN);
+		table_text(table, row_names_get(&names, row->row));
+		if (blame->has_grown)
+			present_change_cells(gate->comparison, table, row);
+		else
+			table_cost(table, row->contrast.head.mean,
+				   comparison_event(gate->comparison)->unit);
 	}
+	view_blank_line(view);
 	table_print(table);
 	table_destroy(table);
 	row_names_deinit(&names);
@@ -164,14 +166,28 @@ static void print_reasons(const struct gate *gate, const struct judged_rule *jud
 void gate_print_details(const struct gate *gate, const struct judged_rule *judged,
 			const struct view *view)
 {
+	const struct gate_rule *rule = judged->rule;
+
+	if (judged->fault) {
+		view_line(view, "%s", judged->fault);
+		return;
+	}
 	array_for_each (check, &judged->checks) {
-		AUTO_FREE char *sentence = gate_describe_check(gate, check);
+		AUTO_FREE char *sentence = gate_describe_check(judged, check);
 
 		if (check->verdict != GATE_PASS)
 			view_line(view, "%s", sentence);
 	}
-	if (judged->reasons.count)
-		print_reasons(gate, judged, view);
+	if (judged->verdict == GATE_FAIL && !rule->measures_elapsed &&
+	    !judged->functions.rows.count)
+		view_line(view, "no single function grew beyond noise");
+	if (gate_rule_is_of_sets(rule)) {
+		print_blame(gate, &judged->functions, "Owners to blame", "Largest owners", view);
+		return;
+	}
+	print_blame(gate, &judged->functions, "Functions to blame", "Largest functions", view);
+	if (gate->comparison->plan.metrics[rule->metric].kind == METRIC_CALLEES)
+		print_blame(gate, &judged->callees, "Callees that grew", "Largest callees", view);
 }
 
 static void print_all_details(const struct gate *gate, enum gate_verdict verdict,
@@ -187,14 +203,20 @@ static void print_all_details(const struct gate *gate, enum gate_verdict verdict
 
 void gate_print(const struct gate *gate, const struct view *view)
 {
+	if (view->format == FORMAT_CSV) {
+		print_checks(gate, view);
+		return;
+	}
 	view_heading(view, "Gate: %s (%zu failed, %zu inconclusive, %zu passed)",
 		     gate_verdict_name(gate->verdict), gate->counts[GATE_FAIL],
 		     gate->counts[GATE_INCONCLUSIVE], gate->counts[GATE_PASS]);
-	present_sides(gate->comparison, view, TITLES);
-	view_blank_line(view);
-	print_checks(gate, view);
-	if (view->format == FORMAT_CSV)
-		return;
 	print_all_details(gate, GATE_FAIL, view);
 	print_all_details(gate, GATE_INCONCLUSIVE, view);
+	view_section(view, "All rules");
+	print_checks(gate, view);
+	view_section(view, "Runs");
+	present_sides(gate->comparison, view, TITLES);
+	if (gate->stopped_by)
+		view_line(view, "Recording reached --%s before every rule was settled.",
+			  gate->stopped_by);
 }

@@ -8,7 +8,7 @@
 void gate_print(const struct gate *gate, const struct view *view);
 
 /* One sentence on a check's result. The caller frees it. */
-char *gate_describe_check(const struct gate *gate, const struct check *check);
-/* The checks of a rule that did not pass, and its reasons. */
+char *gate_describe_check(const struct judged_rule *judged, const struct check *check);
+/* The checks of a rule that did not pass, and what is to blame. */
 void gate_print_details(const struct gate *gate, const struct judged_rule *judged,
 			const struct view *view);

@@ -3,7 +3,24 @@
 
 #include "reports/comparison/metric.h"
 
-enum limit_kind { LIMIT_INCREASE, LIMIT_SHARE, LIMIT_COST, LIMIT_KIND_COUNT };
+enum limit_kind {
+	LIMIT_INCREASE,
+	LIMIT_SHARE,
+	LIMIT_COST,
+	LIMIT_SHARE_INCREASE,
+	LIMIT_FLOOR, /* min-change, which only eases the two limits on growth */
+	LIMIT_KIND_COUNT,
+};
+
+static inline bool limit_is_on_growth(enum limit_kind kind)
+{
+	return kind == LIMIT_INCREASE || kind == LIMIT_SHARE_INCREASE;
+}
+
+static inline bool limit_is_on_share(enum limit_kind kind)
+{
+	return kind == LIMIT_SHARE || kind == LIMIT_SHARE_INCREASE;
+}
 
 /* As it is spelled in the file. */
 const char *limit_key(enum limit_kind kind);
@@ -11,25 +28,42 @@ const char *limit_key(enum limit_kind kind);
 struct limit {
 	const struct rule_entry *entry; /* NULL if the rule has no such limit */
 	double value;			/* in percent, or a cost */
-	const char *unit;		/* of a cost: "ns" for any time, "" if none was given */
+	const char *unit;		/* "%", "ns" for any time, or as it was given */
+};
+
+/* One `match` line. */
+struct rule_match {
+	struct pattern *pattern;
+	size_t line;
+	bool is_set; /* a built-in one, which cannot be mistyped or renamed */
 };
 
 struct gate_rule {
 	const char *name;
 	size_t line;
-	struct pattern *match;
+	struct pattern *match; /* any of the next; NULL for everything */
+	ARRAY(struct rule_match) matches;
 	struct pattern *thread;
+	bool measures_elapsed;
 	struct limit limits[LIMIT_KIND_COUNT];
+	/* Both match the same samples: by callee, and by the function to blame. */
+	size_t metric, blame_metric;
 };
+
+/* Whether it has patterns, and all are built-in sets. */
+bool gate_rule_is_of_sets(const struct gate_rule *rule);
 
 struct gate_rules {
 	struct rule_file file;
 	ARRAY(struct gate_rule) list;
-	ARRAY(struct metric) metrics; /* by rule; their rows explain a failure */
+	ARRAY(struct metric) metrics;
+	struct pattern *libraries; /* all built-in sets */
+	bool asks_for_waits;
 };
 
-/* Borrows the path. Deinit also after a failure. */
-bool gate_rules_load(struct gate_rules *rules, const char *path, bool has_base, struct error *err);
+/* Borrows the path. `time` is for rules that state none. Deinit also after a failure. */
+bool gate_rules_load(struct gate_rules *rules, const char *path, bool has_base,
+		     enum metric_time time, struct error *err);
 void gate_rules_deinit(struct gate_rules *rules);
 
 /* Fails unless every limit on a cost is in this unit. */

@@ -3,218 +3,237 @@
 #include <math.h>
 
 #include "query/statistics/corrections.h"
+#include "reports/gate/stale_rules.h"
+#include "reports/gate/workload.h"
 #include "reports/wording.h"
 
-enum { REASONS_MAX = 5 };
-
-static const struct row_key ALL_MATCHED = { 0 };
-
-const char *gate_verdict_name(enum gate_verdict verdict)
+static const char *message_of(struct gate *gate, const struct warning *warning)
 {
-	static const char *const names[] = { "pass", "inconclusive", "fail" };
-	return names[verdict];
+	AUTO_FREE char *message = warning_message(warning);
+
+	return arena_strdup(&gate->texts, message);
 }
 
-static const char *find_missing_thread(struct gate *gate, size_t metric, enum side_name name)
+static const struct metric *metric_of(const struct gate *gate, const struct gate_rule *rule)
 {
-	const struct pattern *thread = gate->comparison->plan.metrics[metric].thread;
+	return &gate->comparison->plan.metrics[rule->metric];
+}
 
-	array_for_each (run, &gate->comparison->sides[name].runs)
-		if (thread && !(*run)->tables[metric].whole.cost.samples)
+/* Why a side has nothing of what the rule measures; or NULL. */
+static const char *find_lack(struct gate *gate, const struct gate_rule *rule, enum side_name name)
+{
+	enum metric_time time = metric_of(gate, rule)->time;
+
+	array_for_each (each, &gate->comparison->sides[name].runs) {
+		const struct run *run = *each;
+		const struct event_slot *event = &run_total(run)->event;
+		const char *title = profile_title(run->path);
+
+		if (rule->measures_elapsed && !run->elapsed)
+			return arena_printf(&gate->texts, "%s does not tell how long it took",
+					    title);
+		if ((time == TIME_WAITING || time == TIME_BOTH) && !event->has_waits)
+			return arena_printf(&gate->texts, "%s has no waits; record with --off-cpu",
+					    title);
+		if ((time == TIME_RUNNING || time == TIME_BOTH) && !event->has_running)
+			return arena_printf(&gate->texts, "%s has no running time", title);
+		if (rule->thread && time != TIME_WAITING &&
+		    !run->tables[rule->metric].whole.cost.samples)
 			return arena_printf(&gate->texts, "%s has no samples of the thread %s",
-					    profile_title((*run)->path), pattern_describe(thread));
+					    title, pattern_describe(rule->thread));
+	}
 	return NULL;
 }
 
-static const char *find_obstacle(struct gate *gate, size_t metric, const struct check *check)
+/*
+ * A doubt about callers or names leaves a cost that needs neither as it is. Such a rule can still
+ * fail: new work often lies in a library without frame pointers or symbols.
+ */
+static bool spoils(const struct gate *gate, const struct warning *doubt,
+		   const struct gate_rule *rule)
 {
-	const struct comparison *comparison = gate->comparison;
-	bool needs_base = check->kind == LIMIT_INCREASE;
-	const struct warnings *doubts = needs_base ? &comparison->doubts : &comparison->head_doubts;
-	const char *missing = find_missing_thread(gate, metric, SIDE_HEAD);
-
-	if (doubts->list.count) {
-		AUTO_FREE char *message = warning_message(doubts->list.items);
-		return arena_strdup(&gate->texts, message);
-	}
-	if (missing)
-		return missing;
-	if (isinf(check->contrast.base.variance) || isinf(check->contrast.head.variance))
-		return "the number of samples is unknown, and one run cannot show the noise";
-	return needs_base ? find_missing_thread(gate, metric, SIDE_BASE) : NULL;
+	if (doubt->kind == WARN_UNLIKE_STACKS)
+		return metric_of(gate, rule)->kind == METRIC_CALLEES;
+	return rule->match ||
+	       (doubt->kind != WARN_UNLIKE_NAMES && doubt->kind != WARN_UNLIKE_BINARY_NAMES);
 }
 
-static struct check prepare_check(struct gate *gate, size_t metric, enum limit_kind kind)
+static const struct warnings *doubts_of(const struct gate *gate, const struct check *check)
 {
-	const struct judged_rule *judged = &gate->rules.items[metric];
-	const struct side *head = &gate->comparison->sides[SIDE_HEAD];
-	struct check check = { kind, judged->rule->limits[kind].value };
-
-	if (kind == LIMIT_INCREASE) {
-		check.contrast = judged->cost.contrast;
-		check.contrast.ratio = 1 + check.limit / 100;
-		check.value = comparison_can_subtract(gate->comparison) ?
-				      change_percent(&judged->cost) :
-				      NAN;
-	} else if (kind == LIMIT_SHARE) {
-		check.contrast = (struct contrast){ estimate_exact(check.limit / 100),
-						    side_share(head, metric, ALL_MATCHED), 1 };
-		check.value = 100 * check.contrast.head.mean;
-	} else {
-		check.contrast = (struct contrast){ estimate_exact(check.limit),
-						    judged->cost.contrast.head, 1 };
-		check.value = check.contrast.head.mean;
-	}
-	check.obstacle = find_obstacle(gate, metric, &check);
-	check.p = check.obstacle ? NAN : contrast_p_above(&check.contrast);
-	return check;
+	return limit_is_on_growth(check->kind) ? &gate->comparison->doubts :
+						 &gate->comparison->head_doubts;
 }
 
-static void measure_rule(struct gate *gate, size_t metric)
+static const char *find_obstacle(struct gate *gate, const struct gate_rule *rule,
+				 const struct check *check)
 {
-	struct comparison *comparison = gate->comparison;
-	struct judged_rule *judged = &gate->rules.items[metric];
-	struct sums head =
-		side_sums(&comparison->sides[SIDE_HEAD], metric, ALL_MATCHED, MEASURE_TOTAL);
+	array_for_each (doubt, &doubts_of(gate, check)->list)
+		if (spoils(gate, doubt, rule))
+			return message_of(gate, doubt);
 
-	judged->cost = change_measure(comparison, metric, ALL_MATCHED, MEASURE_TOTAL);
-	judged->effective_samples = sums_effective_samples(&head);
-	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++)
-		if (comparison->sides[name].runs.count)
-			judged->shares[name] =
-				100 *
-				side_share(&comparison->sides[name], metric, ALL_MATCHED).mean;
-	for (enum limit_kind kind = LIMIT_INCREASE; kind < LIMIT_KIND_COUNT; kind++)
-		if (judged->rule->limits[kind].entry)
-			array_push(&judged->checks, prepare_check(gate, metric, kind));
-	if (!head.cost.samples)
-		warn(comparison_warnings(comparison), WARN_RULE_VANISHED,
-		     .name = judged->rule->name);
+	const char *lack = find_lack(gate, rule, SIDE_HEAD);
+	if (!lack && limit_is_on_growth(check->kind))
+		lack = find_lack(gate, rule, SIDE_BASE);
+	if (lack ||
+	    (!isinf(check->contrast.base.variance) && !isinf(check->contrast.head.variance)))
+		return lack;
+	return rule->measures_elapsed ?
+		       "one run cannot show how elapsed time varies" :
+		       "the number of samples is unknown, and one run cannot show the noise";
 }
 
-static struct interval interval_of(const struct check *check, double low_chance, double high_chance)
+static void measure_rule(const struct comparison *comparison, struct judged_rule *judged)
 {
-	if (check->kind == LIMIT_INCREASE) {
-		struct interval ratio =
-			contrast_ratio_interval(&check->contrast, low_chance, high_chance);
-		return (struct interval){ 100 * (ratio.low - 1), 100 * (ratio.high - 1) };
-	}
+	const struct gate_rule *rule = judged->rule;
+	struct quantity cost = { .kind = rule->measures_elapsed ? QUANTITY_ELAPSED : QUANTITY_COST,
+				 .metric = rule->metric };
+	struct quantity share = { .kind = QUANTITY_SHARE, .metric = rule->metric };
 
-	struct interval excess =
-		contrast_difference_interval(&check->contrast, low_chance, high_chance);
-	if (check->kind == LIMIT_SHARE)
-		return (struct interval){ fmax(check->limit + 100 * excess.low, 0),
-					  fmin(check->limit + 100 * excess.high, 100) };
-	return (struct interval){ fmax(check->limit + excess.low, 0), check->limit + excess.high };
+	judged->unit = rule->measures_elapsed ? "ns" : comparison_event(comparison)->unit;
+	judged->cost = comparison_contrast(comparison, cost);
+	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++) {
+		const struct side *side = &comparison->sides[name];
+		struct sums sums =
+			side_sums(side, rule->metric, (struct row_key){ 0 }, MEASURE_TOTAL);
+
+		judged->samples[name] = sums.cost.samples;
+		judged->shares[name] = side->runs.count ? 100 * side_estimate(side, share).mean : 0;
+		if (name == SIDE_HEAD)
+			judged->effective_samples = sums_effective_samples(&sums);
+	}
+}
+
+static bool counts_waits(const struct gate *gate, const struct gate_rule *rule)
+{
+	return metric_of(gate, rule)->time == TIME_WAITING;
+}
+
+static void add_rule(struct gate *gate, const struct presence *presence,
+		     const struct gate_rules *rules, const struct gate_rule *rule)
+{
+	struct judged_rule judged = { .rule = rule };
+	/* All waits together can be none, and a recording without them says nothing of a pattern.
+	 */
+	bool may_be_empty = rule->measures_elapsed ||
+			    (counts_waits(gate, rule) &&
+			     (!rule->match || !comparison_event(gate->comparison)->has_waits));
+
+	measure_rule(gate->comparison, &judged);
+	if (!may_be_empty)
+		judged.fault = stale_rule_find(presence, rules, rule, &gate->texts);
+	for (enum limit_kind kind = LIMIT_INCREASE; kind < LIMIT_FLOOR; kind++) {
+		if (!rule->limits[kind].entry)
+			continue;
+
+		struct check check = check_measure(gate->comparison, rule, kind);
+		check.obstacle = judged.fault ? judged.fault : find_obstacle(gate, rule, &check);
+		if (check.obstacle)
+			check.p = NAN;
+		if (judged.fault)
+			check.verdict = GATE_FAIL;
+		array_push(&judged.checks, check);
+	}
+	array_push(&gate->rules, judged);
 }
 
 /*
- * One false failure fails the gate, so the lower end takes Holm's level. The gate passes only if
- * every check does, so a false pass is no likelier than for one, and the upper end needs none.
+ * One false failure fails the gate, so the lower ends take Holm's levels. The gate passes only if
+ * every check does, so a false pass is no likelier than for one, and the upper ends need none.
  */
-static void decide(struct check *check, double holm_level, double alpha)
+static void decide_all(struct gate *gate, double alpha)
 {
-	check->interval = interval_of(check, holm_level, alpha);
-	if (check->interval.low > check->limit)
-		check->verdict = GATE_FAIL;
-	else if (check->interval.high <= check->limit)
-		check->verdict = GATE_PASS;
-	else
-		check->runs_needed = contrast_runs_needed(&check->contrast, holm_level, alpha);
-}
-
-static void decide_all(struct gate *gate)
-{
-	ARRAY(struct check *) family = { 0 };
 	ARRAY(double) p = { 0 };
+	size_t tested = 0;
 
+	array_for_each (judged, &gate->rules)
+		array_for_each (check, &judged->checks)
+			if (!check->obstacle)
+				array_push(&p, check->p);
+
+	AUTO_FREE double *levels = holm_levels(p.items, p.count, alpha);
 	array_for_each (judged, &gate->rules) {
-		array_for_each (check, &judged->checks) {
-			check->verdict = GATE_INCONCLUSIVE;
-			check->interval = (struct interval){ NAN, NAN };
-			if (check->obstacle)
-				continue;
-			array_push(&family, check);
-			array_push(&p, check->p);
-		}
-	}
+		bool is_nothing = !judged->samples[SIDE_HEAD] && gate_rule_is_of_sets(judged->rule);
 
-	AUTO_FREE double *levels = holm_levels(p.items, p.count, gate->comparison->alpha);
-	for (size_t i = 0; i < family.count; i++)
-		decide(family.items[i], levels[i], gate->comparison->alpha);
-	array_free(&family);
+		array_for_each (check, &judged->checks)
+			if (!check->obstacle)
+				check_decide(check, levels[tested++], alpha, is_nothing,
+					     &gate->texts);
+	}
 	array_free(&p);
 }
 
-static int most_grown_first(const void *left, const void *right, void *stable)
+static bool has_rule_on_elapsed(const struct gate_rules *rules)
 {
-	int order = COMPARE(change_amount(right), change_amount(left));
-	return order ? order : change_compare_rows(left, right, stable);
+	array_for_each (rule, &rules->list)
+		if (rule->measures_elapsed)
+			return true;
+	return false;
 }
 
-static int largest_first(const void *left, const void *right, void *stable)
+/* What does not spoil a check's numbers may still keep it from passing. */
+static void withhold_passes(struct gate *gate, const struct gate_rules *rules, double alpha)
 {
-	const struct row_change *a = left;
-	const struct row_change *b = right;
-	int order = COMPARE(b->contrast.head.mean, a->contrast.head.mean);
+	bool is_certain =
+		!has_rule_on_elapsed(rules) && workload_check_clock(gate->comparison, alpha);
+	const struct warning *late =
+		warnings_find(comparison_warnings(gate->comparison), WARN_UNEXPLAINED_TIME);
 
-	return order ? order : change_compare_rows(a, b, stable);
-}
+	array_for_each (judged, &gate->rules) {
+		array_for_each (check, &judged->checks) {
+			const struct warning *doubt = doubts_of(gate, check)->list.items;
 
-static void explain(const struct comparison *comparison, size_t metric, struct judged_rule *judged)
-{
-	change_list reasons = changes_measure(comparison, metric, MEASURE_TOTAL);
-	size_t grown = 0;
-	size_t present = 0;
-
-	changes_correct(&reasons, comparison->alpha);
-	array_for_each (reason, &reasons) {
-		grown += change_amount(reason) > 0;
-		present += reason->samples[SIDE_HEAD] > 0;
+			if (!doubts_of(gate, check)->list.count)
+				doubt = limit_is_on_growth(check->kind) ? late : NULL;
+			if (check->verdict != GATE_PASS || !doubt)
+				continue;
+			check->verdict = GATE_INCONCLUSIVE;
+			check->reserve = message_of(gate, doubt);
+			check->is_open = doubt == late && !is_certain;
+		}
 	}
-	judged->reasons_grew = grown && comparison_can_subtract(comparison);
-	judged->reasons_are_callees = comparison->plan.metrics[metric].kind == METRIC_CALLEES;
-	if (reasons.count)
-		qsort_r(reasons.items, reasons.count, sizeof(*reasons.items),
-			judged->reasons_grew ? most_grown_first : largest_first,
-			comparison_names(comparison));
-	reasons.count = MIN(judged->reasons_grew ? grown : present, (size_t)REASONS_MAX);
-	judged->reasons = reasons;
 }
 
-static void sum_up(struct gate *gate, size_t metric)
+static void sum_up(struct gate *gate, struct judged_rule *judged)
 {
-	struct judged_rule *judged = &gate->rules.items[metric];
-	bool needs_reasons = false;
+	const struct gate_rule *rule = judged->rule;
+	bool is_open = false, seems_over = false, is_over_budget = false;
 
 	array_for_each (check, &judged->checks) {
+		bool is_over = !check->obstacle && check->value > check->limit;
+
 		judged->verdict = MAX(judged->verdict, check->verdict);
-		needs_reasons |= !check->obstacle && check->value > check->limit;
+		is_open |= check->is_open;
+		seems_over |= is_over;
+		is_over_budget |= is_over && !limit_is_on_growth(check->kind);
 	}
 	gate->verdict = MAX(gate->verdict, judged->verdict);
 	gate->counts[judged->verdict]++;
-	if (needs_reasons)
-		explain(gate->comparison, metric, judged);
+	gate->open_count += is_open && judged->verdict != GATE_FAIL;
+	if (seems_over && !rule->measures_elapsed) {
+		judged->callees = blame_find(gate->comparison, rule->metric, is_over_budget);
+		judged->functions =
+			blame_find(gate->comparison, rule->blame_metric, is_over_budget);
+	}
 }
 
 bool gate_judge(struct gate *gate, struct comparison *comparison, const struct gate_rules *rules,
-		struct error *err)
+		double alpha, struct error *err)
 {
-	*gate = (struct gate){ comparison };
+	struct presence presence;
+
+	*gate = (struct gate){ .comparison = comparison };
 	if (!gate_rules_check_unit(rules, comparison_event(comparison)->unit, err))
 		return false;
-	for (size_t i = 0; i < rules->list.count; i++) {
-		const struct gate_rule *rule = &rules->list.items[i];
+	presence_init(&presence, comparison);
+	array_for_each (rule, &rules->list)
+		add_rule(gate, &presence, rules, rule);
+	workload_check_loss(&presence);
+	presence_deinit(&presence);
 
-		if (!comparison_check_match(comparison, i, err))
-			return error_wrap(err, "%s:%zu: [%s]", rules->file.path, rule->line,
-					  rule->name);
-		array_push(&gate->rules, (struct judged_rule){ rule });
-		measure_rule(gate, i);
-	}
-	decide_all(gate);
-	for (size_t i = 0; i < gate->rules.count; i++)
-		sum_up(gate, i);
+	decide_all(gate, alpha);
+	withhold_passes(gate, rules, alpha);
+	array_for_each (judged, &gate->rules)
+		sum_up(gate, judged);
 	return true;
 }
 
@@ -222,8 +241,10 @@ void gate_deinit(struct gate *gate)
 {
 	array_for_each (judged, &gate->rules) {
 		array_free(&judged->checks);
-		array_free(&judged->reasons);
+		array_free(&judged->callees.rows);
+		array_free(&judged->functions.rows);
 	}
 	array_free(&gate->rules);
 	arena_deinit(&gate->texts);
+	*gate = (struct gate){ 0 };
 }

@@ -1,41 +1,24 @@
 /* Verdicts on the rules of a gate. */
 #pragma once
 
-#include "reports/comparison/change.h"
-#include "reports/gate/gate_rules.h"
-
-/* Of several, the greatest counts. */
-enum gate_verdict { GATE_PASS, GATE_INCONCLUSIVE, GATE_FAIL, GATE_VERDICT_COUNT };
-
-const char *gate_verdict_name(enum gate_verdict verdict);
-
-/* One limit of one rule. Its value and interval are in the limit's own terms. */
-struct check {
-	enum limit_kind kind;
-	double limit;
-	double value;
-	struct interval
-		interval; /* it fails if all of this is over the limit, and passes if none */
-	enum gate_verdict verdict;
-	const char *obstacle; /* why it was not tested; NULL if it was */
-	size_t runs_needed;   /* a side, to settle it; 0 if it is settled or out of reach */
-	struct contrast contrast;
-	double p; /* that it is over the limit, before Holm's correction */
-};
+#include "reports/gate/blame.h"
+#include "reports/gate/check.h"
 
 struct judged_rule {
 	const struct gate_rule *rule;
 	enum gate_verdict verdict;
+	const char
+		*fault; /* why it fails whatever it measures, such as a renamed function; or NULL */
 	ARRAY(struct check) checks;
-	struct row_change cost;
+	const char *unit;
+	struct contrast cost; /* or elapsed time */
+	uint64_t samples[SIDE_COUNT];
 	double shares[SIDE_COUNT]; /* in percent */
 	double effective_samples;  /* of the head, over all its runs */
-	/*
-	 * If it seems over a limit: the callees or functions that grew most, or else the largest.
+	/* Both are empty unless it seems over a limit. Leaves stand in where callees do not count.
 	 */
-	change_list reasons;
-	bool reasons_grew;
-	bool reasons_are_callees;
+	struct blame callees;
+	struct blame functions;
 };
 
 struct gate {
@@ -43,12 +26,15 @@ struct gate {
 	ARRAY(struct judged_rule) rules;
 	enum gate_verdict verdict;
 	size_t counts[GATE_VERDICT_COUNT]; /* of rules */
+	size_t open_count;		   /* of those whose verdict more runs may change */
+	const char *stopped_by;		   /* the option that ended the recording early; or NULL */
 	struct arena texts;
 };
 
 /*
- * Borrows both; the comparison is concluded, with the rules' metrics. Deinit also after a failure.
+ * Borrows both; the comparison is concluded, with the rules' metrics. `alpha` is the error rate of
+ * this judgement. Deinit also after a failure.
  */
 bool gate_judge(struct gate *gate, struct comparison *comparison, const struct gate_rules *rules,
-		struct error *err);
+		double alpha, struct error *err);
 void gate_deinit(struct gate *gate);

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "query/statistics/contrast.h"
 #include "query/statistics/corrections.h"
+#include "query/statistics/looks.h"
 #include "query/statistics/student.h"
 #include "tests/support/scratch.h"
 
@@ -321,6 +322,50 @@ static void the_runs_needed_are_the_fewest_that_settle_it(void **state)
 	assert_int_equal(contrast_runs_needed(&contrast, 0.05, 0.05), 0);
 }
 
+/* Whether a test that stops at its first verdict fails a head that is exactly at the limit. */
+static bool fails_at_some_look(uint64_t *seed, double level)
+{
+	struct reading base[96], head[96];
+	size_t runs = 0;
+
+	while (runs < COUNT_OF(base)) {
+		for (size_t look = looks_next(runs, COUNT_OF(base)); runs < look; runs++) {
+			double machine = 1 + 0.1 * normal(seed);
+
+			base[runs] = (struct reading){ .value = machine + 0.01 * normal(seed) };
+			head[runs] =
+				(struct reading){ .value = 1.1 * machine + 0.01 * normal(seed) };
+		}
+
+		struct contrast contrast = { .base = estimate_from_runs(base, runs),
+					     .head = estimate_from_runs(head, runs),
+					     .ratio = 1.1 };
+		contrast_pair(&contrast, base, head, runs);
+
+		struct interval ratio = contrast_ratio_interval(&contrast, level, level);
+		assert_true(ratio.high - ratio.low < 0.15);
+		if (ratio.low > 1.1 || ratio.high <= 1.1)
+			return ratio.low > 1.1;
+	}
+	return false;
+}
+
+static void looks_at_pairs_keep_to_the_level_together(void **state)
+{
+	enum { GATES = 1000 };
+	uint64_t seed = 1;
+	int shared = 0, unshared = 0;
+
+	(void)state;
+	for (int gate = 0; gate < GATES; gate++) {
+		shared += fails_at_some_look(&seed, looks_level(0.05, 96));
+		unshared += fails_at_some_look(&seed, 0.05);
+	}
+	assert_near(100.0 * shared / GATES, 3.5, 1.5);
+	assert_true(100.0 * unshared / GATES > 10);
+	assert_near(looks_level_of_last(0.05, 96, 2), 0.03, 1e-12);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -337,6 +382,7 @@ int main(void)
 		cmocka_unit_test(the_interval_covers_the_true_ratio),
 		cmocka_unit_test(fifty_rules_raise_no_more_alarms_than_one),
 		cmocka_unit_test(the_runs_needed_are_the_fewest_that_settle_it),
+		cmocka_unit_test(looks_at_pairs_keep_to_the_level_together),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,7 @@ three_verdicts() {
 	game head.data 200 55
 	rules "[$ODD_NAME]" 'match = draw' 'max-increase = 10%' 'max-share = 99%' \
 		'[close]' 'match = physics' 'max-increase = 10%' \
-		'[gone]' 'match = malloc' 'max-increase = 10%'
+		'[gone]' 'match = @alloc' 'max-increase = 10%'
 }
 
 test_one_run_writes_every_file() {

@@ -1,12 +1,6 @@
 #!/usr/bin/env bash
 source "$(dirname "$0")/runs.sh"
 
-# expect_verdicts STATUS VERDICT...: the overall one, and then each rule's.
-expect_verdicts() {
-	expect_status "$1"
-	expect_lines "$(json '.verdict, .rules[].verdict')" "${@:2}"
-}
-
 test_growth_beyond_the_budget_fails_and_shows_the_callee() {
 	games base 100 101 99 100 102
 	games head 150 149 151 152 150
@@ -18,7 +12,7 @@ test_growth_beyond_the_budget_fails_and_shows_the_callee() {
 	gate base*.data --vs head*.data
 	expect_status 1
 	expect_contains "$stdout" 'the cost changed by +33.24%'
-	expect_match "$stdout" '\+1,000.00 ms .* grew +draw > shade'
+	expect_match "$stdout" 'draw > shade .* \+1,000.00 ms'
 	expect_equal "$stderr" ''
 }
 
@@ -134,7 +128,7 @@ test_each_side_has_its_own_units_of_work() {
 	expect_equal "$(json '.rules[0].checks[0].value')" 0
 }
 
-test_what_appears_fails_and_what_vanishes_is_warned_of() {
+test_what_appears_fails_and_so_does_what_vanishes() {
 	game without.data 100 50
 	game with.data 100 50 10
 	rules '[heap]' 'match = malloc' 'max-increase = 10%'
@@ -142,18 +136,17 @@ test_what_appears_fails_and_what_vanishes_is_warned_of() {
 	expect_status 1
 	expect_contains "$stdout" 'rose from nothing to 200.00 ms'
 	gate with.data --vs without.data
-	expect_status 0
-	expect_contains "$stderr" '[heap] matches only in the base'
+	expect_status 1
+	expect_contains "$stdout" "'malloc' is in the base and not in the head"
 }
 
-test_a_rule_that_matches_nothing_is_an_error() {
+test_a_rule_that_matches_nothing_fails_alone() {
 	game a.data 100 50
 	rules '[fine]' 'max-share = 100%' '[typo]' 'match = physcis' 'max-increase = 10%'
-	gate a.data --vs a.data --junit out.xml
-	expect_status 1
+	gate a.data --vs a.data --junit out.xml --summary out.md --format json
+	expect_verdicts 1 fail pass fail
 	expect_contains "$stderr" "rules.ini:3: [typo]: 'physcis' matches nothing in any run; did you mean 'physics'?"
-	expect_equal "$stdout" ''
-	[[ ! -e out.xml ]]
+	expect_lines "$(grep -l physcis out.*)" out.md out.xml
 	rules '[typo]' 'thread = rendr' 'max = 1s'
 	gate a.data
 	expect_status 1
@@ -263,7 +256,10 @@ run_test 'refused: a share above all' check_bad_rule 'takes a percentage' 'max-s
 run_test 'refused: not a number' check_bad_rule 'takes a percentage' 'max-share = nan%'
 run_test 'refused: a decimal comma' check_bad_rule "not '0,4ms'" 'max = 0,4ms'
 run_test 'refused: a negative cost' check_bad_rule 'max takes a cost' 'max = -1ms'
-run_test 'refused: an unknown measure' check_bad_rule 'rules.ini:3: measure is total or self' 'max = 1s' 'measure = own'
+run_test 'refused: an unknown measure' check_bad_rule 'rules.ini:3: measure is total, self or elapsed' 'max = 1s' 'measure = own'
+run_test 'refused: an unknown time' check_bad_rule 'time is running, waiting or both' 'max = 1s' 'time = idle'
+run_test 'refused: a floor under no growth' check_bad_rule 'rules.ini:3: min-change needs' 'max = 1s' 'min-change = 1%'
+run_test 'refused: the elapsed time of a function' check_bad_rule 'rules.ini:4: match does not go' 'max = 1s' 'measure = elapsed' 'match = a'
 run_test 'refused: an unknown key' check_bad_rule 'rules.ini:2' 'max-incraese = 5%'
 
 test_the_sides_must_be_clear() {

@@ -15,8 +15,10 @@ SCRIPT_TESTS += \
 	%D%/export/flame_test.sh \
 	%D%/export/page_test.sh \
 	%D%/export/viewers_test.sh \
+	%D%/gate_commands_test.sh \
 	%D%/gate_files_test.sh \
 	%D%/gate_test.sh \
+	%D%/gate_verdicts_test.sh \
 	%D%/layers_test.sh \
 	%D%/outliers_test.sh \
 	%D%/owners_test.sh \

@@ -41,3 +41,26 @@ rules() {
 gate() {
 	run perfsift gate --rules rules.ini "$@"
 }
+
+# expect_verdicts STATUS VERDICT...: the overall one, and then each rule's.
+expect_verdicts() {
+	expect_status "$1"
+	expect_lines "$(json '.verdict, .rules[].verdict')" "${@:2}"
+}
+
+# pretend_to_record: perf only runs its command, which must copy a recording to $RECORDING.
+pretend_to_record() {
+	mkdir -p bin
+	cat >bin/perf <<-'EOF'
+		#!/bin/sh
+		[ "$1" != --version ] || exec echo perf version 0.mock
+		export PERF_WORDS="$*"
+		while [ "$1" != -o ]; do shift; done
+		export RECORDING="$2"
+		while [ "$1" != -- ]; do shift; done
+		shift
+		exec "$@"
+	EOF
+	chmod +x bin/perf
+	PATH=$PWD/bin:$PATH
+}

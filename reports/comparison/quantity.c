@@ -1,0 +1,125 @@
+#include "reports/comparison/quantity.h"
+
+#include <math.h>
+
+/* About what the ends of a run are known to. */
+static const double ELAPSED_RESOLUTION_NS = 1e6;
+
+static double units_of_work(const struct side *side)
+{
+	return side->per > 0 ? side->per : 1;
+}
+
+/* Nothing within one run tells how its length varies. */
+static struct reading reading_of_elapsed(const struct run *run, double per)
+{
+	return (struct reading){ .value = (double)run->elapsed / per,
+				 .sampling_variance = pow(ELAPSED_RESOLUTION_NS / per, 2),
+				 .is_uncounted = true };
+}
+
+static struct reading reading_of_total(const struct run *run, double per)
+{
+	struct sums total = { 0 };
+
+	sums_add(&total, &(struct sample){ .cost = run_total(run)->cost }, 0);
+	return reading_of_cost(&total, &total, per);
+}
+
+static struct reading reading_of(const struct run *run, struct quantity quantity, double per)
+{
+	const struct metric_table *table = &run->tables[quantity.metric];
+	const struct sums *row = row_table_sums(&table->rows, quantity.row, quantity.measure);
+
+	switch (quantity.kind) {
+	case QUANTITY_COST:
+		return reading_of_cost(row, &table->whole, per);
+	case QUANTITY_SHARE:
+		return reading_of_share(row, &table->whole);
+	case QUANTITY_UNPLACED_COST:
+		return reading_of_cost(&table->unplaced, &table->whole, per);
+	case QUANTITY_UNPLACED_SHARE:
+		return reading_of_share(&table->unplaced, &table->whole);
+	case QUANTITY_WHOLE:
+		return reading_of_cost(&table->whole, &table->whole, per);
+	case QUANTITY_TOTAL:
+		return reading_of_total(run, per);
+	default:
+		return reading_of_elapsed(run, per);
+	}
+}
+
+/* By run. The caller frees the array. */
+static struct reading *read_side(const struct side *side, struct quantity quantity)
+{
+	struct reading *readings = mem_zeroed(side->runs.count, sizeof(*readings));
+
+	for (size_t i = 0; i < side->runs.count; i++) {
+		readings[i] = reading_of(side->runs.items[i], quantity, units_of_work(side));
+		readings[i].is_uncounted |= side->runs.items[i]->is_uncounted;
+	}
+	return readings;
+}
+
+struct estimate side_estimate(const struct side *side, struct quantity quantity)
+{
+	AUTO_FREE struct reading *readings = read_side(side, quantity);
+
+	return estimate_from_runs(readings, side->runs.count);
+}
+
+struct contrast comparison_contrast(const struct comparison *comparison, struct quantity quantity)
+{
+	const struct side *base = &comparison->sides[SIDE_BASE];
+	const struct side *head = &comparison->sides[SIDE_HEAD];
+	AUTO_FREE struct reading *of_head = read_side(head, quantity);
+	struct contrast contrast = { .base = estimate_exact(0),
+				     .head = estimate_from_runs(of_head, head->runs.count),
+				     .ratio = 1 };
+
+	if (!comparison_can_subtract(comparison))
+		return contrast;
+
+	AUTO_FREE struct reading *of_base = read_side(base, quantity);
+	contrast.base = estimate_from_runs(of_base, base->runs.count);
+	estimate_share_noise(&contrast.base, &contrast.head);
+	if (comparison->is_paired)
+		contrast_pair(&contrast, of_base, of_head, head->runs.count);
+	return contrast;
+}
+
+bool side_has_elapsed(const struct side *side)
+{
+	array_for_each (run, &side->runs)
+		if (!(*run)->elapsed)
+			return false;
+	return side->runs.count;
+}
+
+struct sums side_sums(const struct side *side, size_t metric, struct row_key row,
+		      enum row_measure measure)
+{
+	struct sums all = { 0 };
+
+	array_for_each (run, &side->runs) {
+		struct sums sums = *row_table_sums(&(*run)->tables[metric].rows, row, measure);
+
+		sums.blocks = NULL;
+		sums_merge(&all, &sums);
+	}
+	return all;
+}
+
+struct cost side_total(const struct side *side)
+{
+	struct cost total = { 0 };
+
+	array_for_each (run, &side->runs)
+		cost_add(&total, run_total(*run)->cost);
+	return total;
+}
+
+double side_scale(const struct side *side)
+{
+	return 1 / (units_of_work(side) * (double)side->runs.count);
+}
