@@ -132,6 +132,24 @@ test_lines_that_mpiexec_has_mixed_are_put_together() {
 	expect_json '.classes[].ranges' 0-1
 }
 
+# pieces_that_start_with_a_space TAG
+pieces_that_start_with_a_space() {
+	mock_mpiexec
+	{ send a 0 wait && send b 1 wait; } | sed -e "s/ data/&$1/" -e "s/^/$1/" >said
+	run perfsift_mpi job --no-shared-fs --directory out --format json
+	expect_json '.classes[].ranges' 0-1
+}
+run_test "a piece of Open MPI 4 may start with a space" pieces_that_start_with_a_space '[1,0]<stdout>:'
+run_test "a piece of Open MPI 5 may start with a space" pieces_that_start_with_a_space '[1,0]<stdout>: '
+
+test_open_mpi_5_is_asked_for_raw_output() {
+	mock_mpiexec
+	sed -i '$a echo "mpiexec (Open MPI) 5.0.11"' mpiexec
+	{ send a 0 wait && send b 1 wait; } >said
+	perfsift_mpi job --no-shared-fs --directory out
+	expect_contains "$(<arguments)" '--output tag:raw'
+}
+
 test_a_node_without_the_program_says_so() {
 	run perfsift_mpi --on-node "$PERFSIFT" "absent$$" -
 	expect_status 0
