@@ -16,6 +16,8 @@ libperfsift_a_SOURCES += \
 	%D%/error.h \
 	%D%/file.c \
 	%D%/file.h \
+	%D%/file_watch.c \
+	%D%/file_watch.h \
 	%D%/hash.c \
 	%D%/hash.h \
 	%D%/heap.c \
@@ -25,6 +27,8 @@ libperfsift_a_SOURCES += \
 	%D%/lock.h \
 	%D%/map.c \
 	%D%/map.h \
+	%D%/mapping.c \
+	%D%/mapping.h \
 	%D%/memory.c \
 	%D%/memory.h \
 	%D%/numbers.h \

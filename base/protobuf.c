@@ -17,6 +17,7 @@ bool protobuf_next(struct cursor *message, struct protobuf_field *field)
 		field->value = cursor_u64(message);
 		break;
 	case WIRE_BYTES:
+		field->is_bytes = true;
 		field->bytes = cursor_take(message, cursor_varint(message));
 		break;
 	case WIRE_FIXED32:

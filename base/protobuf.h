@@ -5,6 +5,7 @@
 
 struct protobuf_field {
 	uint64_t number;
+	bool is_bytes;	     /* length-delimited */
 	uint64_t value;	     /* of a varint or fixed-width field, else 0 */
 	struct cursor bytes; /* of a length-delimited field, else empty */
 };

@@ -4,7 +4,7 @@
 
 #include "base/str.h"
 #include "cli/console.h"
-#include "cli/output.h"
+#include "cli/destination.h"
 
 void command_options_init(struct command_options *options, const struct command *command)
 {
@@ -91,7 +91,7 @@ static bool check_file_output(const struct invocation *invocation, struct error 
 		return error_set(err, ERROR_USAGE,
 				 "%s writes no table, so it takes neither --format nor --top",
 				 command->name);
-	if (output_is_standard(invocation->request.output_path) && isatty(STDOUT_FILENO))
+	if (destination_is_standard(invocation->request.output_path) && isatty(STDOUT_FILENO))
 		return error_set(err, ERROR_USAGE, "%s does not write to a terminal; add -o %s%s",
 				 command->name, command->name, command->extension(args));
 	return true;
@@ -120,8 +120,9 @@ struct view invocation_view(const struct invocation *invocation, FILE *out)
 bool invocation_check_output(const struct invocation *invocation, const char *path,
 			     struct error *err)
 {
-	return output_spares(path, &invocation->request.recordings, err) &&
-	       output_spares(path, &invocation->other_inputs, err);
+	return destination_spares_inputs(path, &invocation->request.recordings, err) &&
+	       destination_spares_inputs(path, &invocation->other_inputs, err) &&
+	       destination_spares_profiles(path, invocation->command->writes_snapshot, err);
 }
 
 enum exit_code command_fail(const struct error *err)

@@ -19,6 +19,12 @@ extern const struct option_group side_options, output_options, general_options;
 	&input_options, &symbol_options, &name_options, &selection_options, &window_options, \
 		&range_options, &weight_options, &output_options
 
+#define KEEP_ARGUMENTS_OPTION                                                              \
+	{                                                                                  \
+		"keep-arguments", NULL,                                                    \
+			"include the recorded command's arguments, which may hold secrets" \
+	}
+
 enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
 /* A command line that has been understood. */
@@ -40,8 +46,9 @@ struct command {
 	const char *first_word;
 	const struct option *options; /* its own; or NULL */
 	const struct option_group *groups[COMMAND_GROUPS_MAX];
-	bool shows_all_rows; /* text is not cut to 40 rows */
-	bool stands_alone;   /* a batch cannot hold it */
+	bool shows_all_rows;  /* text is not cut to 40 rows */
+	bool stands_alone;    /* a batch cannot hold it */
+	bool writes_snapshot; /* so its output may replace one */
 	/* Only for a result that is no table but a file for another program: its extension. */
 	const char *(*extension)(const struct args *args);
 
@@ -70,7 +77,7 @@ struct report *invocation_create_report(struct invocation *invocation, struct er
 /* Looks at the stream to choose width and colour. */
 struct view invocation_view(const struct invocation *invocation, FILE *out);
 
-/* Refuses to write to a path, which may be NULL, that is one of the invocation's inputs. */
+/* Refuses to write to a path, which may be NULL, that is an input or holds a profile. */
 bool invocation_check_output(const struct invocation *invocation, const char *path,
 			     struct error *err);
 

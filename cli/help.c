@@ -39,7 +39,7 @@ void help_print_program(FILE *out)
 			    "perfsift split 'CanvasContext::draw' --symfs binary_cache --thread "
 			    "RenderThread --depth 2\n"
 			    "perfsift owners @alloc --tail 8s --until-last retrace::retraceCall\n"
-			    "perfsift fold | flamegraph.pl > out.svg");
+			    "perfsift fold --weight samples | flamegraph.pl > out.svg");
 	fputs("\nExit status: 0 done; 1 nothing matched, or a check failed; 2 bad usage or input;\n"
 	      "3 the gate cannot tell.\n\n"
 	      "`perfsift COMMAND --help` lists a command's options, and --version gives the "

@@ -35,6 +35,10 @@ libperfsift_a_SOURCES += \
 	%D%/commands/waits.c \
 	%D%/console.c \
 	%D%/console.h \
+	%D%/destination.c \
+	%D%/destination.h \
+	%D%/draft.c \
+	%D%/draft.h \
 	%D%/help.c \
 	%D%/help.h \
 	%D%/option_groups.c \

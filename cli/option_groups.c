@@ -20,7 +20,8 @@ const struct option_group side_options = {
 const struct option_group output_options = {
 	"Output",
 	(const struct option[]){
-		{ "format", "FORMAT", "text (default), json, csv or md" },
+		{ "format", "FORMAT",
+		  "text, json, csv or md (default: by -o's extension, else text)" },
 		{ "output", "FILE", "write there, whole or not at all", 'o' },
 		{ "top", "N",
 		  "show N rows and sum the rest (default: 40 in text, else all; 0 is all)" },

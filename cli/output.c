@@ -7,160 +7,147 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/str.h"
 
-/* Global, because a signal handler has to find them. */
-static struct output *_Atomic drafts;
-
-void output_remove_drafts(void)
+/* A copy shares its position with the original, so that a log keeps the order of its lines. */
+static int open_in_place(const char *path, struct destination destination, int flags)
 {
-	for (struct output *output = drafts; output; output = output->next_draft)
-		unlink(output->draft);
+	if (destination.descriptor < 0)
+		return open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY | flags, 0666);
+
+	/* A descriptor that closes on exec was not inherited, but is one of this program's own. */
+	if (fcntl(destination.descriptor, F_GETFD) != 0) {
+		errno = EBADF;
+		return -1;
+	}
+	return fcntl(destination.descriptor, F_DUPFD_CLOEXEC, 0);
 }
 
-static void forget_draft(struct output *output)
+/* Opens the descriptor unless it is open. -1 on failure, with write_errno set. */
+static int descriptor_of(struct output *output)
 {
-	struct output *_Atomic *link = &drafts;
+	if (output->write_errno)
+		return -1;
+	if (output->is_replaced && !output->draft.target)
+		draft_open(&output->draft, output->destination.file);
+	else if (!output->is_replaced && output->fd < 0)
+		output->fd = open_in_place(output->path, output->destination, 0);
 
-	while (*link && *link != output)
-		link = &(*link)->next_draft;
-	if (*link)
-		*link = output->next_draft;
-	free(output->draft);
-	free(output->target);
-	output->draft = output->target = NULL;
-}
-
-char *output_target(const char *path)
-{
-	char *resolved = realpath(path, NULL);
-	if (resolved)
-		return resolved;
-
-	const char *name = path_basename(path);
-	AUTO_FREE char *folder = mem_printf("%.*s.", (int)(name - path), path);
-	AUTO_FREE char *resolved_folder = realpath(folder, NULL);
-	return resolved_folder && *name ? mem_printf("%s/%s", resolved_folder, name) :
-					  mem_strdup(path);
-}
-
-static bool open_draft(struct output *output, const struct stat *old)
-{
-	output->target = output_target(output->path);
-	output->draft =
-		mem_printf("%.*s.perfsift-XXXXXX",
-			   (int)(path_basename(output->target) - output->target), output->target);
-	output->next_draft = drafts;
-	drafts = output;
-
-	mode_t mask = umask(0);
-	umask(mask);
-	int fd = mkostemp(output->draft, O_CLOEXEC);
+	int fd = output->is_replaced ? output->draft.fd : output->fd;
 	if (fd < 0)
-		return false;
-	fchmod(fd, old ? old->st_mode & 0777 : 0666 & ~mask);
-	output->file = fdopen(fd, "w");
+		output->write_errno = errno;
+	return fd;
+}
+
+static ssize_t write_bytes(void *state, const char *bytes, size_t size)
+{
+	struct output *output = state;
+	int fd = descriptor_of(output);
+
+	for (size_t done = 0; done < size && !output->write_errno;) {
+		ssize_t put = write(fd, bytes + done, size - done);
+
+		if (put >= 0)
+			done += (size_t)put;
+		else if (errno != EINTR)
+			output->write_errno = errno;
+	}
+	return output->write_errno ? 0 : (ssize_t)size;
+}
+
+void output_open_lazily(struct output *output, const char *path)
+{
+	struct destination destination = destination_of(path);
+	struct stat old;
+
+	*output = (struct output){
+		.file = fopencookie(output, "w", (cookie_io_functions_t){ .write = write_bytes }),
+		.path = destination.descriptor == STDOUT_FILENO ? NULL : path,
+		.destination = destination,
+		.is_replaced = destination.file &&
+			       (stat(destination.file, &old) != 0 || S_ISREG(old.st_mode)),
+		.fd = -1,
+	};
 	if (!output->file)
 		mem_exhausted();
-	return true;
 }
 
-bool output_is_standard(const char *path)
+static bool fail(struct output *output, struct error *err)
 {
-	return !path || str_equal(path, "-") || str_equal(path, "/dev/stdout");
-}
-
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-/* `perf record --threads` writes data, data.0, data.1 and so on. */
-static bool is_recording_in(const char *folder, const char *path)
-{
-	static const char *const parts[] = { "/perf.data", "/data", "/perf.data/data" };
-	AUTO_FREE char *outer = realpath(folder, NULL);
-	AUTO_FREE char *file = realpath(path, NULL);
-
-	if (!outer || !file || !str_starts_with(file, outer))
-		return false;
-	for (size_t i = 0; i < COUNT_OF(parts); i++) {
-		const char *rest = file + strlen(outer);
-
-		if (str_starts_with(rest, parts[i]) &&
-		    strspn(rest + strlen(parts[i]), ".0123456789") ==
-			    strlen(rest) - strlen(parts[i]))
-			return true;
-	}
+	errno = output->write_errno;
+	error_format_errno(err, "%s: cannot write",
+			   output->path ? output->path : "standard output");
+	output_abandon(output);
 	return false;
-}
-
-bool output_spares(const char *path, const string_list *inputs, struct error *err)
-{
-	struct stat old, input;
-
-	if (output_is_standard(path) || stat(path, &old) != 0 || !S_ISREG(old.st_mode))
-		return true;
-	array_for_each (name, inputs) {
-		if (stat(str_equal(*name, "-") ? "/dev/stdin" : *name, &input) != 0)
-			continue;
-		if (S_ISDIR(input.st_mode) ? is_recording_in(*name, path) :
-					     is_same_file(&input, &old))
-			return error_set(err, ERROR_USAGE, "%s: the output would replace an input",
-					 path);
-	}
-	return true;
 }
 
 bool output_open(struct output *output, const char *path, struct error *err)
 {
-	struct stat old;
+	output_open_lazily(output, path);
+	if (descriptor_of(output) < 0)
+		return fail(output, err);
 
-	*output = (struct output){ .path = path };
-	if (output_is_standard(path)) {
-		*output = (struct output){ .file = stdout };
-		return true;
+	/* Width and colour are asked of the stream's descriptor, which only a plain stream has. */
+	FILE *terminal = isatty(output->fd) ? fdopen(output->fd, "w") : NULL;
+	if (terminal) {
+		fclose(output->file);
+		output->file = terminal;
+		output->fd = -1;
 	}
-
-	bool exists = stat(path, &old) == 0;
-	if (exists && !S_ISREG(old.st_mode))
-		output->file = fopen(path, "we");
-	else if (!exists || access(path, W_OK) == 0)
-		open_draft(output, exists ? &old : NULL);
-	if (output->file)
-		return true;
-	error_format_errno(err, "%s: cannot write", path);
-	forget_draft(output);
-	return false;
+	return true;
 }
 
 bool output_commit(struct output *output, struct error *err)
 {
-	/* If an earlier write failed, errno still says why: printing is the last thing done. */
 	bool ok = fflush(output->file) == 0 && !ferror(output->file);
 
-	if (ok && output->file != stdout) {
-		ok = fclose(output->file) == 0;
-		output->file = NULL;
+	if (ok && output->is_replaced)
+		ok = descriptor_of(output) >= 0 && draft_publish(&output->draft);
+	if (!ok) {
+		output->write_errno = output->write_errno ? output->write_errno : errno;
+		return fail(output, err);
 	}
-	if (ok && output->draft) {
-		ok = rename(output->draft, output->target) == 0;
-		if (ok)
-			forget_draft(output);
-	}
-	if (!ok)
-		error_format_errno(err, "%s: cannot write",
-				   output->path ? output->path : "standard output");
 	output_abandon(output);
-	return ok;
+	return true;
 }
 
 void output_abandon(struct output *output)
 {
-	if (output->file && output->file != stdout)
+	if (output->file && output->file != stdout) {
+		/* What is still buffered is of no use to a draft, and must not open one. */
+		if (output->is_replaced)
+			output->write_errno = ECANCELED;
 		fclose(output->file);
-	output->file = NULL;
-	if (output->draft)
-		unlink(output->draft);
-	forget_draft(output);
+		file_close_at(&output->fd);
+	}
+	draft_close(&output->draft);
+	free(output->destination.file);
+	*output = (struct output){ 0 };
+}
+
+bool output_append(const char *path, void (*print)(void *state, FILE *out), void *state,
+		   struct error *err)
+{
+	struct destination destination = destination_of(path);
+	AUTO_FREE char *target = destination.file;
+	bool is_new = target && access(target, F_OK) != 0;
+	AUTO_CLOSE int fd = open_in_place(path, destination, O_CREAT);
+	struct stat before;
+
+	if (fd < 0 || fstat(fd, &before) != 0)
+		return error_errno(err, "%s: cannot write", path);
+
+	FILE *file = fdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), target ? "a" : "w");
+	if (!file)
+		return error_errno(err, "%s: cannot write", path);
+	print(state, file);
+
+	bool ok = !ferror(file);
+	if (fclose(file) == 0 && ok)
+		return true;
+	error_format_errno(err, "%s: cannot write", path);
+	if (is_new)
+		unlink(target);
+	else if (target && S_ISREG(before.st_mode))
+		(void)!ftruncate(fd, before.st_size);
+	return false;
 }

@@ -3,33 +3,34 @@
 
 #include <stdio.h>
 
-#include "base/array.h"
-#include "base/error.h"
+#include "cli/destination.h"
+#include "cli/draft.h"
 
-/* Must stay in place while it is open. For the main thread only. */
+/* Must stay in place while it is open. `{ .file = stdout }` is one that can be committed. */
 struct output {
 	FILE *file;
 	const char *path; /* as given; NULL for standard output */
-	char *target;	  /* that the draft will replace; NULL when writing in place */
-	char *draft;
-	struct output *_Atomic next_draft;
+	struct destination destination;
+	bool is_replaced; /* through the draft; else it is written in place */
+	struct draft draft;
+	int fd;		 /* when it is written in place */
+	int write_errno; /* of the first write that failed, which may be long past */
 };
-
-/* Fails if the path is one of the inputs, or the recording inside one that is a folder. */
-bool output_spares(const char *path, const string_list *inputs, struct error *err);
-
-/* NULL, "-" or /dev/stdout. */
-bool output_is_standard(const char *path);
-
-/* Where a path leads, through any symbolic links, in one spelling. The caller frees it. */
-char *output_target(const char *path);
 
 /* The path is borrowed. */
 bool output_open(struct output *output, const char *path, struct error *err);
+/* Takes no descriptor until the first write, so a path that is unfit fails only the commit. */
+void output_open_lazily(struct output *output, const char *path);
 /* Closes it, and fails if anything could not be written. */
 bool output_commit(struct output *output, struct error *err);
 /* Closes it and leaves an older file as it was. Does nothing to one that is zeroed or closed. */
 void output_abandon(struct output *output);
 
-/* Safe in a signal handler. */
-void output_remove_drafts(void);
+static inline bool output_is_standard(const struct output *output)
+{
+	return output->file && !output->path;
+}
+
+/* Adds what `print` writes to the end of a file: all of it, or nothing. */
+bool output_append(const char *path, void (*print)(void *state, FILE *out), void *state,
+		   struct error *err);

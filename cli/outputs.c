@@ -8,28 +8,47 @@ static bool open_checked(struct output *output, const struct invocation *invocat
 	return invocation_check_output(invocation, path, err) && output_open(output, path, err);
 }
 
-static bool go_to_one_place(const struct output *a, const struct output *b)
+static bool is_same_place(struct destination a, struct destination b)
 {
-	return a->file && b->file &&
-	       (a->file == b->file || (a->target && b->target && str_equal(a->target, b->target)));
+	return a.file && b.file ? str_equal(a.file, b.file) :
+				  a.descriptor >= 0 && a.descriptor == b.descriptor;
+}
+
+/* A device such as /dev/null, or a log, can take several. */
+static bool is_taken(const struct outputs *outputs, const char *path)
+{
+	struct destination wanted = destination_of(path);
+	bool is_found = false;
+
+	for (size_t i = 0; i <= REPORT_FILES_MAX; i++) {
+		const struct output *other =
+			i < REPORT_FILES_MAX ? &outputs->files[i] : &outputs->report;
+
+		is_found |= (other->is_replaced || output_is_standard(other)) &&
+			    is_same_place(wanted, other->destination);
+	}
+	free(wanted.file);
+	return is_found;
+}
+
+static bool check_free(const struct outputs *outputs, const char *option, const char *path,
+		       struct error *err)
+{
+	return !is_taken(outputs, path) ||
+	       error_set(err, ERROR_USAGE, "--%s %s: another output goes there", option, path);
 }
 
 static bool open_file(struct outputs *outputs, size_t index, const struct invocation *invocation,
 		      const char *option, struct error *err)
 {
 	const char *path = args_string(&invocation->request.args, option);
-	struct output *file = &outputs->files[index];
 
-	if (path && !open_checked(file, invocation, path, err))
-		return false;
-	if (file->file == stdout && outputs->report.file == stdout)
+	if (!path)
+		return true;
+	if (destination_is_standard(path) && output_is_standard(&outputs->report))
 		output_abandon(&outputs->report);
-
-	bool is_taken = go_to_one_place(file, &outputs->report);
-	for (size_t earlier = 0; earlier < index; earlier++)
-		is_taken |= go_to_one_place(file, &outputs->files[earlier]);
-	return !is_taken ||
-	       error_set(err, ERROR_USAGE, "--%s %s: another output goes there", option, path);
+	return check_free(outputs, option, path, err) &&
+	       open_checked(&outputs->files[index], invocation, path, err);
 }
 
 static bool plan_appending(struct outputs *outputs, size_t index,
@@ -44,16 +63,8 @@ static bool plan_appending(struct outputs *outputs, size_t index,
 	if (str_equal(path, "-"))
 		return error_set(err, ERROR_USAGE, "--%s appends to a file; --format md prints it",
 				 option);
-
-	AUTO_FREE char *target = output_target(path);
-	bool is_taken = outputs->report.target && str_equal(outputs->report.target, target);
-	for (const struct output *file = outputs->files; file < outputs->files + REPORT_FILES_MAX;
-	     file++)
-		is_taken |= file->target && str_equal(file->target, target);
-	if (is_taken)
-		return error_set(err, ERROR_USAGE, "--%s %s: another output goes there", option,
-				 path);
-	return invocation_check_output(invocation, path, err);
+	return destination_is_standard(path) || (check_free(outputs, option, path, err) &&
+						 invocation_check_output(invocation, path, err));
 }
 
 bool outputs_open(struct outputs *outputs, const struct invocation *invocation,
@@ -69,17 +80,16 @@ bool outputs_open(struct outputs *outputs, const struct invocation *invocation,
 	return ok;
 }
 
-static bool append(const char *path, const struct report_file *what, struct report *report,
-		   struct error *err)
+struct appended_file {
+	const struct report_file *what;
+	struct report *report;
+};
+
+static void print_appended(void *state, FILE *out)
 {
-	FILE *file = fopen(path, "ae");
+	const struct appended_file *file = state;
 
-	if (!file)
-		return error_errno(err, "%s: cannot write", path);
-	what->write(report, file);
-
-	bool ok = !ferror(file);
-	return (fclose(file) == 0 && ok) || error_errno(err, "%s: cannot write", path);
+	file->what->write(file->report, out);
 }
 
 bool outputs_write(struct outputs *outputs, struct report *report, struct error *err)
@@ -88,7 +98,9 @@ bool outputs_write(struct outputs *outputs, struct report *report, struct error 
 
 	for (size_t i = 0; files && files[i].option; i++) {
 		if (outputs->appended_paths[i] &&
-		    !append(outputs->appended_paths[i], &files[i], report, err))
+		    !output_append(outputs->appended_paths[i], print_appended,
+				   &(struct appended_file){ .what = &files[i], .report = report },
+				   err))
 			return false;
 		if (outputs->files[i].file)
 			files[i].write(report, outputs->files[i].file);

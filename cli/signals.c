@@ -3,8 +3,9 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/mapping.h"
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/draft.h"
 
 static volatile sig_atomic_t verdict = EXIT_DONE;
 
@@ -20,7 +21,7 @@ static _Noreturn void leave_with(const char *message)
 	/* Several threads can meet the same trouble; one message will do. */
 	while (atomic_flag_test_and_set(&is_leaving))
 		pause();
-	output_remove_drafts();
+	draft_remove_all();
 	(void)!write(STDERR_FILENO, message, strlen(message));
 	_exit(EXIT_TROUBLE);
 }
@@ -32,24 +33,26 @@ static void on_exhausted_memory(void)
 }
 
 /* Recordings and binaries are mapped, so a page that is gone arrives as this signal. */
-static void on_bus_error(int signal_number)
+static void on_bus_error(int signal_number, siginfo_t *cause, void *context)
 {
 	(void)signal_number;
-	leave_with("perfsift: a recording or binary shrank, or became unreadable, while it was "
-		   "being read\n");
+	(void)context;
+	if (cause->si_code != BUS_ADRERR || !mapping_replace_lost_page(cause->si_addr))
+		leave_with("perfsift: a recording or binary shrank, or became unreadable, while it "
+			   "was being read\n");
 }
 
 /* The reader has what it wanted, as with `| head`. */
 static void on_closed_pipe(int signal_number)
 {
 	(void)signal_number;
-	output_remove_drafts();
+	draft_remove_all();
 	_exit(verdict);
 }
 
 static void on_interrupt(int signal_number)
 {
-	output_remove_drafts();
+	draft_remove_all();
 	signal(signal_number, SIG_DFL);
 	raise(signal_number);
 }
@@ -70,12 +73,17 @@ static void catch_unless_ignored(int signal_number)
 
 void signals_install(void)
 {
+	static const int interrupts[] = { SIGINT,  SIGTERM, SIGHUP,  SIGQUIT,
+					  SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU };
+
 	mem_set_exhausted_handler(on_exhausted_memory);
-	catch_signal(SIGBUS, on_bus_error);
+	mapping_allow();
+	sigaction(SIGBUS,
+		  &(struct sigaction){ .sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO },
+		  NULL);
 	catch_signal(SIGPIPE, on_closed_pipe);
 	/* A write past `ulimit -f` then fails as on a full disk. */
 	catch_signal(SIGXFSZ, SIG_IGN);
-	catch_unless_ignored(SIGINT);
-	catch_unless_ignored(SIGTERM);
-	catch_unless_ignored(SIGHUP);
+	for (size_t i = 0; i < COUNT_OF(interrupts); i++)
+		catch_unless_ignored(interrupts[i]);
 }

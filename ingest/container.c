@@ -172,6 +172,7 @@ static void read_features(const struct container *file, struct header *header)
 {
 	AUTO_BUFFER struct buffer storage = { 0 };
 	struct file_section entry = { .offset = header->data_end, .size = SECTION_SIZE };
+	uint64_t end = header->data_end;
 
 	for (unsigned feature = 0; feature < FEATURE_BITS; feature++) {
 		if (!file->has_feature[feature])
@@ -180,12 +181,17 @@ static void read_features(const struct container *file, struct header *header)
 		struct cursor c = load_section(file, entry, &storage);
 		struct file_section section = take_section(&c);
 		entry.offset += SECTION_SIZE;
+		end = c.failed ? UINT64_MAX :
+				 MAX(MAX(end, entry.offset),
+				     saturating_add(section.offset, section.size));
 		if (c.failed || section.offset < header->data_end ||
 		    saturating_add(section.offset, section.size) > file->file_size)
 			features_warn_of_damage(header);
 		else if (features_wants(feature))
 			features_read(header, feature, load_section(file, section, &storage));
 	}
+	if (end < file->file_size && !warnings_find(&header->warnings, WARN_DAMAGED_FEATURES))
+		warn(&header->warnings, WARN_TRAILING_BYTES, .offset = end);
 }
 
 static void locate_data(const struct container *file, struct header *header)

@@ -226,6 +226,14 @@ bool event_names_agree(const char *a, const char *b)
 	return names_match(a, b, false);
 }
 
+bool event_counters_agree(const char *left, const char *right)
+{
+	AUTO_SPELLING struct event_spelling a = parse_name(left);
+	AUTO_SPELLING struct event_spelling b = parse_name(right);
+
+	return strcasecmp(without_alias(a.counter.data), without_alias(b.counter.data)) == 0;
+}
+
 bool event_name_selects(const char *typed, const char *name)
 {
 	return names_match(typed, name, true);

@@ -27,5 +27,7 @@ const char *event_unit_of_name(const char *name);
 
 /* Whether both count the same thing in the same modes. Precision and sampling rate may differ. */
 bool event_names_agree(const char *a, const char *b);
-/* The same, but a name that was typed without modifiers stands for any modes. */
+/* The same, in any modes. */
+bool event_counters_agree(const char *a, const char *b);
+/* As event_names_agree, but a name that was typed without modifiers stands for any modes. */
 bool event_name_selects(const char *typed, const char *name);

@@ -1,7 +1,11 @@
 #include "ingest/file_window.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
+#include "base/file.h"
+#include "base/mapping.h"
 #include "base/numbers.h"
 
 /* Extra bytes, for the largest ordinary record that starts at the very end of a stride. */
@@ -9,9 +13,23 @@ enum { OVERHANG = 64 << 10 };
 
 void file_window_deinit(struct file_window *window)
 {
-	if (window->bytes)
+	if (window->is_copy)
+		free(window->bytes);
+	else if (window->bytes)
 		munmap(window->bytes, window->size);
 	*window = (struct file_window){ 0 };
+}
+
+/* What the file has lost reads as zeros, and input_check finds the loss. */
+static bool copy_window(struct file_window *window, struct error *err)
+{
+	ssize_t got = file_read_at(window->fd, window->bytes, window->size, window->offset, err);
+
+	if (got >= 0)
+		memset(window->bytes + got, 0, window->size - (size_t)got);
+	else
+		file_window_deinit(window);
+	return got >= 0;
 }
 
 const uint8_t *file_window_map(struct file_window *window, int fd, uint64_t offset, size_t size,
@@ -24,6 +42,15 @@ const uint8_t *file_window_map(struct file_window *window, int fd, uint64_t offs
 	file_window_deinit(window);
 	uint64_t start = offset - offset % FILE_WINDOW_STRIDE;
 	size_t length = MAX((size_t)FILE_WINDOW_STRIDE + OVERHANG, offset - start + size);
+	if (!mapping_is_allowed()) {
+		*window = (struct file_window){ .fd = fd,
+						.offset = start,
+						.size = length,
+						.bytes = mem_alloc(length),
+						.is_copy = true };
+		return copy_window(window, err) ? window->bytes + (offset - start) : NULL;
+	}
+
 	void *bytes = mmap(NULL, length, PROT_READ, MAP_PRIVATE, fd, (off_t)start);
 	if (bytes == MAP_FAILED) {
 		error_format_errno(err, "cannot map the file");

@@ -18,6 +18,7 @@ struct file_window {
 	uint64_t offset;
 	size_t size;
 	uint8_t *bytes;
+	bool is_copy; /* on the heap, where base/mapping.h does not allow mapping */
 };
 
 void file_window_deinit(struct file_window *window);

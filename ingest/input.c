@@ -7,6 +7,7 @@
 
 #include "base/decompressor.h"
 #include "base/file.h"
+#include "base/file_watch.h"
 #include "base/numbers.h"
 #include "base/str.h"
 
@@ -17,6 +18,7 @@ struct input {
 	bool is_plain_file;
 	uint64_t file_size;
 	int64_t modified_at;
+	struct file_watch watch;
 	struct decompressor *decompressor; /* or NULL */
 	uint8_t compressed_head[HEAD_SIZE];
 	const char *damage; /* kept from the decompressor once it is gone */
@@ -52,6 +54,8 @@ static bool start(struct input *input, const char *path, struct error *err)
 	/* A larger pipe means fewer switches between the writer and us. */
 	if (S_ISFIFO(status.st_mode))
 		fcntl(input->fd, F_SETPIPE_SZ, PIPE_CAPACITY);
+
+	input->watch = file_watch_start(input->fd);
 
 	bool is_whole_file = S_ISREG(status.st_mode) && lseek(input->fd, 0, SEEK_CUR) == 0;
 	if (!read_head(input, err))
@@ -119,7 +123,8 @@ bool input_make_seekable(struct input *input, struct error *err)
 		return true;
 
 	int scratch = file_open_scratch(err);
-	if (scratch < 0 || !copy_to(input, scratch, &input->file_size, err)) {
+	if (scratch < 0 || !copy_to(input, scratch, &input->file_size, err) ||
+	    !input_check(input, err)) {
 		file_close_at(&scratch);
 		return false;
 	}
@@ -128,6 +133,7 @@ bool input_make_seekable(struct input *input, struct error *err)
 	input->decompressor = NULL;
 	close(input->fd);
 	input->fd = scratch;
+	input->watch = (struct file_watch){ 0 };
 	input->is_plain_file = true;
 	return true;
 }
@@ -136,6 +142,11 @@ int input_file(const struct input *input, uint64_t *size)
 {
 	*size = input->is_plain_file ? input->file_size : 0;
 	return input->is_plain_file ? input->fd : -1;
+}
+
+bool input_check(const struct input *input, struct error *err)
+{
+	return file_watch_check(&input->watch, input->fd, err);
 }
 
 int64_t input_modified_at(const struct input *input)

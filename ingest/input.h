@@ -24,6 +24,9 @@ bool input_make_seekable(struct input *input, struct error *err);
 /* The descriptor of a plain file, which stays the input's; -1 for a stream. */
 int input_file(const struct input *input, uint64_t *size);
 
+/* Fails if the file has changed since it was opened. Call it when reading has ended. */
+bool input_check(const struct input *input, struct error *err);
+
 /* When the file was last written, in seconds; 0 for a pipe. */
 int64_t input_modified_at(const struct input *input);
 

@@ -286,6 +286,14 @@ struct block **recording_blocks(struct recording *recording, size_t *count)
 	return recording->is_indexed ? recording->index.items : NULL;
 }
 
+bool recording_check_inputs(const struct recording *recording, struct error *err)
+{
+	array_for_each (input, &recording->inputs)
+		if (!input_check(*input, err))
+			return false;
+	return true;
+}
+
 uint64_t recording_lost(const struct recording *recording)
 {
 	const struct header *header = &recording->header;

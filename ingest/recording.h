@@ -48,3 +48,6 @@ void recording_warn(const struct recording *recording, uint64_t malformed_sample
 		    struct warnings *warnings);
 /* The number of lost samples, or of lost records where the recorder does not tell them apart. */
 uint64_t recording_lost(const struct recording *recording);
+
+/* input_check for each of its files. */
+bool recording_check_inputs(const struct recording *recording, struct error *err);

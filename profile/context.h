@@ -13,6 +13,7 @@
 struct context {
 	const struct symbol_options *symbols;
 	unsigned workers;
+	bool keeps_arguments; /* of the recorded command, in a profile's facts */
 	/* NULL to read what is left of damaged input. Else it words the refusal, and returns false.
 	 */
 	bool (*refuse_damage)(const struct warning *damage, struct error *err);

@@ -1,4 +1,6 @@
 libperfsift_a_SOURCES += \
+	%D%/arguments.c \
+	%D%/arguments.h \
 	%D%/context.c \
 	%D%/context.h \
 	%D%/event_families.c \
@@ -16,14 +18,25 @@ libperfsift_a_SOURCES += \
 	%D%/sources/folded_roots.h \
 	%D%/sources/folded_source.c \
 	%D%/sources/folded_source.h \
+	%D%/sources/held_samples.c \
+	%D%/sources/held_samples.h \
 	%D%/sources/line_stream.c \
 	%D%/sources/line_stream.h \
 	%D%/sources/named.c \
 	%D%/sources/named.h \
+	%D%/sources/pprof/pprof_fields.h \
+	%D%/sources/pprof/pprof_file.c \
+	%D%/sources/pprof/pprof_file.h \
+	%D%/sources/pprof/pprof_source.c \
+	%D%/sources/pprof/pprof_source.h \
 	%D%/sources/recording_pass.c \
 	%D%/sources/recording_pass.h \
 	%D%/sources/recording_source.c \
 	%D%/sources/recording_source.h \
+	%D%/sources/script/script_line.c \
+	%D%/sources/script/script_line.h \
+	%D%/sources/script/script_source.c \
+	%D%/sources/script/script_source.h \
 	%D%/sources/snapshot/chunk.c \
 	%D%/sources/snapshot/chunk.h \
 	%D%/sources/snapshot/format_1_stacks.c \
@@ -41,6 +54,8 @@ libperfsift_a_SOURCES += \
 	%D%/sources/snapshot/writer.c \
 	%D%/sources/snapshot/writer.h \
 	%D%/sources/source.h \
+	%D%/sources/text_source.c \
+	%D%/sources/text_source.h \
 	%D%/sources/trace_file.c \
 	%D%/sources/trace_file.h \
 	%D%/sources/trace_source.c \

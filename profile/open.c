@@ -4,14 +4,16 @@
 #include "base/str.h"
 #include "base/workers.h"
 #include "profile/event_families.h"
-#include "profile/sources/folded_source.h"
+#include "profile/sources/pprof/pprof_file.h"
+#include "profile/sources/pprof/pprof_source.h"
 #include "profile/sources/recording_source.h"
 #include "profile/sources/snapshot/snapshot_source.h"
+#include "profile/sources/text_source.h"
 #include "profile/sources/trace_source.h"
 
 static const struct source_kind *const kinds[] = {
 	&recording_source_kind, &trace_source_kind, &snapshot_source_kind,
-	&folded_source_kind, /* last, since it takes any text */
+	&pprof_source_kind,	&text_source_kind, /* last, since it takes any text */
 };
 
 /* The file to read, which the caller frees. */
@@ -94,6 +96,30 @@ struct profile *profile_open(const struct context *context, const char *path, st
 	opening.profile->run_count = MAX(opening.profile->run_count, 1);
 	if (opening.profile->run_count == 1)
 		opening.profile->path = path;
+	profile_choose_run(opening.profile, 0);
 	profile_identify_events(opening.profile);
+
 	return opening.profile;
+}
+
+enum profile_origin profile_origin_of(const char *path)
+{
+	struct error ignored;
+	struct input *input = file_is_regular(path) ? input_open(path, &ignored) : NULL;
+	if (!input)
+		return ORIGIN_OTHER;
+
+	size_t size;
+	const uint8_t *head = input_head(input, &size);
+	enum profile_origin origin = ORIGIN_OTHER;
+
+	if (recording_source_kind.recognizes(head, size) ||
+	    trace_source_kind.recognizes(head, size))
+		origin = ORIGIN_RECORDER;
+	else if (snapshot_source_kind.recognizes(head, size))
+		origin = ORIGIN_SNAPSHOT;
+	else if (pprof_recognizes(head, size) && !pprof_is_own_export(head, size))
+		origin = ORIGIN_RECORDER;
+	input_close(input);
+	return origin;
 }

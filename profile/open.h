@@ -1,6 +1,9 @@
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/sources/source.h"
 
 /* Tells the format by content. Borrows both arguments. Errors name the path. */
 struct profile *profile_open(const struct context *context, const char *path, struct error *err);
+
+/* By its first bytes. */
+enum profile_origin profile_origin_of(const char *path);

@@ -1,6 +1,7 @@
 #include "profile/profile.h"
 
 #include "base/str.h"
+#include "profile/arguments.h"
 #include "symbolize/build_paths.h"
 #include "symbolize/diagnosis.h"
 
@@ -64,6 +65,9 @@ void profile_choose_run(struct profile *profile, size_t run)
 {
 	if (profile->run_count > 1)
 		profile->ops->choose_run(profile, run);
+	array_for_each (fact, &profile->facts)
+		if (!profile->context->keeps_arguments && str_equal(fact->key, "command_line"))
+			fact->value = command_without_arguments(fact->value, &profile->arena);
 }
 
 const char *profile_find_fact(const struct profile *profile, const char *key)

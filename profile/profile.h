@@ -131,7 +131,7 @@ struct profile {
 
 void profile_close(struct profile *profile);
 
-/* The first is chosen when it is opened. */
+/* The first is chosen when it is opened. Its facts lose what the context does not keep. */
 void profile_choose_run(struct profile *profile, size_t run);
 
 /* NULL if it has none with this key. */

@@ -41,7 +41,7 @@ static const struct profile_event *waits_of(const struct profile *profile)
 	return NULL;
 }
 
-static const struct profile_event *default_event(const struct profile *profile)
+const struct profile_event *event_default(const struct profile *profile)
 {
 	array_for_each (event, &profile->events)
 		if (event->measures_running && event->samples)
@@ -144,7 +144,7 @@ static bool mode_shows(enum off_cpu_mode mode, const struct profile_event *event
 static void add_all(struct event_choice *choice, const struct profile *profile,
 		    enum off_cpu_mode mode, enum event_coverage coverage)
 {
-	const struct profile_event *first = default_event(profile);
+	const struct profile_event *first = event_default(profile);
 
 	array_push(&choice->slots,
 		   (struct event_slot){ first->family, first->unit, first->call_graph });
@@ -210,7 +210,7 @@ static bool weigh_by_field(struct event_choice *choice, const struct profile *pr
 
 static void add_waits_and_running(struct event_choice *choice, const struct profile *profile)
 {
-	const struct profile_event *running = default_event(profile);
+	const struct profile_event *running = event_default(profile);
 
 	add_slot(choice, profile, waits_of(profile), NULL, OFF_CPU_OFF);
 	if (running->measures_running)
@@ -245,7 +245,7 @@ bool event_choice_make(struct event_choice *choice, const struct profile *profil
 	if (!choice->slots.count && keeps_apart)
 		add_all(choice, profile, mode, coverage);
 	else if (!choice->slots.count)
-		add_slot(choice, profile, default_event(profile), NULL, mode);
+		add_slot(choice, profile, event_default(profile), NULL, mode);
 	if (choice->slots.count > 1 && coverage == COVERS_ONE_EVENT)
 		return error_set(
 			err, ERROR_USAGE,

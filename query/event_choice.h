@@ -52,3 +52,5 @@ void event_choice_deinit(struct event_choice *choice);
 
 /* The first event that a user would mean by this name, or NULL. */
 const struct profile_event *event_named(const struct profile *profile, const char *name);
+/* What is shown when no event is named. */
+const struct profile_event *event_default(const struct profile *profile);

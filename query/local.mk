@@ -7,6 +7,8 @@ libperfsift_a_SOURCES += \
 	%D%/breakdown.h \
 	%D%/broken_stacks.c \
 	%D%/broken_stacks.h \
+	%D%/event_agreement.c \
+	%D%/event_agreement.h \
 	%D%/event_choice.c \
 	%D%/event_choice.h \
 	%D%/frame_grouping.c \

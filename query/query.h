@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "query/event_agreement.h"
 #include "query/event_choice.h"
 #include "query/ranges/range.h"
 #include "query/selection.h"
@@ -77,6 +78,7 @@ struct query_result {
 
 	ARRAY(struct event_total) totals; /* by slot; all that was selected */
 	ARRAY(struct profile_window) windows;
+	struct event_agreement agreement;
 	string_list other_events; /* that have samples, and were left out */
 	uint64_t sample_records;
 	uint64_t lost;

@@ -16,6 +16,7 @@ void query_result_deinit(struct query_result *result)
 	array_free(&result->totals);
 	array_free(&result->windows);
 	array_free(&result->other_events);
+	event_agreement_deinit(&result->agreement);
 	range_totals_destroy(result->ranges);
 	warnings_deinit(&result->warnings);
 	arena_deinit(&result->arena);

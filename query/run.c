@@ -60,19 +60,27 @@ static bool accept_known_damage(struct profile *profile, struct error *err)
 	return ok;
 }
 
-/* Later sources must show the event that the first one did. A marker is never the default. */
+/* Later runs must show the event that the first one did. A marker is never the default. */
 static bool choose_events(struct query *query, struct profile_scan *scan, struct error *err)
 {
-	const struct query_result *result = &query->result;
+	struct query_result *result = &query->result;
 	enum event_coverage coverage = query->projection.coverage;
 	struct event_request request = query->events;
-	const char *implied = result->sample_records ? query_result_total(result)->event.name :
-						       markers_other_event(scan);
+	const char *implied = markers_other_event(scan);
 
-	if (!request.names.count && !request.weight_field && implied &&
-	    coverage < COVERS_RECORDED_EVENTS)
-		request.names = (string_list){ &implied, 1 };
-	return event_choice_make(&scan->events, scan->profile, &request, coverage, err);
+	if (request.names.count || request.weight_field || coverage >= COVERS_RECORDED_EVENTS)
+		return event_choice_make(&scan->events, scan->profile, &request, coverage, err);
+
+	/* A run without samples has no say. */
+	if (!result->sample_records)
+		event_agreement_deinit(&result->agreement);
+
+	const char *agreed = event_agreement_add(
+		&result->agreement, scan->profile,
+		implied ? implied : event_default(scan->profile)->family, &result->warnings, err);
+	if (implied || result->sample_records)
+		request.names = (string_list){ &agreed, 1 };
+	return agreed && event_choice_make(&scan->events, scan->profile, &request, coverage, err);
 }
 
 static bool enter(struct query *query, struct profile_scan *scan, struct error *err)

@@ -21,11 +21,27 @@ static void read_words(struct request *request, bool takes_pattern)
 		array_push(&request->recordings, "perf.data");
 }
 
+enum format request_format_of_file(const char *path)
+{
+	static const struct {
+		const char *extension;
+		enum format format;
+	} known[] = { { ".json", FORMAT_JSON },
+		      { ".csv", FORMAT_CSV },
+		      { ".md", FORMAT_MARKDOWN } };
+	const char *extension = path ? strrchr(path, '.') : NULL;
+
+	for (size_t i = 0; extension && i < COUNT_OF(known); i++)
+		if (strcasecmp(extension, known[i].extension) == 0)
+			return known[i].format;
+	return FORMAT_TEXT;
+}
+
 bool request_read(struct request *request, struct request_form form, struct error *err)
 {
 	static const char *const formats[] = { "text", "json", "csv", "md", NULL };
 	const struct args *args = &request->args;
-	int format = FORMAT_TEXT;
+	int format = (int)request_format_of_file(args_string(args, "output"));
 
 	read_words(request, form.takes_pattern);
 	if (!args_choice(args, "format", formats, &format, err))
@@ -35,6 +51,7 @@ bool request_read(struct request *request, struct request_form form, struct erro
 	if (!args_count(args, "top", 0, SIZE_MAX, &request->top, err))
 		return false;
 	request->top = request->top ? request->top : SIZE_MAX;
+	request->keeps_arguments = args_flag(args, "keep-arguments");
 	request->output_path = args_string(args, "output");
 	return settings_init(&request->settings, args, form.selects, err);
 }
@@ -52,5 +69,6 @@ struct context request_context(const struct request *request)
 
 	return (struct context){ .symbols = &settings->symbols,
 				 .workers = settings->workers,
+				 .keeps_arguments = request->keeps_arguments,
 				 .refuse_damage = settings->is_strict ? warning_refuse : NULL };
 }

@@ -10,6 +10,7 @@ struct request {
 	const char *pattern;	/* the first word, for a command that takes one */
 	string_list recordings; /* the other words and each -i; perf.data if there are none */
 	bool names_recordings;
+	bool keeps_arguments; /* of the recorded command */
 
 	struct settings settings;
 	enum format format;
@@ -28,6 +29,9 @@ struct request_form {
  * failure. */
 bool request_read(struct request *request, struct request_form form, struct error *err);
 void request_deinit(struct request *request);
+
+/* What the extension of an output asks for; text for any other, and for NULL. */
+enum format request_format_of_file(const char *path);
 
 /* A context with the request's symbols, workers and strictness. It still needs context_init. */
 struct context request_context(const struct request *request);

@@ -39,6 +39,10 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"the recording is cut off in the record at byte {offset}",
 		"every whole sample before it was read",
 	},
+	[WARN_TRAILING_BYTES] = {
+		"the recording ends at byte {offset}, and what follows was not read",
+		"if files were joined, name each of them instead",
+	},
 	[WARN_STRAY_TEXT] = {
 		"text at byte {offset} is not part of the recording and was skipped",
 		"keep other output out of the pipe",
@@ -297,6 +301,20 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"{count} line{count:|s} without a count above the first stack, taken for a title",
 		"a comment starts with #",
 	},
+	[WARN_SCRIPT_TITLE] = {
+		"{count} line{count:|s} above the first sample {count:was|were} skipped",
+	},
+	[WARN_SCRIPT_LINES] = {
+		"{count} line{count:|s}, from line {offset} on, {count:is|are} neither a sample nor a frame",
+		"keep other output out of the text",
+	},
+	[WARN_PPROF_ADDRESSES] = {
+		"{count} of its {total} addresses have no name",
+		"`pprof -proto PROGRAM FILE` adds them",
+	},
+	[WARN_ROUNDED_COUNTS] = {
+		"some counts have fractions, and were rounded",
+	},
 	[WARN_FRACTIONAL_COUNTS] = {
 		"some counts have fractions, so all weights are in millionths",
 	},
@@ -333,6 +351,14 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"it is folded text",
 		"use the recording that the text was made from",
 	},
+	[WARN_FROM_SCRIPT] = {
+		"it is the text of perf script",
+		"use the recording, or `perf script --inline -F +srcline`",
+	},
+	[WARN_FROM_PPROF] = {
+		"it is a pprof file",
+		"build the program with debug information",
+	},
 	[WARN_FROM_TRACE] = {
 		"it is a trace",
 		"use the perf.data that the trace was made from",
@@ -354,6 +380,10 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 	[WARN_DOMINANT_SAMPLE] = {
 		"one sample dominates, with a period of {count} ({count:share}% of the total)",
 		"--weight samples counts each alike",
+	},
+	[WARN_MIXED_MODES] = {
+		"{name} and {other_name} were added up, though they count different modes of the CPU",
+		"record all with the same rights and modifiers",
 	},
 	[WARN_OTHER_EVENTS] = {
 		"this is {name} alone",

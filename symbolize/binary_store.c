@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/interner.h"
 #include "base/lock.h"
+#include "base/mapping.h"
 #include "base/shortage.h"
 #include "symbolize/elf/elf_file.h"
 
@@ -150,17 +151,39 @@ static struct store_entry *acquire_entry(struct binary_lease *lease, const struc
 	return entry;
 }
 
-/*
- * A file that is written in place changes under its mapping, and so under the item. After a lack
- * of memory or descriptors, the item may be incomplete.
- */
-static bool is_stale(struct store_entry *entry)
+/* A file that is written in place changes under its mapping, and so under the item. */
+static const struct elf_file *overwritten_file(struct store_entry *entry)
 {
 	LOCK_UNTIL_RETURN(&entry->loading);
 
 	for (size_t i = 0; i < ITEM_KEY_FILES; i++)
 		if (entry->files[i] && elf_file_was_overwritten(entry->files[i]))
-			return true;
+			return entry->files[i];
+	return NULL;
+}
+
+bool binary_lease_check(struct binary_lease *lease, struct error *err)
+{
+	array_for_each (entry, &lease->entries) {
+		const struct elf_file *file = overwritten_file(*entry);
+
+		if (file) {
+			mapping_forget_lost_pages();
+			return error_set(err, ERROR_IO,
+					 "%s was overwritten while it was being read",
+					 elf_file_path(file));
+		}
+	}
+	return true;
+}
+
+/* After a lack of memory or descriptors, the item may be incomplete. */
+static bool is_stale(struct store_entry *entry)
+{
+	if (overwritten_file(entry))
+		return true;
+
+	LOCK_UNTIL_RETURN(&entry->loading);
 	return entry->shortages != shortage_count();
 }
 

@@ -24,6 +24,8 @@ struct binary_lease;
 /* With a NULL store, it shares with no other lease. */
 struct binary_lease *binary_lease_begin(struct binary_store *store);
 void binary_lease_end(struct binary_lease *lease);
+/* Fails if the file of an item that it got has been written to since. No thread may be using it. */
+bool binary_lease_check(struct binary_lease *lease, struct error *err);
 
 /* A kind of item, such as a symbol table. Its address tells it from other kinds. */
 struct item_type {

@@ -26,6 +26,7 @@ const struct command export_command = {
 		(const struct option[]){
 			{ "to", "FORMAT",
 			  "pprof, speedscope or firefox; a further --to TIME ends the window" },
+			KEEP_ARGUMENTS_OPTION,
 			{ 0 },
 		},
 	.groups = { REPORT_OPTIONS },

@@ -7,7 +7,7 @@ const struct command fold_command = {
 	.summary = "Folded stacks, for flame graph tools",
 	.details = "A line is `thread;root;...;leaf WEIGHT`. Lines are sorted and distinct, and "
 		   "never cut by --top.",
-	.examples = "perfsift fold perf.data | flamegraph.pl > out.svg\n"
+	.examples = "perfsift fold perf.data --weight samples | flamegraph.pl > out.svg\n"
 		    "perfsift fold --weight samples --root-by none --annotate",
 	.options =
 		(const struct option[]){

@@ -24,10 +24,12 @@ const struct command pack_command = {
 			{ "label", "TEXT", "a name for its runs, such as a commit" },
 			{ "no-time", NULL, "keep only the totals of each stack in each thread" },
 			{ "lines", NULL, "keep each frame's file and line, from DWARF" },
+			KEEP_ARGUMENTS_OPTION,
 			{ 0 },
 		},
 	.groups = { &input_options, &symbol_options, &selection_options, &window_options,
 		    &range_options },
 	.extension = extension,
+	.writes_snapshot = true,
 	.create = pack_create,
 };

@@ -19,8 +19,10 @@ struct folded_source {
 	size_t stacks;
 	size_t cut_line; /* the last, if it is not whole; else 0 */
 	uint64_t total;
+	uint64_t rounded_down; /* lines */
 	bool has_callers;
-	bool has_fractions;
+	double rounding_error; /* that whole counts would have, in sum */
+	bool has_fractions;    /* that matter, so weights are in millionths */
 	bool has_inlined;
 	bool has_native_roots;
 
@@ -101,11 +103,12 @@ static void name_stack(struct folded_source *self, const char *text, struct samp
 
 static struct cost cost_of(const struct folded_source *self, const struct folded_line *line)
 {
-	uint64_t samples = line->whole + (line->millionths != 0);
+	if (self->has_fractions)
+		return (struct cost){ .samples = line->whole + (line->millionths != 0),
+				      .weight = line->whole * FOLDED_MILLION + line->millionths };
 
-	return (struct cost){ samples, self->has_fractions ?
-					       line->whole * FOLDED_MILLION + line->millionths :
-					       samples };
+	uint64_t rounded = line->whole + (line->millionths >= FOLDED_MILLION / 2);
+	return (struct cost){ .samples = rounded, .weight = rounded };
 }
 
 static bool read_folded(struct profile *profile, struct pass *pass, struct error *err)
@@ -143,8 +146,8 @@ static void warn_of_folded(struct profile *profile, struct warnings *warnings)
 		warn(warnings, WARN_TEXT_CUT_OFF, .offset = self->cut_line);
 	if (self->titles)
 		warn(warnings, WARN_SKIPPED_LINES, .count = self->titles);
-	if (self->has_fractions)
-		warn(warnings, WARN_FRACTIONAL_COUNTS);
+	if (self->rounding_error > 0)
+		warn(warnings, self->has_fractions ? WARN_FRACTIONAL_COUNTS : WARN_ROUNDED_COUNTS);
 	named_warn_of_detail(profile, (struct named_detail){ self->has_inlined }, WARN_FROM_FOLDED,
 			     warnings);
 }
@@ -170,10 +173,12 @@ static const char *validate_stack(struct folded_source *self, const struct folde
 	self->stacks++;
 	self->has_callers |= callers > 0;
 	self->has_native_roots = self->has_native_roots || folded_has_native_root(line->stack);
-	self->has_fractions |= line->millionths != 0;
+	self->rounding_error +=
+		(double)MIN(line->millionths, FOLDED_MILLION - line->millionths) / FOLDED_MILLION;
+	self->rounded_down += line->millionths && line->millionths < FOLDED_MILLION / 2;
 	self->has_inlined = self->has_inlined || strstr(line->stack, "_[i]");
 	self->total = saturating_add(self->total, cost_of(self, line).samples);
-	if (self->total >= UINT64_MAX / (self->has_fractions ? FOLDED_MILLION : 1))
+	if (self->total == UINT64_MAX)
 		return "the counts add up to more than 64 bits hold";
 	return callers < NAMED_MAX_DEPTH ? NULL : "the stack has more than a million frames";
 }
@@ -192,6 +197,9 @@ static const char *validate_line(struct folded_source *self, char *text)
 	}
 	switch (form) {
 	case FOLDED_STACK:
+		if (!has_semicolon && str_ends_with(line.stack, " ="))
+			return "it gives a value, as a tracepoint does; `perf script` needs -F "
+			       "+time,+event";
 		return validate_stack(self, &line);
 	case FOLDED_NO_COUNT:
 		if (!self->stacks && !has_semicolon && ++self->titles <= TITLE_LINES_MAX)
@@ -235,21 +243,36 @@ static bool validate(struct folded_source *self, struct error *err)
 			 not_folded);
 }
 
-static struct profile *open_folded(struct input *input, const char *file,
-				   const struct context *context, struct error *err)
+/*
+ * A stray fraction must not give a file another unit than its siblings have. So counts are rounded,
+ * unless that would move shares: by 1%, and by more than a single count's rounding does among ten.
+ */
+static void choose_unit(struct folded_source *self)
+{
+	double total = (double)self->total;
+
+	self->has_fractions =
+		self->rounding_error > total / 100 && (self->rounding_error > 0.5 || total < 10);
+	if (self->has_fractions)
+		self->total += self->rounded_down;
+}
+
+struct profile *folded_open(const struct line_stream *lines, const struct context *context,
+			    struct error *err)
 {
 	static const struct source_ops ops = { named_index, read_folded, warn_of_folded,
 					       deinit_folded };
 	struct folded_source *self = mem_zeroed(1, sizeof(*self));
 	struct profile *profile = &self->profile;
 
-	(void)file;
+	self->lines = *lines;
 	*profile = (struct profile){ &ops, .format = "folded", .frames = context->frames,
 				     .lacks_sample_counts = true, .times = TIME_RANGE_EMPTY };
-	if (!line_stream_init(&self->lines, input, err) || !validate(self, err)) {
+	if (!validate(self, err)) {
 		profile_close(profile);
 		return NULL;
 	}
+	choose_unit(self);
 	profile->sample_records = self->total;
 	self->roles.table = profile->frames;
 	array_push(&profile->events,
@@ -259,11 +282,3 @@ static struct profile *open_folded(struct input *input, const char *file,
 					   .samples = self->total, .measures_running = true });
 	return profile;
 }
-
-static bool recognizes(const uint8_t *head, size_t size)
-{
-	bool is_cut_recording = size < strlen("PERFILE2") && memcmp(head, "PERFILE2", size) == 0;
-	return !is_cut_recording && line_stream_recognizes(head, size);
-}
-
-const struct source_kind folded_source_kind = { recognizes, open_folded };

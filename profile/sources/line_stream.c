@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/numbers.h"
 
 enum { READ_STEP = 256 << 10, LINE_MAX_BYTES = 256 << 20 };
 
@@ -36,14 +37,17 @@ void line_stream_deinit(struct line_stream *stream)
 
 static bool read_more(struct line_stream *stream, struct error *err)
 {
-	uint64_t file_size;
+	uint64_t file_size = 0;
 	int fd = stream->copy >= 0 ? stream->copy : input_file(stream->input, &file_size);
 	bool copies = stream->copy >= 0 && !stream->is_reread;
 	char *chunk = buffer_reserve(&stream->undecoded, READ_STEP);
-	ssize_t got = copies ? input_read(stream->input, chunk, READ_STEP, err) :
-			       file_read_at(fd, chunk, READ_STEP, stream->offset, err);
+	/* What is appended meanwhile is left out, so that all readings see the same lines. */
+	size_t wanted = stream->copy >= 0 ? READ_STEP :
+					    MIN((uint64_t)READ_STEP, file_size - stream->offset);
+	ssize_t got = copies ? input_read(stream->input, chunk, wanted, err) :
+			       file_read_at(fd, chunk, wanted, stream->offset, err);
 
-	if (got < 0)
+	if (got < 0 || (got < READ_STEP && !input_check(stream->input, err)))
 		return false;
 	stream->undecoded.size += (size_t)got;
 	stream->offset += (uint64_t)got;
@@ -87,6 +91,18 @@ static bool decode_next_piece(struct line_stream *stream, struct error *err)
 	bytes->size -= size;
 	memmove(bytes->data, bytes->data + size, bytes->size);
 	return true;
+}
+
+const char *line_stream_start(struct line_stream *stream, struct error *err)
+{
+	return decode_next_piece(stream, err) ? buffer_text(&stream->piece.text) : NULL;
+}
+
+char line_stream_peek(const struct line_stream *stream)
+{
+	const struct text_file *piece = &stream->piece;
+
+	return piece->position < piece->text.size ? piece->text.data[piece->position] : '\0';
 }
 
 bool line_stream_next(struct line_stream *stream, char **line, struct error *err)

@@ -25,6 +25,11 @@ bool line_stream_recognizes(const uint8_t *head, size_t size);
 bool line_stream_init(struct line_stream *stream, struct input *input, struct error *err);
 void line_stream_deinit(struct line_stream *stream);
 
+/* The first lines, without using them up. Only once, before any is read. NULL on failure. */
+const char *line_stream_start(struct line_stream *stream, struct error *err);
+/* The first byte of the next line, or NUL if it has yet to be read from the file. */
+char line_stream_peek(const struct line_stream *stream);
+
 /* *line is UTF-8 and free to edit until the next call; NULL at the end. */
 bool line_stream_next(struct line_stream *stream, char **line, struct error *err);
 /* Only after the end has been reached once. */

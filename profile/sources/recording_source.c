@@ -1,9 +1,11 @@
 #include "profile/sources/recording_source.h"
 
+#include "base/mapping.h"
 #include "base/str.h"
 #include "ingest/container.h"
 #include "profile/sources/recording_pass.h"
 #include "symbolize/diagnosis.h"
+#include "symbolize/elf/finder.h"
 #include "symbolize/symbolizer_setup.h"
 
 struct recording_source {
@@ -29,6 +31,16 @@ static void update_counts(struct recording_source *self)
 	profile->lost = recording_lost(recording);
 }
 
+/* A file that has changed explains any other error, so its own replaces that. */
+static bool check_files(struct recording_source *self, struct error *err)
+{
+	return binary_lease_check(finder_lease(self->profile.symbolizer->finder), err) &&
+	       recording_check_inputs(self->reading.recording, err) &&
+	       (!mapping_has_lost_pages() ||
+		error_set(err, ERROR_IO,
+			  "it or a binary became unreadable while it was being read"));
+}
+
 static bool index_recording(struct profile *profile, uint64_t keep_last, unsigned workers,
 			    struct error *err)
 {
@@ -36,7 +48,7 @@ static bool index_recording(struct profile *profile, uint64_t keep_last, unsigne
 	bool ok = recording_reading_index(&self->reading, keep_last, workers, err);
 
 	update_counts(self);
-	return ok;
+	return check_files(self, err) && ok;
 }
 
 static bool read_recording(struct profile *profile, struct pass *pass, struct error *err)
@@ -46,7 +58,7 @@ static bool read_recording(struct profile *profile, struct pass *pass, struct er
 		  symbolizer_check(profile->symbolizer, err);
 
 	update_counts(self);
-	return ok;
+	return check_files(self, err) && ok;
 }
 
 static void warn_of_recording(struct profile *profile, struct warnings *warnings)

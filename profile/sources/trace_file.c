@@ -199,6 +199,17 @@ static bool take(struct trace_reader *reader, size_t size, struct cursor *taken,
 	return true;
 }
 
+static bool look_past_end(struct trace_reader *reader, struct error *err)
+{
+	struct cursor next;
+
+	reader->trace->whole_bytes += sizeof(uint32_t);
+	if (!take(reader, 1, &next, err))
+		return false;
+	reader->trace->has_trailing_bytes = !next.failed;
+	return true;
+}
+
 static bool read_records(struct trace_reader *reader, struct error *err)
 {
 	struct trace *trace = reader->trace;
@@ -207,8 +218,10 @@ static bool read_records(struct trace_reader *reader, struct error *err)
 		uint32_t size = cursor_u32(&bytes);
 
 		trace->is_cut = bytes.failed || size > RECORD_MAX;
-		if (trace->is_cut || !size)
+		if (trace->is_cut)
 			return true;
+		if (!size)
+			return look_past_end(reader, err);
 		if (!take(reader, size, &bytes, err))
 			return false;
 		trace->is_cut = bytes.failed;
@@ -242,7 +255,8 @@ static bool read_header(struct trace_reader *reader, struct error *err)
 bool trace_read(struct trace *trace, struct input *input, struct error *err)
 {
 	struct trace_reader reader = { .trace = trace, .input = input };
-	bool ok = read_header(&reader, err) && read_records(&reader, err);
+	bool ok =
+		read_header(&reader, err) && read_records(&reader, err) && input_check(input, err);
 
 	buffer_deinit(&reader.bytes);
 	array_free(&reader.stack);

@@ -59,6 +59,7 @@ struct trace {
 
 	uint64_t malformed; /* records */
 	bool is_cut;
+	bool has_trailing_bytes;
 	uint64_t whole_bytes; /* up to the end of the last whole record */
 	struct arena strings;
 };

@@ -114,6 +114,8 @@ static void warn_of_trace(struct profile *profile, struct warnings *warnings)
 
 	if (trace->is_cut)
 		warn(warnings, WARN_TRACE_CUT_OFF, .offset = trace->whole_bytes);
+	if (trace->has_trailing_bytes)
+		warn(warnings, WARN_TRAILING_BYTES, .offset = trace->whole_bytes);
 	if (trace->malformed)
 		warn(warnings, WARN_UNDECODED_RECORDS, .count = trace->malformed);
 	if (profile->lost)

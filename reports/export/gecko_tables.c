@@ -34,6 +34,18 @@ static enum gecko_category category_of(const struct frame_key *key)
 	return strstr(path_basename(key->binary), ".so.") ? GECKO_NATIVE : GECKO_USER;
 }
 
+/* The viewer takes this form apart, if the library's path has no parenthesis. */
+static char *location_of(const struct frame *frame)
+{
+	if (!frame->key.binary)
+		return mem_strdup(frame->shown);
+
+	AUTO_FREE char *path = mem_strdup(frame->key.binary);
+	for (char *at = path; (at = strpbrk(at, "()"));)
+		*at = *at == '(' ? '[' : ']';
+	return mem_printf("%s (in %s)", frame->shown, path);
+}
+
 static uint32_t add_frame(struct gecko_tables *tables, uint32_t id, bool is_waiting)
 {
 	const struct frame *frame = frame_table_get(tables->source->report.query.frames, id);
@@ -41,11 +53,7 @@ static uint32_t add_frame(struct gecko_tables *tables, uint32_t id, bool is_wait
 				 map_pair(frame->function_id, frame->key.flags << 1 | is_waiting));
 
 	if (!*known) {
-		/* The viewer takes this form apart into a function and a library. */
-		AUTO_FREE char *location =
-			frame->key.binary ?
-				mem_printf("%s (in %s)", frame->shown, frame->key.binary) :
-				mem_strdup(frame->shown);
+		AUTO_FREE char *location = location_of(frame);
 
 		array_push(&tables->frames,
 			   (struct gecko_frame){ interner_add_string(&tables->strings, location),

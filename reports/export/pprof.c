@@ -4,37 +4,11 @@
  */
 #include "base/str.h"
 #include "base/text/utf8.h"
+#include "profile/sources/pprof/pprof_fields.h"
 #include "reports/export/proto_stream.h"
 #include "reports/export/writers.h"
 #include "reports/shared/rounding.h"
 #include "reports/wording.h"
-
-enum {
-	PROFILE_SAMPLE_TYPE = 1,
-	PROFILE_SAMPLE,
-	PROFILE_MAPPING,
-	PROFILE_LOCATION,
-	PROFILE_FUNCTION,
-	PROFILE_STRING,
-	PROFILE_DURATION = 10,
-	PROFILE_PERIOD_TYPE,
-	PROFILE_PERIOD,
-	PROFILE_COMMENT,
-	PROFILE_DEFAULT_SAMPLE_TYPE,
-};
-enum { VALUE_TYPE_NAME = 1, VALUE_TYPE_UNIT };
-enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
-enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER };
-enum {
-	MAPPING_ID = 1,
-	MAPPING_FILE = 5,
-	MAPPING_BUILD_ID,
-	MAPPING_HAS_FUNCTIONS,
-	MAPPING_HAS_INLINES = 10
-};
-enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
-enum { LINE_FUNCTION = 1, LINE_NUMBER };
-enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_SYSTEM_NAME, FUNCTION_FILE };
 
 struct pprof_writer {
 	const struct stack_report *source;
@@ -229,7 +203,7 @@ static int compare_origins(const struct stack_origin *a, const struct stack_orig
 	return 0;
 }
 
-/* Heaviest first, since pprof takes the first executable for the main one. */
+/* Heaviest first, and the same in every run. */
 static int compare_rows(const void *left, const void *right, void *context)
 {
 	const struct stack_row *a = left, *b = right;
@@ -283,9 +257,47 @@ static uint32_t *rank_frames(struct frame_table *table)
 	return ranks;
 }
 
+static bool is_of_a_program(const struct frame *frame)
+{
+	const char *path = frame->key.binary;
+
+	return path && path[0] != '[' && !(frame->key.flags & (FRAME_KERNEL | FRAME_JIT)) &&
+	       !str_starts_with(path, "//") && !str_ends_with(path, ".so") && !strstr(path, ".so.");
+}
+
+/* Viewers take the first mapping for the program. Of several programs, it is the heaviest. */
+static void put_program_mapping(struct pprof_writer *writer, const stack_rows *rows)
+{
+	uint32_t count = frame_table_count(writer->frames);
+	AUTO_FREE bool *is_program = mem_zeroed(count, sizeof(*is_program));
+	AUTO_FREE uint64_t *weights = mem_zeroed(count, sizeof(*weights)); /* by binary */
+	const struct frame *heaviest = NULL;
+
+	for (uint32_t id = 0; id < count; id++)
+		is_program[id] = is_of_a_program(frame_table_get(writer->frames, id));
+	array_for_each (row, rows) {
+		size_t at = 0;
+
+		while (at < row->stack->depth && !is_program[stack_frame(row->stack, at)])
+			at++;
+		if (at == row->stack->depth)
+			continue;
+
+		const struct frame *frame =
+			frame_table_get(writer->frames, stack_frame(row->stack, at));
+		uint64_t *weight = &weights[frame->binary_id];
+		*weight = saturating_add(*weight, row->cost.weight);
+		if (!heaviest || *weight > weights[heaviest->binary_id])
+			heaviest = frame;
+	}
+	if (heaviest)
+		mapping_of(writer, heaviest);
+}
+
 static void put_samples(struct pprof_writer *writer, stack_rows *rows)
 {
 	qsort_r(rows->items, rows->count, sizeof(*rows->items), compare_rows, writer);
+	put_program_mapping(writer, rows);
 	array_for_each (row, rows)
 		put_sample(writer, row);
 }

@@ -230,7 +230,7 @@ struct report *info_create(struct request *request, struct error *err)
 		.leave = leave,
 	};
 
-	(void)request;
+	request->keeps_arguments = true;
 	(void)err;
 	return report_create(sizeof(struct info), &ops, projection);
 }

@@ -10,7 +10,10 @@ void recording_stats_deinit(struct recording_stats *stats)
 
 static void add_thread(struct recording_stats *stats, const struct thread_stats *added)
 {
-	struct task_id ids[] = { added->pid, added->tid };
+	/* Where the file has no ids, a thread is known by its name. */
+	struct task_id ids[] = { added->pid,
+				 added->tid,
+				 { .generation = added->tid.id < 0 ? added->name : 0 } };
 	uint32_t index = interner_add(&stats->thread_ids, ids, sizeof(ids));
 
 	if (index == stats->threads.count) {

@@ -3,6 +3,7 @@ UNIT_TESTS += \
 
 SCRIPT_TESTS += \
 	%D%/batch_test.sh \
+	%D%/files_test.sh \
 	%D%/limits_test.sh \
 	%D%/live_test.sh \
 	%D%/mpi_test.sh \

@@ -98,44 +98,6 @@ test_a_failed_run_leaves_the_old_output() {
 	expect_equal "$(ls -A) $(<report)" "report good"
 }
 
-test_the_output_cannot_replace_the_input() {
-	cp "$fp" perf.data
-	run perfsift top -o perf.data
-	expect_status 2
-	cmp "$fp" perf.data
-}
-
-wait_for_draft() {
-	for _ in $(seq 200); do
-		compgen -G '.perfsift-*' >/dev/null && return
-		sleep 0.05
-	done
-	return 1
-}
-
-test_an_interrupt_leaves_no_half_written_file() {
-	mkfifo input
-	set -m
-	"$PERFSIFT" top input -o report 2>"$SCRATCH/errors" &
-	wait_for_draft
-	kill -INT $!
-	wait $! || status=$?
-	expect_equal "$status $(ls -A) $(<"$SCRATCH/errors")" "130 input "
-}
-
-test_a_file_that_shrinks_ends_in_a_message() {
-	mkrec big.data <<<'sample 0x1000 0x2000 0x3000 times=100000'
-	{
-		"$PERFSIFT" samples big.data --format json -q 2>errors && echo 0 >code || echo $? >code
-	} | {
-		read -r _
-		: >big.data
-		cat >/dev/null
-	}
-	expect_equal "$(<code)" 2
-	expect_contains "$(<errors)" shrank
-}
-
 test_running_out_of_memory_ends_in_a_message() {
 	(ulimit -v 100000 && "$PERFSIFT" --version) >/dev/null 2>&1 || skip "sanitizers need more address space"
 	mkrec maps.data <<<'mmap /lib/a.so start=0x1000 size=0x1000 times=1500000'

@@ -19,7 +19,7 @@ done
 
 test_the_seeds_get_as_far_as_names() {
 	local seed
-	for seed in "$SCRATCH"/seeds/{recording/pipe,recording/simpleperf,trace/on-cpu,snapshot/plain}; do
+	for seed in "$SCRATCH"/seeds/{recording/pipe,recording/simpleperf,trace/on-cpu,snapshot/plain,pprof/on-cpu}; do
 		run perfsift fold "$seed" --symfs "$FUZZ_SYMFS" --strict
 		expect_contains "$stdout" 'game;main;draw'
 	done

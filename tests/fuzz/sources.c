@@ -63,6 +63,8 @@ const struct fuzz_target source_targets[] = {
 	{ "recording", ask, COUNT_OF(questions) },
 	{ "trace", ask, COUNT_OF(questions) },
 	{ "folded", ask, COUNT_OF(questions) },
+	{ "script", ask, COUNT_OF(questions) },
+	{ "pprof", ask, COUNT_OF(questions) },
 	{ "snapshot", ask, COUNT_OF(questions), snapshot_mutate },
 	{ 0 },
 };

@@ -64,6 +64,14 @@ test_fractions_keep_their_shares() {
 	expect_json '.unit, .total.weight, .rows[1].self.weight' millionths 1250000 250000
 }
 
+test_a_stray_fraction_keeps_the_unit() {
+	for text in 'a;b 10.4' $'a;b 999.6\na;c 0.3\na;d 7.5'; do
+		run perfsift top - --format json <<<"$text"
+		expect_json '.unit, .warnings[].kind' samples fractional-counts
+	done
+	expect_json .total.weight 1008
+}
+
 test_long_files_and_lines_cross_the_buffer() {
 	awk 'BEGIN {
 		for (i = 0; i < 60000; i++) printf "main;f%d 2\r\n", i % 100

@@ -266,6 +266,7 @@ const struct command batch_command = {
 	.options =
 		(const struct option[]){
 			{ "output-dir", "DIR", "the folder to write to; it is made if need be" },
+			KEEP_ARGUMENTS_OPTION,
 			{ 0 },
 		},
 	.groups = { REPORT_OPTIONS },

@@ -115,5 +115,6 @@ const char *batch_folder_path(struct batch_folder *folder, const char *file_name
 bool batch_folder_open(const struct batch_folder *folder, const char *path, struct output *output,
 		       struct error *err)
 {
-	return output_spares(path, &folder->inputs, err) && output_open(output, path, err);
+	return destination_spares_inputs(path, &folder->inputs, err) &&
+	       output_open(output, path, err);
 }

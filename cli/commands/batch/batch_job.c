@@ -14,7 +14,8 @@ static bool is_in_group(const struct option *option, const struct option_group *
 /* There is one reading for all. Inlined frames, though, are left out for each report. */
 static bool is_for_the_reading(const struct option *option)
 {
-	return (is_in_group(option, &symbol_options) && !str_equal(option->name, "inline")) ||
+	return str_equal(option->name, "keep-arguments") ||
+	       (is_in_group(option, &symbol_options) && !str_equal(option->name, "inline")) ||
 	       (is_in_group(option, &input_options) && !str_equal(option->name, "input"));
 }
 

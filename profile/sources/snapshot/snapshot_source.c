@@ -31,7 +31,9 @@ static bool read_snapshot(struct profile *profile, struct pass *pass, struct err
 	struct snapshot_source *self = from_profile(profile);
 
 	self->was_windowed |= pass->to != UINT64_MAX;
-	return snapshot_reading_run(&self->reading, pass, err);
+
+	bool ok = snapshot_reading_run(&self->reading, pass, err);
+	return input_check(self->input, err) && ok;
 }
 
 static void warn_of_snapshot(struct profile *profile, struct warnings *warnings)
