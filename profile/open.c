@@ -123,3 +123,11 @@ enum profile_origin profile_origin_of(const char *path)
 	input_close(input);
 	return origin;
 }
+
+bool profile_paths_can_be_reread(const string_list *paths)
+{
+	array_for_each (path, paths)
+		if (str_equal(*path, "-") || !(file_is_regular(*path) || file_is_directory(*path)))
+			return false;
+	return true;
+}

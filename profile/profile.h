@@ -118,6 +118,7 @@ struct profile {
 	bool has_times;
 	/* Its counts may be samples or periods, so cost.samples says nothing about noise. */
 	bool lacks_sample_counts;
+	bool has_inline_frames;	    /* a snapshot that was packed with DWARF */
 	uint64_t merged_recordings; /* more than 1 only in a snapshot of format 1 */
 	/* These two are for a snapshot without times. */
 	bool has_time_blocks;

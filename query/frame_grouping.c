@@ -22,6 +22,7 @@ void frame_grouping_init(struct frame_grouping *grouping, enum frame_group by)
 void frame_grouping_deinit(struct frame_grouping *grouping)
 {
 	frame_table_destroy(grouping->stable);
+	inlining_survey_deinit(&grouping->inlining);
 	interner_deinit(&grouping->keys);
 	array_free(&grouping->frames);
 }
@@ -48,15 +49,22 @@ static char *without_pids(const char *name)
 	return buffer_release(&stable);
 }
 
-static uint32_t add_stable_frame(struct frame_table *stable, const struct frame *frame)
+char *frame_stable_name(const struct frame *frame, const struct inlining_survey *inlining)
 {
-	bool is_label = frame->key.flags & FRAME_LABEL;
-	bool is_function = !is_label && frame->key.raw;
-	AUTO_FREE char *name =
-		is_function ? name_stabilize_frame(frame) : without_pids(frame->shown);
+	if (frame->key.flags & FRAME_LABEL || !frame->key.raw)
+		return without_pids(frame->shown);
 
-	return is_label ? frame_table_label(stable, name) :
-			  frame_table_add(stable, (struct frame_key){ .raw = name });
+	const char *called = inlining_survey_name(inlining, frame);
+	return called ? mem_strdup(called) : name_stabilize_frame(frame);
+}
+
+static uint32_t add_stable_frame(struct frame_grouping *grouping, const struct frame *frame)
+{
+	AUTO_FREE char *name = frame_stable_name(frame, &grouping->inlining);
+
+	return frame->key.flags & FRAME_LABEL ?
+		       frame_table_label(grouping->stable, name) :
+		       frame_table_add(grouping->stable, (struct frame_key){ .raw = name });
 }
 
 static uint32_t first_of_group(struct frame_grouping *grouping, const struct frame *frame,
@@ -88,7 +96,7 @@ uint32_t frame_grouper_find(struct frame_grouper *grouper, uint32_t id)
 {
 	struct frame_grouping *grouping = grouper->grouping;
 	const struct frame *frame = frame_table_get(grouper->frames, id);
-	uint32_t group = grouping->stable ? add_stable_frame(grouping->stable, frame) :
+	uint32_t group = grouping->stable ? add_stable_frame(grouping, frame) :
 					    first_of_group(grouping, frame, id);
 
 	array_extend(&grouper->group_plus_one, id + 1);

@@ -7,6 +7,7 @@
 #include <pthread.h>
 
 #include "base/interner.h"
+#include "query/inlining_survey.h"
 #include "symbolize/frame_table.h"
 
 enum frame_group {
@@ -25,7 +26,8 @@ enum frame_group {
 /* Safe from any thread. */
 struct frame_grouping {
 	enum frame_group by;
-	struct frame_table *stable; /* only BY_STABLE_NAME */
+	struct frame_table *stable; /* only BY_STABLE_NAME, as is the next */
+	struct inlining_survey inlining;
 	pthread_mutex_t lock;
 	struct interner keys;
 	ARRAY(uint32_t) frames; /* by key */
@@ -65,6 +67,9 @@ static inline bool frame_grouper_is_piece(struct frame_grouper *grouper, uint32_
 	       frame_table_get(grouper->frames, callee)->key.raw !=
 		       frame_table_get(grouper->frames, caller)->key.raw;
 }
+
+/* What a frame is called in every build and run. The caller frees it. */
+char *frame_stable_name(const struct frame *frame, const struct inlining_survey *inlining);
 
 /* For each frame of a table that takes no more, the first that is shown alike. The caller frees it.
  */

@@ -2,16 +2,19 @@
 #pragma once
 
 #include "profile/frame_translator.h"
-#include "query/match/pattern.h"
+#include "query/query.h"
 
 struct inlined_filter {
 	struct frame_filter base;
-	ARRAY(struct pattern_part) parts; /* the calls that match one of these */
-	bool keeps_code_in_library;	  /* and the program's own calls inside library templates */
+	const struct query *query;
+	ARRAY(struct pattern_part) parts; /* that match no real function */
 };
 
-void inlined_filter_init(struct inlined_filter *filter, bool keeps_code_in_library);
+/* Borrows the query. */
+void inlined_filter_init(struct inlined_filter *filter, const struct query *query);
 void inlined_filter_deinit(struct inlined_filter *filter);
 
+/* Whether it is in none of the libraries of the built-in sets, whose DWARF is large. */
+bool is_in_program(const struct frame *function);
 /* A function of the standard library that was compiled into a program, and so may hold its code. */
 bool is_library_template(const struct frame *function);

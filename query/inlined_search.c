@@ -8,7 +8,10 @@
  */
 #include "query/inlined_search.h"
 
+#include "query/inlining_survey.h"
+#include "query/match/sets.h"
 #include "symbolize/dwarf/mentions.h"
+#include "symbolize/elf/quality.h"
 #include "symbolize/image.h"
 
 /* An alternative of a pattern that may match no real function. */
@@ -248,15 +251,17 @@ bool inlined_search(struct profile *profile, struct query *const *queries, size_
 				      .queries = queries,
 				      .query_count = count };
 	struct symbolizer *symbolizer = profile->symbolizer;
-	bool expands_library = false;
+	bool expands_library = false, expands_program = false;
 
 	for (size_t i = 0; i < count; i++) {
-		inlined_filter_init(&filters[i], queries[i]->finds_code_in_library);
+		inlined_filter_init(&filters[i], queries[i]);
 		if (queries[i]->result.failed ||
 		    frame_table_naming(queries[i]->frames)->keeps_inlined)
 			continue;
 		add_candidates(&search, i);
 		expands_library |= queries[i]->finds_code_in_library;
+		expands_program |= queries[i]->projection.stores_inlined ||
+				   (queries[i]->inlining && queries[i]->inlining->has_found);
 	}
 	search.remaining = search.candidates.count;
 	if (symbolizer)
@@ -272,7 +277,19 @@ bool inlined_search(struct profile *profile, struct query *const *queries, size_
 		array_free(&candidate->images);
 	}
 	array_free(&search.candidates);
-	if (symbolizer && expands_library)
-		symbolizer->expands_function = is_library_template;
+	if (symbolizer && (expands_library || expands_program))
+		symbolizer->expands_function =
+			expands_program ? is_in_program : is_library_template;
 	return ok;
+}
+
+bool inlined_calls_are_known(const struct profile *profile)
+{
+	if (!profile->symbolizer)
+		return profile->has_inline_frames;
+	array_for_each (image, &profile->symbolizer->images)
+		if (*image && (*image)->was_hit && !sets_of_binary((*image)->binary->path) &&
+		    dwarf_quality(image_dwarf_file(*image)).level == DWARF_FULL)
+			return true;
+	return false;
 }

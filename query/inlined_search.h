@@ -13,3 +13,6 @@
  */
 bool inlined_search(struct profile *profile, struct query *const *queries, size_t count,
 		    struct inlined_filter *filters, struct error *err);
+
+/* After a pass: whether the program has DWARF, or had it when a snapshot was packed. */
+bool inlined_calls_are_known(const struct profile *profile);

@@ -17,6 +17,8 @@ libperfsift_a_SOURCES += \
 	%D%/inlined_filter.h \
 	%D%/inlined_search.c \
 	%D%/inlined_search.h \
+	%D%/inlining_survey.c \
+	%D%/inlining_survey.h \
 	%D%/match/canonical_name.c \
 	%D%/match/canonical_name.h \
 	%D%/match/libc_names.c \

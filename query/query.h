@@ -12,6 +12,7 @@
 #include "query/window.h"
 
 struct frame_filter;
+struct inlining_survey;
 struct query;
 
 /* What a query has of the profile that is being read. */
@@ -33,6 +34,7 @@ struct projection {
 	bool needs_callers; /* to warn when the recording has none */
 	bool shows_totals;  /* it can do without callers, but some of its costs include callees */
 	bool needs_addresses;
+	bool stores_inlined; /* gets the inlined calls that a later report may ask for */
 	bool needs_wakers;
 	bool needs_fields;
 	bool needs_time_order; /* there is then one part, and one thread */
@@ -103,6 +105,8 @@ struct query {
 	pattern_list patterns; /* all that it and its projection use, to find inlined calls by */
 	bool finds_code_in_library; /* the program's calls that were inlined into library templates
 				     */
+
+	const struct inlining_survey *inlining; /* NULL, or more inlined calls to keep */
 
 	struct query_result result;
 };

@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "profile/sources/snapshot/writer.h"
+#include "query/inlined_search.h"
 #include "reports/wording.h"
 
 /* It writes as it reads, on one thread, so it is its own part. */
@@ -149,6 +150,7 @@ static void leave(struct query *query, struct profile_scan *scan)
 			query->events.off_cpu == OFF_CPU_UNSAID;
 
 	summary->sample_records = took_all ? scan->profile->sample_records : self->records_packed;
+	summary->detail.has_inlined |= inlined_calls_are_known(scan->profile);
 	profile_find_gaps(scan->profile);
 	array_for_each (gap, &scan->profile->gaps)
 		array_push(&summary->gaps,
@@ -197,6 +199,7 @@ struct report *pack_create(struct request *request, struct error *err)
 	static const struct projection projection = {
 		.coverage = COVERS_ALL_EVENTS,
 		.needs_time_order = true,
+		.stores_inlined = true,
 		.needs_wakers = true,
 		.needs_fields = true,
 		.enter = enter,

@@ -147,6 +147,8 @@ libperfsift_a_SOURCES += \
 	%D%/names/respell.h \
 	%D%/names/rust.c \
 	%D%/names/rust.h \
+	%D%/names/script.c \
+	%D%/names/script.h \
 	%D%/names/simplify.c \
 	%D%/names/simplify.h \
 	%D%/names/slice.h \

@@ -59,6 +59,7 @@ struct symbolizer *symbolizer_create(struct header *header, const char *folder,
 	symbolizer->needs_debug_info = naming->keeps_inlined || naming->keeps_lines;
 	symbolizer->has_java = android_has_java(&header->catalog);
 	set_finder_options(symbolizer, folder, binaries);
+	symbolizer->finder_options.keeps_dwz_local = !symbolizer->needs_debug_info;
 	symbolizer->finder = finder_create(&symbolizer->finder_options);
 	symbolizer->recorded_kernel = describe_kernel(header);
 	symbolizer->recorded_here = kernel_is_running_here(&symbolizer->recorded_kernel);

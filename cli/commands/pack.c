@@ -12,7 +12,8 @@ const struct command pack_command = {
 	.usage = "[RECORDING...] -o FILE.sift [options]",
 	.summary = "A small snapshot with names, which needs no binaries",
 	.details = "Every report gives the same answer from a snapshot as from its recordings. It "
-		   "keeps every event and each sample's time, but no addresses, and lines only "
+		   "keeps every event, each sample's time and the program's inlined calls, but no "
+		   "addresses, and lines only "
 		   "when asked to. Several recordings or snapshots go into one, and stay separate "
 		   "runs there.",
 	.examples = "perfsift pack perf.data -o run.sift\n"

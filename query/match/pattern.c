@@ -251,6 +251,16 @@ bool pattern_matches_frame(const struct pattern *pattern, const struct frame *fr
 	       any_matches(pattern->alternatives.items, pattern->alternatives.count, frame);
 }
 
+bool pattern_names_frame(const struct pattern *pattern, const struct frame *frame)
+{
+	if (!has_sets(pattern->use))
+		return false;
+	array_for_each (alternative, &pattern->alternatives)
+		if (alternative->form != FORM_BINARY && any_matches(alternative, 1, frame))
+			return true;
+	return pattern->wanted_sets && sets_of_frame(frame) & pattern->wanted_sets;
+}
+
 bool pattern_has_set(const struct pattern *pattern, enum builtin_set set)
 {
 	return pattern->wanted_sets & 1U << set;

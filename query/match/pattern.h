@@ -22,6 +22,8 @@ struct pattern *pattern_compile(const char *const *texts, size_t count, enum pat
 void pattern_destroy(struct pattern *pattern);
 
 bool pattern_matches_frame(const struct pattern *pattern, const struct frame *frame);
+/* The same by its name alone: bin: does not count, nor a pattern for threads. */
+bool pattern_names_frame(const struct pattern *pattern, const struct frame *frame);
 bool pattern_matches_text(const struct pattern *pattern, const char *text);
 
 /* The alternatives as they were typed, for messages: 'a' or 'b'. */

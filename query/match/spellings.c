@@ -4,6 +4,7 @@
 #include "query/match/libc_names.h"
 #include "query/match/sets.h"
 #include "symbolize/names/rust.h"
+#include "symbolize/names/script.h"
 
 static void add_rust(spelling_list *spellings, const char *raw, const char *full)
 {
@@ -29,6 +30,19 @@ static void add_libc(spelling_list *spellings, const struct frame *frame)
 		array_push(spellings, (struct source_spelling){ .text = mem_strdup("memcpy") });
 }
 
+static void add_script(spelling_list *spellings, const char *full)
+{
+	struct script_name name;
+
+	if (!script_name_parse(full, &name))
+		return;
+	array_push(spellings, (struct source_spelling){ .text = script_name_stabilize(&name) });
+	if (slice_length(name.function))
+		array_push(spellings, (struct source_spelling){
+					      .text = mem_strndup(name.function.start,
+								  slice_length(name.function)) });
+}
+
 spelling_list spellings_of(const struct frame *frame)
 {
 	spelling_list spellings = { 0 };
@@ -38,6 +52,7 @@ spelling_list spellings_of(const struct frame *frame)
 	add_rust(&spellings, frame->key.raw, frame->full);
 	for (size_t i = 0; i < frame->alias_count; i++)
 		add_rust(&spellings, frame->aliases[i].raw, frame->aliases[i].full);
+	add_script(&spellings, frame->full);
 	if (!spellings.count)
 		add_libc(&spellings, frame);
 	return spellings;

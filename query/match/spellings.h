@@ -13,6 +13,6 @@ struct source_spelling {
 
 typedef ARRAY(struct source_spelling) spelling_list;
 
-/* For the frame's name and each alias: Rust's source spellings, and the C library's public name. */
+/* Rust's source spellings, also of aliases; a script's bare name; the C library's public name. */
 spelling_list spellings_of(const struct frame *frame);
 void spellings_free(spelling_list *spellings);

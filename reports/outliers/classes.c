@@ -1,7 +1,17 @@
 #include "reports/outliers/classes.h"
 
-/* A member is tried against so many classes of the last round, and as many new ones. */
-enum { ROUNDS = 4, CANDIDATES_MAX = 64 };
+#include <math.h>
+
+enum { ROUNDS = 4 };
+
+typedef ARRAY(size_t) class_indexes;
+
+/* Spares a member the classes that it is sure to differ from. */
+struct class_index {
+	class_list *classes;
+	ARRAY(class_indexes) by_node; /* those whose pool has the node, rising */
+	double fewest_samples;	      /* of a class that has any */
+};
 
 void classes_deinit(class_list *classes)
 {
@@ -46,15 +56,48 @@ static void pool_members(const struct fleet *fleet, struct member_class *class)
 	class->pool = pool;
 }
 
+static void index_class(struct class_index *index, size_t class)
+{
+	const struct shape *pool = &index->classes->items[class].pool;
+
+	if (pool->samples > 0)
+		index->fewest_samples = fmin(index->fewest_samples, pool->samples);
+	array_for_each (share, &pool->shares)
+		array_push(&index->by_node.items[share->node], class);
+}
+
+/* The classes with the rarest path that any class of this shape must have. NULL for all classes. */
+static const class_indexes *find_candidates(const struct class_index *index,
+					    const struct criteria *criteria,
+					    const struct shape *shape)
+{
+	const class_indexes *fewest = NULL;
+
+	if (isinf(index->fewest_samples))
+		return NULL;
+	array_for_each (share, &shape->shares) {
+		const class_indexes *holders = &index->by_node.items[share->node];
+
+		if ((!fewest || holders->count < fewest->count) &&
+		    divergence_is_sure_without(criteria, shape, share, index->fewest_samples))
+			fewest = holders;
+	}
+	return fewest;
+}
+
 /* Joins the first class that it does not differ from, or founds one. */
-static void place(const struct fleet *fleet, const struct criteria *criteria, class_list *classes,
-		  size_t old_count, size_t member)
+static void place(const struct fleet *fleet, const struct criteria *criteria,
+		  struct class_index *index, size_t member)
 {
 	const struct shape *shape = &fleet->members.items[member].shape;
+	const class_indexes *candidates = find_candidates(index, criteria, shape);
+	class_list *classes = index->classes;
 
-	for (size_t i = 0; i < MIN(classes->count, old_count + CANDIDATES_MAX); i++) {
-		if (divergence_judge(criteria, shape, &classes->items[i].pool) == DIFFERS_NOT) {
-			array_push(&classes->items[i].members, member);
+	for (size_t i = 0; i < (candidates ? candidates->count : classes->count); i++) {
+		struct member_class *class = &classes->items[candidates ? candidates->items[i] : i];
+
+		if (divergence_judge(criteria, shape, &class->pool) == DIFFERS_NOT) {
+			array_push(&class->members, member);
 			return;
 		}
 	}
@@ -63,6 +106,24 @@ static void place(const struct fleet *fleet, const struct criteria *criteria, cl
 	array_push(&founded.members, member);
 	pool_members(fleet, &founded);
 	array_push(classes, founded);
+	index_class(index, classes->count - 1);
+}
+
+static void place_all(const struct fleet *fleet, const struct criteria *criteria,
+		      const size_t *order, class_list *classes)
+{
+	struct class_index index = { .classes = classes, .fewest_samples = INFINITY };
+
+	array_extend(&index.by_node, prefix_table_count(&fleet->tree) + 1);
+	for (size_t i = 0; i < classes->count; i++) {
+		classes->items[i].members.count = 0;
+		index_class(&index, i);
+	}
+	for (size_t turn = 0; turn < fleet->members.count; turn++)
+		place(fleet, criteria, &index, order[turn]);
+	array_for_each (holders, &index.by_node)
+		array_free(holders);
+	array_free(&index.by_node);
 }
 
 static int compare_indexes(const void *left, const void *right)
@@ -93,13 +154,7 @@ static void drop_last(class_list *classes)
 static void run_round(const struct fleet *fleet, const struct criteria *criteria,
 		      const size_t *order, class_list *classes)
 {
-	while (classes->count > CANDIDATES_MAX)
-		drop_last(classes);
-	array_for_each (class, classes)
-		class->members.count = 0;
-	for (size_t turn = 0, old_count = classes->count; turn < fleet->members.count; turn++)
-		place(fleet, criteria, classes, old_count, order[turn]);
-
+	place_all(fleet, criteria, order, classes);
 	array_for_each (class, classes) {
 		array_sort(&class->members, compare_indexes);
 		if (class->members.count)

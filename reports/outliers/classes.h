@@ -1,4 +1,4 @@
-/* Groups members that do not differ, in time that is linear in their number. */
+/* Groups members that do not differ. */
 #pragma once
 
 #include "reports/outliers/divergence.h"

@@ -78,6 +78,18 @@ static double evidence_of_totals(const struct shape *own, const struct shape *ot
 	return all * divergence(own->samples / all, expected / (expected + others->samples));
 }
 
+/* The evidence only grows with the other's samples. */
+bool divergence_is_sure_without(const struct criteria *criteria, const struct shape *own,
+				const struct share *share, double samples)
+{
+	struct pair_walk walk = { .own = own,
+				  .others = &(struct shape){ .samples = samples },
+				  .fraction = share->fraction };
+
+	return share->fraction >= criteria->min_difference &&
+	       evidence_of_shares(&walk) > criteria->min_evidence;
+}
+
 enum difference divergence_judge(const struct criteria *criteria, const struct shape *own,
 				 const struct shape *others)
 {

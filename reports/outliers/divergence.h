@@ -25,6 +25,10 @@ enum difference {
 enum difference divergence_judge(const struct criteria *criteria, const struct shape *own,
 				 const struct shape *others);
 
+/* Whether it differs from every shape that has at least `samples`, and lacks this path. */
+bool divergence_is_sure_without(const struct criteria *criteria, const struct shape *own,
+				const struct share *share, double samples);
+
 /* A call path in which one shape has more than another. */
 struct parting {
 	uint32_t node;	 /* its end; PREFIX_EMPTY if there is none */

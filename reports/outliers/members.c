@@ -3,8 +3,9 @@
 #include "base/lock.h"
 #include "profile/task_numbers.h"
 #include "profile/trie.h"
+#include "query/frame_grouping.h"
+#include "query/inlined_search.h"
 #include "reports/shared/range_scope.h"
-#include "symbolize/names/names.h"
 
 /* A wait is measured, not sampled, so a long one is as good as many samples of this length. */
 enum { WAIT_GRAIN_NS = 1000000 };
@@ -149,7 +150,8 @@ static void name_frames(struct fleet *fleet, const struct frame_table *frames)
 {
 	for (uint32_t id = (uint32_t)fleet->name_by_frame.count; id < frame_table_count(frames);
 	     id++) {
-		AUTO_FREE char *name = name_stabilize_frame(frame_table_get(frames, id));
+		AUTO_FREE char *name =
+			frame_stable_name(frame_table_get(frames, id), fleet->inlining);
 
 		array_push(&fleet->name_by_frame, interner_add_string(&fleet->names, name));
 	}
@@ -218,6 +220,22 @@ static int compare_tallies(const void *left, const void *right)
 		       ((const struct member_tally *)right)->group);
 }
 
+static void survey_run(struct fleet *fleet, const struct frame_table *frames,
+		       const stack_rows *rows)
+{
+	uint64_t samples = 0;
+
+	if (fleet->lacks_inlined_calls || fleet->inlining->has_found)
+		return;
+	array_for_each (row, rows) {
+		samples = saturating_add(samples, row->cost.samples);
+		for (size_t i = 0; i < row->stack->depth; i++)
+			inlining_survey_add(fleet->inlining, frames, stack_frame(row->stack, i),
+					    row->cost.samples);
+	}
+	inlining_survey_end_group(fleet->inlining, samples);
+}
+
 static void add_members(struct fleet *fleet, struct member_reading *reading, const char *path)
 {
 	const struct frame_table *frames = reading->query.frames;
@@ -231,6 +249,7 @@ static void add_members(struct fleet *fleet, struct member_reading *reading, con
 		array_sort(&rows, compare_groups);
 	array_sort(&reading->all.list, compare_tallies);
 	name_frames(fleet, frames);
+	survey_run(fleet, frames, &rows);
 	array_for_each (tally, &reading->all.list) {
 		size_t first = end;
 
@@ -292,6 +311,7 @@ bool fleet_read(struct fleet *fleet, struct profile *profile, size_t run, struct
 					  stack_table_create() };
 	struct query *own = &reading.query;
 
+	own->inlining = fleet->inlining;
 	/* Later members must show the event that the first one did. */
 	if (!own->events.names.count && query->result.sample_records)
 		own->events.names = (string_list){ &query->result.totals.items[0].event.name, 1 };
@@ -302,6 +322,9 @@ bool fleet_read(struct fleet *fleet, struct profile *profile, size_t run, struct
 		const char *path = arena_strdup(&query->result.arena, profile->path);
 
 		range_scope_warn_if_unstated(own);
+		if (query_result_total(&own->result)->cost.samples)
+			fleet->lacks_inlined_calls =
+				fleet->lacks_inlined_calls || !inlined_calls_are_known(profile);
 		add_members(fleet, &reading, path);
 		add_result(&query->result, &own->result, path);
 	}
@@ -312,9 +335,10 @@ bool fleet_read(struct fleet *fleet, struct profile *profile, size_t run, struct
 	return ok;
 }
 
-void fleet_init(struct fleet *fleet, enum member_kind kind, const struct pattern *cull)
+void fleet_init(struct fleet *fleet, enum member_kind kind, const struct pattern *cull,
+		struct inlining_survey *inlining)
 {
-	*fleet = (struct fleet){ kind, cull };
+	*fleet = (struct fleet){ .kind = kind, .cull = cull, .inlining = inlining };
 
 	interner_add_string(&fleet->names, "<self>");
 }

@@ -3,6 +3,7 @@
 
 #include "base/interner.h"
 #include "base/prefix_table.h"
+#include "query/inlining_survey.h"
 #include "query/run.h"
 
 /* Lighter paths are forgotten, which bounds what is held of each member. */
@@ -38,7 +39,8 @@ enum { SELF_NAME = 0 };
 
 struct fleet {
 	enum member_kind kind;
-	const struct pattern *cull; /* or NULL */
+	const struct pattern *cull;	  /* or NULL */
+	struct inlining_survey *inlining; /* borrowed; each run is a group */
 
 	ARRAY(struct member) members;
 	struct prefix_table tree; /* the call paths of all members, of ids among the names */
@@ -46,9 +48,11 @@ struct fleet {
 	ARRAY(uint32_t) name_by_frame;
 	struct cost culled;
 	bool lacks_sample_counts;
+	bool lacks_inlined_calls; /* some run cannot tell of them */
 };
 
-void fleet_init(struct fleet *fleet, enum member_kind kind, const struct pattern *cull);
+void fleet_init(struct fleet *fleet, enum member_kind kind, const struct pattern *cull,
+		struct inlining_survey *inlining);
 void fleet_deinit(struct fleet *fleet);
 
 /*

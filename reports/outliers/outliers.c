@@ -77,10 +77,9 @@ static void label_runs(struct outliers *self, const string_list *labels)
 		unreadable->label = labels->items[unreadable->run];
 }
 
-static bool read_members(struct report *report, const struct context *context,
-			 const string_list *paths, struct error *err)
+static bool read_files(struct outliers *self, const struct context *context,
+		       const string_list *paths, struct error *err)
 {
-	struct outliers *self = REPORT_OF(struct outliers, report);
 	const char *regex = self->question.label_regex;
 	string_list runs = { 0 };
 	bool ok = true;
@@ -97,6 +96,26 @@ static bool read_members(struct report *report, const struct context *context,
 		label_runs(self, &runs);
 	array_free(&runs);
 	return ok;
+}
+
+static bool read_members(struct report *report, const struct context *context,
+			 const string_list *paths, struct error *err)
+{
+	struct outliers *self = REPORT_OF(struct outliers, report);
+
+	if (!read_files(self, context, paths, err))
+		return false;
+	if (self->fleet.lacks_inlined_calls || !profile_paths_can_be_reread(paths) ||
+	    frame_table_naming(report->query.frames)->keeps_inlined ||
+	    !inlining_survey_conclude(&self->inlining))
+		return true;
+
+	fleet_deinit(&self->fleet);
+	fleet_init(&self->fleet, self->question.kind, self->question.cull, &self->inlining);
+	self->unreadable.count = 0;
+	query_result_deinit(&report->query.result);
+	report->query.result = (struct query_result){ 0 };
+	return read_files(self, context, paths, err);
 }
 
 static struct outlier describe(const struct outliers *self, const struct criteria *criteria,
@@ -190,6 +209,7 @@ static void deinit(struct report *report)
 	struct outliers *self = REPORT_OF(struct outliers, report);
 
 	fleet_deinit(&self->fleet);
+	inlining_survey_deinit(&self->inlining);
 	classes_deinit(&self->classes);
 	array_free(&self->list);
 	array_free(&self->unreadable);
@@ -236,6 +256,6 @@ struct report *outliers_create(struct request *request, struct error *err)
 
 	struct outliers *self = report_create(sizeof(*self), &ops, (struct projection){ 0 });
 	self->question = question;
-	fleet_init(&self->fleet, question.kind, question.cull);
+	fleet_init(&self->fleet, question.kind, question.cull, &self->inlining);
 	return &self->report;
 }

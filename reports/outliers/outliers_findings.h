@@ -34,7 +34,8 @@ struct unreadable {
 struct outliers {
 	struct report report;
 	struct outliers_question question;
-	struct fleet fleet; /* with its members in the order of their labels */
+	struct fleet fleet;
+	struct inlining_survey inlining; /* with its members in the order of their labels */
 	class_list classes;
 	ARRAY(struct outlier) list; /* those of the smallest classes first */
 	ARRAY(struct unreadable) unreadable;

@@ -70,7 +70,8 @@ static bool try_finder(struct dwz_file *dwz, const struct dwz_link *link, struct
 {
 	struct wanted_binary wanted = { .path = link->path,
 					.build_id = link->id,
-					.needs_debug_info = true };
+					.needs_debug_info = true,
+					.offline = finder_keeps_dwz_local(finder) };
 	struct binary_files files = { 0 };
 
 	finder_find(finder, &wanted, &files);

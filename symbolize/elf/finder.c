@@ -74,6 +74,11 @@ static char *describe_paths(const string_list *paths)
 	return buffer_release(&text);
 }
 
+bool finder_keeps_dwz_local(const struct finder *finder)
+{
+	return finder->options.keeps_dwz_local;
+}
+
 bool finder_has_servers(const struct finder *finder)
 {
 	return finder->servers;

@@ -9,6 +9,7 @@ struct finder_options {
 	const char *symfs;    /* a binary_cache or a sysroot, or NULL */
 	bool symfs_was_given; /* by the user, rather than found beside the recording */
 	string_list symdirs;
+	bool keeps_dwz_local;	    /* no DWARF was asked for, so none is downloaded */
 	struct binary_store *store; /* or NULL, to share nothing */
 };
 
@@ -21,6 +22,7 @@ void finder_destroy(struct finder *finder);
 struct binary_lease *finder_lease(struct finder *finder);
 /* Whether DEBUGINFOD_URLS names any. */
 bool finder_has_servers(const struct finder *finder);
+bool finder_keeps_dwz_local(const struct finder *finder);
 /* Text that is equal for finders that look in the same places. The caller frees it. */
 char *finder_describe_places(const struct finder *finder);
 

@@ -23,7 +23,7 @@ const char *name_skip_special_prefix(const char *name);
 
 /*
  * What stays the same across builds: the name without .llvm.N, .cold, .isra.N, .part.N and the
- * like, Rust hashes and lambda numbers. The caller frees it.
+ * like, Rust hashes, lambda numbers, and a script's lines and compiler tiers. The caller frees it.
  */
 char *name_stabilize(const char *name);
 /* The same for a frame's shown name, which for Rust is also the same in both manglings. */

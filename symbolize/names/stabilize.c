@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "symbolize/names/rust.h"
+#include "symbolize/names/script.h"
 #include "symbolize/names/suffix.h"
 
 static bool is_hidden_class_id(char c)
@@ -70,6 +71,10 @@ static void append_stable_parts(struct buffer *into, struct slice rest)
 
 char *name_stabilize(const char *name)
 {
+	struct script_name script;
+	if (script_name_parse(name, &script))
+		return script_name_stabilize(&script);
+
 	struct slice rest = slice_of(name);
 	suffix_take_module(&rest);
 	suffix_take_plt(&rest);

@@ -48,14 +48,14 @@ test_waits_events_losses_and_warnings_are_kept() {
 	expect_contains "$(json '.unresolved.binaries[0].cause')" gone.so
 }
 
-test_inline_frames_and_lines_only_when_packed() {
+test_lines_only_when_packed() {
 	perfsift pack "$FIXTURES/fp.data" --inline --lines -o full.sift
 	same_answer "$FIXTURES/fp.data" full.sift top --by line
 	same_answer "$FIXTURES/fp.data" full.sift fold --inline
 	same_answer "$FIXTURES/fp.data" full.sift fold
 	perfsift pack full.sift -o plain.sift
 	run perfsift top plain.sift --by line --format json
-	expect_json '.warnings[].kind' no-inline-frames no-lines
+	expect_json '.warnings[].kind' no-lines
 }
 
 test_no_time_keeps_the_totals() {

@@ -77,9 +77,25 @@ test_so_it_is_when_the_real_function_runs_once_in_many_blocks() {
 test_pipes_and_snapshots() {
 	build_app && record_app piped.data app pipe
 	expect_matched 6 split =blend - < <(cat piped.data)
-	perfsift pack -q --inline piped.data -o packed.sift
+	perfsift pack -q piped.data -o packed.sift
 	expect_matched 6 split =blend packed.sift
 	expect_matched 16 split clamp packed.sift
+}
+
+test_stored_calls_do_not_change_what_pack_selects() {
+	build_app && record_app perf.data app
+	perfsift pack -q perf.data --ignore clamp -o packed.sift
+	expect_matched 6 split =blend packed.sift
+	expect_json .total.samples 47
+}
+
+test_pack_does_not_miss_dwarf_that_nobody_asked_for() {
+	build_app && objcopy --strip-debug app && record_app perf.data app
+	run perfsift pack perf.data -o packed.sift
+	expect_status 0
+	expect_lacks "$stderr" DWARF
+	run perfsift top packed.sift --inline
+	expect_contains "$stderr" 'no inline frames'
 }
 
 test_dwarf_in_a_file_of_its_own() {

@@ -8,6 +8,7 @@ UNIT_TESTS += \
 	%D%/wording_test
 
 SCRIPT_TESTS += \
+	%D%/across_builds_test.sh \
 	%D%/binaries_test.sh \
 	%D%/broken_stacks_test.sh \
 	%D%/counters_test.sh \

@@ -155,6 +155,18 @@ test_real_runs_are_alike_and_the_number_of_workers_changes_nothing() {
 	expect_equal "$(perfsift "${compare[@]}" -j 7)" "$(perfsift "${compare[@]}" -j 1)"
 }
 
+test_the_largest_class_is_found_among_any_number() {
+	local i
+	for i in {1..200}; do
+		printf 'main;common 3000\nmain;job%d %d\n' "$i" $((2000 + i)) >"odd$i"
+	done
+	for i in 10 100 190; do
+		printf 'main;common 3000\nmain;work %d\n' $((2000 + i)) >"same$i"
+	done
+	run perfsift outliers odd* same* --format json
+	expect_json '.classes | length, .[0].members' 201 '["same10","same100","same190"]'
+}
+
 test_warnings_follow_the_report() {
 	run sh -c '"$0" outliers "$1" "$1" nowhere.data 2>&1' "$PERFSIFT" "$FIXTURES/fp.data"
 	expect_match "$(head -n 1 "$stdout_file")" '^0 outliers among 2 members'

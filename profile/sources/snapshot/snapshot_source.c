@@ -150,6 +150,7 @@ static void choose_run(struct profile *profile, size_t index)
 	profile->elapsed = summary->elapsed;
 	profile->has_times = summary->has_times;
 	profile->lacks_sample_counts = summary->lacks_sample_counts;
+	profile->has_inline_frames = summary->detail.has_inlined;
 	profile->times = summary->times;
 	profile->sample_records = summary->sample_records;
 	profile->lost = summary->lost;

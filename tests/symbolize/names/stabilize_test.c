@@ -30,6 +30,28 @@ static void what_varies_between_builds_goes(void **state)
 	expect_names(name_stabilize, cases);
 }
 
+static void a_script_loses_its_tier_line_and_checkout(void **state)
+{
+	static const struct name_case cases[] = {
+		{ "JS:*sum /ci/1/app.js:1:18", "JS:sum app.js" },
+		{ "JS:*'sum file:///my ci/app.js:21:8", "JS:sum app.js" },
+		{ "LazyCompile:~get size /a/node_modules/lru/index.js:7",
+		  "JS:get size lru/index.js" },
+		{ "Script:~ /ci/app.js:1:1", "JS: app.js" },
+		{ "JS:^open node:internal/fs/utils:12:3", "JS:open node:internal/fs/utils" },
+		{ "enc (pkg/w.py:4)", "enc (pkg/w.py)" },
+		{ "_load (<frozen importlib._bootstrap>:1176)",
+		  "_load (<frozen importlib._bootstrap>)" },
+		{ "py::enc:/ci/2/w.py", "py::enc:w.py" },
+		{ "JS::Call(JSContext*, int)" },
+		{ "Builtin:ArrayPush" },
+		{ "JS:" },
+	};
+
+	(void)state;
+	expect_names(name_stabilize, cases);
+}
+
 static void what_someone_named_stays(void **state)
 {
 	static const struct name_case cases[] = {
@@ -47,6 +69,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(what_varies_between_builds_goes),
+		cmocka_unit_test(a_script_loses_its_tier_line_and_checkout),
 		cmocka_unit_test(what_someone_named_stays),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
