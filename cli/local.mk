@@ -10,6 +10,12 @@ libperfsift_a_SOURCES += \
 	%D%/commands/batch/batch_folder.h \
 	%D%/commands/batch/batch_job.c \
 	%D%/commands/batch/batch_job.h \
+	%D%/commands/batch/batch_names.c \
+	%D%/commands/batch/batch_names.h \
+	%D%/commands/batch/batch_run.c \
+	%D%/commands/batch/batch_run.h \
+	%D%/commands/batch/batch_sheet.c \
+	%D%/commands/batch/batch_sheet.h \
 	%D%/commands/batch/shell_words.c \
 	%D%/commands/batch/shell_words.h \
 	%D%/commands/binaries.c \

@@ -26,6 +26,18 @@ void context_deinit(struct context *context)
 		binary_store_destroy(context->binaries);
 }
 
+void context_forget_frames(struct context *context)
+{
+	array_for_each (table, &context->tables) {
+		struct frame_table *fresh = frame_table_create(frame_table_naming(*table));
+
+		if (context->frames == *table)
+			context->frames = fresh;
+		frame_table_destroy(*table);
+		*table = fresh;
+	}
+}
+
 struct frame_table *context_frames(struct context *context, const struct naming *naming)
 {
 	array_for_each (table, &context->tables)

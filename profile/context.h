@@ -31,5 +31,8 @@ void context_init(struct context *context, const struct naming *const *namings, 
 /* After its profiles are closed. Does nothing to one that is zeroed. */
 void context_deinit(struct context *context);
 
+/* Keeps the binaries. Only while no profile is open, and no report has its frames. */
+void context_forget_frames(struct context *context);
+
 /* The table for questions with this naming, which is borrowed. Equal namings share one. */
 struct frame_table *context_frames(struct context *context, const struct naming *naming);

@@ -1,4 +1,14 @@
 libperfsift_a_SOURCES += \
+	%D%/batch/batch_result.c \
+	%D%/batch/batch_result.h \
+	%D%/batch/first_rows.c \
+	%D%/batch/first_rows.h \
+	%D%/batch/index_page.c \
+	%D%/batch/index_page.h \
+	%D%/batch/input_survey.c \
+	%D%/batch/input_survey.h \
+	%D%/batch/joined_csv.c \
+	%D%/batch/joined_csv.h \
 	%D%/batch/manifest.c \
 	%D%/batch/manifest.h \
 	%D%/batch/summary.c \

@@ -1,121 +1,25 @@
 #include "reports/batch/manifest.h"
 
 #include <elfutils/libdwfl.h>
-#include <inttypes.h>
-#include <sys/stat.h>
 #include <zlib.h>
 #include <zstd.h>
 
 #include "base/str.h"
 
-struct manifest_input {
-	string_list facts;     /* whole lines */
-	string_list build_ids; /* "ID  PATH" */
-};
+#define INDENT "  "
+#define BEFORE_FILE "  # "
 
-struct manifest {
-	struct report report;
-	struct manifest_question question;
-	ARRAY(struct manifest_input) inputs;
-	struct interner texts;
-};
-
-static bool enter(struct query *query, struct profile_scan *scan, struct error *err)
-{
-	(void)query;
-	(void)err;
-	scan->window = TIME_RANGE_EMPTY;
-	return true;
-}
-
-static void *begin(struct query *query)
-{
-	return query;
-}
-
-PRINTF_LIKE(3, 4)
-static void add_line(struct manifest *self, string_list *lines, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	AUTO_FREE char *line = mem_vprintf(format, args);
-	va_end(args);
-	array_push(lines, interner_keep(&self->texts, line));
-}
-
-static void add_facts(struct manifest *self, string_list *lines, const struct profile *profile)
-{
-	struct stat file;
-
-	add_line(self, lines, "Input: %s", profile_title(profile->path));
-	add_line(self, lines, "  Format: %s", profile->format);
-	if (!str_equal(profile->path, "-") && stat(profile->path, &file) == 0 &&
-	    S_ISREG(file.st_mode))
-		add_line(self, lines, "  Bytes: %jd", (intmax_t)file.st_size);
-	add_line(self, lines, "  Samples: %" PRIu64, profile->sample_records);
-	array_for_each (event, &profile->events)
-		if (!event->is_derived)
-			add_line(self, lines, "  Event: %s", event->name);
-	array_for_each (fact, &profile->facts)
-		add_line(self, lines, "  %s: %s", fact->title, fact->value);
-}
-
-/* An id stands in a table of the recording, or in the map record itself. */
-static void add_recorded_ids(struct manifest *self, string_list *lines,
-			     const struct catalog *catalog)
-{
-	for (uint32_t path = 0; path < catalog->notes.count; path++)
-		if (catalog->notes.items[path].build_id.size)
-			add_line(self, lines, "%s  %s",
-				 build_id_format(&catalog->notes.items[path].build_id).hex,
-				 interner_string(&catalog->texts, path));
-	array_for_each (binary, &catalog->binaries)
-		if ((*binary)->build_id.size)
-			add_line(self, lines, "%s  %s", build_id_format(&(*binary)->build_id).hex,
-				 (*binary)->path);
-}
-
-static void add_ids_of_frames(struct manifest *self, string_list *lines,
-			      const struct frame_table *frames)
-{
-	for (uint32_t id = 0; id < frame_table_count(frames); id++) {
-		const struct frame_key *key = &frame_table_get(frames, id)->key;
-
-		if (key->build_id && key->binary)
-			add_line(self, lines, "%s  %s", key->build_id, frame_recorded_path(key));
-	}
-}
-
-static int compare_by_path(const void *left, const void *right)
-{
-	const char *a = *(const char *const *)left;
-	const char *b = *(const char *const *)right;
-	int order = strcmp(a + strcspn(a, " "), b + strcspn(b, " "));
-
-	return order ? order : strcmp(a, b);
-}
-
-static void leave(struct query *query, struct profile_scan *scan)
-{
-	struct manifest *self = REPORT_OF(struct manifest, query);
-	const struct profile *profile = scan->profile;
-	struct manifest_input input = { 0 };
-
-	add_facts(self, &input.facts, profile);
-	if (profile->symbolizer)
-		add_recorded_ids(self, &input.build_ids, &profile->symbolizer->header->catalog);
-	else
-		add_ids_of_frames(self, &input.build_ids, profile->frames);
-	array_sort(&input.build_ids, compare_by_path);
-	array_push(&self->inputs, input);
-}
-
-static void print_input(const struct view *view, const struct manifest_input *input)
+static void print_input(const struct view *view, const struct batch_input *input)
 {
 	const char *previous = NULL;
 
 	view_blank_line(view);
+	if (!input->was_read) {
+		view_line(view, "Input: %s", profile_title(input->path));
+		view_line(view, "  Not read%s%s", input->error ? ": " : "",
+			  input->error ? input->error : "");
+		return;
+	}
 	array_for_each (line, &input->facts)
 		view_line(view, "%s", *line);
 	view_line(view, "  Build ids:%s", input->build_ids.count ? "" : " none recorded");
@@ -126,48 +30,79 @@ static void print_input(const struct view *view, const struct manifest_input *in
 	}
 }
 
-static void print(struct report *report)
+static void print_reports(const struct view *view, const struct batch_result *result)
 {
-	const struct manifest *self = REPORT_OF(struct manifest, report);
-	const struct manifest_question *question = &self->question;
-	const struct view *view = &report->view;
+	const struct batch_part *part = result->parts;
 
-	view_line(view, "Command: %s", question->command_line);
-	view_line(view, "Versions: %s, elfutils %s, zlib %s, zstd %s", PACKAGE_STRING,
-		  dwfl_version(NULL), zlibVersion(), ZSTD_versionString());
-	array_for_each (input, &self->inputs)
-		print_input(view, input);
 	view_blank_line(view);
 	view_line(view, "Reports:");
-	for (size_t i = 0; i < question->row_count; i++) {
-		const struct summary_row *row = &question->rows[i];
-
-		view_line(view, "  %s: %s  # %s", row->name, row->command,
-			  row->file ? row->file : "failed");
+	array_for_each (line, &part->lines) {
+		if (result->has_subfolders)
+			view_line(view, INDENT "%s: %s", line->name, line->command);
+		else
+			view_line(view, INDENT "%s: %s" BEFORE_FILE "%s", line->name, line->command,
+				  line->file ? line->file : "failed");
 	}
 }
 
-static void deinit(struct report *report)
+void manifest_print(const struct batch_result *result, const string_list *files, FILE *out)
 {
-	struct manifest *self = REPORT_OF(struct manifest, report);
+	const struct view *view = &(struct view){ .out = out, .format = FORMAT_TEXT };
 
-	array_for_each (input, &self->inputs) {
-		array_free(&input->facts);
-		array_free(&input->build_ids);
-	}
-	array_free(&self->inputs);
-	interner_deinit(&self->texts);
+	view_line(view, "Command: %s", result->command_line);
+	view_line(view, "Versions: %s, elfutils %s, zlib %s, zstd %s", PACKAGE_STRING,
+		  dwfl_version(NULL), zlibVersion(), ZSTD_versionString());
+	for (size_t i = 0; i < result->part_count; i++)
+		array_for_each (input, &result->parts[i].inputs)
+			print_input(view, input);
+	if (result->part_count)
+		print_reports(view, result);
+	else
+		view_line(view, "The batch has not finished.");
+	view_blank_line(view);
+	view_line(view, "Files:");
+	array_for_each (file, files)
+		view_line(view, INDENT "%s", *file);
 }
 
-struct report *manifest_create(const struct manifest_question *question)
+/* A manifest is input like any other, and must not lead out of its folder. */
+static void add_file(struct interner *files, const char *name)
 {
-	static const struct report_ops ops = { .print = print, .deinit = deinit };
-	/* Its window is empty, so there is nothing to add. */
-	static const struct projection projection = {
-		.coverage = COVERS_RECORDED_EVENTS, .enter = enter, .begin = begin, .leave = leave
-	};
-	struct manifest *self = report_create(sizeof(*self), &ops, projection);
+	size_t length = strcspn(name, "/");
 
-	self->question = *question;
-	return &self->report;
+	if (strspn(name, ".") < length && (!name[length] || !name[length + 1]))
+		interner_add_string(files, name);
+}
+
+/* Version 0.1 has no list, but names each report's file after its command. */
+static void add_file_of_report(struct interner *files, const char *line)
+{
+	const char *name = NULL;
+
+	for (const char *at = line; (at = strstr(at, BEFORE_FILE)); at++)
+		name = at + strlen(BEFORE_FILE);
+	if (name && !str_equal(name, "failed"))
+		add_file(files, name);
+}
+
+bool manifest_list_files(char *text, struct interner *files)
+{
+	bool has_list = strstr(text, "\nFiles:\n") || strstr(text, "\nFiles:\r\n");
+	bool is_in_section = false;
+	char *state;
+
+	if (!str_starts_with(text, "Command: perfsift batch"))
+		return false;
+	for (char *line = strtok_r(text, "\r\n", &state); line;
+	     line = strtok_r(NULL, "\r\n", &state)) {
+		if (!str_starts_with(line, INDENT))
+			is_in_section = str_equal(line, has_list ? "Files:" : "Reports:");
+		else if (is_in_section)
+			(has_list ? add_file : add_file_of_report)(files, line + strlen(INDENT));
+	}
+	if (!has_list) {
+		add_file(files, BATCH_SUMMARY_CSV);
+		add_file(files, BATCH_SUMMARY_MARKDOWN);
+	}
+	return true;
 }

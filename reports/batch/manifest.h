@@ -1,13 +1,10 @@
-/* What a batch was made from, so that it can be made again. It looks at sources, not samples. */
+/* What a batch was made from, so that it can be made again, and which files are its own. */
 #pragma once
 
-#include "reports/batch/summary.h"
+#include "reports/batch/batch_result.h"
 
-/* All is borrowed, and need only be filled in by the time of printing. */
-struct manifest_question {
-	const char *command_line;
-	const struct summary_row *rows;
-	size_t row_count;
-};
+/* `files` are the names in the folder that the batch wrote. That of a folder ends in a slash. */
+void manifest_print(const struct batch_result *result, const string_list *files, FILE *out);
 
-struct report *manifest_create(const struct manifest_question *question);
+/* Adds the files that a manifest lists. False if the text, which is edited, is no manifest. */
+bool manifest_list_files(char *text, struct interner *files);

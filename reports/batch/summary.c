@@ -1,55 +1,57 @@
 #include "reports/batch/summary.h"
 
-static const char *status_of(const struct summary_row *row)
+static void add_costs(struct table *table, const struct line_result *line)
 {
-	if (row->report)
-		return row->report->status ? "check failed" : "ok";
-	return row->error->kind == ERROR_NO_MATCH ? "no match" : "error";
-}
-
-static void add_costs(struct table *table, const struct report *report)
-{
-	const struct event_total *total = report ? report_total(report) : NULL;
-	/* Such a report has several events in one total, which means nothing. */
-	bool has_total = report && report->query.projection.coverage < COVERS_RECORDED_EVENTS;
-
-	if (has_total)
-		table_cost(table, report_shown_cost(report, total->cost.weight), total->event.unit);
+	if (line->event)
+		table_cost(table, line->total, line->unit);
 	else
 		table_blank(table);
-	if (has_total && report->has_matched) {
-		table_cost(table, report_shown_cost(report, report->matched.weight),
-			   total->event.unit);
-		table_percent(table, percent_of(report->matched.weight, total->cost.weight));
+	if (line->has_matched) {
+		table_cost(table, line->matched, line->unit);
+		table_percent(table, line->matched_percent);
 	} else {
 		table_blank(table);
 		table_blank(table);
 	}
 }
 
-static void add_details(struct table *table, const struct summary_row *row)
+static void add_details(struct table *table, const struct line_result *line)
 {
-	const struct report *report = row->report;
-	bool has_event = report && report->query.projection.coverage < COVERS_RECORDED_EVENTS;
 	AUTO_BUFFER struct buffer notes = { 0 };
 
-	table_text(table, has_event ? report_total(report)->event.name : "");
-	table_text(table, has_event ? report_total(report)->event.unit : "");
-	if (report) {
-		table_count(table, report_total(report)->cost.samples);
-		array_for_each (warning, &report->query.result.warnings.list)
-			buffer_printf(&notes, "%s%s", notes.size ? ", " : "", warning_key(warning));
-	} else {
+	table_text(table, line->event ? line->event : "");
+	table_text(table, line->event ? line->unit : "");
+	if (line->error) {
 		table_blank(table);
-		buffer_puts(&notes, row->error->text);
+		buffer_puts(&notes, line->error);
+	} else {
+		table_count(table, line->samples);
 	}
-	table_text(table, row->command);
+	array_for_each (kind, &line->warning_kinds)
+		buffer_printf(&notes, "%s%s", notes.size ? ", " : "", *kind);
+	table_text(table, line->command);
 	table_text(table, buffer_text(&notes));
 }
 
-void summary_print(const struct summary_row *rows, size_t count, const struct view *view)
+/* `folder` is NULL unless each recording has its own. */
+static void add_row(struct table *table, const char *folder, const struct line_result *line)
+{
+	AUTO_FREE char *path = folder && line->file ? mem_printf("%s/%s", folder, line->file) :
+						      mem_strdup(line->file ? line->file : "");
+
+	table_add_row(table, line->status == LINE_OK ? ROW_PLAIN : ROW_BAD);
+	if (folder)
+		table_text(table, folder);
+	table_text(table, line->name);
+	table_text(table, line_status_word(line->status));
+	add_costs(table, line);
+	table_text(table, path);
+}
+
+void summary_print(const struct batch_result *result, const struct view *view)
 {
 	static const struct column columns[] = {
+		{ "Recording", "recording", COLUMN_TEXT },
 		{ "Report", "name", COLUMN_TEXT },
 		{ "Status", "status", COLUMN_TEXT },
 		{ "Total", "total_weight", COLUMN_NUMBER },
@@ -65,19 +67,19 @@ void summary_print(const struct summary_row *rows, size_t count, const struct vi
 		{ "Notes", "notes", COLUMN_TEXT },
 	};
 	bool has_details = view->format != FORMAT_TEXT;
+	size_t first_column = result->has_subfolders ? 0 : 1;
 	struct table *table = table_create(view);
 
-	table_add_columns(table, columns, COUNT_OF(columns));
+	table_add_columns(table, columns + first_column, COUNT_OF(columns) - first_column);
 	if (has_details)
 		table_add_columns(table, details, COUNT_OF(details));
-	for (const struct summary_row *row = rows; row < rows + count; row++) {
-		table_add_row(table, row->report && !row->report->status ? ROW_PLAIN : ROW_BAD);
-		table_text(table, row->name);
-		table_text(table, status_of(row));
-		add_costs(table, row->report);
-		table_text(table, row->file ? row->file : "");
-		if (has_details)
-			add_details(table, row);
+	for (const struct batch_part *part = result->parts;
+	     part < result->parts + result->part_count; part++) {
+		array_for_each (line, &part->lines) {
+			add_row(table, result->has_subfolders ? part->name : NULL, line);
+			if (has_details)
+				add_details(table, line);
+		}
 	}
 	table_print(table);
 	table_destroy(table);

@@ -28,4 +28,6 @@ static inline const struct grid_cell *grid_at(const struct grid *grid, size_t ro
 
 void grid_write_text(const struct grid *grid);
 void grid_write_csv(const struct grid *grid);
+/* One cell, whose text has no control characters. */
+void grid_write_csv_text(FILE *out, const char *text);
 void grid_write_markdown(const struct grid *grid);

@@ -5,7 +5,7 @@
 
 #include "base/str.h"
 
-static void write_text(FILE *out, const char *text)
+void grid_write_csv_text(FILE *out, const char *text)
 {
 	/* A spreadsheet runs what starts like a formula, unless an apostrophe comes first. */
 	char first = text[strspn(text, " ")];
@@ -42,7 +42,7 @@ static void write_record(const struct grid *grid, const struct grid_cell *cells)
 		if (cells && cells[i].is_number)
 			fputs(text, out);
 		else
-			write_text(out, text);
+			grid_write_csv_text(out, text);
 		is_empty = fields == 1 && !*text;
 	}
 	/* Readers skip an empty line. */

@@ -18,7 +18,7 @@ expect_as_alone() {
 # expect_reports [FILE...]: the folder holds these, and the batch's own files.
 expect_reports() {
 	expect_equal "$(find out -type f -printf '%P\n' | sort)" \
-		"$(printf '%s\n' "$@" manifest.txt summary.csv summary.md | sort)"
+		"$(printf '%s\n' "$@" index.html manifest.txt summary.csv summary.md | sort)"
 }
 
 test_each_report_is_what_its_command_gives_alone() {
@@ -187,15 +187,13 @@ test_the_manifest_has_the_command_the_version_the_inputs_and_their_build_ids() {
 	done
 }
 
-test_unusable_input_writes_no_file() {
+test_an_unusable_batch_file_writes_nothing() {
 	run_batch <<<'# nothing'
 	expect_status 2
 	expect_contains "$stderr" 'plan: no reports'
 	run_batch < <(printf 'r%d: top\n' {0..1000})
 	expect_contains "$stderr" 'more than 1000 reports'
-	run_batch nowhere.data <<<'hot: top'
-	expect_status 2
-	expect_equal "$(ls -A out)" ''
+	[[ ! -e out ]] || fail "the folder was made"
 }
 
 test_no_report_replaces_the_rules_of_another() {
@@ -221,6 +219,34 @@ test_options_for_tables_pass_other_files_by() {
 	expect_as_alone hot.json top --format json --top 3
 	expect_as_alone page.html flame
 	expect_as_alone cpu.pb.gz export --to pprof
+}
+
+test_the_extension_of_a_lines_output_chooses_its_format() {
+	run_batch --format json <<<'hot: top -o hot.csv'
+	expect_as_alone hot.csv top --format csv
+}
+
+test_the_columns_of_a_sheet_are_found_by_name() {
+	local sheet
+	for sheet in 'name,command,Remarks\nhot,top --thread Render,checked\n' \
+		'Nightly;;\nOwner;Command ;NAME\n"two\nlines";"top --thread ""Render""";hot\nonly a remark;;\n' \
+		'\tcommand\tname\n\ttop --thread Render\thot\n# a comment\n' 'command,name\ntop --thread Render,hot\n'; do
+		run_batch < <(printf %b "$sheet")
+		expect_status 0
+		expect_reports hot.txt
+		expect_as_alone hot.txt top --thread Render
+	done
+	run_batch <<<$'name,command,remark\nhot,top --tid 1,2,checked'
+	expect_contains "$stderr" 'plan:2: the row has more cells than the header'
+}
+
+test_a_thousand_lines_need_few_descriptors() {
+	echo 'main;draw 3' >stacks
+	{ printf 'top%d: top\n' {1..500} && printf 'all%d: samples\n' {1..500}; } >plan
+	(ulimit -n 256 && perfsift batch -q plan stacks --output-dir out)
+	expect_equal "$(grep -c ,ok, out/summary.csv)" 1000
+	(ulimit -n 256 && head -n 500 plan | perfsift batch -q /dev/fd/3 - --output-dir piped 3<&0 <stacks)
+	cmp out/top500.txt piped/top500.txt
 }
 
 test_any_blank_in_a_name_becomes_a_dash() {

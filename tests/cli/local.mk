@@ -2,6 +2,7 @@ UNIT_TESTS += \
 	%D%/address_space_test
 
 SCRIPT_TESTS += \
+	%D%/batch_folder_test.sh \
 	%D%/batch_test.sh \
 	%D%/files_test.sh \
 	%D%/limits_test.sh \

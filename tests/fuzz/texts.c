@@ -9,6 +9,7 @@
 #include "ingest/event_identity.h"
 #include "query/ranges/range_file.h"
 #include "query/rules/layers.h"
+#include "reports/batch/manifest.h"
 #include "reports/format/name_fit.h"
 #include "reports/gate/gate_rules.h"
 #include "symbolize/names/names.h"
@@ -110,6 +111,20 @@ static void run_batch(const struct fuzz_input *input)
 	warnings_deinit(&warnings);
 }
 
+static void run_manifest(const struct fuzz_input *input)
+{
+	AUTO_FREE char *text = mem_strndup((const char *)input->bytes, input->size);
+	struct interner files = { 0 };
+
+	manifest_list_files(text, &files);
+	for (uint32_t id = 0; id < interner_count(&files); id++) {
+		const char *name = interner_string(&files, id);
+
+		REQUIRE(strcspn(name, "/") + 1 >= strlen(name) && name[strspn(name, "./")]);
+	}
+	interner_deinit(&files);
+}
+
 /* A symbol on each line. They then share a narrow column. */
 static void run_names(const struct fuzz_input *input)
 {
@@ -163,6 +178,7 @@ const struct fuzz_target text_targets[] = {
 	{ "rules", run_rules, 2 },
 	{ "ranges", run_ranges, 2 },
 	{ "batch", run_batch },
+	{ "manifest", run_manifest },
 	{ "names", run_names },
 	{ "patterns", run_patterns, PATTERN_PLAIN_SUBSTRING + 1 },
 	{ 0 },

@@ -1,22 +1,25 @@
-#include "base/file.h"
 #include "base/str.h"
 #include "cli/command.h"
-#include "cli/commands/batch/batch_job.h"
+#include "cli/commands/batch/batch_run.h"
 #include "cli/commands/batch/shell_words.h"
 #include "cli/console.h"
-#include "cli/run.h"
 #include "cli/signals.h"
-#include "reports/batch/manifest.h"
+#include "reports/batch/index_page.h"
+#include "reports/batch/joined_csv.h"
+#include "reports/batch/summary.h"
 
 struct batch {
 	const struct invocation *invocation;
 	struct batch_file file;
-	struct batch_folder folder;
-	ARRAY(struct batch_job) jobs;	/* by line; sized once */
-	ARRAY(struct summary_row) rows; /* likewise */
+	struct batch_names names;
+	ARRAY(struct batch_job) jobs; /* by line */
+	const char *index_file;
+	string_list inputs; /* all files that are read */
 	struct context context;
-	struct report *manifest;
-	struct warnings warnings;
+
+	struct batch_folder folder;
+	ARRAY(struct batch_part) parts;
+	struct batch_result result;
 	struct arena arena;
 	enum exit_code code;
 };
@@ -26,12 +29,11 @@ static void note_exit_code(struct batch *batch, enum exit_code code)
 	batch->code = MAX(batch->code, code);
 }
 
-static void note_failure(struct batch *batch, const struct batch_job *job)
+static bool note_if_failed(struct batch *batch, bool ok, const struct error *err)
 {
-	struct error located = job->error;
-
-	error_add_context(&located, "%s:%zu", batch->file.path, job->line->number);
-	note_exit_code(batch, command_fail(&located));
+	if (!ok)
+		note_exit_code(batch, command_fail(err));
+	return ok;
 }
 
 static const char *describe_command_line(struct batch *batch)
@@ -55,117 +57,201 @@ static const char *describe_command_line(struct batch *batch)
 	return arena_strdup(&batch->arena, buffer_text(&line));
 }
 
-static void init_context(struct batch *batch)
+static void add_inputs(struct batch *batch, const string_list *paths)
 {
-	ARRAY(const struct naming *) namings = { 0 };
-
-	array_for_each (job, &batch->jobs)
-		if (!job->failed)
-			array_push(&namings, &job->invocation.request.settings.naming);
-	if (!namings.count)
-		array_push(&namings, &batch->invocation->request.settings.naming);
-	batch->context = request_context(&batch->invocation->request);
-	context_init(&batch->context, namings.items, namings.count);
-	array_free(&namings);
+	array_for_each (path, paths)
+		array_push(&batch->inputs, *path);
 }
 
 static void prepare_jobs(struct batch *batch)
 {
+	const struct invocation *invocation = batch->invocation;
+	ARRAY(const struct naming *) namings = { 0 };
+
+	array_push(&batch->inputs, batch->file.path);
+	add_inputs(batch, &invocation->request.recordings);
+	add_inputs(batch, &invocation->other_inputs);
 	array_extend(&batch->jobs, batch->file.lines.count);
-	array_extend(&batch->rows, batch->file.lines.count);
-	for (size_t i = 0; i < batch->jobs.count; i++) {
-		batch->jobs.items[i].line = &batch->file.lines.items[i];
-		batch_job_prepare(&batch->jobs.items[i], batch->invocation, &batch->folder);
+	array_for_each (job, &batch->jobs) {
+		job->line = &batch->file.lines.items[job - batch->jobs.items];
+		if (batch_job_prepare(job, invocation, &batch->names)) {
+			array_push(&namings, &job->invocation.request.settings.naming);
+		} else {
+			struct error located = job->fault;
+
+			error_add_context(&located, "%s:%zu", batch->file.path, job->line->number);
+			note_exit_code(batch, command_fail(&located));
+		}
+		add_inputs(batch, &job->invocation.other_inputs);
 	}
-	array_for_each (job, &batch->jobs)
-		if (!batch_job_open(job, &batch->folder))
-			note_failure(batch, job);
-	init_context(batch);
-	array_for_each (job, &batch->jobs)
-		if (!job->failed)
-			report_connect(job->report, &job->invocation.request, &batch->context,
-				       invocation_view(&job->invocation, job->output.file));
-	batch->manifest = manifest_create(&(struct manifest_question){
-		describe_command_line(batch), batch->rows.items, batch->rows.count });
-	batch->manifest->query.frames = batch->context.frames;
+	batch->index_file = batch_names_claim_index(&batch->names);
+
+	if (!namings.count)
+		array_push(&namings, &invocation->request.settings.naming);
+	batch->context = request_context(&invocation->request);
+	context_init(&batch->context, namings.items, namings.count);
+	array_free(&namings);
 }
 
-static bool read_recordings(struct batch *batch, struct error *err)
+static bool is_joined(const struct batch_job *job)
 {
-	const struct invocation *invocation = batch->invocation;
-	struct progress_bar *bar = progress_bar_start(!invocation->is_quiet);
-	ARRAY(struct query *) queries = { 0 };
+	return job->file && job->invocation.request.format == FORMAT_CSV &&
+	       !job->invocation.command->extension;
+}
 
+/* With subfolders, the folder itself has only the joined reports. */
+static bool begin_folder(const struct batch *batch, struct batch_folder *folder,
+			 const string_list *subfolders, struct error *err)
+{
+	string_list names = { 0 };
+
+	/* They are removed in this order too, so no summary outlives the files that it tells of. */
+	array_push(&names, batch->index_file);
+	array_push(&names, BATCH_SUMMARY_CSV);
+	array_push(&names, BATCH_SUMMARY_MARKDOWN);
 	array_for_each (job, &batch->jobs)
-		if (!job->failed)
-			array_push(&queries, &job->report->query);
-	array_push(&queries, &batch->manifest->query);
+		if (subfolders ? is_joined(job) : job->file != NULL)
+			array_push(&names, job->file);
+	for (size_t i = 0; subfolders && i < subfolders->count; i++)
+		array_push(&names, arena_printf(&folder->arena, "%s/", subfolders->items[i]));
 
-	batch->context.progress = progress_bar_counter(bar);
-
-	bool ok = query_run_files(&batch->context, &invocation->request.recordings, queries.items,
-				  queries.count, err);
-	progress_bar_stop(bar);
-	array_free(&queries);
+	bool ok = batch_folder_begin(folder, batch->result.command_line, &names, err);
+	array_free(&names);
 	return ok;
 }
 
-static void finish_job(struct batch *batch, struct batch_job *job)
-{
-	if (!batch_job_finish(job))
-		note_failure(batch, job);
-	else
-		note_exit_code(batch, exit_code_of(job->report));
-	if (job->invocation.is_quiet)
-		return;
-
-	/* Most are about the recording, and the same for every report. */
-	AUTO_FREE char *name = mem_printf("%.60s", job->line->name);
-	array_for_each (warning, &job->report->query.result.warnings.list) {
-		struct warning first = *warning;
-
-		first.repeats = 0;
-		if (!warnings_find_key(&batch->warnings, warning_key(warning)))
-			warnings_add(&batch->warnings, &first, name);
-	}
-}
-
-static struct summary_row summarize(struct batch *batch, const struct batch_job *job)
-{
-	AUTO_BUFFER struct buffer command = { 0 };
-
-	array_for_each (word, &job->line->words)
-		shell_append_word(&command, *word);
-	return (struct summary_row){
-		.name = job->line->name,
-		.command = arena_strdup(&batch->arena, buffer_text(&command)),
-		.file = job->failed ? NULL : path_basename(job->invocation.request.output_path),
-		.report = job->failed ? NULL : job->report,
-		.error = job->failed ? &job->error : NULL,
-	};
-}
-
-/* Text is the manifest, and the other formats are summaries. */
-static void write_own_file(struct batch *batch, const char *name, enum format format)
+static bool write_own_file(struct batch *batch, struct batch_folder *folder, const char *name,
+			   const struct batch_result *result)
 {
 	struct output output;
 	struct error err;
-	bool ok = batch_folder_open(&batch->folder, batch_folder_path(&batch->folder, name),
-				    &output, &err);
 
-	if (ok) {
-		struct view view = { output.file, format, SIZE_MAX };
+	if (!note_if_failed(batch, batch_folder_open(folder, name, false, &output, &err), &err))
+		return false;
+	if (name == batch->index_file)
+		index_page_print(result, output.file);
+	else
+		summary_print(result, &(struct view){ .out = output.file,
+						      .format = request_format_of_file(name),
+						      .top = SIZE_MAX });
+	return note_if_failed(batch, batch_folder_commit(folder, name, &output, &err), &err);
+}
 
-		if (format == FORMAT_TEXT) {
-			batch->manifest->view = view;
-			report_print(batch->manifest);
-		} else {
-			summary_print(batch->rows.items, batch->rows.count, &view);
-		}
-		ok = output_commit(&output, &err);
+/* False if it has no index page. */
+static bool end_folder(struct batch *batch, struct batch_folder *folder,
+		       const struct batch_result *result)
+{
+	struct error err;
+
+	write_own_file(batch, folder, BATCH_SUMMARY_CSV, result);
+	write_own_file(batch, folder, BATCH_SUMMARY_MARKDOWN, result);
+
+	bool has_index = write_own_file(batch, folder, batch->index_file, result);
+	note_if_failed(batch, batch_folder_end(folder, result, &err), &err);
+	return has_index;
+}
+
+static void run_part(struct batch *batch, struct batch_part *part, struct batch_folder *folder,
+		     string_list recordings, const struct error *failure)
+{
+	struct batch_run run = { .batch_file = batch->file.path,
+				 .jobs = batch->jobs.items,
+				 .job_count = batch->jobs.count,
+				 .context = &batch->context,
+				 .is_quiet = batch->invocation->is_quiet,
+				 .recordings = recordings,
+				 .folder = folder,
+				 .part = part };
+
+	note_exit_code(batch, batch_run(&run, failure));
+}
+
+static void extend_parts(struct batch *batch, size_t count)
+{
+	array_extend(&batch->parts, count);
+	batch->result.parts = batch->parts.items;
+	batch->result.part_count = count;
+}
+
+static bool run_summed(struct batch *batch, struct error *err)
+{
+	if (!begin_folder(batch, &batch->folder, NULL, err))
+		return false;
+	extend_parts(batch, 1);
+	run_part(batch, batch->parts.items, &batch->folder, batch->invocation->request.recordings,
+		 NULL);
+	return true;
+}
+
+/* Its folder is what a batch on that recording alone would write. */
+static void run_in_subfolder(struct batch *batch, struct batch_part *part, const char *recording)
+{
+	struct batch_folder folder = { .path = batch_folder_path(&batch->folder, part->name),
+				       .inputs = &batch->inputs };
+	struct batch_result result = {
+		.title = arena_printf(&batch->arena, "%s: %s", batch->result.title, part->name),
+		.command_line = batch->result.command_line,
+		.started = batch->result.started,
+		.parts = part,
+		.part_count = 1,
+	};
+	struct error err;
+	bool has_folder = begin_folder(batch, &folder, NULL, &err);
+
+	run_part(batch, part, &folder, (string_list){ .items = &recording, .count = 1 },
+		 has_folder ? NULL : &err);
+	if (has_folder && end_folder(batch, &folder, &result))
+		part->index_file = batch->index_file;
+	batch_folder_deinit(&folder);
+	/* Or the next recording's reports would suggest the names of this one. */
+	context_forget_frames(&batch->context);
+}
+
+static void join_csv(struct batch *batch, size_t line)
+{
+	struct batch_folder *folder = &batch->folder;
+	const char *name = batch->jobs.items[line].file;
+	ARRAY(struct recording_csv) files = { 0 };
+	struct output output = { 0 };
+	struct error err;
+
+	array_for_each (part, &batch->parts)
+		if (part->lines.items[line].file)
+			array_push(&files,
+				   (struct recording_csv){
+					   .recording = part->name,
+					   .path = arena_printf(&batch->arena, "%s/%s/%s",
+								folder->path, part->name, name) });
+	if (files.count &&
+	    note_if_failed(batch,
+			   batch_folder_open(folder, name, false, &output, &err) &&
+				   joined_csv_write(files.items, files.count, output.file, &err) &&
+				   batch_folder_commit(folder, name, &output, &err),
+			   &err))
+		array_push(&batch->result.joined_files, name);
+	output_abandon(&output);
+	array_free(&files);
+}
+
+static bool run_each(struct batch *batch, struct error *err)
+{
+	const string_list *recordings = &batch->invocation->request.recordings;
+	string_list subfolders = { 0 };
+
+	batch_names_claim_folders(&batch->names, recordings, &subfolders);
+
+	bool ok = begin_folder(batch, &batch->folder, &subfolders, err);
+	extend_parts(batch, recordings->count);
+	batch->result.has_subfolders = true;
+	for (size_t i = 0; ok && i < recordings->count; i++) {
+		batch->parts.items[i].name = subfolders.items[i];
+		run_in_subfolder(batch, &batch->parts.items[i], recordings->items[i]);
 	}
-	if (!ok)
-		note_exit_code(batch, command_fail(&err));
+	for (size_t line = 0; ok && line < batch->jobs.count; line++)
+		if (is_joined(&batch->jobs.items[line]))
+			join_csv(batch, line);
+	array_free(&subfolders);
+	return ok;
 }
 
 static bool print_summary(struct batch *batch, struct error *err)
@@ -173,74 +259,72 @@ static bool print_summary(struct batch *batch, struct error *err)
 	struct output output = { .file = stdout };
 	struct view view = invocation_view(batch->invocation, stdout);
 
-	console_warn(&batch->warnings);
 	signals_set_pipe_exit_code(batch->code);
 	view.format = FORMAT_TEXT;
-	summary_print(batch->rows.items, batch->rows.count, &view);
+	summary_print(&batch->result, &view);
 	return output_commit(&output, err);
+}
+
+static bool load_file(struct batch *batch, struct error *err)
+{
+	struct warnings warnings = { 0 };
+	bool ok = batch_file_load(&batch->file, batch->invocation->request.pattern, &warnings, err);
+
+	if (ok && !batch->invocation->is_quiet)
+		console_warn(&warnings);
+	warnings_deinit(&warnings);
+	return ok;
 }
 
 static bool run_batch(struct batch *batch, struct error *err)
 {
 	const struct invocation *invocation = batch->invocation;
+	const struct args *args = &invocation->request.args;
 
+	batch->folder = (struct batch_folder){ .path = args_string(args, "output-dir"),
+					       .inputs = &batch->inputs };
 	if (!batch->folder.path)
 		return error_set(err, ERROR_USAGE, "batch needs --output-dir DIR");
 	if (invocation->request.output_path)
 		return error_set(err, ERROR_USAGE,
 				 "-o names one report's file; the folder is --output-dir DIR");
-	if (!batch_file_load(&batch->file, invocation->request.pattern, &batch->warnings, err) ||
-	    !file_make_folder(batch->folder.path, err))
+	if (!load_file(batch, err))
 		return false;
-	array_push(&batch->folder.inputs, batch->file.path);
-	array_for_each (recording, &invocation->request.recordings)
-		array_push(&batch->folder.inputs, *recording);
-	array_for_each (input, &invocation->other_inputs)
-		array_push(&batch->folder.inputs, *input);
-
+	batch->result = (struct batch_result){ .title = path_basename(batch->file.path),
+					       .command_line = describe_command_line(batch),
+					       .started = time(NULL) };
 	prepare_jobs(batch);
-	if (!read_recordings(batch, err))
+	if (!(args_flag(args, "each") ? run_each(batch, err) : run_summed(batch, err)))
 		return false;
-	for (size_t i = 0; i < batch->jobs.count; i++) {
-		if (!batch->jobs.items[i].failed)
-			finish_job(batch, &batch->jobs.items[i]);
-		batch->rows.items[i] = summarize(batch, &batch->jobs.items[i]);
-	}
-	write_own_file(batch, BATCH_MANIFEST, FORMAT_TEXT);
-	write_own_file(batch, BATCH_SUMMARY_CSV, FORMAT_CSV);
-	write_own_file(batch, BATCH_SUMMARY_MARKDOWN, FORMAT_MARKDOWN);
+	end_folder(batch, &batch->folder, &batch->result);
 	return invocation->is_quiet || print_summary(batch, err);
 }
 
 static void batch_deinit(struct batch *batch)
 {
-	report_destroy(batch->manifest);
-	/* Reports use the context, which uses the settings of the jobs. */
-	array_for_each (job, &batch->jobs) {
-		report_destroy(job->report);
-		job->report = NULL;
-	}
+	/* The context uses the settings of the jobs. */
 	context_deinit(&batch->context);
 	array_for_each (job, &batch->jobs)
 		batch_job_deinit(job);
+	array_for_each (part, &batch->parts)
+		batch_part_deinit(part);
 
 	array_free(&batch->jobs);
-	array_free(&batch->rows);
-	array_free(&batch->folder.inputs);
+	array_free(&batch->parts);
+	array_free(&batch->inputs);
+	array_free(&batch->result.joined_files);
 	batch_folder_deinit(&batch->folder);
+	batch_names_deinit(&batch->names);
 	batch_file_deinit(&batch->file);
-	warnings_deinit(&batch->warnings);
 	arena_deinit(&batch->arena);
 }
 
 static enum exit_code run(struct invocation *invocation)
 {
-	struct batch batch = { invocation, .folder.path = args_string(&invocation->request.args,
-								      "output-dir") };
+	struct batch batch = { .invocation = invocation };
 	struct error err;
 
-	if (!run_batch(&batch, &err))
-		note_exit_code(&batch, command_fail(&err));
+	note_if_failed(&batch, run_batch(&batch, &err), &err);
 	batch_deinit(&batch);
 	return batch.code;
 }
@@ -256,16 +340,17 @@ const struct command batch_command = {
 		   "  picture: flame -o render.svg --thread RenderThread\n"
 		   "\n"
 		   "Options given here hold for every line that does not give its own. The folder "
-		   "gets a file for\n"
-		   "each report, manifest.txt, summary.csv and summary.md. A report that fails "
-		   "sets the exit code,\n"
-		   "and the others are still written.",
+		   "gets a file for each report, index.html, manifest.txt, summary.csv and "
+		   "summary.md, in place of all that an earlier batch wrote there. A report that "
+		   "fails sets the exit code, and the others are still written.",
 	.examples = "perfsift batch nightly.batch perf.data --output-dir reports\n"
+		    "perfsift batch nightly.batch runs/*.data --each --output-dir reports\n"
 		    "perfsift batch nightly.batch --output-dir reports --tail 8s --format json",
 	.first_word = "a file of reports",
 	.options =
 		(const struct option[]){
 			{ "output-dir", "DIR", "the folder to write to; it is made if need be" },
+			{ "each", NULL, "report on each recording apart, in a folder of its own" },
 			KEEP_ARGUMENTS_OPTION,
 			{ 0 },
 		},

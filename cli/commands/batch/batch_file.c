@@ -8,6 +8,7 @@
 #include "base/text/utf8.h"
 #include "cli/command.h"
 #include "cli/commands.h"
+#include "cli/commands/batch/batch_sheet.h"
 #include "cli/commands/batch/shell_words.h"
 
 #define BLANKS " \t"
@@ -189,13 +190,18 @@ static bool is_title(char *text)
 	       !starts_with_command(text);
 }
 
-/* Joins lines that end in a blank and a backslash. NULL at the end. */
-static char *next_line(struct text_file *text, struct buffer *joined)
+/*
+ * Joins lines that end in a blank and a backslash. NULL at the end. The last of them is also kept
+ * `untrimmed`, since the tabs at the ends of a header stand for columns.
+ */
+static char *next_line(struct text_file *text, struct buffer *joined, struct buffer *untrimmed)
 {
 	char *line;
 
 	joined->size = 0;
 	while ((line = text_file_next_line(text))) {
+		untrimmed->size = 0;
+		buffer_append(untrimmed, line, strlen(line) + 1);
 		line = utf8_trim(line);
 
 		bool continues = str_ends_with(line, " \\") && (joined->size || !is_comment(line));
@@ -207,28 +213,80 @@ static char *next_line(struct text_file *text, struct buffer *joined)
 	return line || joined->size ? joined->data : NULL;
 }
 
+static void add_row(struct batch_file *file, const struct sheet_row *row, size_t number)
+{
+	AUTO_FREE char *cell = mem_strdup(row->command);
+	struct batch_line line = { .number = number };
+	struct error err;
+
+	if (!row->name) {
+		if (!is_comment(cell))
+			add_line(file, utf8_trim(cell), number);
+		return;
+	}
+	line.name = *row->name ? utf8_trim(arena_strdup(&file->arena, row->name)) :
+				 arena_printf(&file->arena, "line %zu", number);
+	if (!take_command(file, cell, &line, &err))
+		line.fault = arena_strdup(&file->arena, err.text);
+	else if (!*row->name)
+		line.fault = "the report needs a name";
+	else if (row->has_stray_cells)
+		line.fault = "the row has more cells than the header; quote a cell that holds the "
+			     "separator";
+	array_push(&file->lines, line);
+}
+
+static bool read_sheet(struct batch_file *file, struct batch_sheet *sheet, struct error *err)
+{
+	enum csv_result result = CSV_ROW;
+	struct sheet_row row;
+
+	while (file->lines.count <= BATCH_LINES_MAX &&
+	       (result = batch_sheet_next(sheet, &row, err)) == CSV_ROW)
+		add_row(file, &row, sheet->csv.line_number);
+	return result != CSV_FAILED ||
+	       error_wrap(err, "%s:%zu", file->path, sheet->csv.line_number);
+}
+
+static bool read_lines(struct batch_file *file, struct text_file *text, struct warnings *warnings,
+		       struct error *err)
+{
+	AUTO_BUFFER struct buffer joined = { 0 };
+	AUTO_BUFFER struct buffer untrimmed = { 0 };
+	struct batch_sheet sheet = { 0 };
+	bool ok = true;
+	char *line;
+
+	for (size_t number = 1; ok && file->lines.count <= BATCH_LINES_MAX &&
+				(line = next_line(text, &joined, &untrimmed));
+	     number = text->line_number + 1) {
+		if (!file->lines.count && batch_sheet_begin(&sheet, text, untrimmed.data))
+			ok = read_sheet(file, &sheet, err);
+		else if (is_comment(line) || is_header(line))
+			continue;
+		else if (file->lines.count || !is_title(line))
+			add_line(file, line, number);
+		else
+			warn(warnings, WARN_BATCH_TITLE, .path = file->path, .offset = number,
+			     .detail = line);
+	}
+	csv_deinit(&sheet.csv);
+	return ok;
+}
+
 bool batch_file_load(struct batch_file *file, const char *path, struct warnings *warnings,
 		     struct error *err)
 {
-	AUTO_BUFFER struct buffer joined = { 0 };
 	struct text_file text;
-	char *line;
 
 	*file = (struct batch_file){ .path = path };
 	if (!text_file_load(&text, path, err))
 		return false;
-	for (size_t number = 1;
-	     file->lines.count <= BATCH_LINES_MAX && (line = next_line(&text, &joined));
-	     number = text.line_number + 1) {
-		if (is_comment(line) || is_header(line))
-			continue;
-		if (file->lines.count || !is_title(line))
-			add_line(file, line, number);
-		else
-			warn(warnings, WARN_BATCH_TITLE, .path = path, .offset = number,
-			     .detail = line);
-	}
+
+	bool ok = read_lines(file, &text, warnings, err);
 	text_file_deinit(&text);
+	if (!ok)
+		return false;
 	if (file->lines.count > BATCH_LINES_MAX)
 		return error_set(err, ERROR_USAGE, "%s: more than %d reports", path,
 				 BATCH_LINES_MAX);

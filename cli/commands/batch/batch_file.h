@@ -6,7 +6,6 @@
 #include "base/error.h"
 #include "base/warnings.h"
 
-/* Each report holds a file open while the recordings are read. */
 enum { BATCH_LINES_MAX = 1000 };
 
 struct batch_line {

@@ -1,30 +1,40 @@
-/* The files of a batch: all right inside one folder, and distinct on any file system. */
+/*
+ * A folder that a batch writes to. Its manifest lists the batch's files at all times, so the next
+ * batch removes those, and touches no others.
+ */
 #pragma once
 
 #include "base/interner.h"
-#include "cli/command.h"
 #include "cli/output.h"
-
-#define BATCH_MANIFEST "manifest.txt"
-#define BATCH_SUMMARY_CSV "summary.csv"
-#define BATCH_SUMMARY_MARKDOWN "summary.md"
+#include "reports/batch/batch_result.h"
 
 /* Start with { path, inputs }, which are borrowed. */
 struct batch_folder {
 	const char *path;
-	string_list inputs;    /* files that no output may replace */
-	struct interner taken; /* file names in lower case */
-	ARRAY(size_t) takers;  /* by their ids: the line of the batch file */
+	const string_list *inputs; /* files that are never removed or replaced */
+	struct interner own;	   /* the names that are the batch's to write */
+	struct interner written;
 	struct arena arena;
 };
 
 void batch_folder_deinit(struct batch_folder *folder);
 
-/* The path for a report of this name, or for its own -o. It is the folder's. NULL on failure. */
-const char *batch_folder_claim(struct batch_folder *folder, const char *name, size_t line,
-			       const struct invocation *invocation, struct error *err);
-/* Of the manifest or a summary. It is the folder's. */
-const char *batch_folder_path(struct batch_folder *folder, const char *file_name);
-/* Refuses to replace an input. */
-bool batch_folder_open(const struct batch_folder *folder, const char *path, struct output *output,
-		       struct error *err);
+/*
+ * Makes the folder, removes what an earlier batch wrote, and reserves those of the names that are
+ * then free. That of a subfolder ends in a slash.
+ */
+bool batch_folder_begin(struct batch_folder *folder, const char *command_line,
+			const string_list *names, struct error *err);
+
+/* It is the folder's. */
+const char *batch_folder_path(struct batch_folder *folder, const char *name);
+
+/* Lazily. Fails if the name could not be reserved. */
+bool batch_folder_open(struct batch_folder *folder, const char *name, bool is_for_snapshot,
+		       struct output *output, struct error *err);
+bool batch_folder_commit(struct batch_folder *folder, const char *name, struct output *output,
+			 struct error *err);
+
+/* Writes the final manifest. */
+bool batch_folder_end(struct batch_folder *folder, const struct batch_result *result,
+		      struct error *err);

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "cli/commands.h"
+#include "cli/commands/batch/shell_words.h"
 
 static bool is_in_group(const struct option *option, const struct option_group *group)
 {
@@ -37,6 +38,9 @@ static bool is_inherited(const struct option *option, const struct command *comm
 		return false;
 	if (command->extension && is_in_group(option, &output_options))
 		return false;
+	if (str_equal(option->name, "format") &&
+	    request_format_of_file(args_string(own, "output")) != FORMAT_TEXT)
+		return false;
 	array_for_each (given, &own->options)
 		if (given->option == option)
 			return false;
@@ -57,6 +61,20 @@ static void add_defaults(struct batch_job *job, const struct args *defaults,
 		if (is_inherited(given->option, command, own) && option_find(options.groups, word))
 			array_push(&job->argv, word);
 	}
+}
+
+static bool init_invocation(const struct batch_job *job, const struct command *command,
+			    const string_list *recordings, struct invocation *own,
+			    struct error *err)
+{
+	if (!invocation_init(own, command, job->argv.items, job->argv.count, err))
+		return false;
+	if (!own->request.names_recordings) {
+		own->request.recordings.count = 0;
+		array_for_each (recording, recordings)
+			array_push(&own->request.recordings, *recording);
+	}
+	return true;
 }
 
 static bool understand(struct batch_job *job, const struct invocation *batch, struct error *err)
@@ -83,16 +101,7 @@ static bool understand(struct batch_job *job, const struct invocation *batch, st
 	for (size_t i = 1; i < words->count; i++)
 		array_push(&job->argv, words->items[i]);
 	return ok &&
-	       invocation_init(&job->invocation, command, job->argv.items, job->argv.count, err);
-}
-
-static void inherit_recordings(struct invocation *own, const struct invocation *batch)
-{
-	if (own->request.names_recordings)
-		return;
-	own->request.recordings.count = 0;
-	array_for_each (recording, &batch->request.recordings)
-		array_push(&own->request.recordings, *recording);
+	       init_invocation(job, command, &batch->request.recordings, &job->invocation, err);
 }
 
 /* A command that was pasted in may name its input, as callee-split must. */
@@ -115,54 +124,50 @@ static bool check_same_input(const struct invocation *own, const struct invocati
 	       error_set(err, ERROR_USAGE, "%s must also be the batch's --symfs", symfs);
 }
 
-static bool prepare(struct batch_job *job, const struct invocation *batch,
-		    struct batch_folder *folder, struct error *err)
+/* Creating a report checks its options, and settles how the line names its frames. */
+static const char *prepare(struct batch_job *job, const struct invocation *batch,
+			   struct batch_names *names, struct error *err)
 {
 	const struct batch_line *line = job->line;
 	struct invocation *own = &job->invocation;
 
 	if (line->fault)
-		return error_set(err, ERROR_USAGE, "%s", line->fault);
-	if (!understand(job, batch, err))
-		return false;
-	inherit_recordings(own, batch);
-	own->request.output_path = batch_folder_claim(folder, line->name, line->number, own, err);
-	if (!own->request.output_path)
-		return false;
-	array_for_each (input, &own->other_inputs)
-		array_push(&folder->inputs, *input);
-	job->report = invocation_create_report(own, err);
-	return job->report && check_same_input(own, batch, err);
+		error_format(err, ERROR_USAGE, "%s", line->fault);
+	if (line->fault || !understand(job, batch, err))
+		return NULL;
+	own->request.output_path = batch_names_claim(names, line->name, line->number, own, err);
+
+	struct report *trial = own->request.output_path ? invocation_create_report(own, err) : NULL;
+	bool ok = trial && check_same_input(own, batch, err);
+	report_destroy(trial);
+	return ok ? own->request.output_path : NULL;
 }
 
-void batch_job_prepare(struct batch_job *job, const struct invocation *batch,
-		       struct batch_folder *folder)
+bool batch_job_prepare(struct batch_job *job, const struct invocation *batch,
+		       struct batch_names *names)
 {
-	job->failed = !prepare(job, batch, folder, &job->error);
-}
+	AUTO_BUFFER struct buffer command_line = { 0 };
 
-bool batch_job_open(struct batch_job *job, const struct batch_folder *folder)
-{
-	job->failed = job->failed || !batch_folder_open(folder, job->invocation.request.output_path,
-							&job->output, &job->error);
-	return !job->failed;
-}
-
-bool batch_job_finish(struct batch_job *job)
-{
-	job->failed = !report_conclude(job->report, &job->error);
-	if (!job->failed) {
-		report_print(job->report);
-		job->failed = !output_commit(&job->output, &job->error);
-	}
-	return !job->failed;
+	array_for_each (word, &job->line->words)
+		shell_append_word(&command_line, *word);
+	job->command_line = arena_strdup(&job->arena, buffer_text(&command_line));
+	job->file = prepare(job, batch, names, &job->fault);
+	return job->file != NULL;
 }
 
 void batch_job_deinit(struct batch_job *job)
 {
-	output_abandon(&job->output);
-	report_destroy(job->report);
 	invocation_deinit(&job->invocation);
 	array_free(&job->argv);
 	arena_deinit(&job->arena);
+}
+
+struct report *batch_job_create_report(const struct batch_job *job, const string_list *recordings,
+				       const char *path, struct invocation *invocation,
+				       struct error *err)
+{
+	if (!init_invocation(job, job->invocation.command, recordings, invocation, err))
+		return NULL;
+	invocation->request.output_path = path;
+	return invocation_create_report(invocation, err);
 }

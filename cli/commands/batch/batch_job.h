@@ -1,26 +1,26 @@
-/* One line of a batch, on its way from words to a file. */
+/* One line of a batch, understood. It makes a report for each set of recordings. */
 #pragma once
 
 #include "cli/commands/batch/batch_file.h"
-#include "cli/commands/batch/batch_folder.h"
+#include "cli/commands/batch/batch_names.h"
 
-/* Start with { line }. It must stay in place, as its output does. */
+/* Start with { line }. */
 struct batch_job {
 	const struct batch_line *line;
-	string_list argv; /* the batch's options, then its own */
-	struct arena arena;
+	const char *command_line; /* as the manifest shows it */
+	string_list argv;	  /* the batch's options, then its own */
 	struct invocation invocation;
-	struct report *report;
-	struct output output;
-	bool failed;
-	struct error error;
+	const char *file; /* its name in the folder; NULL if the line is faulty */
+	struct error fault;
+	struct arena arena;
 };
 
-/* Creates the report. `batch` gives the recordings and the default options. */
-void batch_job_prepare(struct batch_job *job, const struct invocation *batch,
-		       struct batch_folder *folder);
-/* Once all are prepared, so that the folder knows their inputs. False if the job has failed. */
-bool batch_job_open(struct batch_job *job, const struct batch_folder *folder);
-/* After the reading: prints the report, and puts its file in place. */
-bool batch_job_finish(struct batch_job *job);
+/* `batch` gives the recordings and the default options. False if the line is faulty. */
+bool batch_job_prepare(struct batch_job *job, const struct invocation *batch,
+		       struct batch_names *names);
 void batch_job_deinit(struct batch_job *job);
+
+/* The report borrows the invocation and the path. Deinit the invocation also after a failure. */
+struct report *batch_job_create_report(const struct batch_job *job, const string_list *recordings,
+				       const char *path, struct invocation *invocation,
+				       struct error *err);
