@@ -50,6 +50,7 @@ AS_CASE([$with_llvm_demangler],
         [no], [archives=],
         [yes|auto], [archives="$srcdir/build/libc++abi.a /usr/lib/llvm-19/lib/libc++abi.a"],
         [archives=$with_llvm_demangler])
+AS_IF([test "$cross_compiling$with_llvm_demangler" = yesauto], [archives=])
 AC_CHECK_TOOL([OBJCOPY], [objcopy])
 LIBCXXABI=
 for archive in $archives; do

@@ -1,5 +1,7 @@
 #include "query/inlined_filter.h"
 
+#include <string.h>
+
 #include "query/inlining_survey.h"
 #include "query/match/sets.h"
 
@@ -10,7 +12,8 @@ bool is_in_program(const struct frame *function)
 
 bool is_library_template(const struct frame *function)
 {
-	return sets_of_frame(function) & 1U << SET_STL && is_in_program(function);
+	return strstr(function->qualified, "::") && is_in_program(function) &&
+	       sets_of_frame(function) & 1U << SET_STL;
 }
 
 /* A call that is only there to be stored must not change what the query's own patterns select. */

@@ -403,7 +403,7 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 	[WARN_FOLDED_FUNCTIONS] = {
 		"{count} name{count:|s} shown {count:is|are each} one of several for the same code: "
 		"{detail}",
-		"a pattern finds it by any of them; to tell their costs apart, link without --icf",
+		"a pattern finds it by any of them, and its cost is that of all",
 	},
 	[WARN_CALLEES_LEFT_OUT] = {
 		"{percent}% of the cost under {name} is in functions that it calls, and is left out",

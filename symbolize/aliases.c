@@ -40,9 +40,11 @@ const char *aliases_of(const struct location *location, struct buffer *storage)
 	string_list found = { 0 };
 	string_list names = { 0 };
 
+	if (!location->symbol)
+		return NULL;
 	for (const char *const *name = location->all_names; name && *name; name++)
 		array_push(&found, *name);
-	if (location->symbol && location->elf_start && dwarf_may_have_more(location) &&
+	if (location->elf_start && dwarf_may_have_more(location) &&
 	    image_debug_info(location->image))
 		debug_info_folded_functions(image_debug_info(location->image), location->elf_start,
 					    &found);

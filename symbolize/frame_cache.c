@@ -136,24 +136,22 @@ static uint32_t expand(struct frame_cache *cache, const struct location *outermo
 	return cache->expansions.items[start + 1];
 }
 
-bool frame_cache_expands(struct frame_cache *cache, const struct location *location)
+bool frame_cache_expands(struct frame_cache *cache, struct image *image, uint32_t function)
 {
 	enum { UNTESTED, NO, YES };
 	const struct symbolizer *symbolizer = cache->symbolizer;
 
-	if (location->image->expands_all_functions)
-		return true;
-	if (!symbolizer->expands_function || !location->symbol)
-		return false;
+	if (image->expands_all_functions || !symbolizer->expands_function)
+		return image->expands_all_functions;
 
-	uint32_t frame = frame_cache_frame_of(cache, location);
-	array_extend(&cache->expands_by_frame, frame + 1);
-	uint8_t *known = &cache->expands_by_frame.items[frame];
+	array_extend(&cache->expands_by_frame, function + 1);
+	uint8_t *known = &cache->expands_by_frame.items[function];
 	if (*known == UNTESTED)
-		*known = symbolizer->expands_function(frame_table_get(symbolizer->frames, frame)) ?
+		*known = symbolizer->expands_function(
+				 frame_table_get(symbolizer->frames, function)) ?
 				 YES :
 				 NO;
-	return *known == YES && image_debug_info(location->image);
+	return *known == YES && image_debug_info(image);
 }
 
 static uint32_t resolve(struct frame_cache *cache, const struct region *region,
@@ -161,8 +159,10 @@ static uint32_t resolve(struct frame_cache *cache, const struct region *region,
 {
 	struct location location = locate(region->image, region->mapping, runtime_addr);
 	struct debug_info *debug_info = NULL;
-	bool keeps_inlined = frame_table_naming(cache->symbolizer->frames)->keeps_inlined ||
-			     frame_cache_expands(cache, &location);
+	bool keeps_inlined =
+		frame_table_naming(cache->symbolizer->frames)->keeps_inlined ||
+		(location.symbol && frame_cache_expands(cache, location.image,
+							frame_cache_frame_of(cache, &location)));
 	uint64_t elf_vaddr;
 
 	if ((keeps_inlined || cache->symbolizer->needs_debug_info) &&

@@ -66,5 +66,5 @@ uint32_t frame_cache_resolve(struct frame_cache *cache, const struct region *reg
 
 /* The frame of a location that depends on more than its address, so is not cached by it. */
 uint32_t frame_cache_frame_of(struct frame_cache *cache, const struct location *location);
-/* Whether its inlined calls are wanted even though the naming does not keep them. */
-bool frame_cache_expands(struct frame_cache *cache, const struct location *location);
+/* Whether a function's inlined calls are wanted even though the naming does not keep them. */
+bool frame_cache_expands(struct frame_cache *cache, struct image *image, uint32_t function);

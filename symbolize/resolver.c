@@ -208,9 +208,9 @@ resolve_address(struct resolver *resolver, const struct chain_part *part, uint64
 		return frame;
 
 	struct location location = locate(region->image, region->mapping, address);
-	if (frame_cache_expands(&resolver->frame_cache, &location))
-		return frame_cache_resolve(&resolver->frame_cache, region, address);
 	frame = frame_cache_frame_of(&resolver->frame_cache, &location);
+	if (frame_cache_expands(&resolver->frame_cache, location.image, frame))
+		return frame_cache_resolve(&resolver->frame_cache, region, address);
 	if (!runtime_may_name || location.symbol)
 		page_cache_fill(&resolver->pages, space_id, address,
 				extent_of(&location, region->image, region->mapping, address),

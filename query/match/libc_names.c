@@ -7,11 +7,11 @@ static const char *const alias_prefixes[] = { "GI_", "libc_", "new_", "intercept
 
 /* Of glibc and bionic. Each may go on, as "avx" does in "avx512_no_vzeroupper". */
 static const char *const variant_suffixes[] = {
-	"sse",	   "ssse",  "avx",	"evex",	   "erms",    "fma",	"ia32",	 "atom",
-	"slm",	   "kbl",   "aarch64",	"arm",	   "neon",    "vfp",	"simd",	 "asimd",
-	"sve",	   "mops",  "mte",	"nomte",   "zva",     "a7",	"a9",	 "a15",
-	"a53",	   "a55",   "a64fx",	"denver",  "emag",    "falkor", "krait", "kryo",
-	"kunpeng", "oryon", "thunderx", "generic", "openbsd", "opt",
+	"sse",	   "ssse",  "avx",	"evex",	   "erms",    "fma",	"ia32",	   "atom",
+	"slm",	   "kbl",   "aarch64",	"arm",	   "neon",    "vfp",	"simd",	   "asimd",
+	"sve",	   "mops",  "mte",	"nomte",   "zva",     "a7",	"a9",	   "a15",
+	"a53",	   "a55",   "a64fx",	"denver",  "emag",    "falkor", "krait",   "kryo",
+	"kunpeng", "oryon", "thunderx", "generic", "openbsd", "opt",	"default",
 };
 
 static const char *const layer_suffixes[] = { "chk", "finite", "internal", "nocancel", "unlocked" };

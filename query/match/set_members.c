@@ -117,7 +117,7 @@ const struct set_members set_members[] = {
 	  "MemAllocator::allocate, MemAllocator::allocate_inside_tlab_slow,"
 	  "MemAllocator::allocate_outside_tlab, MemAllocator::mem_*, ObjAllocator::initialize,"
 	  "ObjArrayAllocator::*, InstanceKlass::allocate_*, TypeArrayKlass::allocate_*,"
-	  "TypeArrayKlass::multi_allocate, ObjArrayKlass::allocate,"
+	  "AllocateHeap, TypeArrayKlass::multi_allocate, ObjArrayKlass::allocate,"
 	  "ObjArrayKlass::multi_allocate, oopFactory::new_*, ThreadLocalAllocBuffer::fill,"
 	  "CollectedHeap::obj_allocate, CollectedHeap::array_allocate,"
 	  "G1CollectedHeap::allocate_new_tlab, G1CollectedHeap::mem_allocate,"

@@ -15,12 +15,17 @@ static void add_rust(spelling_list *spellings, const char *raw, const char *full
 								.is_rust = true });
 }
 
+/* By name alone, cfree is only known to be an allocator's. */
+static bool is_of_libc(const struct frame *frame)
+{
+	return sets_of_frame(frame) & 1U << SET_LIBC || str_equal(frame->qualified, "cfree");
+}
+
 static void add_libc(spelling_list *spellings, const struct frame *frame)
 {
 	char *name = libc_public_name(frame->qualified);
 
-	if (!name || !sets_list_function(name) ||
-	    !(sets_of_frame(frame) & (1U << SET_LIBC | 1U << SET_ALLOC))) {
+	if (!name || !sets_list_function(name) || !is_of_libc(frame)) {
 		free(name);
 		return;
 	}

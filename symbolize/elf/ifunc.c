@@ -100,6 +100,18 @@ static int compare_with_start(const void *address, const void *fde)
 	return COMPARE(*(const uint64_t *)address, ((const struct cfi_fde *)fde)->start);
 }
 
+/* glibc also exports sin as sinf64 and sinf32x, which would win for being longer. */
+static bool is_for_float_type(const char *name)
+{
+	static const char *const types[] = { "f32", "f64", "f128", "f32x", "f64x" };
+
+	for (size_t i = 0;
+	     strnlen(name, MAX_REWRITTEN_NAME) < MAX_REWRITTEN_NAME && i < COUNT_OF(types); i++)
+		if (str_ends_with(name, types[i]))
+			return true;
+	return false;
+}
+
 static void name_variant(struct symtab *tab, const struct cfi_listing *functions, uint64_t start,
 			 const char *name)
 {
@@ -109,11 +121,12 @@ static void name_variant(struct symtab *tab, const struct cfi_listing *functions
 				compare_with_start) :
 			NULL;
 
-	/* With the lowest rank, it becomes an alias if the variant has a symbol of its own. */
+	/* With so low a rank, it becomes an alias if the variant has a symbol of its own. */
 	if (fde && fde->end - start <= UINT32_MAX)
 		symtab_add(tab, (struct symbol){ .start = start,
 						 .name = name,
-						 .size = (uint32_t)(fde->end - start) });
+						 .size = (uint32_t)(fde->end - start),
+						 .rank = !is_for_float_type(name) });
 	else
 		symtab_add_alias(tab, start, name);
 }

@@ -119,13 +119,13 @@ test_rules_find_it_and_leave_each_other_alone() {
 
 test_each_report_of_a_batch_is_as_it_would_be_alone() {
 	build_app && record_app perf.data app
-	printf '%s\n' 'a: split =blend' 'b: top' 'c: split clamp' 'd: split =clamp' >jobs
-	perfsift batch jobs perf.data --output-dir out --format json -q
+	printf '%s\n' 'a: split =blend' 'b: top' 'c: split clamp' 'd: split =clamp' >plan
+	perfsift batch plan perf.data --output-dir out --format json -q
 	local name command
 	while read -r name command; do
 		# shellcheck disable=SC2086 # a list of words
 		expect_equal "$(<"out/${name%:}.json")" "$(perfsift $command perf.data --format json -q)"
-	done <jobs
+	done <plan
 }
 
 run_tests

@@ -55,6 +55,7 @@ check_ifunc_variants() {
 		static void *choose(void) { return cpu ? wide : narrow; }
 		void copy(void) __attribute__((ifunc("choose")));
 		void move(void) __attribute__((ifunc("choose")));
+		void movef64(void) __attribute__((ifunc("choose")));
 		void _start(void) { copy(); }
 	EOF
 	cp app.symbols app
@@ -69,6 +70,7 @@ check_ifunc_variants() {
 	"$1strip" app
 	expect_matched 7 owners =copy
 	expect_matched 7 owners =move
+	expect_match "$(json '.functions[].name')" '^(copy|move)$'
 }
 run_test "the variants of an IFUNC, also when stripped" check_ifunc_variants '' -shared -fPIC
 run_test "the variants of an IFUNC in a static program" check_ifunc_variants '' -static -fno-pie
@@ -76,7 +78,7 @@ run_test "the variants of an IFUNC on arm64" check_ifunc_variants aarch64-linux-
 
 test_variants_of_the_c_library_are_known_by_name_alone() {
 	mkrec perf.data simpleperf <<-EOF
-		binary /bin/app main memcpy_opt_table
+		binary /bin/app main memcpy_opt_table mi_free mi_free_generic
 		binary /system/lib64/libc.so __libc_init __memcpy_aarch64_simd memcpy_opt ioctl __ioctl
 		binary /lib/libc.so.6 __memmove_avx_unaligned_erms cfree __GI___libc_malloc
 		mmap /bin/app
@@ -87,6 +89,7 @@ test_variants_of_the_c_library_are_known_by_name_alone() {
 		sample main __memmove_avx_unaligned_erms times=4
 		sample main memcpy_opt_table times=8
 		sample main cfree
+		sample main mi_free mi_free_generic
 		sample main __GI___libc_malloc
 		sample main ioctl __ioctl
 	EOF
@@ -94,6 +97,8 @@ test_variants_of_the_c_library_are_known_by_name_alone() {
 	expect_matched 1 owners =free
 	expect_matched 1 owners =malloc
 	expect_matched 1 callers =ioctl
+	expect_json '.rows[].path[]' main
+	expect_matched 1 callers =mi_free
 	expect_json '.rows[].path[]' main
 	expect_no_match split =init
 }

@@ -28,12 +28,12 @@ test_with_callees_and_the_pointer_to_it() {
 		app;main;parse;pool_take 1
 		app;main;parse;pool_take;refill 9
 	EOF
-	expect_owners =pool_take stacks <<<'parse 1'
+	expect_owners '=pool_take' stacks <<<'parse 1'
 	expect_contains "$stderr" '90% of the cost'
 	expect_contains "$stderr" --with-callees
-	expect_owners =pool_take stacks --with-callees <<<'parse 10'
+	expect_owners '=pool_take' stacks --with-callees <<<'parse 10'
 	expect_lacks "$stderr" --with-callees
-	run perfsift owners =pool_take stacks --with-callees --leaf-only
+	run perfsift owners '=pool_take' stacks --with-callees --leaf-only
 	expect_status 2
 }
 
