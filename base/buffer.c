@@ -45,13 +45,6 @@ void buffer_printf(struct buffer *buffer, const char *format, ...)
 	buffer_puts(buffer, text);
 }
 
-void buffer_put_varint(struct buffer *buffer, uint64_t value)
-{
-	for (; value >= 0x80; value >>= 7)
-		buffer_putc(buffer, (char)(value | 0x80));
-	buffer_putc(buffer, (char)value);
-}
-
 const char *buffer_text(struct buffer *buffer)
 {
 	*buffer_reserve(buffer, 1) = '\0';

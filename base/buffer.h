@@ -21,8 +21,19 @@ void buffer_append(struct buffer *buffer, const void *bytes, size_t size);
 void buffer_puts(struct buffer *buffer, const char *text);
 void buffer_putc(struct buffer *buffer, char byte);
 void buffer_printf(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+
 /* The inverse of cursor_varint. */
-void buffer_put_varint(struct buffer *buffer, uint64_t value);
+static inline void buffer_put_varint(struct buffer *buffer, uint64_t value)
+{
+	enum { LONGEST = 10 };
+	char *at = buffer->capacity - buffer->size >= LONGEST ? buffer->data + buffer->size :
+								buffer_reserve(buffer, LONGEST);
+
+	for (; value >= 0x80; value >>= 7)
+		*at++ = (char)(value | 0x80);
+	*at++ = (char)value;
+	buffer->size = (size_t)(at - buffer->data);
+}
 
 /* The contents with a NUL after them, until the buffer next changes. */
 const char *buffer_text(struct buffer *buffer) NEVER_NULL;

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,11 @@ void *mem_table(size_t size)
 void *mem_resize(void *old, size_t count, size_t size)
 {
 	return or_exhausted(reallocarray(old, count ? count : 1, size ? size : 1));
+}
+
+void mem_return_unused(void)
+{
+	malloc_trim(0);
 }
 
 void *mem_copy(const void *bytes, size_t size)

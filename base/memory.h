@@ -26,6 +26,9 @@ char *mem_strndup(const char *text, size_t length) NEVER_NULL;
 char *mem_printf(const char *format, ...) PRINTF_LIKE(1, 2) NEVER_NULL;
 char *mem_vprintf(const char *format, va_list args) PRINTF_LIKE(1, 0) NEVER_NULL;
 
+/* Hands freed memory back to the system. Else what one thread has freed is of no use to another. */
+void mem_return_unused(void);
+
 /* AUTO_FREE char *path = mem_printf(...); frees the pointer when it leaves scope. */
 #define AUTO_FREE __attribute__((cleanup(mem_free_at)))
 void mem_free_at(void *pointer_to_pointer);

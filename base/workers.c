@@ -134,3 +134,31 @@ bool workers_run(unsigned count, bool (*work)(void *context, unsigned worker, st
 	}
 	return succeeded;
 }
+
+struct task_list {
+	void (*task)(void *context, size_t index);
+	void *context;
+	size_t count;
+	_Atomic size_t next;
+};
+
+static bool take_tasks(void *context, unsigned worker, struct error *err)
+{
+	struct task_list *list = context;
+
+	(void)worker;
+	(void)err;
+	for (size_t index; (index = list->next++) < list->count;)
+		list->task(list->context, index);
+	return true;
+}
+
+void workers_share_tasks(unsigned workers, size_t count, void (*task)(void *context, size_t index),
+			 void *context)
+{
+	struct task_list list = { .task = task, .context = context, .count = count };
+	struct error never;
+
+	if (count)
+		workers_run((unsigned)MIN(workers, count), take_tasks, &list, &never);
+}

@@ -16,5 +16,9 @@ unsigned workers_default_count(void);
 bool workers_run(unsigned count, bool (*work)(void *context, unsigned worker, struct error *err),
 		 void *context, struct error *err);
 
+/* Does tasks 0 to `count` - 1, each once, on up to `workers` threads. */
+void workers_share_tasks(unsigned workers, size_t count, void (*task)(void *context, size_t index),
+			 void *context);
+
 /* The cores that a cpu.max file, or "QUOTA PERIOD", grants, rounded up; 0 for no limit. */
 unsigned workers_parse_quota(const char *text);

@@ -2,6 +2,8 @@ check_PROGRAMS += %D%/lengthen
 bench_lengthen_LDADD = libperfsift.a $(DEPS_LIBS)
 EXTRA_DIST += %D%/agreement %D%/gate %D%/gate_workload.c %D%/outliers %D%/record %D%/scale \
 	%D%/schedstat %D%/speed %D%/timing.sh %D%/wait_workload.c
+EXTRA_DIST += %D%/agreement %D%/gate %D%/gate_workload.c %D%/outliers %D%/page %D%/record %D%/scale \
+	%D%/speed %D%/timing.sh
 
 # Several gigabytes of recordings are made there, once.
 BENCH_DIR = bench/recordings
@@ -12,4 +14,5 @@ bench: perfsift %D%/lengthen
 	export PERFSIFT=$(abs_builddir)/perfsift; status=0; \
 	$(srcdir)/bench/speed $(BENCH_DIR) || status=$$?; \
 	$(srcdir)/bench/schedstat || status=$$?; \
+	$(srcdir)/bench/page $(BENCH_DIR)/wide.data || status=$$?; \
 	$(srcdir)/bench/scale $(BENCH_DIR)/wide.data && exit $$status

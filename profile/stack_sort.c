@@ -3,8 +3,9 @@
 
 #include "base/hash.h"
 #include "base/prefetch.h"
+#include "base/workers.h"
 
-enum { PREFETCH_AHEAD = 8 };
+enum { PREFETCH_AHEAD = 8, PARTS_PER_WORKER = 2, SHARED_ROWS_MIN = 4096 };
 
 /* Rows that agree in their first `level` letters. */
 struct unsorted_rows {
@@ -91,37 +92,79 @@ static void add_up(struct stack_row *equals, size_t count, uint64_t *waiting)
 	}
 }
 
-void stack_sort(stack_rows *rows, const uint32_t *ranks, uint64_t *waiting)
+typedef ARRAY(struct unsorted_rows) unsorted_list;
+
+/* Parts of more than `small` rows are divided once in a round, and the others sorted wholly. */
+struct sort_round {
+	const struct stack_row *rows;
+	const uint32_t *ranks;
+	uint64_t *waiting;
+	size_t small;
+	unsorted_list parts;
+	unsorted_list *left; /* by part */
+};
+
+/* One step, which leaves up to three smaller problems. */
+static void divide(const struct sort_round *round, struct unsorted_rows part,
+		   unsorted_list *pending)
+{
+	size_t less, greater;
+
+	if (part.count < 2)
+		return;
+	if (!part.has_letters)
+		load_letters(&part, round->ranks);
+
+	uint64_t pivot = part.letters[hash_u64(part.count + part.level) % part.count];
+	partition(&part, pivot, &less, &greater);
+	array_push(pending, slice(part, 0, less));
+	array_push(pending, slice(part, greater, part.count));
+	part = slice(part, less, greater);
+	part.level += 2;
+	part.has_letters = false;
+	if ((uint32_t)pivot)
+		array_push(pending, part);
+	else
+		add_up(part.rows, part.count,
+		       round->waiting ? round->waiting + (part.rows - round->rows) : NULL);
+}
+
+static void work_on_part(void *context, size_t index)
+{
+	const struct sort_round *round = context;
+	struct unsorted_rows part = round->parts.items[index];
+	unsorted_list pending = { 0 };
+
+	divide(round, part, &pending);
+	while (part.count <= round->small && pending.count)
+		divide(round, pending.items[--pending.count], &pending);
+	round->left[index] = pending;
+}
+
+void stack_sort(stack_rows *rows, const uint32_t *ranks, uint64_t *waiting, unsigned workers)
 {
 	AUTO_FREE uint64_t *letters = mem_zeroed(rows->count, sizeof(*letters));
-	ARRAY(struct unsorted_rows) pending = { 0 };
-	uint64_t seed = 0;
+	struct sort_round round = {
+		.rows = rows->items, .ranks = ranks, .waiting = waiting, .small = rows->count
+	};
 	size_t kept = 0;
 
-	array_push(&pending, (struct unsorted_rows){ rows->items, letters, rows->count });
-	while (pending.count) {
-		struct unsorted_rows part = pending.items[--pending.count];
-		size_t less, greater;
+	if (workers > 1)
+		round.small =
+			MAX(rows->count / workers / PARTS_PER_WORKER, (size_t)SHARED_ROWS_MIN);
+	array_push(&round.parts, (struct unsorted_rows){ rows->items, letters, rows->count });
+	for (size_t count; (count = round.parts.count);) {
+		AUTO_FREE unsorted_list *left = round.left = mem_zeroed(count, sizeof(*left));
 
-		if (part.count < 2)
-			continue;
-		if (!part.has_letters)
-			load_letters(&part, ranks);
-
-		uint64_t pivot = part.letters[hash_u64(seed++) % part.count];
-		partition(&part, pivot, &less, &greater);
-		array_push(&pending, slice(part, 0, less));
-		array_push(&pending, slice(part, greater, part.count));
-		part = slice(part, less, greater);
-		part.level += 2;
-		part.has_letters = false;
-		if ((uint32_t)pivot)
-			array_push(&pending, part);
-		else
-			add_up(part.rows, part.count,
-			       waiting ? waiting + (part.rows - rows->items) : NULL);
+		workers_share_tasks(workers, count, work_on_part, &round);
+		round.parts.count = 0;
+		for (size_t i = 0; i < count; i++) {
+			array_for_each (part, &left[i])
+				array_push(&round.parts, *part);
+			array_free(&left[i]);
+		}
 	}
-	array_free(&pending);
+	array_free(&round.parts);
 	array_for_each (row, rows) {
 		if (!row->stack)
 			continue;

@@ -8,7 +8,7 @@
  * leaf. Waits are added to the rest. If `waiting` is given, a zero for each row, it gets their
  * part.
  */
-void stack_sort(stack_rows *rows, const uint32_t *ranks, uint64_t *waiting);
+void stack_sort(stack_rows *rows, const uint32_t *ranks, uint64_t *waiting, unsigned workers);
 
 static inline size_t stack_letter_count(const struct stack_row *row)
 {

@@ -38,6 +38,7 @@ struct stack_lookup {
 	uint32_t group;
 	struct cost cost;
 	size_t offset; /* of the stack, in its queue's buffer */
+	uint32_t *id;  /* or NULL */
 };
 
 /* Lookups that wait for one shard's lock. */
@@ -229,9 +230,15 @@ static void flush(struct stack_writer *writer, size_t shard_index)
 
 	make_room(shard);
 	prefetch_lookups(shard, queue);
-	for (size_t i = 0; i < queue->count; i++)
-		count_in(writer->table, shard, &queue->lookups[i],
-			 (const struct stack *)(queue->stacks.data + queue->lookups[i].offset));
+	for (size_t i = 0; i < queue->count; i++) {
+		const struct stack_lookup *lookup = &queue->lookups[i];
+		const struct stack *stack =
+			count_in(writer->table, shard, lookup,
+				 (const struct stack *)(queue->stacks.data + lookup->offset));
+
+		if (lookup->id)
+			*lookup->id = stack->id;
+	}
 	queue->count = queue->stacks.size = 0;
 }
 
@@ -278,13 +285,19 @@ static const struct stack *encode(struct stack_writer *writer, const uint32_t *f
 void stack_writer_count(struct stack_writer *writer, const uint32_t *frames, size_t depth,
 			uint32_t group, struct cost cost)
 {
+	stack_writer_identify(writer, frames, depth, group, cost, NULL);
+}
+
+void stack_writer_identify(struct stack_writer *writer, const uint32_t *frames, size_t depth,
+			   uint32_t group, struct cost cost, uint32_t *id)
+{
 	const struct stack *stack = encode(writer, frames, depth);
 	uint64_t hash = hash_bytes(stack->halves, size_of_frames(stack));
 	size_t shard = hash >> (64 - SHARD_BITS);
 	struct lookup_queue *queue = &writer->queues[shard];
 
 	queue->lookups[queue->count++] =
-		(struct stack_lookup){ (uint32_t)hash, group, cost, queue->stacks.size };
+		(struct stack_lookup){ (uint32_t)hash, group, cost, queue->stacks.size, id };
 	buffer_append(&queue->stacks, stack, size_of_stack(stack));
 	if (queue->count == QUEUE_LENGTH)
 		flush(writer, shard);

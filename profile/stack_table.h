@@ -102,6 +102,9 @@ void stack_writer_destroy(struct stack_writer *writer);
  */
 void stack_writer_count(struct stack_writer *writer, const uint32_t *frames, size_t depth,
 			uint32_t group, struct cost cost);
+/* The same. The stack's id is put at `id` later, at the latest when the writer is destroyed. */
+void stack_writer_identify(struct stack_writer *writer, const uint32_t *frames, size_t depth,
+			   uint32_t group, struct cost cost, uint32_t *id);
 /* The same at once, and slower, for whoever needs to know which stack it is. */
 const struct stack *stack_writer_intern(struct stack_writer *writer, const uint32_t *frames,
 					size_t depth, uint32_t group, struct cost cost);

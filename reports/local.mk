@@ -62,15 +62,28 @@ libperfsift_a_SOURCES += \
 	%D%/export/tracks.c \
 	%D%/export/tracks.h \
 	%D%/export/writers.h \
+	%D%/flame/cells.c \
+	%D%/flame/cells.h \
 	%D%/flame/flame.c \
 	%D%/flame/flame.h \
-	%D%/flame/graph.h \
 	%D%/flame/html.c \
+	%D%/flame/html.h \
+	%D%/flame/kinds.c \
+	%D%/flame/kinds.h \
 	%D%/flame/names.c \
 	%D%/flame/names.h \
-	%D%/flame/stack_sample.c \
-	%D%/flame/stack_sample.h \
+	%D%/flame/packing.c \
+	%D%/flame/packing.h \
+	%D%/flame/page_frames.c \
+	%D%/flame/page_frames.h \
+	%D%/flame/sample_log.c \
+	%D%/flame/sample_log.h \
+	%D%/flame/segments.c \
+	%D%/flame/segments.h \
+	%D%/flame/stack_list.c \
+	%D%/flame/stack_list.h \
 	%D%/flame/svg.c \
+	%D%/flame/svg.h \
 	%D%/flame/tree.c \
 	%D%/flame/tree.h \
 	%D%/fold.c \
@@ -215,18 +228,48 @@ libperfsift_a_SOURCES += \
 	%D%/wording_table.c \
 	%D%/wording_table.h
 
-flame_assets = %D%/flame/page.css %D%/flame/page.html %D%/flame/page.js
+# The page's modules are joined in this order, without their imports, and so share one scope.
+flame_modules = \
+	%D%/flame/page/dom.js \
+	%D%/flame/page/unpack.js \
+	%D%/flame/page/stacks.js \
+	%D%/flame/page/profile.js \
+	%D%/flame/page/words.js \
+	%D%/flame/page/address.js \
+	%D%/flame/page/regex.js \
+	%D%/flame/page/pattern.js \
+	%D%/flame/page/selection.js \
+	%D%/flame/page/student.js \
+	%D%/flame/page/change.js \
+	%D%/flame/page/boxes.js \
+	%D%/flame/page/questions.js \
+	%D%/flame/page/command.js \
+	%D%/flame/page/colors.js \
+	%D%/flame/page/figures.js \
+	%D%/flame/page/answers.js \
+	%D%/flame/page/tooltip.js \
+	%D%/flame/page/graph.js \
+	%D%/flame/page/timeline.js \
+	%D%/flame/page/table.js \
+	%D%/flame/page/panels.js \
+	%D%/flame/page/heading.js \
+	%D%/flame/page/controls.js \
+	%D%/flame/page/main.js
+flame_assets = %D%/flame/page/page.css %D%/flame/page/page.html $(flame_modules)
 nodist_libperfsift_a_SOURCES = %D%/flame/assets.c
 EXTRA_DIST += $(flame_assets)
 CLEANFILES += %D%/flame/assets.c
 
-# Each file becomes a NUL-terminated array, by POSIX tools alone.
+# Each kind of file becomes a NUL-terminated array, by POSIX tools alone.
 %D%/flame/assets.c: $(flame_assets)
 	$(AM_V_GEN)$(MKDIR_P) %D%/flame && { \
 		echo '#include "%D%/flame/assets.h"'; \
 		for type in css html js; do \
 			echo "const unsigned char flame_page_$$type[] = {"; \
-			od -An -v -tu1 <$(srcdir)/%D%/flame/page.$$type | sed 's/[0-9][0-9]*/&,/g'; \
+			for file in $(flame_assets); do \
+				case $$file in *.$$type) cat $(srcdir)/$$file ;; esac; \
+			done | sed -e '/^import /d' -e 's/^export //' | \
+				od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'; \
 			echo '0 };'; \
 		done; \
 	} >$@.tmp && mv $@.tmp $@

@@ -10,10 +10,10 @@ const struct command flame_command = {
 	.name = "flame",
 	.usage = "[RECORDING...] -o FILE [options]",
 	.summary = "A flame graph, as one page or a still picture",
-	.details =
-		"The page needs no network. It has zoom, search, a thread picker and an inverted "
-		"view, and stays under 5 MB by leaving out the thinnest frames. A FILE that ends "
-		"in .svg is a still picture.",
+	.details = "The page needs no network. It carries the stacks, so its search, its table of "
+		   "functions and their callees, callers and owners are those of the commands, for "
+		   "any "
+		   "thread and window. A FILE that ends in .svg is a still picture.",
 	.examples = "perfsift flame perf.data -o flame.html\n"
 		    "perfsift flame --inline --root drawFrame --root-by none -o frame.svg",
 	.options =

@@ -35,6 +35,7 @@ struct run_part {
 	const struct run *run;
 	ARRAY(struct frame_use) uses; /* by frame id */
 	struct stack_writer *stacks;  /* or NULL */
+	struct log_writer *log;	      /* or NULL */
 	frame_list stack;
 	uint64_t samples_seen;
 	struct metric_part metrics[];
@@ -71,6 +72,7 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 	const struct profile *profile = scan->profile;
 
 	(void)err;
+	run->plan->workers = profile->context->workers;
 	run->is_uncounted = profile->lacks_sample_counts;
 	for (enum run_fact fact = 0; fact < RUN_FACT_COUNT; fact++)
 		run->facts[fact] = copy_fact(&query->result.arena, profile, RUN_FACT_KEYS[fact]);
@@ -100,6 +102,7 @@ static void *begin(struct query *query)
 
 	part->run = run;
 	part->stacks = plan->stacks ? stack_writer_create(plan->stacks) : NULL;
+	part->log = plan->log ? log_writer_create(plan->log) : NULL;
 	for (size_t i = 0; i < plan->metric_count; i++) {
 		struct metric_part *metric = &part->metrics[i];
 
@@ -113,9 +116,28 @@ static void *begin(struct query *query)
 	return part;
 }
 
+static void log_stack(struct run_part *part, const struct sample *sample, size_t depth,
+		      uint32_t group, unsigned block)
+{
+	const struct run *run = part->run;
+	struct flame_origin origin = {
+		.group = group == FRAME_NONE ? NULL :
+					       frame_table_name(run->plan->grouping.stable, group),
+		.pid = TASK_UNKNOWN,
+		.tid = TASK_UNKNOWN,
+		.run = run->number,
+	};
+	struct sample kept = *sample;
+
+	kept.frames = part->stack.items;
+	kept.depth = depth;
+	kept.time = block;
+	log_writer_add(part->log, &kept, &origin);
+}
+
 /* A stack's group has the side in its lowest bit, and above that a frame id plus one, or 0. */
 static void keep_stack(struct run_part *part, struct classifier *classifier,
-		       const struct sample *sample)
+		       const struct sample *sample, unsigned block)
 {
 	struct frame_grouper *grouper = &classifier->grouper;
 	const uint32_t *frames = sample->frames;
@@ -130,7 +152,11 @@ static void keep_stack(struct run_part *part, struct classifier *classifier,
 	array_reserve(&part->stack, root + 1);
 	for (size_t i = 0; i <= root; i++)
 		if (i == root || !frame_grouper_is_piece(grouper, frames[i], frames[i + 1]))
-			part->stack.items[depth++] = frame_grouper_get(grouper, frames[i]);
+			part->stack.items[depth++] = frames[i];
+	if (part->log)
+		log_stack(part, sample, depth, group, block);
+	for (size_t i = 0; i < depth; i++)
+		part->stack.items[i] = frame_grouper_get(grouper, part->stack.items[i]);
 	stack_writer_count(part->stacks, part->stack.items, depth,
 			   (group + 1) << 1 | part->run->is_base, sample->cost);
 }
@@ -199,7 +225,7 @@ static void add(void *state, const struct sample *sample)
 
 		bool has_matched = classifier_add(&metric->classifier, sample, block);
 		if (has_matched && part->stacks)
-			keep_stack(part, &metric->classifier, sample);
+			keep_stack(part, &metric->classifier, sample, block);
 		if (!has_matched && question->kind == METRIC_CALLEES && may_hide_match(run, sample))
 			sums_add(&metric->unplaced, sample, block);
 	}
@@ -264,6 +290,7 @@ static void merge(struct query *query, void *state)
 									 .self = use.self });
 	}
 	stack_writer_destroy(part->stacks);
+	log_writer_destroy(part->log);
 	array_free(&part->uses);
 	array_free(&part->stack);
 	free(part);
@@ -303,6 +330,7 @@ struct run *run_create(const struct profile *profile, const struct query *like,
 		.window = window_describe(&like->window, profile),
 		.tables = mem_zeroed(plan->metric_count, sizeof(*run->tables)),
 		.plan = plan,
+		.number = plan->run_count++,
 		.is_base = is_base,
 	};
 	if (plan->skips_waits && has_running_and_waits(profile))

@@ -4,6 +4,7 @@
 #include "profile/stack_table.h"
 #include "query/query.h"
 #include "reports/comparison/metric.h"
+#include "reports/flame/sample_log.h"
 
 /* Of the frames of samples, but for the kernel's. */
 struct name_counts {
@@ -32,6 +33,11 @@ struct run_plan {
 	 * Their group is the thread or layer; see run_take_stacks.
 	 */
 	struct stack_table *stacks;
+	/* NULL, or where the same go for a page: in the query's frames, and with time blocks as
+	 * times. */
+	struct sample_log *log;
+	uint32_t run_count;
+	unsigned workers;  /* that the runs were read with */
 	bool lists_frames; /* fills each run's `frames` */
 	bool skips_waits;  /* leaves waits unread where a profile has running time too */
 };
@@ -54,6 +60,7 @@ struct run {
 	ARRAY(struct name_counts) names_by_binary; /* with frames counted as they occur */
 
 	struct run_plan *plan;
+	uint32_t number; /* among those of both sides */
 	bool is_base;
 	struct time_range blocked; /* what the time blocks divide */
 };

@@ -105,6 +105,7 @@ static void deinit(struct report *report)
 	array_free(&diff->rows);
 	array_free(&diff->regression);
 	array_free(&diff->stacks);
+	sample_log_destroy(diff->comparison.plan.log);
 	comparison_deinit(&diff->comparison);
 	layers_deinit(&diff->layers);
 }
@@ -186,6 +187,8 @@ struct report *diff_create(struct request *request, struct error *err)
 	comparison->plan.metrics = &diff->metric;
 	comparison->plan.metric_count = 1;
 	comparison->plan.stacks = stack_table_create();
+	comparison->plan.log = args_flag(&request->args, "flame") ? sample_log_create() : NULL;
+	diff->args = &request->args;
 	return report_if(&comparison->report, sides_read(comparison, request, err) &&
 						      find_base(comparison->sides, err) &&
 						      read_metric(diff, request, err));

@@ -12,6 +12,7 @@ struct diff_row {
 
 struct diff {
 	struct comparison comparison;
+	const struct args *args;
 	struct metric metric;
 	struct layers layers;
 	bool ranks_by_self;

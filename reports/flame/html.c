@@ -1,261 +1,195 @@
-/*
- * A pruned tree cannot be inverted or cut by thread, so the page holds each view ready-made.
- * page.js describes the data.
- */
-#include <string.h>
+#include "reports/flame/html.h"
 
+#include "base/str.h"
+#include "profile/task_numbers.h"
+#include "query/match/pattern.h"
 #include "reports/flame/assets.h"
-#include "reports/flame/stack_sample.h"
+#include "reports/flame/kinds.h"
+#include "reports/flame/packing.h"
+#include "reports/flame/segments.h"
 #include "reports/format/xml.h"
 #include "reports/report.h"
 
-enum {
-	PAGE_ROOM = 4600 * 1000,
-	GROUPS_ROOM = PAGE_ROOM / 3,
-	GROUPS_MAX = 200,
+/* The most ticks on a page's time axis, and what it falls back on while it has too many cells. */
+static const unsigned tick_counts[] = { 10000, 200, 0 };
+
+/* They say how the result is written, and nothing of what is counted. */
+static const char *const presentation_options[] = {
+	"color",  "flame", "folded",  "format", "input", "jobs", "min-percent",
+	"output", "quiet", "root-by", "sort",	"svg",	 "top",	 "vs",
 };
 
-struct page {
-	const struct flame_graph *graph;
-	struct flame_names names;
-	struct json json;
-};
-
-/* The stacks that hold a name, or that are a group's. */
-struct name_share {
-	uint32_t name;
-	struct flame_size size;
-	double breadth;
-	const struct stack_row *last_counted;
-	stack_rows stacks; /* of a group */
-};
-
-typedef ARRAY(struct name_share) share_list;
-
-static void count_once(struct name_share *share, const struct stack_row *stack)
+static int compare_origins(const void *left, const void *right, void *log)
 {
-	if (share->last_counted != stack)
-		flame_size_add(&share->size, flame_size_of(stack));
-	share->last_counted = stack;
+	const struct flame_origin *a = sample_log_origin(log, *(const uint32_t *)left);
+	const struct flame_origin *b = sample_log_origin(log, *(const uint32_t *)right);
+	int order = a->group && b->group ? strcmp(a->group, b->group) :
+					   COMPARE(a->group != NULL, b->group != NULL);
+
+	order = order ? order : task_id_compare(&a->pid, &b->pid);
+	order = order ? order : task_id_compare(&a->tid, &b->tid);
+	if (order)
+		return order;
+	return a->run != b->run ? COMPARE(a->run, b->run) : COMPARE(a->is_wait, b->is_wait);
 }
 
-static int compare_shares(const void *left, const void *right)
+/* Returns the place that each origin was given. The caller frees it. */
+static uint32_t *write_origins(struct sample_log *log, struct json *json)
 {
-	const struct name_share *a = left, *b = right;
+	size_t count = interner_count(&log->origins);
+	AUTO_FREE uint32_t *order = mem_zeroed(count, sizeof(*order));
+	uint32_t *ranks = mem_zeroed(count, sizeof(*ranks));
+	struct task_numbers pids = { 0 }, tids = { 0 };
 
-	return a->breadth != b->breadth ? COMPARE(b->breadth, a->breadth) :
-					  COMPARE(a->name, b->name);
-}
-
-/* From a share for every rank to those that were met, widest first. */
-static void rank_shares(const struct flame_graph *graph, share_list *shares)
-{
-	size_t kept = 0;
-
-	for (uint32_t name = 0; name < shares->count; name++) {
-		struct name_share share = shares->items[name];
-
-		share.name = name;
-		share.breadth = flame_breadth(graph, share.size);
-		if (share.last_counted)
-			shares->items[kept++] = share;
+	for (uint32_t id = 0; id < count; id++) {
+		order[id] = id;
+		task_numbers_add(&pids, sample_log_origin(log, id)->pid);
+		task_numbers_add(&tids, sample_log_origin(log, id)->tid);
 	}
-	shares->count = kept;
-	array_sort(shares, compare_shares);
-}
+	task_numbers_sort(&pids);
+	task_numbers_sort(&tids);
+	qsort_r(order, count, sizeof(*order), compare_origins, log);
+	json_begin_array(json, "origins");
+	for (uint32_t rank = 0; rank < count; rank++) {
+		const struct flame_origin *origin = sample_log_origin(log, order[rank]);
 
-static void write_weights(struct page *page, struct flame_size size)
-{
-	json_unsigned(&page->json, NULL, size.cost.weight);
-	if (page->graph->before_scale > 0)
-		json_unsigned(&page->json, NULL, size.before);
-}
-
-static share_list total_by_name(const struct flame_view *view)
-{
-	share_list totals = { 0 };
-
-	array_extend(&totals, view->names->by_rank.count);
-	for (size_t i = 0; i < view->stack_count; i++) {
-		const struct stack_row *stack = &view->stacks[i];
-
-		for (size_t level = 0; level < flame_view_depth(view, stack); level++)
-			count_once(&totals.items[flame_view_name(view, stack, level)], stack);
-	}
-	rank_shares(view->graph, &totals);
-	return totals;
-}
-
-static size_t write_totals(struct page *page, const share_list *totals, size_t room)
-{
-	struct flame_size unlisted = { 0 };
-	size_t bytes = 0;
-
-	json_begin_array(&page->json, "totals");
-	array_for_each (total, totals) {
-		if (bytes >= room) {
-			flame_size_add(&unlisted, total->size);
-			continue;
-		}
-		bytes += flame_names_list(&page->names, total->name);
-
-		uint32_t place = flame_names_place(&page->names, total->name);
-		bytes += flame_number_bytes(place) + flame_number_bytes(total->size.cost.weight) +
-			 flame_number_bytes(total->size.before);
-		json_unsigned(&page->json, NULL, place);
-		write_weights(page, total->size);
-	}
-	json_end_array(&page->json);
-	json_begin_array(&page->json, "unlisted");
-	write_weights(page, unlisted);
-	json_end_array(&page->json);
-	return bytes;
-}
-
-/* What lets a search count the frames that were pruned. */
-static size_t write_search_index(struct page *page, const struct flame_view *view, uint64_t whole,
-				 size_t room)
-{
-	share_list totals = total_by_name(view);
-	double mean_names = 0;
-
-	array_for_each (total, &totals)
-		mean_names += percent_of(total->size.cost.weight, whole) / 100;
-
-	json_begin_object(&page->json, "census");
-	size_t bytes = write_totals(page, &totals, room * 2 / 3);
-	bytes += flame_write_stack_sample(view, mean_names, saturating_sub(room, bytes),
-					  &page->json);
-	json_end_object(&page->json);
-	array_free(&totals);
-	return bytes;
-}
-
-static void write_tree(struct page *page, const char *key, const struct flame_tree *tree)
-{
-	struct json *json = &page->json;
-
-	json_begin_object(json, key);
-	json_double(json, "widestPruned", tree->widest_pruned);
-	json_begin_array(json, "boxes");
-	array_for_each (box, &tree->boxes) {
-		json_signed(json, NULL,
-			    box->depth ? (int64_t)flame_names_place(&page->names, box->name) : -1);
-		json_unsigned(json, NULL, box->depth);
-		json_unsigned(json, NULL, box->size.cost.samples);
-		write_weights(page, box->size);
-		write_weights(page, box->pruned);
+		ranks[order[rank]] = rank;
+		json_begin_array(json, NULL);
+		json_string(json, NULL, origin->group);
+		json_string(json, NULL, task_numbers_text(&pids, origin->pid).text);
+		json_string(json, NULL, task_numbers_text(&tids, origin->tid).text);
+		json_unsigned(json, NULL, origin->run);
+		json_bool(json, NULL, origin->is_wait);
+		json_end_array(json);
 	}
 	json_end_array(json);
+	task_numbers_deinit(&pids);
+	task_numbers_deinit(&tids);
+	return ranks;
+}
+
+/* The shortest of 1, 2, 5, 10, 20... ns of which `count` reach to `end`. */
+static uint64_t round_tick(uint64_t end, unsigned count)
+{
+	static const unsigned leads[] = { 1, 2, 5 };
+
+	for (uint64_t power = 1;; power *= 10)
+		for (size_t i = 0; i < COUNT_OF(leads); i++)
+			if (leads[i] * power > end / count)
+				return leads[i] * power;
+}
+
+/* Lays the finest grid over the samples that keeps the cells within their limit. */
+static void write_segments(const struct flame_page *page, const struct stack_list *list,
+			   const struct page_frames *frames, struct json *json)
+{
+	AUTO_FREE uint32_t *origin_ranks = write_origins(page->log, json);
+	AUTO_FREE uint64_t *zeros = mem_zeroed(page->runs.count, sizeof(*zeros));
+	struct cell_grid grid = { .zeros = zeros, .origin_ranks = origin_ranks };
+	struct page_segments segments = { .log = page->log,
+					  .list = list,
+					  .frames = frames,
+					  .grid = &grid,
+					  .has_spreads = page->stable };
+	bool has_times = !time_range_is_empty(page->times);
+	uint64_t length = time_range_length(page->times);
+	uint64_t first_tick = 0;
+	size_t step = 0;
+
+	for (;; step++) {
+		grid.tick =
+			has_times && tick_counts[step] ? round_tick(length, tick_counts[step]) : 0;
+		first_tick = grid.tick ? page->times.from / grid.tick * grid.tick : 0;
+		grid.slot_count =
+			grid.tick ?
+				(uint32_t)(2 * ((page->times.to - first_tick) / grid.tick + 1)) :
+				1;
+
+		for (size_t i = 0; i < page->runs.count; i++)
+			zeros[i] = page->runs.items[i].zero + first_tick;
+		if (page_segments_pack(&segments, page->workers) <= page->limits.cells ||
+		    !grid.tick)
+			break;
+	}
+	json_begin_object(json, "time");
+	json_unsigned(json, "tick", grid.tick);
+	json_unsigned(json, "firstTick", first_tick);
+	json_unsigned(json, "from", has_times ? page->times.from : 0);
+	json_unsigned(json, "to", page->times.to);
+	json_bool(json, "isCoarse", step > 0);
 	json_end_object(json);
+	page_segments_write(&segments, json);
+	page_segments_deinit(&segments);
 }
 
-/* `group` is FLAME_ROOT for the view of everything. Returns the bytes used. */
-static size_t write_view(struct page *page, uint32_t group, const stack_rows *stacks, size_t room)
+static void write_profile(const struct flame_page *page, struct json *json)
 {
-	bool is_whole = group == FLAME_ROOT;
-	struct flame_view view = { page->graph,
-				   &page->names,
-				   stacks->items,
-				   stacks->count,
-				   { .has_group = is_whole && page->graph->draws_groups } };
-	size_t bytes = is_whole ? 0 : flame_names_list(&page->names, group);
+	struct frame_grouper stable = { .grouping = page->stable, .frames = page->frames };
+	struct page_frames frames;
+	struct stack_list list;
 
-	json_begin_object(&page->json, NULL);
-	if (!is_whole)
-		json_unsigned(&page->json, "group", flame_names_place(&page->names, group));
+	page_frames_init(&frames, page->frames);
+	stack_list_init(&list, page->log, frames.ranks, page->limits.stacks, page->workers);
+	page_frames_choose(&frames, &list);
 
-	double min_percent = page->graph->min_percent;
-	struct flame_tree upright =
-		flame_tree_grow(&view, min_percent, saturating_sub(room, bytes) / 3);
-	bytes += upright.bytes;
-	write_tree(page, "upright", &upright);
-	if (upright.widest_pruned > 0)
-		bytes += write_search_index(page, &view, upright.boxes.items[0].size.cost.weight,
-					    saturating_sub(room, bytes) * 2 / 3);
+	AUTO_BUFFER struct buffer packed = page_frames_pack(&frames, page->stable ? &stable : NULL);
+	json_packed(json, "frames", &packed);
+	json_unsigned(json, "prunedBelow", list.pruned_below);
+	write_segments(page, &list, &frames, json);
 
-	view.reading.is_inverted = true;
-	struct flame_tree inverted =
-		flame_tree_grow(&view, min_percent, saturating_sub(room, bytes));
-	bytes += inverted.bytes;
-	write_tree(page, "inverted", &inverted);
-
-	array_free(&upright.boxes);
-	array_free(&inverted.boxes);
-	json_end_object(&page->json);
-	return bytes;
+	stack_list_deinit(&list);
+	page_frames_deinit(&frames);
+	frame_grouper_deinit(&stable);
 }
 
-static share_list split_into_groups(const struct page *page)
+static void write_runs(const struct flame_page *page, struct json *json)
 {
-	const struct flame_graph *graph = page->graph;
-	share_list groups = { 0 };
+	json_begin_array(json, "runs");
+	array_for_each (run, &page->runs) {
+		json_begin_object(json, NULL);
 
-	array_extend(&groups, page->names.by_rank.count);
-	for (size_t i = 0; graph->group_title && i < graph->stacks->count; i++) {
-		const struct stack_row *stack = &graph->stacks->items[i];
-		struct name_share *group = &groups.items[page->names.rank_of[stack->group]];
-
-		count_once(group, stack);
-		array_push(&group->stacks, *stack);
+		json_bool(json, "isBase", run->is_base);
+		json_bool(json, "isUncounted", run->is_uncounted);
+		json_bool(json, "hasBlocks", run->has_blocks);
+		json_double(json, "per", run->per);
+		json_end_object(json);
 	}
-	rank_shares(graph, &groups);
-	return groups;
+	json_end_array(json);
 }
 
-/* Half of their room is shared out evenly, and half by cost. */
-static size_t write_group_views(struct page *page, const share_list *groups)
+static void write_files(const char *key, const string_list *files, struct json *json)
 {
-	size_t count = groups->count > 1 ? MIN(groups->count, (size_t)GROUPS_MAX) : 0;
-	size_t bytes = 0;
-	double whole = 0;
-
-	for (size_t i = 0; i < count; i++)
-		whole += groups->items[i].breadth;
-	for (size_t i = 0; i < count && whole > 0; i++) {
-		const struct name_share *group = &groups->items[i];
-		double part = (1 / (double)count + group->breadth / whole) / 2;
-
-		bytes +=
-			write_view(page, group->name, &group->stacks, (size_t)(part * GROUPS_ROOM));
-	}
-	return bytes;
+	json_begin_array(json, key);
+	array_for_each (file, files)
+		json_string(json, NULL, *file);
+	json_end_array(json);
 }
 
-static void write_views(struct page *page)
+static bool is_presentation(const struct option *option)
 {
-	share_list groups = split_into_groups(page);
-
-	json_unsigned(&page->json, "groupCount", groups.count);
-	json_begin_array(&page->json, "views");
-	size_t bytes = write_group_views(page, &groups);
-	write_view(page, FLAME_ROOT, page->graph->stacks, saturating_sub(PAGE_ROOM, bytes));
-	json_end_array(&page->json);
-
-	array_for_each (group, &groups)
-		array_free(&group->stacks);
-	array_free(&groups);
+	for (size_t i = 0; i < COUNT_OF(presentation_options); i++)
+		if (str_equal(option->name, presentation_options[i]))
+			return true;
+	return false;
 }
 
-static void write_names(struct page *page)
+static void write_options(const struct args *args, struct json *json)
 {
-	struct json *json = &page->json;
-
-	json_begin_array(json, "names");
-	array_for_each (rank, &page->names.listed) {
-		const struct flame_name *name = &page->names.by_rank.items[*rank];
-
+	json_begin_array(json, "options");
+	array_for_each (given, &args->options) {
+		if (is_presentation(given->option))
+			continue;
 		json_begin_array(json, NULL);
-		json_string(json, NULL, name->text);
-		json_string(json, NULL, name->binary);
-		json_unsigned(json, NULL, name->kind);
+		json_string(json, NULL, given->option->name);
+		json_string(json, NULL, given->option->value ? given->value : NULL);
 		json_end_array(json);
 	}
 	json_end_array(json);
 }
 
-static void write_kinds(struct json *json)
+static void write_kinds_and_sets(struct json *json)
 {
+
 	json_begin_array(json, "kinds");
 	for (enum flame_kind kind = 0; kind < FLAME_KIND_COUNT; kind++) {
 		const struct flame_style *style = flame_style_of(kind);
@@ -267,42 +201,49 @@ static void write_kinds(struct json *json)
 		json_end_object(json);
 	}
 	json_end_array(json);
+	json_begin_array(json, "sets");
+	for (size_t i = 0; i < SET_COUNT; i++)
+		json_string(json, NULL, pattern_set_names[i]);
+	json_end_array(json);
 }
 
-static void write_data(const struct flame_graph *graph, FILE *out)
+static void write_data(const struct flame_page *page, FILE *out)
 {
-	struct page page = { graph, .json.out = out };
-	struct json *json = &page.json;
+	struct json json = { .out = out };
 
-	flame_names_init(&page.names, graph);
-	json_begin_object(json, NULL);
-	json_string(json, "heading", graph->heading);
-	report_json_warnings(json, graph->warnings ? graph->warnings : &(struct warnings){ 0 });
-	json_string(json, "unit", graph->unit);
-	json_double(json, "scale", graph->scale);
-	json_double(json, "beforeScale", graph->before_scale);
-	json_string(json, "groupTitle", graph->group_title);
-	write_kinds(json);
-	write_views(&page);
-	write_names(&page);
-	json_end_object(json);
-	flame_names_deinit(&page.names);
+	json_begin_object(&json, NULL);
+	json_string(&json, "heading", page->heading);
+	report_json_warnings(&json, page->warnings);
+	json_string(&json, "unit", page->unit);
+	json_double(&json, "minPercent", page->min_percent);
+	json_string(&json, "grouping", page->grouping);
+	json_bool(&json, "drawsGroups", page->draws_groups);
+	json_bool(&json, "hidesInlined", page->hides_inlined);
+	json_bool(&json, "isComparison", page->stable);
+	json_double(&json, "alpha", page->alpha);
+	write_runs(page, &json);
+	write_files("files", &page->files, &json);
+	write_files("baseFiles", &page->base_files, &json);
+	write_options(page->args, &json);
+	write_kinds_and_sets(&json);
+	write_profile(page, &json);
+	json_end_object(&json);
 }
 
-void flame_write_html(const struct flame_graph *graph, FILE *out)
+void flame_write_html(const struct flame_page *page, FILE *out)
 {
-	AUTO_FREE char *first_line = mem_strndup(graph->heading, strcspn(graph->heading, "\n"));
+	AUTO_FREE char *first_line = mem_strndup(page->heading, strcspn(page->heading, "\n"));
 	AUTO_FREE char *title = xml_escape(first_line);
 
 	fprintf(out,
 		"<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
 		"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
 		"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-		"script-src 'unsafe-inline'; style-src 'unsafe-inline'\">\n"
+		"script-src 'unsafe-inline'; style-src 'unsafe-inline'; worker-src blob:\">\n"
 		"<title>%s</title>\n<style>\n%s</style>\n</head>\n<body>\n%s"
 		"<script id=\"data\" type=\"application/json\">",
 		title, flame_page_css, flame_page_html);
-	write_data(graph, out);
+	write_data(page, out);
 	fprintf(out, "</script>\n<script type=\"module\">\n%s</script>\n</body>\n</html>\n",
 		flame_page_js);
 }

@@ -1,10 +1,12 @@
-/* A still picture, with the tooltips that a browser makes of titles. It holds no script. */
+#include "reports/flame/svg.h"
+
 #include <math.h>
 
-#include "base/buffer.h"
+#include "base/arena.h"
 #include "base/hash.h"
 #include "base/str.h"
 #include "base/text/width.h"
+#include "reports/flame/names.h"
 #include "reports/flame/tree.h"
 #include "reports/format/digits.h"
 #include "reports/format/units.h"
@@ -21,15 +23,11 @@ enum {
 	PROSE_COLUMNS = 170,
 	TOOLTIP_COLUMNS = 200,
 	LEGEND_STEP = 130,
-	TREE_ROOM = 400 * 1000, /* some ten thousand boxes */
-	HUE_SLOWER = 4,
-	HUE_FASTER = 214,
+	BOXES_MAX = 20000,
 };
 
 static const double COLUMN_WIDTH = 6.7; /* of the boxes' monospaced font */
 static const double THINNEST_BOX = 0.3;
-/* Of the whole. Less never gets the full colour, so noise stays pale. */
-static const double VIVID_CHANGE = 0.2;
 
 struct picture {
 	const struct flame_graph *graph;
@@ -39,7 +37,6 @@ struct picture {
 	string_list prose; /* the lines above the graph */
 	struct arena arena;
 	size_t rows;
-	double largest_change;
 };
 
 struct color {
@@ -47,19 +44,6 @@ struct color {
 	double saturation;
 	double lightness;
 };
-
-static double change_of(const struct flame_graph *graph, struct flame_size size)
-{
-	return (double)size.cost.weight * graph->scale - (double)size.before * graph->before_scale;
-}
-
-static struct color color_of_change(double change, double largest)
-{
-	double strength = largest > 0 ? sqrt(fabs(change) / largest) : 0;
-
-	return (struct color){ change > 0 ? HUE_SLOWER : HUE_FASTER, 85 * sqrt(strength),
-			       92 - 28 * strength };
-}
 
 /* Neighbours of one kind differ in shade. */
 static struct color color_of_name(struct flame_name name)
@@ -104,24 +88,17 @@ static void put_rectangle(FILE *out, double x, size_t y, double width, struct co
 		ROW_HEIGHT - 1, rgb_of(color));
 }
 
-static void put_tooltip(const struct picture *picture, const char *name, struct flame_size size)
+static void put_tooltip(const struct picture *picture, const char *name, uint64_t weight)
 {
 	const struct flame_graph *graph = picture->graph;
-	uint64_t whole = picture->tree.boxes.items[0].size.cost.weight;
-	AUTO_BUFFER struct buffer costs = { 0 };
-
-	buffer_printf(&costs, " (%s, %s%%",
-		      units_cost((double)size.cost.weight * graph->scale, graph->unit).text,
-		      digits_fixed(percent_of(size.cost.weight, whole), 2).text);
-	if (graph->before_scale > 0)
-		buffer_printf(
-			&costs, "; %s before",
-			units_cost((double)size.before * graph->before_scale, graph->unit).text);
-	buffer_putc(&costs, ')');
+	uint64_t whole = picture->tree.boxes.items[0].weight;
+	AUTO_FREE char *costs = mem_printf(
+		" (%s, %s%%)", units_cost((double)weight * graph->scale, graph->unit).text,
+		digits_fixed(percent_of(weight, whole), 2).text);
 
 	fputs("<title>", picture->out);
 	put_text(picture->out, name, TOOLTIP_COLUMNS);
-	put_text(picture->out, buffer_text(&costs), TOOLTIP_COLUMNS);
+	put_text(picture->out, costs, TOOLTIP_COLUMNS);
 	fputs("</title>", picture->out);
 }
 
@@ -135,12 +112,8 @@ static void put_box(const struct picture *picture, const struct flame_box *box, 
 	FILE *out = picture->out;
 
 	fputs("<g>", out);
-	put_tooltip(picture, name.text, box->size);
-	put_rectangle(out, x, y, width,
-		      picture->graph->before_scale > 0 ?
-			      color_of_change(change_of(picture->graph, box->size),
-					      picture->largest_change) :
-			      color_of_name(name));
+	put_tooltip(picture, name.text, box->weight);
+	put_rectangle(out, x, y, width, color_of_name(name));
 	if (columns >= 3) {
 		fprintf(out, "<text x=\"%s\" y=\"%zu\">", digits_fixed(x + PADDING, 1).text,
 			y + BASELINE);
@@ -152,7 +125,7 @@ static void put_box(const struct picture *picture, const struct flame_box *box, 
 
 static void put_boxes(const struct picture *picture)
 {
-	uint64_t whole = picture->tree.boxes.items[0].size.cost.weight;
+	uint64_t whole = picture->tree.boxes.items[0].weight;
 	AUTO_FREE double *next_x = mem_zeroed(picture->rows + 1, sizeof(*next_x)); /* by depth */
 
 	fputs("<g font-family=\"Menlo, 'DejaVu Sans Mono', Consolas, monospace\" "
@@ -161,7 +134,7 @@ static void put_boxes(const struct picture *picture)
 	next_x[0] = MARGIN;
 	array_for_each (box, &picture->tree.boxes) {
 		double x = next_x[box->depth];
-		double width = percent_of(box->size.cost.weight, whole) / 100 * GRAPH_WIDTH;
+		double width = percent_of(box->weight, whole) / 100 * GRAPH_WIDTH;
 
 		next_x[box->depth] += width;
 		next_x[box->depth + 1] = x;
@@ -183,11 +156,6 @@ static void put_legend_entry(FILE *out, unsigned place, size_t y, const char *ti
 
 static void put_legend(const struct picture *picture, size_t y)
 {
-	if (picture->graph->before_scale > 0) {
-		put_legend_entry(picture->out, 0, y, "Costs more", color_of_change(1, 1));
-		put_legend_entry(picture->out, 1, y, "Costs less", color_of_change(-1, 1));
-		return;
-	}
 	for (enum flame_kind kind = 0; kind < FLAME_KIND_COUNT; kind++) {
 		const struct flame_style *style = flame_style_of(kind);
 
@@ -220,12 +188,13 @@ static void gather_prose(struct picture *picture)
 			  arena_printf(
 				  &picture->arena,
 				  "Frames of up to %s are left out, and count with their callers.",
-				  units_cost(picture->tree.widest_pruned, graph->unit).text));
-	if (graph->warnings)
-		array_for_each (warning, &graph->warnings->list) {
-			AUTO_FREE char *message = warning_message(warning);
-			add_prose(picture, arena_printf(&picture->arena, "Warning: %s", message));
-		}
+				  units_cost((double)picture->tree.widest_pruned * graph->scale,
+					     graph->unit)
+					  .text));
+	array_for_each (warning, &graph->warnings->list) {
+		AUTO_FREE char *message = warning_message(warning);
+		add_prose(picture, arena_printf(&picture->arena, "Warning: %s", message));
+	}
 }
 
 static void put_prose(const struct picture *picture)
@@ -242,21 +211,16 @@ static void put_prose(const struct picture *picture)
 static void lay_out(struct picture *picture)
 {
 	const struct flame_graph *graph = picture->graph;
-	struct flame_view view = { graph,
-				   &picture->names,
-				   graph->stacks->items,
-				   graph->stacks->count,
-				   { .has_group = graph->draws_groups } };
+	struct trie_input stacks = { .rows = graph->stacks->items,
+				     .row_count = graph->stacks->count,
+				     .reading = { .has_group = graph->draws_groups },
+				     .name_by_frame = picture->names.rank_of,
+				     .name_count = picture->names.by_rank.count };
 
 	picture->tree = flame_tree_grow(
-		&view, MAX(graph->min_percent, 100 * THINNEST_BOX / GRAPH_WIDTH), TREE_ROOM);
-	picture->largest_change =
-		VIVID_CHANGE * flame_breadth(graph, picture->tree.boxes.items[0].size);
-	array_for_each (box, &picture->tree.boxes) {
+		stacks, MAX(graph->min_percent, 100 * THINNEST_BOX / GRAPH_WIDTH), BOXES_MAX);
+	array_for_each (box, &picture->tree.boxes)
 		picture->rows = MAX(picture->rows, box->depth + 1);
-		picture->largest_change =
-			fmax(picture->largest_change, fabs(change_of(graph, box->size)));
-	}
 	gather_prose(picture);
 }
 
@@ -264,7 +228,7 @@ void flame_write_svg(const struct flame_graph *graph, FILE *out)
 {
 	struct picture picture = { graph, out };
 
-	flame_names_init(&picture.names, graph);
+	flame_names_init(&picture.names, graph->frames);
 	lay_out(&picture);
 
 	size_t legend_y = MARGIN + (picture.prose.count + 1 + picture.rows) * ROW_HEIGHT + MARGIN;

@@ -102,7 +102,7 @@ void folded_lines_init(struct folded_lines *lines, stack_rows *rows,
 	array_for_each (row, rows)
 		if (row->is_wait && !lines->waiting)
 			lines->waiting = mem_zeroed(rows->count, sizeof(*lines->waiting));
-	stack_sort(rows, lines->ranks, lines->waiting);
+	stack_sort(rows, lines->ranks, lines->waiting, 1);
 }
 
 void folded_lines_deinit(struct folded_lines *lines)

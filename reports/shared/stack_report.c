@@ -163,13 +163,13 @@ static void label_origins(struct stack_report *self)
 			row->group = labels[row->group];
 }
 
-static void warn_of_folding(struct stack_report *self)
+void stack_report_warn_of_folding(struct stack_report *self, const stack_rows *rows)
 {
 	struct folded_functions folded = { .query = &self->report.query };
 
 	if (!folded_functions_are_possible(&self->report.query))
 		return;
-	array_for_each (row, &self->rows)
+	array_for_each (row, rows)
 		for (size_t i = 0; i < row->stack->depth; i++)
 			folded_functions_add(&folded, stack_frame(row->stack, i), row->cost.weight);
 	folded_functions_warn(&folded);
@@ -184,7 +184,7 @@ bool stack_report_conclude(struct report *report, struct error *err)
 	number_tasks(self);
 	if (self->grouping == GROUP_BY_TID)
 		label_origins(self);
-	warn_of_folding(self);
+	stack_report_warn_of_folding(self, &self->rows);
 	return true;
 }
 

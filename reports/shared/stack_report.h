@@ -60,6 +60,9 @@ void *stack_report_create(size_t size, const struct report_ops *ops);
 bool stack_report_conclude(struct report *report, struct error *err);
 void stack_report_deinit(struct report *report);
 
+/* The part of concluding that a report with rows of its own needs too. */
+void stack_report_warn_of_folding(struct stack_report *self, const stack_rows *rows);
+
 /* Of --root-by. */
 bool stack_grouping_read(const struct args *args, enum stack_grouping *grouping, struct error *err);
 

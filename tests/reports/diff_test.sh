@@ -90,7 +90,7 @@ test_folded_input_keeps_its_first_word_once() {
 	echo 'main;work 30' >b.txt
 	run perfsift diff a.txt b.txt --folded - --flame page.html
 	expect_stdout <<<'main;work 10 30'
-	expect_contains "$(<page.html)" work
+	expect_contains "$(<page.html)" '"drawsGroups":false'
 }
 
 test_the_flame_page_has_both_sides_and_names_stay_text() {
@@ -98,7 +98,6 @@ test_the_flame_page_has_both_sides_and_names_stay_text() {
 	game b.data 150 50
 	run perfsift diff a.data b.data --flame page.html --rename 'shade=</script><b>'
 	expect_contains "$stdout" 'Changes in'
-	expect_contains "$(<page.html)" malloc
 	expect_contains "$(<page.html)" 'Before: a.data'
 	expect_lacks "$(<page.html)" '</script><b>'
 }

@@ -1,4 +1,5 @@
 UNIT_TESTS += \
+	%D%/export/page_limits_test \
 	%D%/export/too_large_test \
 	%D%/format/json_test \
 	%D%/format/markup_test \
@@ -34,9 +35,12 @@ EXTRA_DIST += \
 	%D%/export/install-tools \
 	%D%/export/lint-js \
 	%D%/export/node/.npmrc \
+	%D%/export/node/agree.js \
 	%D%/export/node/browser.js \
 	%D%/export/node/drive.js \
 	%D%/export/node/eslint.config.js \
+	%D%/export/node/firefox.js \
+	%D%/export/node/measure.js \
 	%D%/export/node/package-lock.json \
 	%D%/export/node/package.json \
 	%D%/export/node/speedscope.js \

@@ -66,7 +66,7 @@ test_names_stay_text_in_the_picture() {
 	expect_lacks "$(<flame.svg)" $'\e'
 }
 
-test_a_huge_tree_makes_a_small_page_with_exact_widths() {
+test_the_page_is_the_same_for_any_number_of_workers() {
 	awk 'BEGIN {
 		printf "binary /bin/game"
 		for (i = 0; i < 300; i++) printf " f%d", i
@@ -79,22 +79,22 @@ test_a_huge_tree_makes_a_small_page_with_exact_widths() {
 	}' | mkrec perf.data
 	perfsift flame -j 1 -o flame.html
 	perfsift flame -j 7 | cmp - flame.html
-	expect_between "$(wc -c <flame.html)" 2000000 5000000
-
-	local self
-	self=$(perfsift top --format json | jq '.rows[] | select(.name == "f7").self.weight')
 	run page_data flame.html
-	expect_json '.groupCount, (.views | length), .views[-1].upright.widestPruned > 0' 250 201 true
-	# shellcheck disable=SC2016 # jq's variable
-	expect_json '(.names | map(.[0]) | index("f7")) as $name | .views[-1].inverted.boxes |
-		range(0; length; 5) as $at | .[$at:$at + 5] | select(.[0:2] == [$name, 1])[3]' "$self"
+	expect_json '([.segments[].stackCount] | add), (.origins | length), .prunedBelow' 6000 250 0
+}
+
+test_the_page_lacks_the_recorded_arguments_and_what_was_not_selected() {
+	local command
+	command=$(perfsift info "$FIXTURES/fp.data" | sed -n 's/^Command *//p')
+	expect_match "$command" ' '
+	perfsift flame "$FIXTURES/fp.data" --thread RenderThread -o flame.html
+	expect_lacks "$(<flame.html)" "$command"
+	run page_data flame.html
+	expect_json '.origins[][0]' RenderThread
 }
 
 test_nothing_selected_is_still_a_graph() {
 	make_game
-	perfsift flame --tid 5 -o flame.html
-	run page_data flame.html
-	expect_json '.views[].upright.boxes' '[-1,0,0,0,0]'
 	perfsift flame --tid 5 -o flame.svg
 	expect_contains "$(<flame.svg)" '100% is 0.00 ms'
 }

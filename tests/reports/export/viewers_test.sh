@@ -6,26 +6,6 @@ pprof() {
 	go tool pprof -symbolize=none "$@" profile.pb.gz
 }
 
-# make_waits [END]: samples of 1 ms, a wait of 5 ms, and one that ends after 0.2 ms or at END.
-make_waits() {
-	mkrec perf.data simpleperf <<-EOF
-		event cpu-clock period=1000000
-		event sched:sched_switch period=1
-		meta trace_offcpu true
-		binary /bin/game main draw sleep nap
-		comm game time=1
-		mmap /bin/game time=2
-		sample main draw time=1000000
-		sample main sleep event=sched:sched_switch time=1500000
-		switch out time=1500010
-		switch in time=6500000
-		sample main draw time=7000000
-		sample main nap event=sched:sched_switch time=7100000
-		switch out time=7100010
-		switch in time=${1:-7300000}
-	EOF
-}
-
 test_pprof_has_our_totals() {
 	need go
 	local recording samples weight

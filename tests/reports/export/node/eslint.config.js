@@ -4,7 +4,8 @@ import globals from "globals";
 export default [
 	js.configs.recommended,
 	{ rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
-	{ files: ["tests/**"], languageOptions: { globals: globals.node } },
+	// The tests also hand functions to the browser.
+	{ files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 	{
 		files: ["reports/**"],
 		languageOptions: { globals: globals.browser },

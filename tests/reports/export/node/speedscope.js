@@ -13,7 +13,7 @@ const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
 const validate = new Ajv({ strict: false }).compile(readJson(`${app}/file-format-schema.json`));
 if (!validate(readJson(path))) throw new Error(JSON.stringify(validate.errors));
 
-await withPage(`${app}/index.html`, {}, async (page) => {
+await withPage(`${app}/index.html`, { needsWebGl: true }, async (page) => {
 	await page.setInputFiles("#file", path);
 	await page.getByText("Sandwich").click();
 	const rows = page.locator("tr:visible", { hasText: "%" });
