@@ -57,12 +57,18 @@ bool shell_run_record(struct perf_plan *plan, const char *line, const char *outp
 	AUTO_FREE char *begin = mem_printf("%s.begin", output);
 	AUTO_FREE char *end = mem_printf("%s.end", output);
 	AUTO_FREE char *log = mem_printf("%s.log", output);
-	const char *words[] = { "sh", "-c", TIMER, "sh", begin, end, line };
+	const char *timed[] = { "sh", "-c", TIMER, "sh", begin, end, line };
+	const char *bare[] = { "sh", "-c", line };
 	struct recorder_job job = { .output = output,
-				    .workload = { .items = words, .count = COUNT_OF(words) },
+				    .workload = { .items = timed, .count = COUNT_OF(timed) },
 				    .duration = limit,
 				    .log = log };
 	struct recorder_result result;
+
+	/* The timer's own waits would count, and a recording of waits tells its length itself. */
+	if (plan->records_waits)
+		job.workload = (string_list){ .items = bare, .count = COUNT_OF(bare) };
+
 	bool ok = recorder_run(plan, &job, &result, err);
 	uint64_t began = take_mark(begin), ended = take_mark(end);
 

@@ -621,7 +621,7 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 	[WARN_UNEXPLAINED_TIME] = {
 		"the head takes {high:duration} by the clock and the base {low:duration}, which its "
 		"cost does not explain",
-		"it may wait more or use fewer threads; a rule with `measure = elapsed` decides that",
+		"it may wait more or use fewer threads; a rule with measure = elapsed decides that",
 	},
 	[WARN_LOST_WORK] = {
 		"the head costs {percent}% less than the base{detail}",

@@ -4,6 +4,7 @@ void sums_merge(struct sums *into, const struct sums *from)
 {
 	cost_add(&into->cost, from->cost);
 	into->squares += from->squares;
+	into->wait_squares += from->wait_squares;
 	for (size_t i = 0; from->blocks && i < TIME_BLOCKS; i++)
 		into->blocks[i] = saturating_add(into->blocks[i], from->blocks[i]);
 }

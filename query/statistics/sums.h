@@ -9,14 +9,17 @@
 /* All integers, so that the order of adding cannot show. */
 struct sums {
 	struct cost cost;
-	__uint128_t squares; /* of the weights */
-	uint64_t *blocks;    /* weight in each of TIME_BLOCKS equal stretches; borrowed, or NULL */
+	__uint128_t squares;	  /* of the weights */
+	__uint128_t wait_squares; /* the part of those that is of waits */
+	uint64_t *blocks; /* weight in each of TIME_BLOCKS equal stretches; borrowed, or NULL */
 };
 
 static inline void sums_add(struct sums *sums, const struct sample *sample, unsigned block)
 {
 	cost_add(&sums->cost, sample->cost);
 	sums->squares += sample_squares(sample);
+	if (sample->wait)
+		sums->wait_squares += sample_squares(sample);
 	if (sums->blocks)
 		sums->blocks[block] = saturating_add(sums->blocks[block], sample->cost.weight);
 }

@@ -9,7 +9,9 @@
 /* How far apart two shares may be, in percentage points. */
 enum { LOST_APART = 5, BROKEN_APART = 10, UNRESOLVED_APART = 20, BINARY_UNRESOLVED_APART = 80 };
 /* A binary with fewer frames than this in 100 samples cannot spoil a comparison. */
-enum { BINARY_PERCENT_MIN = 1 };
+enum { BINARY_PERCENT_MIN = 1, BINARY_FRAMES_MIN = 10 };
+/* Shares must be apart by this many standard errors too, so that chance parts none of 100 runs. */
+enum { STANDARD_ERRORS = 4 };
 
 static const char *title_of(const struct run *run)
 {
@@ -96,7 +98,8 @@ static double unresolved_percent_in(const struct run *run, const char *binary)
 		return NAN;
 
 	const struct name_counts *counts = &run->names_by_binary.items[id];
-	if (percent_of(counts->all, run_total(run)->cost.samples) < BINARY_PERCENT_MIN)
+	if (counts->all < BINARY_FRAMES_MIN ||
+	    percent_of(counts->all, run_total(run)->cost.samples) < BINARY_PERCENT_MIN)
 		return NAN;
 	return percent_of(counts->unresolved, counts->all);
 }
@@ -122,13 +125,24 @@ static void check_binaries(const struct run *a, const struct run *b, struct warn
 	     .other_path = title_of(is_named_in_a ? b : a));
 }
 
+static bool are_apart(const struct flaw *flaw, const struct run *a, const struct run *b)
+{
+	double of_a = flaw->percent(a), of_b = flaw->percent(b);
+	double mean = (of_a + of_b) / 2;
+	double variance =
+		mean * (100 - mean) *
+		(1 / (double)run_total(a)->cost.samples + 1 / (double)run_total(b)->cost.samples);
+
+	return fabs(of_a - of_b) > fmax(flaw->apart, STANDARD_ERRORS * sqrt(variance));
+}
+
 void comparability_check(const struct run *a, const struct run *b, struct warnings *doubts)
 {
 	check_recording(a, b, doubts);
 	check_scope(a, b, doubts);
 	check_binaries(a, b, doubts);
 	for (const struct flaw *flaw = flaws; flaw < flaws + COUNT_OF(flaws); flaw++)
-		if (fabs(flaw->percent(a) - flaw->percent(b)) > flaw->apart)
+		if (are_apart(flaw, a, b))
 			warn(doubts, flaw->kind, .percent = flaw->percent(a), .path = title_of(a),
 			     .other_percent = flaw->percent(b), .other_path = title_of(b));
 }

@@ -26,22 +26,40 @@ static struct reading reading_of_total(const struct run *run, double per)
 	return reading_of_cost(&total, &total, per);
 }
 
-static struct reading reading_of(const struct run *run, struct quantity quantity, double per)
+/*
+ * Waits are measured, not sampled, so several runs show all of their noise. In a single run their
+ * number is the only guide to it.
+ */
+static struct sums noisy_part(const struct side *side, const struct sums *sums)
+{
+	struct sums copy = *sums;
+
+	if (side->runs.count > 1)
+		copy.squares -= copy.wait_squares;
+	return copy;
+}
+
+static struct reading reading_of(const struct side *side, const struct run *run,
+				 struct quantity quantity)
 {
 	const struct metric_table *table = &run->tables[quantity.metric];
-	const struct sums *row = row_table_sums(&table->rows, quantity.row, quantity.measure);
+	struct sums row =
+		noisy_part(side, row_table_sums(&table->rows, quantity.row, quantity.measure));
+	struct sums whole = noisy_part(side, &table->whole);
+	struct sums unplaced = noisy_part(side, &table->unplaced);
+	double per = units_of_work(side);
 
 	switch (quantity.kind) {
 	case QUANTITY_COST:
-		return reading_of_cost(row, &table->whole, per);
+		return reading_of_cost(&row, &whole, per);
 	case QUANTITY_SHARE:
-		return reading_of_share(row, &table->whole);
+		return reading_of_share(&row, &whole);
 	case QUANTITY_UNPLACED_COST:
-		return reading_of_cost(&table->unplaced, &table->whole, per);
+		return reading_of_cost(&unplaced, &whole, per);
 	case QUANTITY_UNPLACED_SHARE:
-		return reading_of_share(&table->unplaced, &table->whole);
+		return reading_of_share(&unplaced, &whole);
 	case QUANTITY_WHOLE:
-		return reading_of_cost(&table->whole, &table->whole, per);
+		return reading_of_cost(&whole, &whole, per);
 	case QUANTITY_TOTAL:
 		return reading_of_total(run, per);
 	default:
@@ -55,7 +73,7 @@ static struct reading *read_side(const struct side *side, struct quantity quanti
 	struct reading *readings = mem_zeroed(side->runs.count, sizeof(*readings));
 
 	for (size_t i = 0; i < side->runs.count; i++) {
-		readings[i] = reading_of(side->runs.items[i], quantity, units_of_work(side));
+		readings[i] = reading_of(side, side->runs.items[i], quantity);
 		readings[i].is_uncounted |= side->runs.items[i]->is_uncounted;
 	}
 	return readings;

@@ -131,11 +131,12 @@ static struct interval interval_of(const struct check *check, double low_chance,
 		return (struct interval){ 100 * (ratio.low - 1), 100 * (ratio.high - 1) };
 	}
 
-	struct interval found =
-		contrast_difference_interval(&check->contrast, low_chance, high_chance);
+	struct contrast excess = excess_of(check, 0);
+	struct interval over = contrast_difference_interval(&excess, low_chance, high_chance);
 	double most = limit_is_on_share(check->kind) ? 100 : INFINITY;
-	return (struct interval){ fmax(found.low * scale_of(check), check->is_floored ? -most : 0),
-				  fmin(found.high * scale_of(check), most) };
+	return (struct interval){ fmax(check->limit + over.low * scale_of(check),
+				       check->is_floored ? -most : 0),
+				  fmin(check->limit + over.high * scale_of(check), most) };
 }
 
 /* A pass must hold with all that broken stacks could add. */

@@ -58,7 +58,7 @@ static const char *find_vanished(const struct presence *presence, const struct g
 		return arena_printf(
 			texts,
 			"%s is in the base and not in the head, where it may have become "
-			"'%s'; if so, add `match = =%s` to the rule",
+			"'%s'; if so, add this line to the rule: match = =%s",
 			pattern_describe(gone->pattern), successor, successor);
 	return arena_printf(texts,
 			    "%s is in the base and not in the head; if it was renamed, match the "

@@ -136,6 +136,14 @@ test_kernel_frames_without_names_make_nothing_incomparable() {
 	expect_verdicts 1 fail fail
 }
 
+test_chance_does_not_make_short_runs_unlike() {
+	scripted base 'sample main load times=30' 'sample 0x10 0x20 times=2'
+	scripted head 'sample main load times=22' 'sample 0x10 0x20 times=10'
+	rules '[everything]' 'max-increase = 200%'
+	gate base? --vs head? --format json
+	expect_verdicts 0 pass pass
+}
+
 test_new_work_in_code_without_names_fails_the_total() {
 	scripted base 'sample main load times=1000'
 	scripted head 'sample main load times=1000' 'sample 0x10 0x20 times=1000'
@@ -172,6 +180,9 @@ test_rules_measure_running_time_unless_they_ask_for_waits() {
 	game without.data 100 50
 	gate without.data --format json
 	expect_verdicts 3 inconclusive pass inconclusive inconclusive
+	rules '[one long wait is no sampling noise]' 'time = waiting' 'max-increase = 1%'
+	gate run? --vs run? --format json
+	expect_verdicts 0 pass pass
 }
 
 test_a_floor_allows_small_growth() {
