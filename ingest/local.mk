@@ -35,6 +35,8 @@ libperfsift_a_SOURCES += \
 	%D%/raw_sample.c \
 	%D%/raw_sample.h \
 	%D%/record.h \
+	%D%/record_queue.c \
+	%D%/record_queue.h \
 	%D%/record_scanner.c \
 	%D%/record_scanner.h \
 	%D%/record_stream.c \

@@ -297,7 +297,7 @@ static void end_stream(struct record_scanner *scanner)
 	}
 }
 
-/* Stops when a block has been closed, since one may then be ready. */
+/* Stops when a block has been closed or a round has ended, since one may then be ready. */
 static void scan_to_next_block(struct record_scanner *scanner)
 {
 	uint64_t closed = scanner->builder.closed_count;
@@ -317,6 +317,8 @@ static void scan_to_next_block(struct record_scanner *scanner)
 		}
 		scan_record(scanner, &record);
 		skip_payload(scanner, &record);
+		if (scanner->timeline.sealed_below < scanner->timeline.open_from)
+			break;
 	}
 	timeline_catch_up(&scanner->timeline);
 	scanner->builder.version_floor = scanner->timeline.open_from;
@@ -329,10 +331,10 @@ static struct block *take_ready_block(struct record_scanner *scanner)
 {
 	if (scanner->at_end)
 		return block_builder_release(&scanner->builder, UINT64_MAX);
-	if (!scanner->timeline.open_from ||
+	if (!scanner->timeline.sealed_below ||
 	    !record_scanner_samples_of(scanner, scanner->first_event))
 		return NULL;
-	return block_builder_release(&scanner->builder, scanner->timeline.open_from - 1);
+	return block_builder_release(&scanner->builder, scanner->timeline.sealed_below - 1);
 }
 
 bool record_scanner_next_block(struct record_scanner *scanner, struct block **block,
@@ -342,7 +344,8 @@ bool record_scanner_next_block(struct record_scanner *scanner, struct block **bl
 		*block = take_ready_block(scanner);
 		if (*block || scanner->at_end)
 			return true;
-		scan_to_next_block(scanner);
+		if (!timeline_advance(&scanner->timeline))
+			scan_to_next_block(scanner);
 	}
 	*block = NULL;
 	*err = scanner->error;
@@ -351,8 +354,10 @@ bool record_scanner_next_block(struct record_scanner *scanner, struct block **bl
 
 uint64_t record_scanner_oldest_version(const struct record_scanner *scanner)
 {
-	return MIN(sample_joiner_oldest_version(&scanner->timeline.joiner),
-		   block_builder_oldest_floor(&scanner->builder));
+	uint64_t oldest = MIN(scanner->timeline.sealed_below,
+			      sample_joiner_oldest_version(&scanner->timeline.joiner));
+
+	return MIN(oldest, block_builder_oldest_floor(&scanner->builder));
 }
 
 uint64_t record_scanner_samples_of(const struct record_scanner *scanner, size_t event)

@@ -111,7 +111,7 @@ static void emit_tracked_wait(struct wait_tracker *tracker, const struct tracked
 	struct held_sample *sample = found.sample ? found.sample : mem_zeroed(1, sizeof(*sample));
 
 	sample->joined.event = (uint32_t)joiner->header->events.recorded_count;
-	sample->joined.version = MAX(joiner->version, joiner->builder->version_floor);
+	sample->joined.version = joiner->version;
 	if (!joiner->header->orders_by_time)
 		sample->joined.ordinal =
 			MAX(sample->joined.ordinal, saturating_sub(joiner->version, 1));
@@ -139,6 +139,7 @@ void sample_joiner_init(struct sample_joiner *joiner, struct block_builder *buil
 
 void sample_joiner_finish(struct sample_joiner *joiner)
 {
+	joiner->version = MAX(joiner->version, joiner->builder->version_floor);
 	wait_tracker_finish(&joiner->tracker);
 	array_for_each (list, &joiner->awaiting_chain)
 		emit_list(joiner, list, (struct words){ 0 });

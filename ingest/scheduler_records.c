@@ -32,6 +32,10 @@ struct thread_event thread_event_of_sample(const struct raw_sample *sample)
 		.time = sample->time,
 	};
 
+	if (sample->event->wakes && fields->tid) {
+		event.kind = THREAD_WOKEN;
+		event.tid = (int32_t)event_field_read(fields->tid, sample->raw);
+	}
 	if (!sample->event->starts_wait || !fields->state || !fields->tid ||
 	    fields->state->offset + fields->state->size > sample->raw.size)
 		return event;
@@ -42,18 +46,6 @@ struct thread_event thread_event_of_sample(const struct raw_sample *sample)
 	if (bits & TASK_DEAD_OR_ZOMBIE)
 		event.kind = THREAD_EXITED;
 	return event;
-}
-
-bool thread_event_of_wakeup(const struct raw_sample *sample, struct thread_event *event)
-{
-	const struct event_field *woken = sample->event->scheduler.tid;
-
-	if (!sample->event->wakes || !woken)
-		return false;
-	*event = (struct thread_event){ .kind = THREAD_WOKEN,
-					.tid = (int32_t)event_field_read(woken, sample->raw),
-					.time = sample->time };
-	return true;
 }
 
 enum wakeup_context wakeup_context_of(const struct raw_sample *sample)

@@ -6,10 +6,8 @@
 #include "ingest/raw_sample.h"
 #include "ingest/wait_tracker.h"
 
-/* Of any sample. The caller attaches it to a THREAD_SAMPLED_LEAVING. */
+/* Of any sample, which the caller may attach. That of a wakeup is the woken thread's. */
 struct thread_event thread_event_of_sample(const struct raw_sample *sample);
-/* The other thread's event, if the sample is of a wakeup. The caller attaches the sample. */
-bool thread_event_of_wakeup(const struct raw_sample *sample, struct thread_event *event);
 /* Of a sample that wakes a thread. */
 enum wakeup_context wakeup_context_of(const struct raw_sample *sample);
 

@@ -91,16 +91,6 @@ static void track(struct stateful_samples *stateful, uint64_t version, struct th
 		&(struct pending_record){ .kind = PENDING_THREAD_EVENT, .thread_event = event });
 }
 
-static void track_sample(struct stateful_samples *stateful, const struct record *record,
-			 const struct raw_sample *sample)
-{
-	struct thread_event event = thread_event_of_sample(sample);
-
-	if (thread_event_of_wakeup(sample, &event) || event.kind == THREAD_SAMPLED_LEAVING)
-		event.sample = held_sample_create(record, sample);
-	track(stateful, sample->version, event);
-}
-
 /* perf's BPF program writes a wait when it is over. */
 static void add_whole_wait(struct stateful_samples *stateful, const struct record *record,
 			   const struct raw_sample *sample)
@@ -136,6 +126,17 @@ void stateful_samples_add(struct stateful_samples *stateful, const struct record
 		header->counts.stray_samples++;
 		return;
 	}
+
+	bool is_of_scheduler = event->starts_wait || event->wakes;
+	if (is_of_scheduler)
+		timeline_add_scheduler_sample(
+			stateful->timeline, record, event,
+			(struct sample_stamp){ .version = version,
+					       .ordinal = header->counts.sample_records });
+	if (is_of_scheduler && !workers_skip_it) {
+		samples_by_event[event->index]++;
+		return;
+	}
 	if (!raw_sample_decode(event, record, &sample)) {
 		header->counts.malformed_records += workers_skip_it;
 		return;
@@ -143,8 +144,8 @@ void stateful_samples_add(struct stateful_samples *stateful, const struct record
 	sample.version = version;
 	sample.ordinal = header->counts.sample_records;
 
-	if (events_derive_waits(&header->events))
-		track_sample(stateful, record, &sample);
+	if (events_derive_waits(&header->events) && !is_of_scheduler)
+		track(stateful, version, thread_event_of_sample(&sample));
 	if (event->weighs_by_counter && !event->is_wait) {
 		add_group_members(stateful, record, &sample, samples_by_event);
 		return;

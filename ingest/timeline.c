@@ -23,24 +23,55 @@ static void apply_change(struct timeline *timeline, uint64_t version, struct pro
 	processes_apply(timeline->processes, version, change);
 }
 
-static void apply(struct timeline *timeline, uint64_t version, struct pending_record *pending)
-{
-	struct sample_joiner *joiner = &timeline->joiner;
+/* Followed by its record. */
+struct scheduler_sample {
+	const struct event *event;
+	uint64_t ordinal;
+};
 
-	switch (pending->kind) {
+static void apply_scheduler_sample(struct timeline *timeline, uint64_t version,
+				   struct scheduler_sample queued, const struct record *record)
+{
+	struct raw_sample sample;
+
+	/* Whoever reads the sample's block counts it if it is malformed. */
+	if (!raw_sample_decode(queued.event, record, &sample))
+		return;
+	sample.version = version;
+	sample.ordinal = queued.ordinal;
+
+	struct thread_event event = thread_event_of_sample(&sample);
+	if (event.kind == THREAD_WOKEN || event.kind == THREAD_SAMPLED_LEAVING)
+		event.sample = held_sample_create(record, &sample);
+	track(timeline, version, &event);
+}
+
+/* `contents` is the member of a pending_record that the kind names. */
+static void apply(struct timeline *timeline, uint64_t version, enum pending_kind kind,
+		  void *contents)
+{
+	const struct pending_chain *chain = contents;
+	struct scheduler_sample *queued = contents;
+	struct record record;
+
+	switch (kind) {
 	case PENDING_CHANGE:
-		apply_change(timeline, version, &pending->change);
+		apply_change(timeline, version, contents);
 		break;
 	case PENDING_SAMPLE:
-		sample_joiner_add(joiner, pending->sample);
+		sample_joiner_add(&timeline->joiner, *(struct held_sample **)contents);
 		break;
 	case PENDING_THREAD_EVENT:
-		track(timeline, version, &pending->thread_event);
+		track(timeline, version, contents);
 		break;
 	case PENDING_CHAIN:
-		sample_joiner_add_chain(joiner, pending->chain.tid, pending->chain.cookie,
-					pending->chain.addresses);
-		free((void *)pending->chain.addresses.bytes);
+		sample_joiner_add_chain(&timeline->joiner, chain->tid, chain->cookie,
+					chain->addresses);
+		free((void *)chain->addresses.bytes);
+		break;
+	case PENDING_SCHEDULER_SAMPLE:
+		record = record_at((const uint8_t *)(queued + 1), timeline->header->facts.swap);
+		apply_scheduler_sample(timeline, version, *queued, &record);
 		break;
 	}
 }
@@ -48,24 +79,55 @@ static void apply(struct timeline *timeline, uint64_t version, struct pending_re
 void timeline_add(struct timeline *timeline, uint64_t version, const struct pending_record *pending)
 {
 	struct pending_record copy = *pending;
+	size_t size = pending->kind == PENDING_THREAD_EVENT ?
+			      sizeof(copy.thread_event) :
+			      sizeof(copy) - offsetof(struct pending_record, change);
 
 	if (timeline->header->orders_by_time)
-		heap_push(&timeline->queue,
-			  (struct heap_entry){ .key = version,
-					       .tie_break = timeline->queued++,
-					       .item = mem_copy(&copy, sizeof(copy)) });
+		memcpy(record_queue_push(&timeline->queue, version, copy.kind, size), &copy.change,
+		       size);
 	else
-		apply(timeline, version, &copy);
+		apply(timeline, version, copy.kind, &copy.change);
 }
 
-static void seal(struct timeline *timeline, uint64_t version)
+void timeline_add_scheduler_sample(struct timeline *timeline, const struct record *record,
+				   const struct event *event, struct sample_stamp stamp)
 {
-	for (struct heap_entry entry; heap_pop(&timeline->queue, version, &entry);) {
-		apply(timeline, entry.key, entry.item);
-		free(entry.item);
+	struct scheduler_sample sample = { .event = event, .ordinal = stamp.ordinal };
+
+	if (!timeline->header->orders_by_time) {
+		apply_scheduler_sample(timeline, stamp.version, sample, record);
+		return;
 	}
-	processes_seal(timeline->processes, version);
-	timeline->open_from = saturating_add(version, 1);
+
+	struct scheduler_sample *queued =
+		record_queue_push(&timeline->queue, stamp.version, PENDING_SCHEDULER_SAMPLE,
+				  sizeof(sample) + record->size);
+	*queued = sample;
+	memcpy(queued + 1, record->bytes, record->size);
+}
+
+/* Applies about `count` records of versions up to `last`, and seals as far as that gets. */
+static void seal(struct timeline *timeline, uint64_t last, size_t count)
+{
+	for (struct queued_item *item; (item = record_queue_pop(&timeline->queue, last));) {
+		if (!--count)
+			last = item->version;
+		apply(timeline, item->version, item->kind, item + 1);
+	}
+	processes_seal(timeline->processes, last);
+	timeline->sealed_below = saturating_add(last, 1);
+	timeline->open_from = MAX(timeline->open_from, timeline->sealed_below);
+}
+
+bool timeline_advance(struct timeline *timeline)
+{
+	enum { RECORDS_AT_ONCE = 2048 };
+
+	if (timeline->sealed_below == timeline->open_from)
+		return false;
+	seal(timeline, timeline->open_from - 1, RECORDS_AT_ONCE);
+	return true;
 }
 
 void timeline_end_round(struct timeline *timeline)
@@ -74,10 +136,10 @@ void timeline_end_round(struct timeline *timeline)
 		return;
 
 	if (timeline->latest_last_round && timeline->latest_last_round >= timeline->open_from)
-		seal(timeline, timeline->latest_last_round);
+		timeline->open_from = timeline->latest_last_round + 1;
 	/* One absurd time stamp makes every later record late. Then seal a version per round. */
 	else if (timeline->saw_late_record)
-		seal(timeline, timeline->open_from);
+		timeline->open_from++;
 	timeline->latest_last_round = timeline->latest;
 	timeline->saw_late_record = false;
 }
@@ -87,12 +149,12 @@ void timeline_catch_up(struct timeline *timeline)
 	uint64_t samples = timeline->header->counts.sample_records;
 
 	if (!timeline->header->orders_by_time && samples)
-		seal(timeline, samples - 1);
+		seal(timeline, samples - 1, SIZE_MAX);
 }
 
 void timeline_finish(struct timeline *timeline)
 {
-	seal(timeline, UINT64_MAX);
+	seal(timeline, UINT64_MAX, SIZE_MAX);
 	sample_joiner_finish(&timeline->joiner);
-	heap_deinit(&timeline->queue);
+	record_queue_deinit(&timeline->queue);
 }

@@ -13,9 +13,22 @@
 
 #include "ingest/header.h"
 #include "ingest/processes.h"
+#include "ingest/record_queue.h"
 #include "ingest/sample_joiner.h"
 
-enum pending_kind { PENDING_CHANGE, PENDING_SAMPLE, PENDING_THREAD_EVENT, PENDING_CHAIN };
+enum pending_kind {
+	PENDING_CHANGE,
+	PENDING_SAMPLE,
+	PENDING_THREAD_EVENT,
+	PENDING_CHAIN,
+	PENDING_SCHEDULER_SAMPLE
+};
+
+struct pending_chain {
+	int32_t tid;
+	uint64_t cookie;
+	struct words addresses; /* on the heap, and taken over */
+};
 
 /* A record that waits until all earlier ones have been read. */
 struct pending_record {
@@ -24,11 +37,7 @@ struct pending_record {
 		struct thread_event thread_event;
 		struct process_change change;
 		struct held_sample *sample; /* taken over */
-		struct {
-			int32_t tid;
-			uint64_t cookie;
-			struct words addresses; /* on the heap, and taken over */
-		} chain;
+		struct pending_chain chain;
 	};
 };
 
@@ -36,12 +45,12 @@ struct timeline {
 	struct header *header;
 	struct processes *processes;
 	struct sample_joiner joiner;
-	struct heap queue;
-	uint64_t queued;
+	struct record_queue queue;
 
 	uint64_t latest;	    /* the largest time so far */
 	uint64_t latest_last_round; /* 0 before the first marker */
-	uint64_t open_from;	    /* every version below this is sealed */
+	uint64_t open_from;	    /* no more records are taken for a version below this */
+	uint64_t sealed_below;	    /* and those below this have been applied, too */
 	bool saw_late_record;
 };
 
@@ -62,7 +71,15 @@ static inline uint64_t timeline_stamp(struct timeline *timeline, uint64_t time)
 
 void timeline_add(struct timeline *timeline, uint64_t version,
 		  const struct pending_record *pending);
+/* A sample of a switch or a wakeup, which is copied, and decoded when its turn comes. */
+void timeline_add_scheduler_sample(struct timeline *timeline, const struct record *record,
+				   const struct event *event, struct sample_stamp stamp);
 void timeline_end_round(struct timeline *timeline);
+/*
+ * Applies some of what a round has made final. A round can hold megabytes of waits, which should be
+ * handed out as they are made. False if there was nothing to do.
+ */
+bool timeline_advance(struct timeline *timeline);
 /* Seals what can be sealed without a marker. */
 void timeline_catch_up(struct timeline *timeline);
 /* Applies all that is left, and frees the timeline's memory. */
