@@ -142,6 +142,14 @@ static bool read_initial_maps(struct header *header, struct cursor c)
 	return true;
 }
 
+static bool read_sample_times(struct header *header, struct cursor c)
+{
+	header->facts.stated_times.from = cursor_u64(&c);
+	header->facts.stated_times.to = cursor_u64(&c);
+	/* Without them, the records give the times. */
+	return true;
+}
+
 static bool read_tracing_data(struct header *header, struct cursor c)
 {
 	return tracepoints_read_formats(&header->events, c);
@@ -160,6 +168,7 @@ static feature_reader *const readers[] = {
 	[FEATURE_CPU_MODEL] = read_cpu_model,
 	[FEATURE_COMMAND_LINE] = read_command_line,
 	[FEATURE_EVENT_DESCRIPTIONS] = read_event_descriptions,
+	[FEATURE_SAMPLE_TIMES] = read_sample_times,
 	[FEATURE_FILES] = simpleperf_read_files,
 	[FEATURE_META_INFO] = simpleperf_read_meta_info,
 	[FEATURE_FILES2] = simpleperf_read_files2,

@@ -26,7 +26,8 @@ struct recording_facts {
 	const char *clock;
 	const char *app_package;
 	const char *device;
-	int64_t modified_at; /* of the file, in seconds; 0 for a pipe */
+	int64_t modified_at;		/* of the file, in seconds; 0 for a pipe */
+	struct time_range stated_times; /* zeros unless the recorder filled them in */
 	uint32_t cpu_count;
 	uint64_t pac_mask;
 	uint64_t samples_lost_in_recorder;

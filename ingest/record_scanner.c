@@ -40,6 +40,16 @@ static bool orders_by_time(const struct header *header)
 	return !header->facts.by_simpleperf;
 }
 
+/* While all threads wait there are no records, so only the header can say how long that went on. */
+static void take_stated_times(struct header *header)
+{
+	struct time_range stated = header->facts.stated_times;
+
+	if (events_derive_waits(&header->events) && stated.from && stated.from <= stated.to &&
+	    stated.to < TIME_MADE_UP)
+		time_range_join(&header->counts.sample_times, stated);
+}
+
 /* In a pipe the events come as records, so this waits for the first record that needs them. */
 static bool prepare_events(struct record_scanner *scanner)
 {
@@ -58,6 +68,7 @@ static bool prepare_events(struct record_scanner *scanner)
 					     events->list.items[0].clock_id == CLOCK_MONOTONIC;
 	scanner->samples_by_event = mem_zeroed(events->list.count, sizeof(uint64_t));
 	scanner->timeline.joiner.tracker.trusts_samples = header->facts.by_simpleperf;
+	take_stated_times(header);
 	scanner->usual_time_offset = events->list.items[0].time_offset;
 	scanner->expects_stateful = stateful_samples_expected(events);
 	for (size_t i = events->recorded_count; i--;)

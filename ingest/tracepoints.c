@@ -10,6 +10,11 @@
 /* The kernel's largest formats have a few dozen fields in a few kilobytes. */
 enum { FIELD_LIST_SIZE_LIMIT = 64 << 10 };
 
+static bool has_fields(const struct event *event)
+{
+	return event->type == PERF_TYPE_TRACEPOINT && event->sample_type & PERF_SAMPLE_RAW;
+}
+
 static bool is_integer(const struct tep_format_field *field)
 {
 	int size = field->size;
@@ -76,9 +81,10 @@ static void give_fields(struct arena *arena, struct event *event, const struct t
 
 /*
  * The library is given only the list of fields. What follows it is a C expression, which it would
- * evaluate, dividing by zero if asked to.
+ * evaluate, dividing by zero if asked to. A format that it cannot read leaves its event without
+ * fields, and is no damage: a newer kernel may have written it.
  */
-static bool read_format(struct events *events, struct cursor text)
+static void read_format(struct events *events, struct cursor text)
 {
 	static const char print_format[] = "\nprint fmt:";
 	/* Its parser keeps its state in global variables. */
@@ -89,7 +95,7 @@ static bool read_format(struct events *events, struct cursor text)
 	struct tep_event *format = NULL;
 
 	if (!end)
-		return false;
+		return;
 	buffer_append(&list, text.data, (size_t)(end - text.data));
 	buffer_printf(&list, "%s \"\"\n", print_format);
 
@@ -101,28 +107,28 @@ static bool read_format(struct events *events, struct cursor text)
 
 	bool ok = !tep_parse_format(parser, &format, list.data, list.size, "") && format;
 	array_for_each (event, &events->list)
-		if (ok && event->type == PERF_TYPE_TRACEPOINT &&
-		    event->config == (uint64_t)format->id && event->sample_type & PERF_SAMPLE_RAW &&
+		if (ok && has_fields(event) && event->config == (uint64_t)format->id &&
 		    !event->fields)
 			give_fields(&events->names, event, &format->format);
 	tep_free(parser);
-	return ok;
 }
 
-static bool read_formats(struct events *events, struct cursor *c)
+static void read_formats(struct events *events, struct cursor *c)
 {
-	bool ok = true;
-
-	for (uint32_t count = cursor_u32(c); count && ok; count--)
-		ok = read_format(events, cursor_take(c, cursor_u64(c)));
-	return ok && !c->failed;
+	for (uint32_t count = cursor_u32(c); count && !c->failed; count--)
+		read_format(events, cursor_take(c, cursor_u64(c)));
 }
 
 bool tracepoints_read_formats(struct events *events, struct cursor c)
 {
 	static const char magic[] = "\027\010\104tracing";
 	const uint8_t *start = cursor_bytes(&c, strlen(magic));
+	bool is_needed = false;
 
+	array_for_each (event, &events->list)
+		is_needed |= has_fields(event);
+	if (!is_needed)
+		return true;
 	if (!start || memcmp(start, magic, strlen(magic)) != 0)
 		return false;
 	cursor_string(&c); /* version */
@@ -135,12 +141,12 @@ bool tracepoints_read_formats(struct events *events, struct cursor c)
 	}
 
 	/* ftrace's own events come first, and then each subsystem's. */
-	bool ok = read_formats(events, &c);
-	for (uint32_t systems = cursor_u32(&c); systems && ok; systems--) {
+	read_formats(events, &c);
+	for (uint32_t systems = cursor_u32(&c); systems && !c.failed; systems--) {
 		cursor_string(&c);
-		ok = read_formats(events, &c);
+		read_formats(events, &c);
 	}
-	return ok && !c.failed;
+	return !c.failed;
 }
 
 uint64_t event_field_read(const struct event_field *field, struct cursor raw)

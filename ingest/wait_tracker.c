@@ -192,9 +192,10 @@ void wait_tracker_apply(struct wait_tracker *tracker, const struct thread_event 
  */
 static bool was_followed(const struct wait_tracker *tracker, const struct tracked_thread *thread)
 {
-	if (!tracker->sees_switches || tracker->is_system_wide || !thread->is_named)
+	if (tracker->is_system_wide || !thread->is_named)
 		return false;
-	return tracker->has_list ? thread->is_listed : thread->open.tid != thread->open.pid;
+	return tracker->has_list ? thread->is_listed :
+				   tracker->sees_switches && thread->open.tid != thread->open.pid;
 }
 
 void wait_tracker_finish(struct wait_tracker *tracker)

@@ -135,6 +135,7 @@ struct timer {
 	const char *start_mark;
 	uint64_t limit;
 	uint64_t deadline; /* 0 until the mark is there */
+	struct time_range watched;
 };
 
 /* Nanoseconds until it needs another look; 0 when the time is up. */
@@ -142,8 +143,10 @@ static uint64_t timer_left(struct timer *timer)
 {
 	if (!timer->limit)
 		return UINT64_MAX;
-	if (!timer->deadline && file_is_regular(timer->start_mark))
-		timer->deadline = saturating_add(child_clock(), timer->limit);
+	if (!timer->deadline && file_is_regular(timer->start_mark)) {
+		time_range_include(&timer->watched, child_clock());
+		timer->deadline = saturating_add(timer->watched.to, timer->limit);
+	}
 	return timer->deadline ? saturating_sub(timer->deadline, child_clock()) : POLL_INTERVAL;
 }
 
@@ -190,6 +193,8 @@ static struct child_result wait_for_end(pid_t pid, const sigset_t *signals, stru
 
 		if (!is_interrupted && left)
 			continue;
+		if (end == CHILD_FINISHED)
+			time_range_include(&timer->watched, child_clock());
 		if (end != CHILD_FINISHED) {
 			kill_descendants(pid);
 			timer->limit = 0;
@@ -207,8 +212,10 @@ static struct child_result wait_for_end(pid_t pid, const sigset_t *signals, stru
 	for (int caught; (caught = next_signal(signals, 0)) > 0;)
 		if (caught != SIGCHLD)
 			end = CHILD_INTERRUPTED;
-	return (struct child_result){ end, WIFSIGNALED(status) ? 128 + WTERMSIG(status) :
-								 WEXITSTATUS(status) };
+	return (struct child_result){ .end = end,
+				      .status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) :
+								      WEXITSTATUS(status),
+				      .watched = timer->watched };
 }
 
 static pid_t spawn_logged(const char *const *argv, const char *log)
@@ -232,7 +239,9 @@ bool child_supervise(const char *const *argv, const struct child_watch *watch,
 		sigaddset(&signals, SIGHUP);
 	sigprocmask(SIG_BLOCK, &signals, &before);
 
-	struct timer timer = { .start_mark = watch->start_mark, .limit = watch->limit };
+	struct timer timer = { .start_mark = watch->start_mark,
+			       .limit = watch->limit,
+			       .watched = TIME_RANGE_EMPTY };
 	pid_t pid = watch->log ? spawn_logged(argv, watch->log) : spawn(argv, NULL);
 	if (pid < 0)
 		error_format_errno(err, "cannot run %s", argv[0]);

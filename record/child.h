@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/time_range.h"
 
 bool child_is_installed(const char *program);
 /* False when the kernel refuses to load the program. None of its code is run. */
@@ -21,6 +22,8 @@ enum child_end { CHILD_FINISHED, CHILD_TIMED_OUT, CHILD_INTERRUPTED };
 struct child_result {
 	enum child_end end;
 	int status; /* as a shell gives it: 128 plus the number of a fatal signal */
+	/* On the monotonic clock: when its start mark was seen and when it was told to end. */
+	struct time_range watched;
 };
 
 struct child_watch {

@@ -13,5 +13,7 @@ libperfsift_a_SOURCES += \
 	%D%/process_tree.h \
 	%D%/recorder.c \
 	%D%/recorder.h \
+	%D%/recording_bounds.c \
+	%D%/recording_bounds.h \
 	%D%/shell_run.c \
 	%D%/shell_run.h

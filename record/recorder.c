@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "record/perf_probe.h"
+#include "record/recording_bounds.h"
 
 enum {
 	SECOND = 1000000000,
@@ -101,8 +102,11 @@ bool recorder_run(struct perf_plan *plan, const struct recorder_job *job,
 
 		if (!run_once(plan, job, result, &has_lost_process, err))
 			return false;
-		if (has_data(job->output, result->child.status))
+		if (has_data(job->output, result->child.status)) {
+			if (plan->records_waits && !time_range_is_empty(result->child.watched))
+				recording_bounds_widen(job->output, result->child.watched);
 			return true;
+		}
 
 		bool may_have_run = has_begun(job->output);
 		unlink(job->output);

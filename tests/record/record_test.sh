@@ -186,6 +186,15 @@ test_off_cpu_records_every_switch() {
 	expect_contains "$stdout" 'sched:sched_waking: sample_period=1'
 }
 
+test_a_process_that_hangs_throughout_waits_for_the_duration() {
+	need_perf
+	start_server sh -c 'echo && exec sleep 600'
+	# shellcheck disable=SC2154 # set by start_server
+	perfsift record --output-dir out --off-cpu --call-graph fp --duration 200ms -p "$server"
+	run perfsift waits out/* --format json
+	expect_json '.window.to - .window.from >= 2e8, .total.samples > 0' true true
+}
+
 off_cpu_falls_back() {
 	mock_perf "$1" 'Permission denied'
 	run perfsift record --output-dir out --off-cpu -- true

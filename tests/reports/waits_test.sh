@@ -183,6 +183,12 @@ test_a_thread_that_never_runs_waits_if_it_was_followed() {
 	expect_stdout <<<'hung;[no stack] 8000'
 }
 
+test_a_hang_lasts_to_the_end_that_the_header_states() {
+	{ server && echo 'feature 21 u64:500 u64:9000' && leaves 100 1000 S main pthread_mutex_lock; } | mkrec perf.data
+	run perfsift waits --format json
+	expect_json '.rows[] | [.call, .weight, .unfinished]' '["pthread_mutex_lock",8000,1]'
+}
+
 test_wakeups_are_found_inside_a_pid_namespace() {
 	{
 		server
