@@ -1,14 +1,15 @@
 #include "ingest/tracepoints.h"
 
 #include <event-parse.h>
+#include <regex.h>
 
 #include "base/buffer.h"
 #include "base/lock.h"
 #include "base/numbers.h"
 #include "base/str.h"
 
-/* The kernel's largest formats have a few dozen fields in a few kilobytes. */
-enum { FIELD_LIST_SIZE_LIMIT = 64 << 10 };
+/* A kernel has a few thousand tracepoints, whose fields take a few kilobytes at most. */
+enum { FIELD_LIST_SIZE_LIMIT = 16 << 10, FORMATS_LIMIT = 1 << 13 };
 
 static bool has_fields(const struct event *event)
 {
@@ -80,24 +81,56 @@ static void give_fields(struct arena *arena, struct event *event, const struct t
 }
 
 /*
- * The library is given only the list of fields. What follows it is a C expression, which it would
- * evaluate, dividing by zero if asked to. A format that it cannot read leaves its event without
- * fields, and is no damage: a newer kernel may have written it.
+ * libtraceevent trusts its input: it crashes on malformed fields, and evaluates the C expression
+ * that follows them. So it gets a copy with only the id and the well-formed fields that are no
+ * arrays. False if there is no id.
  */
+static bool copy_safe_lines(struct cursor format, struct buffer *copy)
+{
+#define WORD "[A-Za-z_][A-Za-z0-9_]*"
+	static const char shapes[] = "^(ID: [0-9]{1,9}|\tfield:" WORD "( " WORD ")*( \\*+ ?| )" WORD
+				     ";\toffset:[0-9]{1,5};"
+				     "\tsize:[0-9]{1,2};(\tsigned:[01];)?)$";
+#undef WORD
+	AUTO_FREE char *text = mem_strndup((const char *)format.data,
+					   MIN(format.size, (size_t)FIELD_LIST_SIZE_LIMIT));
+	enum { BEFORE_ID, IN_COMMON_FIELDS, IN_OWN_FIELDS } part = BEFORE_ID;
+	regex_t safe;
+
+	if (regcomp(&safe, shapes, REG_EXTENDED | REG_NOSUB) != 0)
+		mem_exhausted();
+	for (char *rest = text; rest;) {
+		const char *line = strsep(&rest, "\n");
+		bool is_id = str_starts_with(line, "ID:");
+
+		if (!*line && part == IN_COMMON_FIELDS) {
+			buffer_putc(copy, '\n');
+			part = IN_OWN_FIELDS;
+		} else if (is_id != (part == BEFORE_ID) || strstr(line, "__attribute__") ||
+			   regexec(&safe, line, 0, NULL, 0) != 0) {
+			continue;
+		} else if (is_id) {
+			buffer_printf(copy, "name: event\n%s\nformat:\n", line);
+			part = IN_COMMON_FIELDS;
+		} else {
+			buffer_printf(copy, "%s\n", line);
+		}
+	}
+	regfree(&safe);
+	buffer_puts(copy, "\nprint fmt: \"\"\n");
+	return part == IN_OWN_FIELDS;
+}
+
+/* A format that cannot be read is no damage: a newer kernel may have written it. */
 static void read_format(struct events *events, struct cursor text)
 {
-	static const char print_format[] = "\nprint fmt:";
-	/* Its parser keeps its state in global variables. */
+	/* The parser keeps its state in global variables. */
 	static pthread_mutex_t parser_lock = PTHREAD_MUTEX_INITIALIZER;
-	const uint8_t *end = memmem(text.data, MIN(text.size, (size_t)FIELD_LIST_SIZE_LIMIT),
-				    print_format, strlen(print_format));
-	AUTO_BUFFER struct buffer list = { 0 };
+	AUTO_BUFFER struct buffer copy = { 0 };
 	struct tep_event *format = NULL;
 
-	if (!end)
+	if (!copy_safe_lines(text, &copy))
 		return;
-	buffer_append(&list, text.data, (size_t)(end - text.data));
-	buffer_printf(&list, "%s \"\"\n", print_format);
 
 	LOCK_UNTIL_RETURN(&parser_lock);
 	struct tep_handle *parser = tep_alloc();
@@ -105,7 +138,7 @@ static void read_format(struct events *events, struct cursor text)
 		mem_exhausted();
 	tep_set_loglevel(TEP_LOG_NONE);
 
-	bool ok = !tep_parse_format(parser, &format, list.data, list.size, "") && format;
+	bool ok = !tep_parse_format(parser, &format, copy.data, copy.size, "") && format;
 	array_for_each (event, &events->list)
 		if (ok && has_fields(event) && event->config == (uint64_t)format->id &&
 		    !event->fields)
@@ -113,16 +146,24 @@ static void read_format(struct events *events, struct cursor text)
 	tep_free(parser);
 }
 
-static void read_formats(struct events *events, struct cursor *c)
+/* `budget` is how many more may be parsed, so that a flood of them takes no time. */
+static void read_formats(struct events *events, struct cursor *c, size_t *budget)
 {
-	for (uint32_t count = cursor_u32(c); count && !c->failed; count--)
-		read_format(events, cursor_take(c, cursor_u64(c)));
+	for (uint32_t count = cursor_u32(c); count && !c->failed; count--) {
+		struct cursor text = cursor_take(c, cursor_u64(c));
+
+		if (*budget && text.size) {
+			--*budget;
+			read_format(events, text);
+		}
+	}
 }
 
 bool tracepoints_read_formats(struct events *events, struct cursor c)
 {
 	static const char magic[] = "\027\010\104tracing";
 	const uint8_t *start = cursor_bytes(&c, strlen(magic));
+	size_t budget = FORMATS_LIMIT;
 	bool is_needed = false;
 
 	array_for_each (event, &events->list)
@@ -141,10 +182,10 @@ bool tracepoints_read_formats(struct events *events, struct cursor c)
 	}
 
 	/* ftrace's own events come first, and then each subsystem's. */
-	read_formats(events, &c);
+	read_formats(events, &c, &budget);
 	for (uint32_t systems = cursor_u32(&c); systems && !c.failed; systems--) {
 		cursor_string(&c);
-		read_formats(events, &c);
+		read_formats(events, &c, &budget);
 	}
 	return !c.failed;
 }

@@ -37,6 +37,16 @@ test_a_missing_field_is_refused_with_those_that_there_are() {
 	expect_refusal "cpu-clock has no field 'bytes'"
 }
 
+test_a_malformed_field_costs_only_itself() {
+	local junk
+	for junk in 'f[' 'f(' 'f"' "f'" 'f;' 'f*'; do
+		writes | mkrec whole
+		LC_ALL=C sed "s/number fd;/number $junk;/" whole >perf.data
+		run perfsift top --weight field:fd
+		expect_refusal 'io:write has bytes$'
+	done
+}
+
 test_damaged_formats_cost_only_the_fields() {
 	{ writes && echo 'feature 1 text:garbage'; } | mkrec perf.data
 	run perfsift fold --event io:write
