@@ -23,6 +23,7 @@
 	ROW(samples, "Flame graphs and exports") \
 	ROW(diff, "Compare")                     \
 	ROW(gate, "Compare")                     \
+	ROW(trend, "Compare")                    \
 	ROW(pack, "Many machines")               \
 	ROW(outliers, "Many machines")           \
 	ROW(batch, "Automate")                   \

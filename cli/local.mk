@@ -38,6 +38,7 @@ libperfsift_a_SOURCES += \
 	%D%/commands/split.c \
 	%D%/commands/top.c \
 	%D%/commands/tree.c \
+	%D%/commands/trend.c \
 	%D%/commands/waits.c \
 	%D%/console.c \
 	%D%/console.h \

@@ -22,6 +22,7 @@ dist_manual_DATA = \
 	%D%/snapshots.md \
 	%D%/spans.md \
 	%D%/symbols.md \
+	%D%/trend.md \
 	%D%/unwinding.md \
 	%D%/waits.md
 

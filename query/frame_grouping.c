@@ -30,6 +30,7 @@ void frame_grouping_deinit(struct frame_grouping *grouping)
 void frame_grouper_deinit(struct frame_grouper *grouper)
 {
 	array_free(&grouper->group_plus_one);
+	array_free(&grouper->is_call_plus_one);
 }
 
 /* As in the thread binder:4021_2, or the unresolved [perf-4021.map]. */
@@ -102,6 +103,17 @@ uint32_t frame_grouper_find(struct frame_grouper *grouper, uint32_t id)
 	array_extend(&grouper->group_plus_one, id + 1);
 	grouper->group_plus_one.items[id] = group + 1;
 	return group;
+}
+
+bool frame_grouper_counts_as_call(struct frame_grouper *grouper, uint32_t frame)
+{
+	array_extend(&grouper->is_call_plus_one, frame + 1);
+
+	uint8_t *plus_one = &grouper->is_call_plus_one.items[frame];
+	if (!*plus_one)
+		*plus_one = 1 + inlining_survey_keeps(&grouper->grouping->inlining,
+						      frame_table_get(grouper->frames, frame));
+	return *plus_one > 1;
 }
 
 uint32_t frame_grouper_mark(struct frame_grouper *grouper, const char *text)

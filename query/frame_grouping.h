@@ -40,7 +40,8 @@ void frame_grouping_deinit(struct frame_grouping *grouping);
 struct frame_grouper {
 	struct frame_grouping *grouping;
 	struct frame_table *frames;
-	ARRAY(uint32_t) group_plus_one; /* by frame id */
+	ARRAY(uint32_t) group_plus_one; /* by frame id, as is the next */
+	ARRAY(uint8_t) is_call_plus_one;
 };
 
 void frame_grouper_deinit(struct frame_grouper *grouper);
@@ -54,6 +55,9 @@ static inline uint32_t frame_grouper_get(struct frame_grouper *grouper, uint32_t
 		return grouper->group_plus_one.items[frame] - 1;
 	return frame_grouper_find(grouper, frame);
 }
+
+/* Whether this inlined frame counts as a real call, because another build makes one. */
+bool frame_grouper_counts_as_call(struct frame_grouper *grouper, uint32_t frame);
 
 /* A group of its own for what is no code, such as "<self>". */
 uint32_t frame_grouper_mark(struct frame_grouper *grouper, const char *text);

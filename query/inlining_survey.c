@@ -17,7 +17,7 @@ struct group_share {
 };
 
 struct surveyed_function {
-	char *called_name; /* NULL while it has only been seen inlined */
+	char *called_name;
 	bool has_overloads;
 	const char *build_id; /* NULL if it has none, or has been seen in several */
 	uint64_t samples;     /* in the open group */
@@ -51,15 +51,12 @@ static uint32_t function_of(struct inlining_survey *survey, const struct frame *
 
 	if (id == survey->functions.count)
 		array_push(&survey->functions,
-			   (struct surveyed_function){ .build_id = frame->key.build_id });
+			   (struct surveyed_function){ .called_name = mem_strdup(stable),
+						       .build_id = frame->key.build_id });
 
 	struct surveyed_function *function = &survey->functions.items[id];
 	if (function->build_id != frame->key.build_id)
 		function->build_id = NULL;
-	if (frame->key.flags & FRAME_INLINED)
-		return id;
-	if (!function->called_name)
-		function->called_name = mem_strdup(stable);
 	function->has_overloads |= !str_equal(function->called_name, stable);
 	return id;
 }
@@ -81,7 +78,8 @@ void inlining_survey_add(struct inlining_survey *survey, const struct frame_tabl
 	const struct frame *frame = frame_table_get(frames, id);
 
 	if (!samples || !frame->key.raw ||
-	    frame->key.flags & (FRAME_MARK | FRAME_LABEL | FRAME_KERNEL | FRAME_JIT))
+	    frame->key.flags &
+		    (FRAME_MARK | FRAME_LABEL | FRAME_KERNEL | FRAME_JIT | FRAME_INLINED))
 		return;
 	array_extend(&survey->function_plus_one, id + 1);
 

@@ -23,7 +23,7 @@ struct inlining_survey {
 
 void inlining_survey_deinit(struct inlining_survey *survey);
 
-/* Samples of the open group that have this frame. All frames are of one table. */
+/* Samples of the open group with this frame. All are of one table; inlined ones are ignored. */
 void inlining_survey_add(struct inlining_survey *survey, const struct frame_table *frames,
 			 uint32_t frame, uint64_t samples);
 /* `samples` are all that the group has. */

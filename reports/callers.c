@@ -14,12 +14,16 @@ static struct sample_rows find_callers(struct classifier *classifier, const stru
 	return path_finish(classifier, !path_is_full(classifier));
 }
 
+struct breakdown callers_breakdown(const struct pattern *match)
+{
+	return (struct breakdown){
+		.find_rows = find_callers, .match = match, .depth = 1, .end_mark = "<root>"
+	};
+}
+
 struct report *callers_create(struct request *request, struct error *err)
 {
 	static const struct path_words words = { "Callers of", "Caller", " < " };
-	struct breakdown breakdown = { .find_rows = find_callers,
-				       .depth = 1,
-				       .end_mark = "<root>" };
 
-	return path_report_create(request, &words, breakdown, err);
+	return path_report_create(request, &words, callers_breakdown(NULL), err);
 }

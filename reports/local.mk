@@ -211,6 +211,22 @@ libperfsift_a_SOURCES += \
 	%D%/tree/outline.h \
 	%D%/tree/tree.c \
 	%D%/tree/tree.h \
+	%D%/trend/chart.c \
+	%D%/trend/chart.h \
+	%D%/trend/history.c \
+	%D%/trend/history.h \
+	%D%/trend/phrases.c \
+	%D%/trend/phrases.h \
+	%D%/trend/series.c \
+	%D%/trend/series.h \
+	%D%/trend/steps.c \
+	%D%/trend/steps.h \
+	%D%/trend/trend.c \
+	%D%/trend/trend.h \
+	%D%/trend/trend_html.c \
+	%D%/trend/trend_json.c \
+	%D%/trend/trend_print.h \
+	%D%/trend/trend_tables.c \
 	%D%/waits/idleness.c \
 	%D%/waits/idleness.h \
 	%D%/waits/wait_rows.c \

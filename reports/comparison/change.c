@@ -6,6 +6,40 @@
 
 #include "query/statistics/corrections.h"
 
+static bool is_in_every_run(const struct side *side, struct quantity cost)
+{
+	array_for_each (run, &side->runs)
+		if (!row_table_sums(&(*run)->tables[cost.metric].rows, cost.row, cost.measure)
+			     ->cost.samples)
+			return false;
+	return side->runs.count > 1;
+}
+
+/*
+ * How much such a row varies between the runs that have it casts no doubt on its being there. What
+ * is left to chance is that all its samples fell on one side.
+ */
+static void test_all_or_none(const struct comparison *comparison, struct quantity cost,
+			     struct row_change *change)
+{
+	bool is_in_base = change->samples[SIDE_BASE];
+	const struct side *with = &comparison->sides[is_in_base ? SIDE_BASE : SIDE_HEAD];
+	const struct side *without = &comparison->sides[is_in_base ? SIDE_HEAD : SIDE_BASE];
+
+	if (!comparison_can_subtract(comparison) || (is_in_base && change->samples[SIDE_HEAD]) ||
+	    !is_in_every_run(with, cost))
+		return;
+
+	/* The sides may differ in their rate of sampling, or in the work that they do. */
+	double samples = (double)side_total(with).samples, work = 1 / side_scale(with);
+	double part = fmax(samples / (samples + (double)side_total(without).samples),
+			   work / (work + 1 / side_scale(without)));
+	struct sums sums = side_sums(with, cost.metric, cost.row, cost.measure);
+
+	change->is_all_or_none = true;
+	change->p = fmin(change->p, 2 * pow(part, sums_effective_samples(&sums)));
+}
+
 struct row_change change_measure(const struct comparison *comparison, size_t metric,
 				 struct row_key row, enum row_measure measure)
 {
@@ -22,6 +56,7 @@ struct row_change change_measure(const struct comparison *comparison, size_t met
 		change.samples[SIDE_BASE] = side_sums(base, metric, row, measure).cost.samples;
 	change.p = 2 * (change_amount(&change) > 0 ? contrast_p_above(&change.contrast) :
 						     contrast_p_below(&change.contrast));
+	test_all_or_none(comparison, cost, &change);
 	change.q = change.p;
 	change.is_significant = change.q < comparison->alpha;
 	return change;

@@ -10,6 +10,7 @@ struct row_change {
 	double p; /* two-sided */
 	double q; /* the same, corrected for its family */
 	bool is_significant;
+	bool is_all_or_none; /* every run of one side has it, and no run of the other */
 };
 
 typedef ARRAY(struct row_change) change_list;

@@ -53,6 +53,7 @@ bool comparison_add_file(struct comparison *comparison, enum side_name name,
 	struct side *side = &comparison->sides[name];
 	struct symbol_options symbols = comparison_symbols(comparison, name, context);
 	struct context own = *context;
+	size_t file = side->runs.count ? (*array_last(&side->runs))->file + 1 : 0;
 
 	own.symbols = &symbols;
 
@@ -68,11 +69,75 @@ bool comparison_add_file(struct comparison *comparison, enum side_name name,
 			free(run->path);
 			run->path = mem_strdup(title);
 		}
+		run->file = file;
 		array_push(&side->runs, run);
 		ok = query_stream_run(profile, i, &run->query, err);
 	}
 	profile_close(profile);
 	return ok;
+}
+
+static bool read_sides(struct comparison *comparison, const struct context *context,
+		       struct error *err)
+{
+	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++) {
+		const string_list *paths = &comparison->sides[name].paths;
+
+		array_for_each (path, paths)
+			if (!comparison_add_file(comparison, name, context, *path, NULL,
+						 paths->count == 1, err))
+				return false;
+	}
+	return true;
+}
+
+/* Inlined calls that only some runs can tell of would look like growth. */
+static bool all_know_inlined_calls(const struct comparison *comparison)
+{
+	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++)
+		array_for_each (run, &comparison->sides[name].runs)
+			if (!(*run)->knows_inlined_calls || (*run)->query.result.failed)
+				return false;
+	return true;
+}
+
+/* A side is one group. Without a base, each file is. */
+static void survey_side(struct comparison *comparison, const struct side *side)
+{
+	struct inlining_survey *survey = &comparison->plan.grouping.inlining;
+	bool has_base = comparison->sides[SIDE_BASE].runs.count;
+	uint64_t samples = 0;
+
+	array_for_each (run, &side->runs) {
+		array_for_each (use, &(*run)->frames)
+			inlining_survey_add(survey, (*run)->query.frames, use->frame, use->total);
+		samples = saturating_add(samples, run_total(*run)->cost.samples);
+		if (run == array_last(&side->runs) || (!has_base && run[1]->file != (*run)->file)) {
+			inlining_survey_end_group(survey, samples);
+			samples = 0;
+		}
+	}
+}
+
+bool comparison_restart_for_inlining(struct comparison *comparison)
+{
+	struct run_plan *plan = &comparison->plan;
+
+	if (plan->grouping.inlining.group_count || !all_know_inlined_calls(comparison) ||
+	    frame_table_naming(comparison->report.query.frames)->keeps_inlined)
+		return false;
+	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++)
+		survey_side(comparison, &comparison->sides[name]);
+	if (!inlining_survey_conclude(&plan->grouping.inlining))
+		return false;
+
+	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++) {
+		array_for_each (run, &comparison->sides[name].runs)
+			run_destroy(*run);
+		comparison->sides[name].runs.count = 0;
+	}
+	run_plan_restart(plan);
+	return true;
 }
 
 bool comparison_read(struct report *report, const struct context *context, const string_list *paths,
@@ -81,15 +146,11 @@ bool comparison_read(struct report *report, const struct context *context, const
 	struct comparison *comparison = REPORT_OF(struct comparison, report);
 
 	(void)paths;
-	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++) {
-		const string_list *own = &comparison->sides[name].paths;
-
-		array_for_each (path, own)
-			if (!comparison_add_file(comparison, name, context, *path, NULL,
-						 own->count == 1, err))
-				return false;
-	}
-	return true;
+	if (!read_sides(comparison, context, err))
+		return false;
+	return !profile_paths_can_be_reread(&comparison->sides[SIDE_BASE].paths) ||
+	       !profile_paths_can_be_reread(&comparison->sides[SIDE_HEAD].paths) ||
+	       !comparison_restart_for_inlining(comparison) || read_sides(comparison, context, err);
 }
 
 static const struct run *first_head(const struct comparison *comparison)

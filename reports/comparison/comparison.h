@@ -1,4 +1,4 @@
-/* Two sides of runs, all measured with the same metrics: what `diff` and `gate` start from. */
+/* Two sides of runs, all measured with the same metrics: what `diff`, `gate` and `trend` use. */
 #pragma once
 
 #include "query/statistics/contrast.h"
@@ -41,6 +41,11 @@ bool comparison_read(struct report *report, const struct context *context, const
 bool comparison_add_file(struct comparison *comparison, enum side_name name,
 			 const struct context *context, const char *path, const char *title,
 			 bool may_stay_alone, struct error *err);
+/*
+ * Once, when the first runs are in. If the builds may differ in what they inline, it drops all runs
+ * and returns true. Those that are added from then on have the inlined calls that matter.
+ */
+bool comparison_restart_for_inlining(struct comparison *comparison);
 /* After those, and again when runs have been added. Fails if the query of a run has. */
 bool comparison_conclude(struct comparison *comparison, struct error *err);
 

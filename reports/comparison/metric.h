@@ -3,8 +3,8 @@
 
 #include "query/breakdown.h"
 
-/* Which report's rows it has. */
-enum metric_kind { METRIC_FUNCTIONS, METRIC_CALLEES, METRIC_LEAVES, METRIC_LAYERS };
+/* Which report's rows it has. Owners count as callers. */
+enum metric_kind { METRIC_FUNCTIONS, METRIC_CALLEES, METRIC_CALLERS, METRIC_LEAVES, METRIC_LAYERS };
 
 /* Which of the selected samples it counts. */
 enum metric_time {

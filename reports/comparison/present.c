@@ -13,6 +13,7 @@ void row_names_init(struct row_names *names, const struct comparison *comparison
 			    .view = *view,
 			    .keeps_parameters = comparison->report.keeps_parameters },
 		.brief = { &names->report },
+		.separator = " > ",
 	};
 }
 
@@ -32,12 +33,12 @@ const char *row_names_get(struct row_names *names, struct row_key row)
 {
 	names->text.size = 0;
 	for (size_t i = 0; i < row.length; i++)
-		buffer_printf(&names->text, "%s%s", i ? " > " : "",
+		buffer_printf(&names->text, "%s%s", i ? names->separator : "",
 			      brief_names_get(&names->brief, row.ids[i]));
 	return buffer_text(&names->text);
 }
 
-static void describe_scope(const struct comparison *comparison, struct buffer *line)
+void present_describe_scope(const struct comparison *comparison, struct buffer *line)
 {
 	const struct query *query = &comparison->sides[SIDE_HEAD].runs.items[0]->query;
 	const struct event_slot *event = comparison_event(comparison);
@@ -120,7 +121,7 @@ static void describe_differences(const struct comparison *comparison, struct buf
 void present_describe_sides(const struct comparison *comparison,
 			    const char *const titles[SIDE_COUNT], struct buffer *lines)
 {
-	describe_scope(comparison, lines);
+	present_describe_scope(comparison, lines);
 	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++) {
 		if (!comparison->sides[name].runs.count)
 			continue;
@@ -176,26 +177,6 @@ void present_change_cells(const struct comparison *comparison, struct table *tab
 	}
 }
 
-void present_status_cell(struct table *table, const struct row_change *change)
-{
-	bool is_on_both = !change->samples[SIDE_BASE] == !change->samples[SIDE_HEAD];
-	bool is_tested = change_has_known_noise(change);
-	AUTO_FREE char *hedged =
-		mem_printf("%s, %s", change_direction(change), is_tested ? "noise" : "untested");
-
-	if (change->is_significant)
-		table_text(table, change_direction(change));
-	else
-		table_text(table, is_tested && is_on_both ? "noise" : hedged);
-}
-
-enum row_style present_style(const struct row_change *change)
-{
-	if (!change->is_significant)
-		return change_has_known_noise(change) ? ROW_DIM : ROW_PLAIN;
-	return change_amount(change) > 0 ? ROW_BAD : ROW_GOOD;
-}
-
 static void write_side(struct json *json, const char *key, const struct side *side)
 {
 	json_begin_object(json, key);
@@ -236,7 +217,7 @@ struct json present_begin_json(const struct comparison *comparison, FILE *out, c
 	json_string(&json, "unit", comparison_event(comparison)->unit);
 	json_double(&json, "alpha", comparison->alpha);
 	json_bool(&json, "comparable", !comparison->doubts.list.count);
-	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++)
+	for (enum side_name name = SIDE_BASE; keys && name < SIDE_COUNT; name++)
 		if (comparison->sides[name].runs.count)
 			write_side(&json, keys[name], &comparison->sides[name]);
 	return json;

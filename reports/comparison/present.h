@@ -1,4 +1,4 @@
-/* What the printers of `diff` and `gate` share. */
+/* What the printers of `diff`, `gate` and `trend` share. */
 #pragma once
 
 #include "base/buffer.h"
@@ -9,6 +9,7 @@
 struct row_names {
 	struct report report;
 	struct brief_names brief;
+	const char *separator; /* " > " unless it is changed */
 	struct buffer text;
 };
 
@@ -19,6 +20,8 @@ void row_names_add(struct row_names *names, struct row_key row);
 /* "a > b", until the next call. */
 const char *row_names_get(struct row_names *names, struct row_key row);
 
+/* The event, the window, the selection and the confidence. */
+void present_describe_scope(const struct comparison *comparison, struct buffer *line);
 /* `titles` is what the command calls the two sides. */
 void present_describe_sides(const struct comparison *comparison,
 			    const char *const titles[SIDE_COUNT], struct buffer *lines);
@@ -30,11 +33,8 @@ void present_sides(const struct comparison *comparison, const struct view *view,
 void present_change_columns(struct table *table, const char *const titles[SIDE_COUNT]);
 void present_change_cells(const struct comparison *comparison, struct table *table,
 			  const struct row_change *change);
-/* "grew", "appeared, noise" and the like. */
-void present_status_cell(struct table *table, const struct row_change *change);
-enum row_style present_style(const struct row_change *change);
 
-/* Opens the object, with the sides at `keys`. */
+/* Opens the object, with the sides at `keys` unless that is NULL. */
 struct json present_begin_json(const struct comparison *comparison, FILE *out, const char *command,
 			       const char *const keys[SIDE_COUNT]);
 void present_json_path(const struct comparison *comparison, struct json *json, const char *key,

@@ -67,8 +67,7 @@ static struct reading reading_of(const struct side *side, const struct run *run,
 	}
 }
 
-/* By run. The caller frees the array. */
-static struct reading *read_side(const struct side *side, struct quantity quantity)
+struct reading *side_readings(const struct side *side, struct quantity quantity)
 {
 	struct reading *readings = mem_zeroed(side->runs.count, sizeof(*readings));
 
@@ -81,7 +80,7 @@ static struct reading *read_side(const struct side *side, struct quantity quanti
 
 struct estimate side_estimate(const struct side *side, struct quantity quantity)
 {
-	AUTO_FREE struct reading *readings = read_side(side, quantity);
+	AUTO_FREE struct reading *readings = side_readings(side, quantity);
 
 	return estimate_from_runs(readings, side->runs.count);
 }
@@ -90,7 +89,7 @@ struct contrast comparison_contrast(const struct comparison *comparison, struct 
 {
 	const struct side *base = &comparison->sides[SIDE_BASE];
 	const struct side *head = &comparison->sides[SIDE_HEAD];
-	AUTO_FREE struct reading *of_head = read_side(head, quantity);
+	AUTO_FREE struct reading *of_head = side_readings(head, quantity);
 	struct contrast contrast = { .base = estimate_exact(0),
 				     .head = estimate_from_runs(of_head, head->runs.count),
 				     .ratio = 1 };
@@ -98,7 +97,7 @@ struct contrast comparison_contrast(const struct comparison *comparison, struct 
 	if (!comparison_can_subtract(comparison))
 		return contrast;
 
-	AUTO_FREE struct reading *of_base = read_side(base, quantity);
+	AUTO_FREE struct reading *of_base = side_readings(base, quantity);
 	contrast.base = estimate_from_runs(of_base, base->runs.count);
 	estimate_share_noise(&contrast.base, &contrast.head);
 	if (comparison->is_paired)

@@ -24,6 +24,8 @@ struct contrast comparison_contrast(const struct comparison *comparison, struct 
 
 /* These take a side that has runs. The empty row is all that the metric has matched. */
 struct estimate side_estimate(const struct side *side, struct quantity quantity);
+/* By run. The caller frees the array. */
+struct reading *side_readings(const struct side *side, struct quantity quantity);
 /* Whether it has runs, and each tells how long it took. */
 bool side_has_elapsed(const struct side *side);
 /* Over all runs, and without blocks. */

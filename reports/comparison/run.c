@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/str.h"
+#include "query/inlined_search.h"
 
 /* Each sample has this weight, which its frames share, so that a deep stack counts no more than
  * another. */
@@ -77,6 +78,7 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 	for (enum run_fact fact = 0; fact < RUN_FACT_COUNT; fact++)
 		run->facts[fact] = copy_fact(&query->result.arena, profile, RUN_FACT_KEYS[fact]);
 	run->packed_selection = copy_fact(&query->result.arena, profile, FACT_SELECTION);
+	run->label = copy_fact(&query->result.arena, profile, FACT_LABEL);
 	run->rate = describe_rate(&query->result.arena, scan);
 	run->blocked = profile->has_times ? time_range_common(profile->times, scan->window) :
 					    TIME_RANGE_EMPTY;
@@ -161,6 +163,19 @@ static void keep_stack(struct run_part *part, struct classifier *classifier,
 			   (group + 1) << 1 | part->run->is_base, sample->cost);
 }
 
+void run_plan_restart(struct run_plan *plan)
+{
+	if (plan->stacks) {
+		stack_table_destroy(plan->stacks);
+		plan->stacks = stack_table_create();
+	}
+	if (plan->log) {
+		sample_log_destroy(plan->log);
+		plan->log = sample_log_create();
+	}
+	plan->run_count = 0;
+}
+
 stack_rows run_take_stacks(struct run_plan *plan)
 {
 	stack_rows rows = stack_table_take_rows(plan->stacks);
@@ -236,6 +251,7 @@ static void leave(struct query *query, struct profile_scan *scan)
 {
 	const struct profile *profile = scan->profile;
 
+	run_of(query)->knows_inlined_calls = inlined_calls_are_known(profile);
 	run_of(query)->elapsed =
 		profile->has_times ?
 			time_range_length(time_range_common(profile->times, scan->window)) :
@@ -284,7 +300,7 @@ static void merge(struct query *query, void *state)
 
 		if (use.count)
 			count_names(run, frame_table_get(query->frames, id), use);
-		if (use.count && run->plan->lists_frames)
+		if (use.count)
 			array_push(&run->frames, (struct frame_samples){ .frame = id,
 									 .total = use.total,
 									 .self = use.self });
@@ -319,7 +335,8 @@ struct run *run_create(const struct profile *profile, const struct query *like,
 					 .leave = leave };
 
 	for (size_t i = 0; i < plan->metric_count; i++) {
-		projection.needs_callers |= plan->metrics[i].kind == METRIC_CALLEES;
+		projection.needs_callers |= plan->metrics[i].kind == METRIC_CALLEES ||
+					    plan->metrics[i].kind == METRIC_CALLERS;
 		projection.shows_totals |= plan->metrics[i].kind != METRIC_LEAVES;
 	}
 	*run = (struct run){
@@ -333,6 +350,7 @@ struct run *run_create(const struct profile *profile, const struct query *like,
 		.number = plan->run_count++,
 		.is_base = is_base,
 	};
+	run->query.inlining = &plan->grouping.inlining;
 	if (plan->skips_waits && has_running_and_waits(profile))
 		run->query.events.off_cpu = OFF_CPU_ON;
 	return run;

@@ -37,14 +37,16 @@ struct run_plan {
 	 * times. */
 	struct sample_log *log;
 	uint32_t run_count;
-	unsigned workers;  /* that the runs were read with */
-	bool lists_frames; /* fills each run's `frames` */
-	bool skips_waits;  /* leaves waits unread where a profile has running time too */
+	unsigned workers; /* that the runs were read with */
+	bool skips_waits; /* leaves waits unread where a profile has running time too */
 };
 
 struct run {
 	struct query query;
-	char *path;	  /* for one of several runs of a snapshot, "SNAPSHOT:RECORDING" */
+	char *path;	   /* for one of several runs of a snapshot, "SNAPSHOT:RECORDING" */
+	size_t file;	   /* its place among the paths of its side */
+	const char *label; /* from `pack --label`; or NULL */
+	bool knows_inlined_calls;
 	uint64_t elapsed; /* from its first sample to its last, within the window; 0 if unknown */
 	char *window;	  /* as window_describe gives it */
 	struct metric_table *tables;	    /* by metric */
@@ -73,6 +75,8 @@ struct run *run_create(const struct profile *profile, const struct query *like,
 		       struct run_plan *plan, bool is_base, bool is_alone);
 void run_destroy(struct run *run);
 
+/* Forgets what runs have added to it. */
+void run_plan_restart(struct run_plan *plan);
 /* The stacks of all runs, with the rows of the base marked. The caller frees the array. */
 stack_rows run_take_stacks(struct run_plan *plan);
 

@@ -2,9 +2,11 @@
 
 #include <math.h>
 
+#include "reports/callers.h"
 #include "reports/comparison/sides.h"
 #include "reports/diff/findings.h"
 #include "reports/layers.h"
+#include "reports/owners.h"
 #include "reports/split.h"
 #include "reports/top/top.h"
 #include "reports/wording.h"
@@ -67,6 +69,22 @@ static size_t position_of_rows(enum metric_kind kind)
 	return kind == METRIC_LAYERS ? 0 : 2; /* callees follow the thread and the match */
 }
 
+static regression_path follow(const struct diff *diff, struct row_key row)
+{
+	if (diff->metric.kind != METRIC_CALLERS)
+		return regression_path_find(&diff->comparison, &diff->stacks, row,
+					    position_of_rows(diff->metric.kind));
+
+	/* All below a caller or an owner is the match, which the user has named. */
+	regression_path path =
+		regression_path_find(&diff->comparison, &diff->stacks,
+				     (struct row_key){ row.ids, 1 }, REGRESSION_ANYWHERE);
+	for (size_t i = 0; i < path.count; i++)
+		if (path.items[i].frame == row.ids[0])
+			path.count = i + 1;
+	return path;
+}
+
 static bool conclude(struct report *report, struct error *err)
 {
 	struct diff *diff = REPORT_OF(struct diff, report);
@@ -92,9 +110,9 @@ static bool conclude(struct report *report, struct error *err)
 	diff->stacks = run_take_stacks(&comparison->plan);
 
 	const struct row_change *largest = largest_regression(diff);
+	diff->has_grown = largest;
 	if (largest)
-		diff->regression = regression_path_find(comparison, &diff->stacks, largest->row,
-							position_of_rows(kind));
+		diff->regression = follow(diff, largest->row);
 	return true;
 }
 
@@ -127,18 +145,57 @@ static bool find_base(struct side *sides, struct error *err)
 
 static bool refuse_mixed_options(const struct args *args, struct error *err)
 {
-	bool splits = args_flag(args, "split");
+	static const char *const for_owners[] = { "skip", "no-default-skip", "with-callees",
+						  "leaf-only" };
+	int paths =
+		args_flag(args, "split") + args_flag(args, "callers") + args_flag(args, "owners");
 	bool has_layers = args_flag(args, "rules");
 
-	if (splits && has_layers)
-		return error_set(err, ERROR_USAGE, "give --split or --rules, not both");
-	if (args_flag(args, "depth") && !splits)
-		return error_set(err, ERROR_USAGE, "--depth needs --split");
+	if (paths + has_layers > 1)
+		return error_set(err, ERROR_USAGE,
+				 "give only one of --split, --callers, --owners and --rules");
+	if (args_flag(args, "depth") && !paths)
+		return error_set(err, ERROR_USAGE, "--depth needs --split, --callers or --owners");
 	if (args_flag(args, "any-frame") && !has_layers)
 		return error_set(err, ERROR_USAGE, "--any-frame needs --rules");
-	if (args_flag(args, "sort") && (splits || has_layers))
-		return error_set(err, ERROR_USAGE,
-				 "--sort is for functions, not --split or --rules");
+	if (args_flag(args, "sort") && (paths || has_layers))
+		return error_set(
+			err, ERROR_USAGE,
+			"--sort is for functions, not --split, --callers, --owners or --rules");
+	for (size_t i = 0; i < COUNT_OF(for_owners); i++)
+		if (args_flag(args, for_owners[i]) && !args_flag(args, "owners"))
+			return error_set(err, ERROR_USAGE, "--%s needs --owners", for_owners[i]);
+	return true;
+}
+
+/* By whichever of the three options is given. Leaves the metric alone if none is. */
+static bool read_path_metric(struct diff *diff, struct request *request, struct error *err)
+{
+	struct settings *settings = &request->settings;
+	const struct args *args = &request->args;
+	const char *owners = args_string(args, "owners");
+	struct pattern *split, *callers;
+	struct metric metric = { .kind = METRIC_CALLERS, .omits_match = true };
+	size_t depth = 1;
+
+	if (!args_count(args, "depth", 1, UINT32_MAX, &depth, err) ||
+	    !settings_pattern_option(settings, args, "split", PATTERN_FOR_FRAMES, &split, err) ||
+	    !settings_pattern_option(settings, args, "callers", PATTERN_FOR_FRAMES, &callers,
+				     err) ||
+
+	    (owners && !owners_breakdown(request, owners, &metric.breakdown, err)))
+		return false;
+	if (split) {
+		metric.kind = METRIC_CALLEES;
+		metric.breakdown = split_breakdown(split, depth);
+	} else if (callers) {
+		metric.breakdown = callers_breakdown(callers);
+	} else if (!owners) {
+		return true;
+	}
+	metric.breakdown.depth = depth;
+	diff->metric = metric;
+	diff->noun = split ? "Callee" : callers ? "Caller" : "Owner";
 	return true;
 }
 
@@ -147,26 +204,22 @@ static bool read_metric(struct diff *diff, struct request *request, struct error
 	static const char *const orders[] = { "self", "total", NULL };
 	const struct args *args = &request->args;
 	const char *rules = args_string(args, "rules");
-	struct pattern *split;
 	int ranks_by_total = false;
-	size_t depth = 1;
 
+	diff->metric = (struct metric){ .kind = METRIC_FUNCTIONS, .breakdown = top_breakdown() };
+	diff->noun = "Function";
 	if (!refuse_mixed_options(args, err) ||
 	    !args_choice(args, "sort", orders, &ranks_by_total, err) ||
-	    !args_count(args, "depth", 1, UINT32_MAX, &depth, err) ||
-	    !settings_pattern_option(&request->settings, args, "split", PATTERN_FOR_FRAMES, &split,
-				     err) ||
+	    !read_path_metric(diff, request, err) ||
 	    (rules && !layers_load(&diff->layers, rules, err)))
 		return false;
-	layers_list_patterns(&diff->layers, &request->settings.used_patterns);
-	if (split)
-		diff->metric = (struct metric){ METRIC_CALLEES, split_breakdown(split, depth),
-						.omits_match = true };
-	else if (rules)
+	if (rules) {
+		layers_list_patterns(&diff->layers, &request->settings.used_patterns);
 		diff->metric =
-			(struct metric){ METRIC_LAYERS, layers_breakdown(&diff->layers, args) };
-	else
-		diff->metric = (struct metric){ METRIC_FUNCTIONS, top_breakdown() };
+			(struct metric){ .kind = METRIC_LAYERS,
+					 .breakdown = layers_breakdown(&diff->layers, args) };
+		diff->noun = "Layer";
+	}
 	diff->ranks_by_self = diff->metric.kind == METRIC_FUNCTIONS && !ranks_by_total;
 	return true;
 }

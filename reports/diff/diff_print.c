@@ -1,5 +1,6 @@
 #include "reports/diff/findings.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "reports/comparison/present.h"
@@ -13,6 +14,18 @@ static const char *const KEYS[SIDE_COUNT] = { "before", "after" };
 static enum metric_kind kind_of(const struct diff *diff)
 {
 	return diff->metric.kind;
+}
+
+static bool has_pattern(const struct diff *diff)
+{
+	return kind_of(diff) == METRIC_CALLEES || kind_of(diff) == METRIC_CALLERS;
+}
+
+/* Its interval excludes zero, but so do some by chance among this many rows. */
+static bool is_noise_among_many(const struct diff *diff, const struct row_change *change)
+{
+	return !change->is_significant && !change->is_all_or_none &&
+	       change->p < diff->comparison.alpha;
 }
 
 static bool ends_in_self(const struct diff *diff)
@@ -134,8 +147,9 @@ static void print_heading(const struct diff *diff, const struct view *view)
 				   change_percent(overall), interval.low, interval.high) :
 			mem_strdup("");
 
-	if (kind_of(diff) == METRIC_CALLEES)
-		view_heading(view, "Changes in the callees of %s",
+	if (has_pattern(diff))
+		view_heading(view, "Changes in the %c%ss of %s",
+			     tolower((unsigned char)*diff->noun), diff->noun + 1,
 			     pattern_describe(comparison->plan.metrics->breakdown.match));
 	else if (kind_of(diff) == METRIC_LAYERS)
 		view_heading(view, "Changes by layer");
@@ -143,7 +157,7 @@ static void print_heading(const struct diff *diff, const struct view *view)
 		view_heading(view, "Changes in the %s cost of functions",
 			     diff->ranks_by_self ? "self" : "total");
 	present_sides(comparison, view, TITLES);
-	view_line(view, "%s: %s%s%s%s", kind_of(diff) == METRIC_CALLEES ? "Matched" : "In all",
+	view_line(view, "%s: %s%s%s%s", has_pattern(diff) ? "Matched" : "In all",
 		  change_amount(overall) > 0 ? "+" : "",
 		  units_cost(change_amount(overall), unit).text, percents, noise_note(overall));
 	view_blank_line(view);
@@ -165,12 +179,10 @@ static void add_columns(const struct diff *diff, struct table *table)
 	else if (kind_of(diff) == METRIC_FUNCTIONS)
 		table_add_column(table, (struct column){ "Self", "self_change", COLUMN_NUMBER });
 
-	if (kind_of(diff) == METRIC_FUNCTIONS)
-		table_add_column(table, (struct column){ "Function", "name", COLUMN_NAME });
-	else
-		table_add_column(
-			table, (struct column){ kind_of(diff) == METRIC_LAYERS ? "Layer" : "Callee",
-						"path", COLUMN_NAME });
+	table_add_column(table,
+			 (struct column){ diff->noun,
+					  kind_of(diff) == METRIC_FUNCTIONS ? "name" : "path",
+					  COLUMN_NAME });
 }
 
 static void add_rest(const struct diff *diff, struct table *table, size_t shown)
@@ -189,6 +201,34 @@ static void add_rest(const struct diff *diff, struct table *table, size_t shown)
 	table_rest_name(table, "", diff->rows.count - shown);
 }
 
+/* "grew", "appeared, noise" and the like. CSV has no footnotes. */
+static void add_status(const struct diff *diff, const struct view *view, struct table *table,
+		       const struct row_change *change)
+{
+	bool is_on_both = !change->samples[SIDE_BASE] == !change->samples[SIDE_HEAD];
+	const char *hedge = "noise";
+
+	if (!change_has_known_noise(change))
+		hedge = "untested";
+	else if (change->is_all_or_none)
+		hedge = "rare";
+	else if (view->format != FORMAT_CSV && is_noise_among_many(diff, change))
+		hedge = "noise*";
+
+	AUTO_FREE char *hedged = mem_printf("%s, %s", change_direction(change), hedge);
+	if (change->is_significant)
+		table_text(table, change_direction(change));
+	else
+		table_text(table, change_has_known_noise(change) && is_on_both ? hedge : hedged);
+}
+
+static enum row_style style_of(const struct row_change *change)
+{
+	if (!change->is_significant)
+		return change_has_known_noise(change) ? ROW_DIM : ROW_PLAIN;
+	return change_amount(change) > 0 ? ROW_BAD : ROW_GOOD;
+}
+
 static void print_rows(const struct diff *diff, const struct view *view, struct row_names *names,
 		       size_t shown)
 {
@@ -198,9 +238,9 @@ static void print_rows(const struct diff *diff, const struct view *view, struct 
 	for (const struct diff_row *row = diff->rows.items; row < diff->rows.items + shown; row++) {
 		const struct row_change *change = diff_ranked_change(diff, row);
 
-		table_add_row(table, present_style(change));
+		table_add_row(table, style_of(change));
 		present_change_cells(&diff->comparison, table, change);
-		present_status_cell(table, change);
+		add_status(diff, view, table, change);
 		if (kind_of(diff) == METRIC_FUNCTIONS)
 			table_cost_change(
 				table,
@@ -212,6 +252,31 @@ static void print_rows(const struct diff *diff, const struct view *view, struct 
 		add_rest(diff, table, shown);
 	table_print(table);
 	table_destroy(table);
+}
+
+static void explain_statuses(const struct diff *diff, const struct view *view, size_t shown)
+{
+	size_t tested = 0;
+	bool has_starred = false, has_rare = false;
+
+	for (size_t i = 0; i < diff->rows.count; i++) {
+		const struct row_change *change = diff_ranked_change(diff, &diff->rows.items[i]);
+
+		tested += change->samples[SIDE_BASE] || change->samples[SIDE_HEAD];
+		has_starred |= i < shown && is_noise_among_many(diff, change);
+		has_rare |= i < shown && change->is_all_or_none && !change->is_significant;
+	}
+	if (has_starred)
+		view_line(view,
+			  "noise*: its interval excludes zero, but by chance alone so do up to "
+			  "%g%% of the %s rows. "
+			  "More runs would tell.",
+			  100 * diff->comparison.alpha, units_count(tested).text);
+	if (has_rare)
+		view_line(view, "rare: in every run of one side and in none of the other, but with "
+				"too few samples to be sure.");
+	if (has_starred || has_rare)
+		view_blank_line(view);
 }
 
 static struct row_key path_of(const struct regression_step *step)
@@ -257,6 +322,8 @@ void diff_print(struct report *report)
 		return;
 	}
 	row_names_init(&names, &diff->comparison, view);
+	if (kind_of(diff) == METRIC_CALLERS)
+		names.separator = " < ";
 	for (size_t i = 0; i < shown; i++)
 		row_names_add(&names, diff->rows.items[i].total.row);
 	array_for_each (step, &diff->regression)
@@ -265,9 +332,10 @@ void diff_print(struct report *report)
 	print_heading(diff, view);
 	print_rows(diff, view, &names, shown);
 	view_blank_line(view);
-	if (!diff->regression.count)
+	explain_statuses(diff, view, shown);
+	if (!diff->has_grown)
 		view_line(view, "No total cost has grown beyond noise.");
-	else if (view->format != FORMAT_CSV)
+	else if (diff->regression.count && view->format != FORMAT_CSV)
 		print_regression(diff, view, &names);
 	row_names_deinit(&names);
 }

@@ -15,11 +15,13 @@ struct diff {
 	const struct args *args;
 	struct metric metric;
 	struct layers layers;
+	const char *noun; /* what a row is, as the title of a column */
 	bool ranks_by_self;
 	struct row_change overall; /* of all that the metric has matched */
 	ARRAY(struct diff_row) rows;
 	stack_rows stacks;
-	regression_path regression; /* of the largest regression; empty if all is noise */
+	bool has_grown;		    /* some row has, beyond noise */
+	regression_path regression; /* of the largest; empty for a row that is no frame */
 };
 
 static inline const struct row_change *diff_ranked_change(const struct diff *diff,

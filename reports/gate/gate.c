@@ -109,27 +109,20 @@ static void deinit(struct report *report)
 	pair_options_deinit(&self->pairs);
 }
 
-static bool load_rules(struct gate_report *self, const char *path, struct error *err)
+static bool load_rules(struct gate_report *self, struct request *request, struct error *err)
 {
 	struct comparison *comparison = &self->comparison;
-	const struct event_request *events = &self->request->settings.events;
+	const char *path = args_string(&request->args, "rules");
 	bool has_base = comparison->sides[SIDE_BASE].paths.count || records_itself(self);
-	bool is_usual = events->off_cpu == OFF_CPU_UNSAID;
 
 	if (!path)
 		return error_set(err, ERROR_USAGE,
 				 "gate needs rules: perfsift gate --rules FILE [BASE... --vs] "
 				 "HEAD... [options]");
-	if (!gate_rules_load(&self->rules, path, has_base,
-			     is_usual ? TIME_RUNNING_IF_ANY : TIME_SELECTED, err))
-		return false;
-	comparison->plan.metrics = self->rules.metrics.items;
-	comparison->plan.metric_count = self->rules.metrics.count;
-	comparison->plan.lists_frames = true;
-	comparison->plan.skips_waits =
-		is_usual && !events->names.count && !self->rules.asks_for_waits;
 	comparison->report.shows_own_progress = records_itself(self);
-	return true;
+	return gate_rules_plan(&self->rules, path,
+			       has_base ? RULES_FOR_COMPARING : RULES_FOR_BUDGETS,
+			       &request->settings, &comparison->plan, err);
 }
 
 struct report *gate_create(struct request *request, struct error *err)
@@ -155,10 +148,6 @@ struct report *gate_create(struct request *request, struct error *err)
 	self->summary_path = args_string(&request->args, "summary");
 
 	bool ok = pair_options_read(&self->pairs, request, err) &&
-		  sides_read(&self->comparison, request, err) &&
-		  load_rules(self, args_string(&request->args, "rules"), err);
-	array_for_each (rule, &self->rules.list)
-		if (rule->match)
-			array_push(&request->settings.used_patterns, rule->match);
+		  sides_read(&self->comparison, request, err) && load_rules(self, request, err);
 	return report_if(&self->comparison.report, ok);
 }

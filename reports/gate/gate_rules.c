@@ -79,7 +79,7 @@ static bool refuse(const struct rule_file *file, size_t line, const char *key, c
 }
 
 static bool read_limits(const struct rule_file *file, const struct rule_section *rule,
-			bool has_base, struct limit *limits, struct error *err)
+			enum rules_use use, struct limit *limits, struct error *err)
 {
 	bool has_any = false, has_growth = false;
 
@@ -92,7 +92,7 @@ static bool read_limits(const struct rule_file *file, const struct rule_section 
 			continue;
 		if (!parse_limit(kind, limit, err))
 			return rule_file_blame(file, limit->entry->line, err);
-		if (limit_is_on_growth(kind) && !has_base)
+		if (limit_is_on_growth(kind) && use == RULES_FOR_BUDGETS)
 			return refuse(file, limit->entry->line, limit_key(kind),
 				      "needs a base to compare with: BASE... --vs HEAD...", err);
 		if (kind == LIMIT_FLOOR && !has_growth)
@@ -101,7 +101,7 @@ static bool read_limits(const struct rule_file *file, const struct rule_section 
 		has_any = true;
 		has_growth |= limit_is_on_growth(kind);
 	}
-	if (has_any)
+	if (has_any || use == RULES_FOR_TREND)
 		return true;
 	error_format(err, ERROR_USAGE, "[%s] sets no limit; give it max-increase, max-share or max",
 		     rule->name);
@@ -188,7 +188,7 @@ static void add_metrics(struct gate_rules *rules, struct gate_rule *rule, bool i
 	rules->asks_for_waits |= time == TIME_WAITING || time == TIME_BOTH;
 }
 
-static bool add_rule(struct gate_rules *rules, const struct rule_section *rule, bool has_base,
+static bool add_rule(struct gate_rules *rules, const struct rule_section *rule, enum rules_use use,
 		     enum metric_time usual_time, struct error *err)
 {
 	enum { TOTAL, SELF, ELAPSED };
@@ -205,7 +205,7 @@ static bool add_rule(struct gate_rules *rules, const struct rule_section *rule, 
 	    !rule_pattern(file, rule, "thread", PATTERN_FOR_TEXT, &added->thread, err) ||
 	    !read_choice(file, rule, "measure", measures, &measure, err) ||
 	    !read_choice(file, rule, "time", time_words, &time, err) ||
-	    !read_limits(file, rule, has_base, added->limits, err) ||
+	    !read_limits(file, rule, use, added->limits, err) ||
 	    (measure == ELAPSED && !check_elapsed_rule(file, rule, err)))
 		return false;
 	added->measures_elapsed = measure == ELAPSED;
@@ -213,8 +213,8 @@ static bool add_rule(struct gate_rules *rules, const struct rule_section *rule, 
 	return true;
 }
 
-bool gate_rules_load(struct gate_rules *rules, const char *path, bool has_base,
-		     enum metric_time time, struct error *err)
+static bool load(struct gate_rules *rules, const char *path, enum rules_use use,
+		 enum metric_time time, struct error *err)
 {
 	struct rule_file file;
 
@@ -226,8 +226,24 @@ bool gate_rules_load(struct gate_rules *rules, const char *path, bool has_base,
 	if (!rules->libraries)
 		return false;
 	array_for_each (rule, &rules->file.rules)
-		if (!add_rule(rules, rule, has_base, time, err))
+		if (!add_rule(rules, rule, use, time, err))
 			return false;
+	return true;
+}
+
+bool gate_rules_plan(struct gate_rules *rules, const char *path, enum rules_use use,
+		     struct settings *settings, struct run_plan *plan, struct error *err)
+{
+	bool is_usual = settings->events.off_cpu == OFF_CPU_UNSAID;
+
+	if (!load(rules, path, use, is_usual ? TIME_RUNNING_IF_ANY : TIME_SELECTED, err))
+		return false;
+	plan->metrics = rules->metrics.items;
+	plan->metric_count = rules->metrics.count;
+	plan->skips_waits = is_usual && !settings->events.names.count && !rules->asks_for_waits;
+	array_for_each (rule, &rules->list)
+		if (rule->match)
+			array_push(&settings->used_patterns, rule->match);
 	return true;
 }
 
@@ -269,4 +285,22 @@ bool gate_rules_check_unit(const struct gate_rules *rules, const char *unit, str
 					rule->measures_elapsed ? "ns" : unit, err))
 				return false;
 	return true;
+}
+
+char *gate_rule_find_lack(const struct gate_rule *rule, const struct run *run)
+{
+	enum metric_time time = run->plan->metrics[rule->metric].time;
+	const struct event_slot *event = &run_total(run)->event;
+	const char *title = profile_title(run->path);
+
+	if (rule->measures_elapsed && !run->elapsed)
+		return mem_printf("%s does not tell how long it took", title);
+	if ((time == TIME_WAITING || time == TIME_BOTH) && !event->has_waits)
+		return mem_printf("%s has no waits; record with --off-cpu", title);
+	if ((time == TIME_RUNNING || time == TIME_BOTH) && !event->has_running)
+		return mem_printf("%s has no running time", title);
+	if (rule->thread && time != TIME_WAITING && !run->tables[rule->metric].whole.cost.samples)
+		return mem_printf("%s has no samples of the thread %s", title,
+				  pattern_describe(rule->thread));
+	return NULL;
 }

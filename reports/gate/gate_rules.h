@@ -1,7 +1,8 @@
 /* The rules of a gate, from a rule file. */
 #pragma once
 
-#include "reports/comparison/metric.h"
+#include "query/settings.h"
+#include "reports/comparison/run.h"
 
 enum limit_kind {
 	LIMIT_INCREASE,
@@ -61,10 +62,15 @@ struct gate_rules {
 	bool asks_for_waits;
 };
 
-/* Borrows the path. `time` is for rules that state none. Deinit also after a failure. */
-bool gate_rules_load(struct gate_rules *rules, const char *path, bool has_base,
-		     enum metric_time time, struct error *err);
+/* Limits on growth need a base, and a trend needs no limits. */
+enum rules_use { RULES_FOR_BUDGETS, RULES_FOR_COMPARING, RULES_FOR_TREND };
+
+/* Loads them, and has the plan measure them. Borrows the path. Deinit also after a failure. */
+bool gate_rules_plan(struct gate_rules *rules, const char *path, enum rules_use use,
+		     struct settings *settings, struct run_plan *plan, struct error *err);
 void gate_rules_deinit(struct gate_rules *rules);
 
 /* Fails unless every limit on a cost is in this unit. */
 bool gate_rules_check_unit(const struct gate_rules *rules, const char *unit, struct error *err);
+/* Why the run has nothing of what the rule measures; or NULL. The caller frees it. */
+char *gate_rule_find_lack(const struct gate_rule *rule, const struct run *run);

@@ -132,6 +132,11 @@ static bool read_side(const struct pair_recorder *recorder, enum side_name name,
 	return !run->query.result.failed;
 }
 
+static bool read_pair(const struct pair_recorder *recorder, struct error *err)
+{
+	return read_side(recorder, SIDE_BASE, err) && read_side(recorder, SIDE_HEAD, err);
+}
+
 static bool has_lost_samples(const struct pair_recorder *recorder)
 {
 	for (enum side_name name = SIDE_BASE; name < SIDE_COUNT; name++) {
@@ -197,7 +202,10 @@ static bool add_pair(struct pair_recorder *recorder, struct error *err)
 		return false;
 	if (recorder->is_out_of_time)
 		return true;
-	if (!read_side(recorder, SIDE_BASE, err) || !read_side(recorder, SIDE_HEAD, err))
+	if (!read_pair(recorder, err) ||
+	    (pair_count(recorder) == 1 &&
+	     comparison_restart_for_inlining(recorder->job->comparison) &&
+	     !read_pair(recorder, err)))
 		return false;
 	if (drop_if_lossy(recorder))
 		return true;

@@ -15,7 +15,6 @@ struct presence {
 	ARRAY(struct footprint) functions; /* by stable frame */
 };
 
-/* The comparison's plan must list frames. */
 void presence_init(struct presence *presence, struct comparison *comparison);
 void presence_deinit(struct presence *presence);
 

@@ -22,25 +22,11 @@ static const struct metric *metric_of(const struct gate *gate, const struct gate
 /* Why a side has nothing of what the rule measures; or NULL. */
 static const char *find_lack(struct gate *gate, const struct gate_rule *rule, enum side_name name)
 {
-	enum metric_time time = metric_of(gate, rule)->time;
+	array_for_each (run, &gate->comparison->sides[name].runs) {
+		AUTO_FREE char *lack = gate_rule_find_lack(rule, *run);
 
-	array_for_each (each, &gate->comparison->sides[name].runs) {
-		const struct run *run = *each;
-		const struct event_slot *event = &run_total(run)->event;
-		const char *title = profile_title(run->path);
-
-		if (rule->measures_elapsed && !run->elapsed)
-			return arena_printf(&gate->texts, "%s does not tell how long it took",
-					    title);
-		if ((time == TIME_WAITING || time == TIME_BOTH) && !event->has_waits)
-			return arena_printf(&gate->texts, "%s has no waits; record with --off-cpu",
-					    title);
-		if ((time == TIME_RUNNING || time == TIME_BOTH) && !event->has_running)
-			return arena_printf(&gate->texts, "%s has no running time", title);
-		if (rule->thread && time != TIME_WAITING &&
-		    !run->tables[rule->metric].whole.cost.samples)
-			return arena_printf(&gate->texts, "%s has no samples of the thread %s",
-					    title, pattern_describe(rule->thread));
+		if (lack)
+			return arena_strdup(&gate->texts, lack);
 	}
 	return NULL;
 }

@@ -58,7 +58,8 @@ static bool is_leaf_of_match(struct classifier *classifier, uint32_t frame)
 
 	return matcher_test(&classifier->match, frame) ||
 	       frame_table_naming(frames)->keeps_inlined ||
-	       !(frame_table_get(frames, frame)->key.flags & FRAME_INLINED);
+	       !(frame_table_get(frames, frame)->key.flags & FRAME_INLINED) ||
+	       frame_grouper_counts_as_call(&classifier->grouper, frame);
 }
 
 static struct sample_rows find_leaf(struct classifier *classifier, const struct sample *sample)

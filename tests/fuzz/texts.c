@@ -23,13 +23,17 @@ static void run_rules(const struct fuzz_input *input)
 	const char *path = sandbox_input(input->bytes, input->size);
 	struct layers layers;
 	struct gate_rules rules = { 0 };
+	struct settings settings = { 0 };
+	struct run_plan plan = { 0 };
 	struct error err;
 
 	if (layers_load(&layers, path, &err))
 		layers_deinit(&layers);
-	if (gate_rules_load(&rules, path, input->variant, &err))
+	if (gate_rules_plan(&rules, path, input->variant ? RULES_FOR_COMPARING : RULES_FOR_BUDGETS,
+			    &settings, &plan, &err))
 		gate_rules_check_unit(&rules, "ns", &err);
 	gate_rules_deinit(&rules);
+	settings_deinit(&settings);
 }
 
 static void run_ranges(const struct fuzz_input *input)

@@ -49,6 +49,37 @@ test_outliers_sees_through_inlining() {
 	expect_json '.outliers[].member' inlined.data
 }
 
+test_diff_gate_and_trend_see_through_inlining() {
+	record_both
+	perfsift pack -q inlined.data -o inlined.sift
+	printf '%s\n' '[compare]' 'match = compare' 'max-increase = 60%' \
+		'[sort]' 'match = sort_rows' 'measure = self' 'max-increase = 60%' >rules.ini
+	local base
+	for base in inlined.data inlined.sift; do
+		run perfsift diff "$base" called.data --format json
+		expect_json '[.rows[].self.status] | unique[]' same
+		expect_json '.rows[] | select(.name | test("compare")) | .name, .self.before / .self.after' \
+			'compare(int)' 1
+		run perfsift diff "$base" called.data --callers compare --format json
+		expect_json '.rows[] | [.path[], .status]' '["merge_rows","same"]' '["sort_rows","same"]'
+		run perfsift gate --rules rules.ini "$base" --vs called.data
+		expect_status 0
+		run perfsift gate --rules rules.ini called.data --vs "$base"
+		expect_status 0
+		run perfsift trend --rules rules.ini "$base" called.data --format json
+		expect_json '.rules[].values | unique | length' 1 1
+	done
+}
+
+# The head's inlined calls would look like growth.
+test_a_base_without_dwarf_is_compared_by_real_calls() {
+	record_both
+	strip --strip-debug inlined && perfsift pack -q inlined.data -o base.sift
+	record_both 800
+	run perfsift diff base.sift inlined.data --format json
+	expect_json '.rows[0] | .name, .self.percent' 'compare(int)' 100
+}
+
 test_lines_and_tiers_of_scripts_are_ignored() {
 	local run
 	for run in 1 2 3; do

@@ -47,6 +47,55 @@ test_runs_that_differ_among_themselves_hide_a_change() {
 	expect_json '.regression.culprit' shade
 }
 
+test_what_is_in_every_run_of_one_side_is_no_noise() {
+	local run=0 malloc
+	games a 100 100 100
+	for malloc in 1 4 40; do
+		game "b$((run += 1)).data" 100 50 "$malloc"
+		MORE='sample main draw malloc' game "c$run.data" 100 50
+	done
+	run perfsift diff a?.data --vs b?.data --format json
+	expect_json '.rows[0] | .name, .self.status, .self.significant' malloc appeared true
+	run perfsift diff b?.data --vs a?.data --format json
+	expect_json '.rows[0].self | .status, .significant' vanished true
+	run perfsift diff a?.data --vs c?.data
+	expect_match "$stdout" 'appeared, rare .*malloc'
+	run perfsift diff a?.data --vs b3.data a?.data
+	expect_match "$stdout" 'appeared, noise .*malloc'
+}
+
+test_noise_whose_interval_excludes_zero_is_explained() {
+	game a.data 100 50 10
+	game b.data 107 50 10
+	run perfsift diff a.data b.data
+	expect_match "$stdout" '\+7.00% +\+0.[0-9]+% .* noise\* .*shade'
+	expect_contains "$stdout" 'noise*: its interval excludes zero, but by chance alone so do up to 5% of the 4 rows'
+	run perfsift diff a.data a.data
+	expect_lacks "$stdout" 'noise*'
+}
+
+test_owners_and_callers_are_compared() {
+	local run
+	for run in 1 2; do
+		game "a$run.data" 100 50 10
+		MORE='sample main physics malloc times=300' game "b$run.data" 100 50 10
+	done
+	run perfsift diff a?.data --vs b?.data --owners @alloc --format json
+	expect_json '.overall.change / 1e6, .regression.culprit, (.rows[] | [.path, .status])' 300 physics \
+		'[["physics"],"appeared"]' '[["draw"],"same"]'
+	run perfsift diff a?.data --vs b?.data --owners malloc --skip physics
+	expect_contains "$stdout" "Changes in the owners of 'malloc'"
+	expect_match "$stdout" 'appeared +main'
+	run perfsift diff a?.data --vs b?.data --callers malloc --depth 2
+	expect_match "$stdout" 'appeared +physics < main'
+	run perfsift diff a?.data --vs b?.data --callers main
+	expect_lacks "$stdout" 'No total cost has grown'
+	run perfsift diff a?.data --vs b?.data --callers malloc --owners malloc
+	expect_status 2
+	run perfsift diff a?.data --vs b?.data --skip physics
+	expect_status 2
+}
+
 test_split_compares_callees() {
 	game a.data 100 50
 	game b.data 150 10 5

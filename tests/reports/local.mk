@@ -6,6 +6,7 @@ UNIT_TESTS += \
 	%D%/format/name_fit_test \
 	%D%/format/table_test \
 	%D%/format/units_test \
+	%D%/trend_steps_test \
 	%D%/wording_test
 
 SCRIPT_TESTS += \
@@ -28,6 +29,7 @@ SCRIPT_TESTS += \
 	%D%/reports_test.sh \
 	%D%/spans_test.sh \
 	%D%/tree_test.sh \
+	%D%/trend_test.sh \
 	%D%/waits_test.sh
 
 EXTRA_DIST += \
