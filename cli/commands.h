@@ -11,6 +11,7 @@
 	ROW(top, "Ask")                          \
 	ROW(tree, "Ask")                         \
 	ROW(layers, "Ask")                       \
+	ROW(annotate, "Ask")                     \
 	ROW(waits, "Ask")                        \
 	ROW(spans, "Frames and requests")        \
 	ROW(record, "Record and inspect")        \

@@ -3,6 +3,7 @@ libperfsift_a_SOURCES += \
 	%D%/command.h \
 	%D%/commands.c \
 	%D%/commands.h \
+	%D%/commands/annotate.c \
 	%D%/commands/batch/batch.c \
 	%D%/commands/batch/batch_file.c \
 	%D%/commands/batch/batch_file.h \

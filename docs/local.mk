@@ -4,6 +4,7 @@ manualdir = $(docdir)/docs
 dist_manual_DATA = \
 	%D%/allocations.md \
 	%D%/android.md \
+	%D%/annotate.md \
 	%D%/architecture.md \
 	%D%/batch.md \
 	%D%/building.md \

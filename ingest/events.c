@@ -13,6 +13,7 @@ enum {
 	FLAG_EXCLUDE_USER = 4,
 	FLAG_EXCLUDE_KERNEL = 5,
 	FLAG_FREQUENCY = 10,
+	FLAG_PRECISE = 15, /* two bits */
 	FLAG_SAMPLE_ID_ALL = 18,
 	FLAG_EXCLUDE_CALLCHAIN_USER = 22,
 	FLAG_USE_CLOCKID = 25,
@@ -56,6 +57,7 @@ static struct event decode_attr(struct cursor attr)
 		.max_stack = load_u16(ATTR_FIELD(sample_max_stack), swap),
 		.clock_id = (int32_t)load_u32(ATTR_FIELD(clockid), swap),
 		.excludes_user_chain = flag_is_set(flags, FLAG_EXCLUDE_CALLCHAIN_USER, swap),
+		.is_precise = flag_is_set(flags, FLAG_PRECISE + (swap == HOST_IS_BIG_ENDIAN), swap),
 		.uses_frequency = flag_is_set(flags, FLAG_FREQUENCY, swap),
 		.inherits = flag_is_set(flags, FLAG_INHERIT, swap),
 		.excludes_user = flag_is_set(flags, FLAG_EXCLUDE_USER, swap),

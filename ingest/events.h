@@ -38,6 +38,7 @@ struct event {
 	uint64_t user_registers;
 	int32_t clock_id;   /* if it uses a system clock */
 	uint16_t max_stack; /* 0 for the kernel's default */
+	bool is_precise;    /* asks for no skid */
 	bool uses_frequency;
 	bool inherits;
 	bool excludes_user;

@@ -1,5 +1,7 @@
 #include "profile/context.h"
 
+#include "base/numbers.h"
+
 void context_init(struct context *context, const struct naming *const *namings, size_t count)
 {
 	struct naming *common = context->common_naming = mem_zeroed(1, sizeof(*common));
@@ -10,6 +12,8 @@ void context_init(struct context *context, const struct naming *const *namings, 
 		context->frames = context_frames(context, namings[i]);
 		common->keeps_inlined |= namings[i]->keeps_inlined;
 		common->keeps_lines |= namings[i]->keeps_lines;
+		common->finds_own_lines |= namings[i]->finds_own_lines;
+		common->unresolved = MAX(common->unresolved, namings[i]->unresolved);
 	}
 	/* With one naming, samples arrive in its table and need no translation. */
 	if (context->tables.count > 1)

@@ -30,6 +30,8 @@ struct profile_event {
 	uint64_t samples;
 	const char *const *fields; /* the names of a tracepoint's fields that can be weights */
 	size_t field_count;	   /* at most EVENT_FIELDS_LIMIT */
+	bool has_skid; /* its samples land after the instruction that was running; false if unknown
+			*/
 	bool measures_running;
 	bool starts_wait;
 	bool is_wait;	       /* its weight is time spent off the CPU */

@@ -6,6 +6,8 @@
 #include "symbolize/frame_table.h"
 #include "symbolize/truncation.h"
 
+struct site_finder;
+
 struct cost {
 	uint64_t samples;
 	uint64_t weight;
@@ -53,8 +55,9 @@ struct sample {
 	const uint32_t *frames;
 	size_t depth;
 	bool lacks_inlined; /* known to have no inlined frames, which spares looking for them */
-	const uint64_t *addresses; /* of each frame; NULL unless asked for and known */
-	const uint64_t *fields;	   /* one for each of its event's, if asked for */
+	const uint64_t *addresses;	 /* of each frame; NULL unless asked for and known */
+	const uint64_t *fields;		 /* one for each of its event's, if asked for */
+	const struct site_finder *sites; /* what those addresses mean; NULL without them */
 	enum truncation truncation;
 
 	/* Of a total from a snapshot without times, so that its noise is that of its samples. */

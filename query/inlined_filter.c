@@ -34,6 +34,8 @@ static enum filter_class class_of(const struct frame_filter *base, const struct 
 		return query->finds_code_in_library && is_library_template(frame) ?
 			       FILTER_LIBRARY_FUNCTION :
 			       FILTER_FUNCTION;
+	if (filter->keeps_all)
+		return FILTER_KEPT;
 	array_for_each (part, &filter->parts)
 		if (pattern_part_matches(*part, frame))
 			return FILTER_KEPT;

@@ -7,6 +7,7 @@
 struct inlined_filter {
 	struct frame_filter base;
 	const struct query *query;
+	bool keeps_all;
 	ARRAY(struct pattern_part) parts; /* that match no real function */
 };
 

@@ -255,7 +255,9 @@ bool inlined_search(struct profile *profile, struct query *const *queries, size_
 
 	for (size_t i = 0; i < count; i++) {
 		inlined_filter_init(&filters[i], queries[i]);
-		if (queries[i]->result.failed ||
+		filters[i].keeps_all =
+			!symbolizer && frame_table_naming(queries[i]->frames)->finds_own_lines;
+		if (queries[i]->result.failed || filters[i].keeps_all ||
 		    frame_table_naming(queries[i]->frames)->keeps_inlined)
 			continue;
 		add_candidates(&search, i);

@@ -37,6 +37,8 @@ libperfsift_a_SOURCES += \
 	%D%/match/spellings.h \
 	%D%/matcher.c \
 	%D%/matcher.h \
+	%D%/nameless_cost.c \
+	%D%/nameless_cost.h \
 	%D%/option_groups.c \
 	%D%/query.h \
 	%D%/query_result.c \

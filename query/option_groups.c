@@ -35,6 +35,8 @@ const struct option_group name_options = {
 	(const struct option[]){
 		{ "names", "STYLE",
 		  "full (default), short (no parameters; overloads merge) or raw" },
+		{ "unresolved", "BY",
+		  "tell nameless code apart by binary (default), function or address" },
 		{ "rename", "OLD=NEW", "replace this text in the names of functions" },
 		{ 0 },
 	},

@@ -73,6 +73,13 @@ struct profile_window {
 	struct time_range window; /* empty if it has no samples or no times */
 };
 
+/* The self cost of a binary's code that has no name. */
+struct nameless_binary {
+	const char *path;
+	uint64_t weight;
+	bool is_stripped;
+};
+
 /* What every query finds out, whatever its projection, over all profiles. */
 struct query_result {
 	bool failed;
@@ -87,7 +94,8 @@ struct query_result {
 	struct stack_tally stacks;	    /* of the selected samples */
 	struct stack_tally filtered_stacks; /* of those that only their frames kept out */
 	uint64_t heaviest_sample;
-	struct range_totals *ranges; /* NULL when none were asked for */
+	ARRAY(struct nameless_binary) nameless; /* by binary id */
+	struct range_totals *ranges;		/* NULL when none were asked for */
 	struct warnings warnings;
 	struct arena arena;
 };

@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "ingest/wait.h"
 #include "query/broken_stacks.h"
+#include "query/nameless_cost.h"
 #include "query/ranges/within.h"
 
 /* A sample dominates when it is most of the total, and this many times the others' mean. */
@@ -17,6 +18,7 @@ void query_result_deinit(struct query_result *result)
 	array_free(&result->windows);
 	array_free(&result->other_events);
 	event_agreement_deinit(&result->agreement);
+	array_free(&result->nameless);
 	range_totals_destroy(result->ranges);
 	warnings_deinit(&result->warnings);
 	arena_deinit(&result->arena);
@@ -83,6 +85,7 @@ void query_result_leave(struct query *query, const struct profile_scan *scan)
 	result->sample_records += profile->sample_records;
 	result->lost = saturating_add(result->lost, profile->lost);
 	note_other_events(result, scan);
+	nameless_cost_warn(query, scan->profile);
 	if (scan->ranges)
 		within_leave(query, scan);
 }

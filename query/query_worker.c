@@ -1,6 +1,7 @@
 #include "query/query_worker.h"
 
 #include "profile/frame_translator.h"
+#include "query/nameless_cost.h"
 #include "query/ranges/within.h"
 #include "query/thread_search.h"
 #include "query/wait_clip.h"
@@ -25,6 +26,7 @@ struct query_worker {
 	struct cost *totals; /* by slot */
 	struct stack_tally stacks;
 	struct stack_tally filtered_stacks;
+	leaf_weights leaves;
 	uint64_t heaviest_sample;
 	uint64_t inside_ranges;
 	uint64_t outside_ranges;
@@ -147,6 +149,7 @@ static inline void add_to_part(struct query_worker *of_query, const struct sampl
 	if (!is_kept)
 		return;
 	cost_add(&of_query->totals[sample->slot], sample->cost);
+	leaf_weights_add(&of_query->leaves, sample);
 	of_query->query->projection.add(of_query->part, sample);
 }
 
@@ -230,6 +233,7 @@ static void merge_worker(struct query_worker *of_query, size_t slots)
 		cost_add(&result->totals.items[i].cost, of_query->totals[i]);
 	stack_tally_merge(&result->stacks, &of_query->stacks);
 	stack_tally_merge(&result->filtered_stacks, &of_query->filtered_stacks);
+	nameless_cost_merge(of_query->query, &of_query->leaves);
 	result->heaviest_sample = MAX(result->heaviest_sample, of_query->heaviest_sample);
 	if (of_query->ranges) {
 		of_query->ranges->inside += of_query->inside_ranges;

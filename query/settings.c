@@ -57,11 +57,16 @@ static bool read_symbol_options(struct settings *settings, const struct args *ar
 static bool read_name_options(struct settings *settings, const struct args *args, struct error *err)
 {
 	static const char *const styles[] = { "full", "short", "raw", NULL };
+	static const char *const details[] = { "binary", "function", "address", NULL };
 	int style = NAMES_FULL;
+	int detail = NAMELESS_BY_BINARY;
 
-	if (!args_choice(args, "names", styles, &style, err))
+	if (!args_choice(args, "names", styles, &style, err) ||
+	    !args_choice(args, "unresolved", details, &detail, err))
 		return false;
 	settings->naming.style = (enum name_style)style;
+	settings->naming.unresolved = (enum nameless_detail)detail;
+	settings->unresolved_was_chosen = args_flag(args, "unresolved");
 	settings->names_were_chosen = args_flag(args, "names");
 	settings->naming.keeps_inlined = args_flag(args, "inline");
 	settings->naming.keeps_lines = args_flag(args, "lines");

@@ -15,6 +15,7 @@ struct settings {
 	struct symbol_options symbols;
 	struct naming naming;
 	bool names_were_chosen;
+	bool unresolved_was_chosen;
 	struct selection selection;
 	struct event_request events;
 	struct window_request window;

@@ -9,6 +9,8 @@ struct pattern *settings_compile(struct settings *settings, const char *const *t
 	if (pattern) {
 		array_push(&settings->patterns, pattern);
 		array_push(&settings->used_patterns, pattern);
+		if (pattern_names_nameless_code(pattern) && !settings->unresolved_was_chosen)
+			settings->naming.unresolved = NAMELESS_BY_FUNCTION;
 	}
 	return pattern;
 }

@@ -1,4 +1,23 @@
 libperfsift_a_SOURCES += \
+	%D%/annotate/annotate.c \
+	%D%/annotate/annotate.h \
+	%D%/annotate/annotate_findings.h \
+	%D%/annotate/annotate_json.c \
+	%D%/annotate/annotate_json.h \
+	%D%/annotate/annotate_page.c \
+	%D%/annotate/annotate_page.h \
+	%D%/annotate/annotate_tables.c \
+	%D%/annotate/annotate_tables.h \
+	%D%/annotate/annotate_words.c \
+	%D%/annotate/annotate_words.h \
+	%D%/annotate/annotation.c \
+	%D%/annotate/annotation.h \
+	%D%/annotate/excerpt.c \
+	%D%/annotate/excerpt.h \
+	%D%/annotate/gather.c \
+	%D%/annotate/gather.h \
+	%D%/annotate/site_tally.c \
+	%D%/annotate/site_tally.h \
 	%D%/batch/batch_result.c \
 	%D%/batch/batch_result.h \
 	%D%/batch/first_rows.c \

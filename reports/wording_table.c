@@ -689,6 +689,87 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"record for longer, or try --by binary, --sort total or a lower --min-samples",
 	},
 
+	/* Lines and instructions. */
+	[WARN_NAMELESS_COST] = {
+		"[{name}] has {percent}% of the cost, and is many functions without names",
+		"--unresolved function tells them apart, and the debug package of {path} names "
+		"them",
+	},
+	[WARN_NO_SOURCE_LINES] = {
+		"{path} has no DWARF for the function, so it has no source lines",
+		"build with -g, or install its debug package",
+	},
+	[WARN_NO_SOURCE_LINES_AT_ALL] = {
+		"{path} has no source lines for the function",
+	},
+	[WARN_NO_STORED_LINES] = {
+		"the input has no lines for {name:short}",
+		"annotate the recording itself, or pack it with --lines where its DWARF is",
+	},
+	[WARN_NO_ADDRESSES] = {
+		"a snapshot has no addresses, so lines are shown instead of instructions",
+		"annotate the recording itself",
+	},
+	[WARN_MISSING_SOURCE] = {
+		"the source {path} was not found",
+		"give its folder with --source-dir, or map it with --source-map OLD=NEW",
+	},
+	[WARN_SOURCE_NOT_DOWNLOADED] = {
+		"the source {path} was not downloaded: {detail}",
+		"check the servers in DEBUGINFOD_URLS, or give its folder with --source-dir",
+	},
+	[WARN_UNLIKE_SOURCE] = {
+		"{path} is not named like a source file, so it was not read",
+		"give its folder with --source-dir",
+	},
+	[WARN_UNREADABLE_SOURCE] = {
+		"the source {path}: {detail}",
+		"give the folder of a readable copy with --source-dir",
+	},
+	[WARN_OTHER_SOURCE] = {
+		"{path} is not the source that was compiled ({detail}), so its text is left out",
+		"give the folder of that version with --source-dir",
+	},
+	[WARN_NEWER_SOURCE] = {
+		"the source {path} has changed since the binary was built, so its text may not "
+		"fit the lines",
+		"give the folder of the compiled version with --source-dir",
+	},
+	[WARN_NO_CODE_IN_FILE] = {
+		"no file that was found for {path} holds its code, so only addresses are shown",
+		"point --symfs or --symdir at the file that ran",
+	},
+	[WARN_NO_CODE_IN_MEMORY] = {
+		"generated code is not in the recording, so only addresses are shown",
+		"have the runtime write a jitdump",
+	},
+	[WARN_NO_KERNEL_CODE] = {
+		"the kernel's code was not found, so only addresses are shown",
+		"give its image with --vmlinux, or install its debug package",
+	},
+	[WARN_NO_MODULE_CODE] = {
+		"kernel modules and BPF programs, such as {path}, are not disassembled, so only "
+		"addresses are shown",
+	},
+	[WARN_NO_JAVA_CODE] = {
+		"the Java code of {path} is not disassembled, so only addresses are shown",
+	},
+	[WARN_DAMAGED_JIT_CODE] = {
+		"{path}: {detail}, so only addresses are shown",
+	},
+	[WARN_FUNCTION_TOO_LONG] = {
+		"a function of {path} is over the limit of {amount:bytes}, so only addresses are "
+		"shown",
+	},
+	[WARN_NO_DISASSEMBLER] = {
+		"{path}: {detail}, so only addresses are shown",
+	},
+	[WARN_UNDECODED] = {
+		"{count} instruction{count:|s} of {name:short} did not decode, and {count:is|are}"
+		" shown as bytes",
+		"a later Capstone may know them, or they are data",
+	},
+
 	/* Commands. */
 	[WARN_BATCH_TITLE] = {
 		"{path}:{offset}: '{detail:short}' names no command, and is taken for a title",

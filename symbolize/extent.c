@@ -87,9 +87,26 @@ static struct extent extent_in_file(struct image *image, const struct mapping *m
 	return extent;
 }
 
+static struct extent extent_of_nameless(const struct location *location, struct image *image,
+					const struct mapping *mapping, uint64_t runtime_addr)
+{
+	uint64_t elf_vaddr;
+
+	if (location->nameless_address || !location->nameless_start ||
+	    !locate_vaddr(image, mapping, runtime_addr, &elf_vaddr))
+		return (struct extent){ 0 };
+
+	struct extent extent = extent_in_file(image, mapping, runtime_addr);
+	extent.before = MIN(extent.before, elf_vaddr - location->nameless_start);
+	extent.after = MIN(extent.after, location->nameless_end - 1 - elf_vaddr);
+	return extent;
+}
+
 struct extent extent_of(const struct location *location, struct image *image,
 			const struct mapping *mapping, uint64_t runtime_addr)
 {
+	if (!location->symbol && image->symbolizer->unresolved != NAMELESS_BY_BINARY)
+		return extent_of_nameless(location, image, mapping, runtime_addr);
 	switch (image->binary->kind) {
 	case BINARY_FILE:
 		return extent_in_file(image, mapping, runtime_addr);

@@ -32,7 +32,16 @@ struct frame_key {
 	const char *aliases;
 	/* The path that this frame ran from, if it is not `binary`. */
 	const char *other_path;
+	/* For code without a name, if --unresolved asks for them and they are known; else 0. */
+	uint64_t nameless_start; /* of its function */
+	uint64_t nameless_address;
 };
+
+/* The address in the name of a nameless frame; 0 if it has none. */
+static inline uint64_t frame_nameless_place(const struct frame_key *key)
+{
+	return key->nameless_address ? key->nameless_address : key->nameless_start;
+}
 
 static inline const char *frame_recorded_path(const struct frame_key *key)
 {

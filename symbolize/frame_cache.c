@@ -67,7 +67,8 @@ static uint32_t frame_of_source(struct frame_cache *cache, const struct location
 	uint64_t identity[] = {
 		(uintptr_t)location->image,	(uintptr_t)location->symbol,
 		(uintptr_t)location->all_names, location->elf_start,
-		(uintptr_t)source->file,	map_pair(source->line, location->frame_flags)
+		(uintptr_t)source->file,	location->nameless_start,
+		location->nameless_address,	map_pair(source->line, location->frame_flags)
 	};
 	uint32_t id = interner_add(&cache->location_keys, identity, sizeof(identity));
 

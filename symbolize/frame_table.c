@@ -1,5 +1,6 @@
 #include "symbolize/frame_table.h"
 
+#include <inttypes.h>
 #include <stdatomic.h>
 
 #include "base/buffer.h"
@@ -39,7 +40,8 @@ struct frame_names {
 bool naming_equal(const struct naming *a, const struct naming *b)
 {
 	if (a->style != b->style || a->keeps_inlined != b->keeps_inlined ||
-	    a->keeps_lines != b->keeps_lines || a->renames.count != b->renames.count)
+	    a->keeps_lines != b->keeps_lines || a->finds_own_lines != b->finds_own_lines ||
+	    a->unresolved != b->unresolved || a->renames.count != b->renames.count)
 		return false;
 	for (size_t i = 0; i < a->renames.count; i++)
 		if (!str_equal(a->renames.items[i].from, b->renames.items[i].from) ||
@@ -100,11 +102,17 @@ static char *apply_renames(const struct naming *naming, const char *name)
 	return renamed;
 }
 
-static char *name_of_unresolved(const char *binary)
+char *frame_name_of_nameless(const char *binary, uint64_t address)
 {
 	if (!binary || !*path_basename(binary))
 		return mem_strdup("[unknown]");
-	return binary[0] == '[' ? mem_strdup(binary) : mem_printf("[%s]", path_basename(binary));
+	if (!address)
+		return binary[0] == '[' ? mem_strdup(binary) :
+					  mem_printf("[%s]", path_basename(binary));
+
+	const char *name = binary[0] == '[' ? binary + 1 : path_basename(binary);
+	size_t length = binary[0] == '[' ? strcspn(name, "]") : strlen(name);
+	return mem_printf("[%.*s+0x%" PRIx64 "]", (int)length, name, address);
 }
 
 static bool is_symbol(const struct frame_key *key)
@@ -117,7 +125,9 @@ static struct frame_names make_names(const struct naming *naming, const struct f
 	struct frame_names names;
 
 	if (!is_symbol(key)) {
-		names.full = key->raw ? mem_strdup(key->raw) : name_of_unresolved(key->binary);
+		names.full = key->raw ?
+				     mem_strdup(key->raw) :
+				     frame_name_of_nameless(key->binary, frame_nameless_place(key));
 		names.qualified = mem_strdup(names.full);
 		names.shown = key->raw ? mem_strdup(key->raw) : apply_renames(naming, names.full);
 		return names;
@@ -252,7 +262,8 @@ uint32_t frame_table_add(struct frame_table *table, struct frame_key key)
 		key.flags |= FRAME_STANDARD_LIBRARY;
 
 	LOCK_UNTIL_RETURN(&table->lock);
-	bool keeps_lines = table->naming->keeps_lines;
+	bool keeps_lines = table->naming->keeps_lines || table->naming->finds_own_lines;
+	enum nameless_detail detail = key.raw ? NAMELESS_BY_BINARY : table->naming->unresolved;
 	struct frame frame = { .key = {
 				       .raw = interner_keep(&table->texts, key.raw),
 				       .binary = interner_keep(&table->texts, key.binary),
@@ -263,6 +274,12 @@ uint32_t frame_table_add(struct frame_table *table, struct frame_key key)
 				       .flags = key.flags,
 				       .aliases = interner_keep(&table->texts, key.aliases),
 				       .other_path = interner_keep(&table->texts, key.other_path),
+				       .nameless_start = detail >= NAMELESS_BY_FUNCTION ?
+								 key.nameless_start :
+								 0,
+				       .nameless_address = detail == NAMELESS_BY_ADDRESS ?
+								   key.nameless_address :
+								   0,
 			       } };
 	use_path_of_build(table, &frame.key);
 	uint32_t id = interner_find(&table->keys, &frame.key, sizeof(frame.key));

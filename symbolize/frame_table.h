@@ -8,6 +8,9 @@
 
 enum name_style { NAMES_FULL, NAMES_SHORT, NAMES_RAW };
 
+/* What tells code without a name apart. Each is finer than the one before. */
+enum nameless_detail { NAMELESS_BY_BINARY, NAMELESS_BY_FUNCTION, NAMELESS_BY_ADDRESS };
+
 struct rename {
 	const char *from;
 	const char *to;
@@ -19,6 +22,12 @@ struct naming {
 	ARRAY(struct rename) renames;
 	bool keeps_inlined; /* in stacks; without it, a frame_translator takes them out */
 	bool keeps_lines;
+	/*
+	 * The report looks up lines itself. Debug files are then found, and the lines and inlined
+	 * calls of a snapshot are kept, but a recording's stacks are left as they are.
+	 */
+	bool finds_own_lines;
+	enum nameless_detail unresolved;
 };
 
 bool naming_equal(const struct naming *a, const struct naming *b);
@@ -57,3 +66,6 @@ static inline const char *frame_table_name(const struct frame_table *table, uint
 {
 	return frame_table_get(table, id)->shown;
 }
+
+/* "[postgres+0x4c1a0]". The caller frees it. */
+char *frame_name_of_nameless(const char *binary, uint64_t address);

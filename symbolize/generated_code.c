@@ -67,6 +67,13 @@ static struct jit_code find_in_dump(struct image *image, const struct raw_sample
 	return (struct jit_code){ 0 };
 }
 
+struct jit_code generated_code_find(struct generated_code *code, const struct raw_sample *sample,
+				    const struct task *task, uint64_t address, struct image **dump)
+{
+	*dump = dump_of(code, task);
+	return find_in_dump(*dump, sample, task, address);
+}
+
 static bool is_anonymous(const struct region *region)
 {
 	return region->image && region->image->binary->kind == BINARY_ANONYMOUS;

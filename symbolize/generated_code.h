@@ -32,6 +32,10 @@ uint32_t generated_code_frame(struct generated_code *code, const struct raw_samp
 			      const struct task *task, const struct region *region,
 			      uint64_t address);
 
+/* What the task's jitdump, which it must have, holds at the address. Sets *dump to its image. */
+struct jit_code generated_code_find(struct generated_code *code, const struct raw_sample *sample,
+				    const struct task *task, uint64_t address, struct image **dump);
+
 /*
  * For an address without a table of its own, in a task that has a jitdump: `unaided`, or a range
  * with the table that the jitdump has for it. The result is valid until the next call.

@@ -193,7 +193,7 @@ static struct wanted_binary describe_wanted(const struct image *image, bool from
 		.build_id = image->build_id,
 		.arch = wanted_arch(image, from_here),
 		.recorded_here = from_here || !is_system_path(binary->path),
-		.needs_debug_info = image->symbolizer->needs_debug_info,
+		.needs_debug_info = image->symbolizer->seeks_debug_files,
 		.inode = from_here ? binary->inode : 0,
 		/* `perf inject --jit` makes up the generation of its files. */
 		.inode_generation = from_here && !(image->frame_flags & FRAME_JIT) ?
@@ -324,6 +324,16 @@ const struct symtab *image_symbols(struct image *image)
 	return image->symbols;
 }
 
+const struct symbol *image_symbol_at(struct image *image, uint64_t elf_vaddr)
+{
+	if (image->binary->kind == BINARY_KERNEL)
+		return symtab_find(kernel_vmlinux_symbols(symbolizer_kernel(image->symbolizer)),
+				   elf_vaddr);
+
+	const struct symbol *symbol = symtab_find(image_embedded_symbols(image), elf_vaddr);
+	return symbol ? symbol : symtab_find(image_symbols(image), elf_vaddr);
+}
+
 const struct jitdump *image_jitdump(struct image *image)
 {
 	struct error err;
@@ -344,13 +354,13 @@ const struct elf_file *image_dwarf_file(struct image *image)
 	struct symbolizer *symbolizer = image->symbolizer;
 
 	if (image->binary->kind == BINARY_KERNEL &&
-	    (symbolizer->needs_debug_info || symbolizer->options->vmlinux))
+	    (symbolizer->seeks_debug_files || symbolizer->options->vmlinux))
 		return image_files(image)->debug;
 	/* A module's DWARF has yet to be relocated, so its addresses would mislead. */
 	if (image->binary->kind != BINARY_FILE || !has_elf_file(image))
 		return NULL;
-	if (image->files_once.is_done &&
-	    (symbolizer->needs_debug_info || dwarf_quality(image->files.debug).level == DWARF_FULL))
+	if (image->files_once.is_done && (symbolizer->seeks_debug_files ||
+					  dwarf_quality(image->files.debug).level == DWARF_FULL))
 		return image->files.debug;
 	if (once_begin(&image->dwarf_files_once)) {
 		struct wanted_binary wanted =

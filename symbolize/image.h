@@ -70,6 +70,7 @@ void image_destroy(struct image *image);
 /* Each may return NULL, for nothing found. */
 const struct symtab *image_embedded_symbols(struct image *image);
 const struct symtab *image_symbols(struct image *image);
+const struct symbol *image_symbol_at(struct image *image, uint64_t elf_vaddr);
 const struct jitdump *image_jitdump(struct image *image);
 struct debug_info *image_debug_info(struct image *image);
 /* It downloads nothing. */

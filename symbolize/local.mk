@@ -11,12 +11,25 @@ libperfsift_a_SOURCES += \
 	%D%/build_paths.h \
 	%D%/chain.c \
 	%D%/chain.h \
+	%D%/code/arm_modes.c \
+	%D%/code/arm_modes.h \
 	%D%/code/capstone_library.c \
 	%D%/code/capstone_library.h \
 	%D%/code/decoder.c \
 	%D%/code/decoder.h \
+	%D%/code/function_code.c \
+	%D%/code/function_code.h \
 	%D%/code/instruction.c \
 	%D%/code/instruction.h \
+	%D%/code/listed_instruction.h \
+	%D%/code/listing.c \
+	%D%/code/listing.h \
+	%D%/code/loops.c \
+	%D%/code/loops.h \
+	%D%/code/site.c \
+	%D%/code/site.h \
+	%D%/code/target_names.c \
+	%D%/code/target_names.h \
 	%D%/code/x86_length.c \
 	%D%/code/x86_length.h \
 	%D%/diagnosis.c \
@@ -35,6 +48,8 @@ libperfsift_a_SOURCES += \
 	%D%/dwarf/function_names.h \
 	%D%/dwarf/libdw_handle.c \
 	%D%/dwarf/libdw_handle.h \
+	%D%/dwarf/line_checksums.c \
+	%D%/dwarf/line_checksums.h \
 	%D%/dwarf/line_files.c \
 	%D%/dwarf/line_files.h \
 	%D%/dwarf/lines.c \
@@ -169,11 +184,18 @@ libperfsift_a_SOURCES += \
 	%D%/runtime/code_history.h \
 	%D%/runtime/dex.c \
 	%D%/runtime/jitdump.c \
+	%D%/runtime/jitdump_code.c \
+	%D%/runtime/jitdump_code.h \
+	%D%/runtime/jitdump_format.h \
 	%D%/runtime/perf_map.c \
 	%D%/runtime/proguard.c \
 	%D%/runtime/runtime.h \
 	%D%/skid.c \
 	%D%/skid.h \
+	%D%/source/source_search.c \
+	%D%/source/source_search.h \
+	%D%/source/source_text.c \
+	%D%/source/source_text.h \
 	%D%/source_files.c \
 	%D%/source_files.h \
 	%D%/stack_end.c \

@@ -145,7 +145,8 @@ static struct location locate_in_anonymous(struct image *image, uint64_t runtime
 	return (struct location){ symbol ? map : image, symbol, NULL, FRAME_JIT };
 }
 
-struct location locate(struct image *image, const struct mapping *mapping, uint64_t runtime_addr)
+static struct location locate_name(struct image *image, const struct mapping *mapping,
+				   uint64_t runtime_addr)
 {
 	struct location location = { image, .frame_flags = image->frame_flags };
 	uint64_t elf_vaddr;
@@ -173,6 +174,31 @@ struct location locate(struct image *image, const struct mapping *mapping, uint6
 	return location;
 }
 
+static void place_nameless(struct location *location, struct image *image,
+			   const struct mapping *mapping, uint64_t runtime_addr)
+{
+	uint64_t elf_vaddr;
+
+	/* A missing file, a module and generated code have offsets or runtime addresses at best. */
+	if (image->binary->kind != BINARY_FILE ||
+	    !locate_vaddr(image, mapping, runtime_addr, &elf_vaddr))
+		elf_vaddr = runtime_addr - locate_bias(image, mapping);
+	else if (image_unwind_table(image))
+		unwind_table_find_function(image_unwind_table(image), elf_vaddr,
+					   &location->nameless_start, &location->nameless_end);
+	if (image->symbolizer->unresolved == NAMELESS_BY_ADDRESS)
+		location->nameless_address = elf_vaddr;
+}
+
+struct location locate(struct image *image, const struct mapping *mapping, uint64_t runtime_addr)
+{
+	struct location location = locate_name(image, mapping, runtime_addr);
+
+	if (!location.symbol && image->symbolizer->unresolved != NAMELESS_BY_BINARY)
+		place_nameless(&location, image, mapping, runtime_addr);
+	return location;
+}
+
 struct frame_key location_frame(const struct location *location, struct buffer *storage)
 {
 	struct image *image = location->image;
@@ -182,6 +208,8 @@ struct frame_key location_frame(const struct location *location, struct buffer *
 		.other_path = image->shown_path,
 		.build_id = image->build_id.size ? image->build_id_text.hex : NULL,
 		.flags = location->frame_flags,
+		.nameless_start = location->nameless_start,
+		.nameless_address = location->nameless_address,
 	};
 
 	storage->size = 0;

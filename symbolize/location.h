@@ -10,4 +10,8 @@ struct location {
 	uint32_t frame_flags;
 	const char *const *all_names; /* as symtab_all_names gives them */
 	uint64_t elf_start; /* of the function, if an ELF file has a symbol for it; else 0 */
+	/* For code without a name, as far as --unresolved asks. Each is 0 when unknown. */
+	uint64_t nameless_start;
+	uint64_t nameless_end;
+	uint64_t nameless_address;
 };

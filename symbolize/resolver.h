@@ -3,6 +3,7 @@
 
 #include "ingest/processes.h"
 #include "ingest/raw_sample.h"
+#include "symbolize/code/site.h"
 #include "symbolize/symbolizer.h"
 #include "symbolize/unwind/unwind.h"
 
@@ -44,3 +45,6 @@ const struct sampled_thread *resolver_thread(struct resolver *resolver,
 					     const struct raw_sample *sample);
 struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw_sample *sample,
 				     const struct sampled_thread *thread);
+/* For the addresses of the last stack. */
+struct site_finder resolver_site_finder(struct resolver *resolver, const struct raw_sample *sample,
+					const struct sampled_thread *thread);

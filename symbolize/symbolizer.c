@@ -7,7 +7,7 @@ const struct kernel *symbolizer_kernel(struct symbolizer *symbolizer)
 	if (once_begin(&symbolizer->kernel_once)) {
 		struct kernel_options options = { symbolizer->options->kallsyms,
 						  symbolizer->options->vmlinux,
-						  symbolizer->needs_debug_info };
+						  symbolizer->seeks_debug_files };
 		symbolizer->kernel =
 			kernel_load(symbolizer->finder, &options, &symbolizer->recorded_kernel,
 				    &symbolizer->kernel_warnings);

@@ -24,7 +24,9 @@ struct symbolizer {
 	struct header *header;
 	const struct symbol_options *options;
 	struct frame_table *frames;
-	bool needs_debug_info;
+	bool needs_debug_info; /* for every address */
+	bool seeks_debug_files;
+	enum nameless_detail unresolved;
 	/* Picks functions whose inlined calls are wanted anyway; or NULL. Set between passes. */
 	bool (*expands_function)(const struct frame *function);
 	bool has_java;

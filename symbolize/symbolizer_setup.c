@@ -57,6 +57,8 @@ struct symbolizer *symbolizer_create(struct header *header, const char *folder,
 	symbolizer->frames = frames;
 	symbolizer->build_paths = build_paths_create();
 	symbolizer->needs_debug_info = naming->keeps_inlined || naming->keeps_lines;
+	symbolizer->seeks_debug_files = symbolizer->needs_debug_info || naming->finds_own_lines;
+	symbolizer->unresolved = naming->unresolved;
 	symbolizer->has_java = android_has_java(&header->catalog);
 	set_finder_options(symbolizer, folder, binaries);
 	symbolizer->finder_options.keeps_dwz_local = !symbolizer->needs_debug_info;

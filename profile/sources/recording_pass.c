@@ -27,6 +27,7 @@ struct block_worker {
 	struct resolver *resolver; /* made with the state, at the first sample */
 	struct block_reader reader;
 	uint64_t fields[EVENT_FIELDS_LIMIT];
+	struct site_finder sites;
 	uint32_t no_stack; /* a frame */
 	ARRAY(uint32_t) wait_frames;
 	ARRAY(uint64_t) wait_addresses;
@@ -132,6 +133,10 @@ static void deliver(struct block_worker *worker, const struct raw_sample *raw)
 	sample.lacks_inlined = !stack.has_inlined;
 	sample.addresses = stack.addresses;
 	sample.truncation = stack.truncation;
+	if (stack.addresses) {
+		worker->sites = resolver_site_finder(worker->resolver, raw, thread);
+		sample.sites = &worker->sites;
+	}
 	if (pass->needs_fields)
 		sample.fields = read_fields(worker, raw);
 	if (is_wanted && sample.wait && pass->needs_wakers)

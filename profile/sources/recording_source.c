@@ -78,6 +78,17 @@ static void deinit_recording(struct profile *profile)
 static const struct source_ops recording_ops = { index_recording, read_recording, warn_of_recording,
 						 deinit_recording };
 
+/* A timer cannot be precise, whatever was asked. Faults and tracepoints say where they happen. */
+static bool has_skid(const struct event *event)
+{
+	if (event->is_wait || event->type == PERF_TYPE_TRACEPOINT)
+		return false;
+	if (event->type == PERF_TYPE_SOFTWARE)
+		return event->config == PERF_COUNT_SW_CPU_CLOCK ||
+		       event->config == PERF_COUNT_SW_TASK_CLOCK;
+	return !event->is_precise;
+}
+
 static const char *call_graph_of(const struct event *event)
 {
 	if (event->sample_type & PERF_SAMPLE_BRANCH_STACK &&
@@ -119,6 +130,7 @@ static void describe_events(struct profile *profile, const struct events *events
 						     0,
 				   .fields = name_fields(event, &profile->arena),
 				   .field_count = event->field_count,
+				   .has_skid = has_skid(event),
 				   .measures_running = event_measures_running(event),
 				   .starts_wait = event->starts_wait,
 				   .is_wait = event->is_wait,

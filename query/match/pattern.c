@@ -6,6 +6,7 @@
 #include "query/match/regex.h"
 #include "query/match/sets.h"
 #include "query/match/spellings.h"
+#include "symbolize/frame_table.h"
 #include "symbolize/names/names.h"
 #include "symbolize/names/rust.h"
 #include "symbolize/names/slice.h"
@@ -187,6 +188,33 @@ static bool has_name(const struct frame *frame)
 	return frame->key.raw || frame->key.flags & FRAME_MARK;
 }
 
+static bool is_nameless_place(const struct alternative *alternative)
+{
+	return (alternative->form == FORM_TEXT || alternative->form == FORM_EXACT) &&
+	       strstr(alternative->text, "+0x");
+}
+
+/*
+ * Of "[postgres+0x4c1a0]", a part would match by chance. So the text must be all of it, with or
+ * without the brackets, or the name of its function or, after "=", of its binary.
+ */
+static bool matches_nameless(const struct alternative *alternative, const struct frame_key *key)
+{
+	const uint64_t places[] = { key->nameless_address, key->nameless_start, 0 };
+	const char *text = alternative->text;
+	bool is_found = false;
+
+	for (size_t i = 0; i < COUNT_OF(places); i++) {
+		AUTO_FREE char *name = frame_name_of_nameless(key->binary, places[i]);
+
+		if (places[i] || alternative->form == FORM_EXACT)
+			is_found |= str_equal(name, text) ||
+				    (places[i] && strlen(name) == strlen(text) + 2 &&
+				     str_starts_with(name + 1, text));
+	}
+	return is_found;
+}
+
 static bool matches_frame(const struct alternative *alternative, const struct frame *frame)
 {
 	if (alternative->form == FORM_BINARY)
@@ -194,6 +222,8 @@ static bool matches_frame(const struct alternative *alternative, const struct fr
 		       (frame->key.other_path && matches_text(alternative, frame->key.other_path));
 	if (alternative->form == FORM_REGEX)
 		return has_name(frame) && matches_text(alternative, frame->full);
+	if (frame_nameless_place(&frame->key) && matches_nameless(alternative, &frame->key))
+		return true;
 	if ((has_name(frame) || alternative->form == FORM_EXACT) &&
 	    matches_names(alternative, frame->qualified, frame->full))
 		return true;
@@ -261,6 +291,14 @@ bool pattern_names_frame(const struct pattern *pattern, const struct frame *fram
 	return pattern->wanted_sets && sets_of_frame(frame) & pattern->wanted_sets;
 }
 
+bool pattern_names_nameless_code(const struct pattern *pattern)
+{
+	array_for_each (alternative, &pattern->alternatives)
+		if (has_sets(pattern->use) && is_nameless_place(alternative))
+			return true;
+	return false;
+}
+
 bool pattern_has_set(const struct pattern *pattern, enum builtin_set set)
 {
 	return pattern->wanted_sets & 1U << set;
@@ -278,7 +316,9 @@ static const struct alternative *alternative_of(struct pattern_part part)
 
 bool pattern_part_asks_for_function(struct pattern_part part)
 {
-	return part.pattern->use == PATTERN_FOR_FRAMES && alternative_of(part)->form != FORM_BINARY;
+	return part.pattern->use == PATTERN_FOR_FRAMES &&
+	       alternative_of(part)->form != FORM_BINARY &&
+	       !is_nameless_place(alternative_of(part));
 }
 
 bool pattern_part_matches(struct pattern_part part, const struct frame *frame)

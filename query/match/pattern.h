@@ -33,6 +33,8 @@ bool pattern_gave_up(const struct pattern *pattern);
 
 /* "@alloc" and the other built-in sets. */
 extern const char *const pattern_set_names[SET_COUNT];
+/* Whether it has a name such as "[postgres+0x4c1a0]". */
+bool pattern_names_nameless_code(const struct pattern *pattern);
 bool pattern_has_set(const struct pattern *pattern, enum builtin_set set);
 
 /* One alternative of a pattern, other than a set. */

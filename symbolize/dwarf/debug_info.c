@@ -131,6 +131,12 @@ void debug_info_folded_functions(struct debug_info *info, uint64_t elf_vaddr, st
 	dwarf_reader_folded_functions(info->reader, info->finder, elf_vaddr, names);
 }
 
+struct source_checksum debug_info_checksum(struct debug_info *info, uint64_t elf_vaddr,
+					   const char *file)
+{
+	return dwarf_reader_checksum(info->reader, elf_vaddr, file);
+}
+
 const char *debug_info_problem(const struct debug_info *info)
 {
 	return info->notes.problem;

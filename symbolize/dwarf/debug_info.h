@@ -23,6 +23,10 @@ void debug_info_lookup(struct debug_info *info, uint64_t elf_vaddr, source_frame
 /* If several functions start at the address, appends their names. Safe from any thread too. */
 void debug_info_folded_functions(struct debug_info *info, uint64_t elf_vaddr, string_list *names);
 
+/* Of a file that the lookup of this address has given. */
+struct source_checksum debug_info_checksum(struct debug_info *info, uint64_t elf_vaddr,
+					   const char *file);
+
 /* Neither of these may be called while another thread is in a lookup. */
 
 /* Why some lookups came back short (damage, a missing .dwo or dwz file), or NULL. */

@@ -222,6 +222,17 @@ void dwarf_reader_folded_functions(struct dwarf_reader *reader, struct finder *f
 	array_free(&positions);
 }
 
+struct source_checksum dwarf_reader_checksum(struct dwarf_reader *reader, uint64_t elf_vaddr,
+					     const char *file)
+{
+	LOCK_UNTIL_RETURN(&reader->lock);
+	size_t position;
+
+	if (!unit_index_find(&reader->index, elf_vaddr, &position) || !reader->units[position])
+		return (struct source_checksum){ 0 };
+	return lines_checksum(&reader->units[position]->lines, file);
+}
+
 struct dwarf_notes dwarf_reader_notes(const struct dwarf_reader *reader)
 {
 	return reader->notes;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "symbolize/dwarf/line_checksums.h"
 #include "symbolize/elf/finder.h"
 
 /* Strings live as long as the reader. */
@@ -49,3 +50,6 @@ struct dwarf_notes dwarf_reader_lookup(struct dwarf_reader *reader, struct finde
 /* As debug_info_folded_functions. */
 void dwarf_reader_folded_functions(struct dwarf_reader *reader, struct finder *finder,
 				   uint64_t elf_vaddr, string_list *names);
+/* Of a file that the lookup of this address has given. */
+struct source_checksum dwarf_reader_checksum(struct dwarf_reader *reader, uint64_t elf_vaddr,
+					     const char *file);

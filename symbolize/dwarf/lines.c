@@ -203,6 +203,8 @@ bool lines_init(struct lines *lines, Dwarf_Die unit, const struct section_set *s
 		lines_deinit(lines);
 		return error_wrap(err, "line table");
 	}
+	lines->header = cursor_over(header.bytes.data, header.bytes.size, sections->swap);
+	lines->has_64_bit_offsets = header.has_64_bit_offsets;
 	range_map_freeze(&lines->sequences);
 	return true;
 }
@@ -231,4 +233,12 @@ const struct line_row *lines_find(const struct lines *lines, uint64_t elf_vaddr)
 const char *lines_file(const struct lines *lines, uint64_t number)
 {
 	return number < lines->files.count ? lines->files.items[number] : NULL;
+}
+
+struct source_checksum lines_checksum(const struct lines *lines, const char *file)
+{
+	for (size_t i = 0; i < lines->files.count; i++)
+		if (lines->files.items[i] == file)
+			return line_checksum_of(lines->header, lines->has_64_bit_offsets, i);
+	return (struct source_checksum){ 0 };
 }

@@ -173,7 +173,34 @@ static bool ask_servers(struct symbol_servers *servers, struct file_search *sear
 	return true;
 }
 
+/* 0 and the file's path, or a negated errno. */
+static int request_source(const char *build_id, const char *source, char **path)
+{
+	void *library = dlopen(library_name, RTLD_NOW);
+
+	if (!library)
+		return -ELIBACC;
+	typeof(debuginfod_begin) *begin = dlsym(library, "debuginfod_begin");
+	typeof(debuginfod_end) *end = dlsym(library, "debuginfod_end");
+	typeof(debuginfod_find_source) *find = dlsym(library, "debuginfod_find_source");
+	debuginfod_client *client = begin && end && find ? begin() : NULL;
+	if (!client)
+		return -ELIBACC;
+
+	AUTO_CLOSE int result = find(client, (const unsigned char *)build_id, 0, source, path);
+	end(client);
+	return result < 0 ? result : 0;
+}
+
 #else
+
+static int request_source(const char *build_id, const char *source, char **path)
+{
+	(void)build_id;
+	(void)source;
+	*path = NULL;
+	return -ELIBACC;
+}
 
 static bool ask_servers(struct symbol_servers *servers, struct file_search *search)
 {
@@ -192,4 +219,15 @@ void debuginfod_search(struct symbol_servers *servers, struct file_search *searc
 	if (!ask_servers(servers, search))
 		note_failure(search, "debuginfod", WARN_NO_DEBUGINFOD,
 			     "libdebuginfod cannot be loaded, or was not there at build time");
+}
+
+bool debuginfod_fetch_source(const char *build_id, const char *source, char **path,
+			     struct error *err)
+{
+	const char *urls = getenv("DEBUGINFOD_URLS");
+	int result = urls && *urls ? request_source(build_id, source, path) : -ENOENT;
+
+	return result == 0 || result == -ENOENT ||
+	       error_set(err, ERROR_IO, "%s",
+			 result == -ETIME ? "no answer in time" : strerror(-result));
 }

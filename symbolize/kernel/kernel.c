@@ -123,6 +123,11 @@ const struct binary_files *kernel_files(const struct kernel *kernel)
 	return &kernel->files;
 }
 
+const struct symtab *kernel_vmlinux_symbols(const struct kernel *kernel)
+{
+	return kernel->vmlinux.symbols;
+}
+
 bool kernel_address_to_vaddr(const struct kernel *kernel, uint64_t runtime_addr,
 			     uint64_t *elf_vaddr)
 {

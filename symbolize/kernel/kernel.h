@@ -31,6 +31,8 @@ const char *kernel_symbols_path(const struct kernel *kernel);
 bool kernel_seems_to_be_running(const struct kernel *kernel);
 /* Every place that was tried, and the vmlinux if one is in use. */
 const struct binary_files *kernel_files(const struct kernel *kernel);
+/* By ELF address; NULL when no vmlinux is in use. */
+const struct symtab *kernel_vmlinux_symbols(const struct kernel *kernel);
 /* False when no vmlinux is in use. */
 bool kernel_address_to_vaddr(const struct kernel *kernel, uint64_t runtime_addr,
 			     uint64_t *elf_vaddr);

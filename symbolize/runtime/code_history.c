@@ -139,6 +139,7 @@ struct jit_code code_history_find(const struct code_history *history, uint64_t a
 		code.name = latest->name;
 		code.from = latest->time;
 		code.start = latest->start;
+		code.record = latest->record;
 		code.unwind_data = latest->unwind_data;
 	}
 	return code;

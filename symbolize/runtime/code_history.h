@@ -11,6 +11,7 @@ struct code_change {
 	uint64_t end;
 	const char *name;			   /* borrowed; NULL when the code has left */
 	const struct jit_unwind_data *unwind_data; /* borrowed, or NULL */
+	uint64_t record;			   /* as in struct jit_code */
 	uint32_t order;				   /* set by code_history_add */
 };
 

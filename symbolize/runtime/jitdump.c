@@ -1,4 +1,3 @@
-/* The format is that of tools/perf/Documentation/jitdump-specification.txt in the Linux sources. */
 #include <inttypes.h>
 #include <sys/stat.h>
 
@@ -9,15 +8,14 @@
 #include "base/map.h"
 #include "base/numbers.h"
 #include "symbolize/runtime/code_history.h"
+#include "symbolize/runtime/jitdump_format.h"
 #include "symbolize/runtime/runtime.h"
 
-enum { MAGIC = 0x4A695444, NEWEST_VERSION = 2, FLAG_TSC = 1 };
-enum { KIND_LOAD = 0, KIND_MOVE = 1, KIND_UNWIND_DATA = 4 };
-enum { FILE_HEADER_SIZE = 40, RECORD_HEADER_SIZE = 16, LOAD_FIELDS_SIZE = 40 };
+enum { NEWEST_VERSION = 2, FLAG_TSC = 1, LOAD_FIELDS_SIZE = 40 };
 
 /* Most of a dump is machine code and line tables, so only the head of each record is looked at. */
 enum {
-	MAX_RECORD_HEAD = RECORD_HEADER_SIZE + LOAD_FIELDS_SIZE + RUNTIME_MAX_NAME,
+	MAX_RECORD_HEAD = JITDUMP_RECORD_HEADER_SIZE + LOAD_FIELDS_SIZE + RUNTIME_MAX_NAME,
 	WINDOW_SIZE = 2 * MAX_RECORD_HEAD,
 };
 
@@ -32,6 +30,7 @@ struct dump_reader {
 	struct jitdump *dump;
 	struct map load_by_index;	/* a position in the history, plus one */
 	struct buffer next_unwind_data; /* for the next load; empty if there is none */
+	uint64_t next_record; /* the first that describes the next load; 0 before there is one */
 	bool swap;
 	uint64_t size;
 	/* The part of the dump that is in memory; the rest comes through `space` from `fd`. */
@@ -64,20 +63,20 @@ static bool look_at(struct dump_reader *reader, uint64_t offset, size_t size, st
 static bool read_header(struct dump_reader *reader, uint64_t *header_size, struct error *err)
 {
 	struct cursor header;
-	if (!look_at(reader, 0, FILE_HEADER_SIZE, &header, err))
+	if (!look_at(reader, 0, JITDUMP_HEADER_SIZE, &header, err))
 		return false;
 
 	uint32_t magic = cursor_u32(&header);
-	if (magic != MAGIC && bswap_32(magic) != MAGIC)
+	if (magic != JITDUMP_MAGIC && bswap_32(magic) != JITDUMP_MAGIC)
 		return error_set(err, ERROR_CORRUPT, "not a jitdump file");
-	header.swap = reader->swap = magic != MAGIC;
+	header.swap = reader->swap = magic != JITDUMP_MAGIC;
 	uint32_t version = cursor_u32(&header);
 	*header_size = cursor_u32(&header);
 	cursor_skip(&header, 12); /* machine, padding, pid */
 	reader->dump->clock.opened_at = cursor_u64(&header);
 	reader->dump->clock.uses_tsc = cursor_u64(&header) & FLAG_TSC;
 
-	if (header.failed || *header_size < FILE_HEADER_SIZE || *header_size > reader->size)
+	if (header.failed || *header_size < JITDUMP_HEADER_SIZE || *header_size > reader->size)
 		return error_set(err, ERROR_CORRUPT, "the jitdump header is cut short");
 	if (version > NEWEST_VERSION)
 		return error_set(err, ERROR_UNSUPPORTED, "unknown jitdump version %" PRIu32,
@@ -141,7 +140,9 @@ static bool read_load(struct dump_reader *reader, uint64_t time, struct cursor *
 				      .start = start,
 				      .end = saturating_add(start, size),
 				      .name = *name ? interner_string(&dump->names, id) : NULL,
-				      .unwind_data = take_unwind_data(reader, size) });
+				      .unwind_data = take_unwind_data(reader, size),
+				      .record = reader->next_record });
+	reader->next_record = 0;
 	*map_at(&reader->load_by_index, index) =
 		dump->history.changes.count > position ? position + 1 : 0;
 	return true;
@@ -189,10 +190,13 @@ static bool read_record(struct dump_reader *reader, uint64_t *offset, struct err
 	record.size = MIN(record.size, size);
 	if (!reader->dump->clock.first_record_at)
 		reader->dump->clock.first_record_at = time;
-	if (kind == KIND_UNWIND_DATA && size >= RECORD_HEADER_SIZE)
+	if (kind == JITDUMP_LINES || (kind == JITDUMP_LOAD && !reader->next_record))
+		reader->next_record = *offset;
+	if (kind == JITDUMP_UNWIND_DATA && size >= JITDUMP_RECORD_HEADER_SIZE)
 		read_unwind_data(reader, &record);
-	if (size < RECORD_HEADER_SIZE || (kind == KIND_LOAD && !read_load(reader, time, &record)) ||
-	    (kind == KIND_MOVE && !read_move(reader, time, &record)))
+	if (size < JITDUMP_RECORD_HEADER_SIZE ||
+	    (kind == JITDUMP_LOAD && !read_load(reader, time, &record)) ||
+	    (kind == JITDUMP_MOVE && !read_move(reader, time, &record)))
 		return error_set(err, ERROR_CORRUPT, "the record at 0x%" PRIx64 " is damaged",
 				 *offset);
 	if (reader->dump->history.changes.count > CODE_HISTORY_MAX_CHANGES)

@@ -58,6 +58,7 @@ struct jit_code {
 	uint64_t from;	  /* the answer holds for times in [from, until) */
 	uint64_t until;
 	uint64_t start;
+	uint64_t record; /* where in the file its lines, or else its code, are */
 	const struct jit_unwind_data *unwind_data; /* or NULL */
 };
 struct jit_code jitdump_find(const struct jitdump *dump, uint64_t runtime_addr, uint64_t time);

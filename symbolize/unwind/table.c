@@ -220,6 +220,26 @@ bool unwind_table_covers(struct unwind_table *table, uint64_t elf_vaddr)
 	return unwind_table_rule(table, elf_vaddr, false)->kind != RULE_UNKNOWN;
 }
 
+bool unwind_table_find_function(struct unwind_table *table, uint64_t elf_vaddr, uint64_t *start,
+				uint64_t *end)
+{
+	LOCK_UNTIL_RETURN(&table->lock);
+	struct exidx_entry entry = { .rule.kind = RULE_UNKNOWN };
+
+	if (cfi_find_function(eh_frame_of(table), elf_vaddr, start, end) ||
+	    cfi_find_function(debug_frame_of(table), elf_vaddr, start, end))
+		return true;
+	*start = *end = 0;
+	/* The linker covers code that has no entry of its own with one that cannot unwind. */
+	if (table->code.abi == abi_of(ARCH_ARM))
+		exidx_find(&table->code, elf_vaddr, &entry);
+	if (entry.rule.kind == RULE_UNKNOWN || entry.end == UINT32_MAX)
+		return false;
+	*start = entry.start;
+	*end = entry.end;
+	return true;
+}
+
 static bool is_start_routine(struct unwind_table *table, uint64_t elf_vaddr)
 {
 	uint64_t start, end;

@@ -34,6 +34,11 @@ void unwind_table_destroy(struct unwind_table *table);
 /* Whether the table has a rule for the address. */
 bool unwind_table_covers(struct unwind_table *table, uint64_t elf_vaddr);
 
+/* The range [start, end) of the function around the address, as its unwind data has it; or zeros.
+ */
+bool unwind_table_find_function(struct unwind_table *table, uint64_t elf_vaddr, uint64_t *start,
+				uint64_t *end);
+
 enum root_call {
 	ROOT_CALL_UNKNOWN, /* the table lacks the code, or its instruction set is not studied */
 	ROOT_CALL_NONE,

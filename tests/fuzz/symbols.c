@@ -6,10 +6,12 @@
 #include "base/hash.h"
 #include "base/numbers.h"
 #include "base/str.h"
+#include "symbolize/code/listing.h"
 #include "symbolize/dwarf/debug_info.h"
 #include "symbolize/kernel/kallsyms.h"
 #include "symbolize/kernel/kernel.h"
 #include "symbolize/kernel/module.h"
+#include "symbolize/runtime/jitdump_code.h"
 #include "symbolize/runtime/runtime.h"
 #include "symbolize/unwind/unwind.h"
 #include "tests/fuzz/sandbox.h"
@@ -58,6 +60,33 @@ static void read_generated_cfi(const struct jit_unwind_data *data)
 	unwind_table_destroy(table);
 }
 
+static void list_jit_code(const struct fuzz_input *input, struct jit_code found)
+{
+	struct function_code code = { .start = found.start, .has_bounds = true };
+	struct lister lister = { 0 };
+	struct arena texts = { 0 };
+	listing instructions = { 0 };
+	struct error err;
+
+	if (jit_function_parse(&code.jit, input->bytes, input->size, found.record, &err)) {
+		code.end = saturating_add(code.start, code.jit.size);
+		code.bytes = cursor_over(code.jit.bytes, code.jit.size, false);
+		code.arch = code.jit.arch;
+		lister_list(&lister, &code, &(struct map){ 0 }, &texts, &instructions, &err);
+	}
+	array_for_each (instruction, &instructions) {
+		const struct jit_line *line =
+			jit_function_line(&code.jit, instruction->address - code.start);
+
+		REQUIRE(instruction->size && instruction->size <= code.end - instruction->address);
+		printf("%s %s\n", instruction->text, line && line->file ? line->file : "?");
+	}
+	array_free(&instructions);
+	arena_deinit(&texts);
+	lister_deinit(&lister);
+	function_code_deinit(&code);
+}
+
 static void run_jitdump(const struct fuzz_input *input)
 {
 	enum { TIME_BEFORE = 3 * sizeof(uint64_t) };
@@ -76,6 +105,8 @@ static void run_jitdump(const struct fuzz_input *input)
 		REQUIRE(!code.name || strlen(code.name) <= RUNTIME_MAX_NAME);
 		if (code.unwind_data)
 			read_generated_cfi(code.unwind_data);
+		if (code.name && code.start == load_u64(input->bytes + at, false))
+			list_jit_code(input, code);
 	}
 	jitdump_destroy(dump);
 }
@@ -140,7 +171,9 @@ static void look_up_lines(const struct elf_file *file)
 	for (uint64_t i = 0; info && i < PROBES; i++) {
 		debug_info_lookup(info, code_address(file, i), &frames);
 		array_for_each (frame, &frames)
-			printf("%s %s\n", frame->function ?: "?", frame->file ?: "?");
+			printf("%s %s %d\n", frame->function ?: "?", frame->file ?: "?",
+			       debug_info_checksum(info, code_address(file, i), frame->file)
+				       .is_known);
 	}
 	array_free(&frames);
 	debug_info_destroy(info);
@@ -197,7 +230,7 @@ static void run_package(const struct fuzz_input *input)
 	elf_file_close(stored);
 }
 
-static const struct code_range *locate(void *range, uint64_t runtime_addr)
+static const struct code_range *locate_in_range(void *range, uint64_t runtime_addr)
 {
 	(void)runtime_addr;
 	return range;
@@ -251,10 +284,12 @@ static void walk(const struct elf_file *file, const struct machine *machine, uin
 		uint64_t leaf = code_address(file, i), caller;
 
 		registers[machine->instruction_pointer] = leaf;
-		struct unwound_stack unwound = unwinder_walk(unwinder, &state, locate, &range);
+		struct unwound_stack unwound =
+			unwinder_walk(unwinder, &state, locate_in_range, &range);
 		REQUIRE(unwound.depth >= 1 && unwound.depth <= STACK_SIZE);
 		stitcher_complete(stitcher, 1, &unwound);
-		unwinder_caller_in_link_register(unwinder, &state, leaf, locate, &range, &caller);
+		unwinder_caller_in_link_register(unwinder, &state, leaf, locate_in_range, &range,
+						 &caller);
 	}
 	stitcher_destroy(stitcher);
 	unwinder_destroy(unwinder);

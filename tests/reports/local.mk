@@ -11,6 +11,8 @@ UNIT_TESTS += \
 
 SCRIPT_TESTS += \
 	%D%/across_builds_test.sh \
+	%D%/annotate_asm_test.sh \
+	%D%/annotate_test.sh \
 	%D%/binaries_test.sh \
 	%D%/broken_stacks_test.sh \
 	%D%/counters_test.sh \

@@ -48,6 +48,10 @@ static uint32_t add_frame(struct names_builder *builder, uint32_t frame)
 		buffer_put_varint(&builder->columns[NAMES_FRAMES], key->flags);
 		put_text(builder, NAMES_OTHER_PATHS, key->other_path);
 		put_text(builder, NAMES_ALIASES, key->aliases);
+		if (!key->raw) {
+			buffer_put_varint(&builder->columns[NAMES_NAMELESS], key->nameless_start);
+			buffer_put_varint(&builder->columns[NAMES_NAMELESS], key->nameless_address);
+		}
 		*id_plus_one = ++builder->frame_count;
 	}
 	return *id_plus_one - 1;
@@ -159,7 +163,8 @@ static bool decode_texts(struct snapshot_names *names, struct cursor column)
 }
 
 static bool decode_frames(struct snapshot_names *names, struct cursor column, struct cursor aliases,
-			  struct cursor other_paths, const struct context *context)
+			  struct cursor other_paths, struct cursor nameless,
+			  const struct context *context)
 {
 	while (cursor_left(&column)) {
 		struct frame_key key = { take_text(names, &column) };
@@ -171,7 +176,11 @@ static bool decode_frames(struct snapshot_names *names, struct cursor column, st
 		key.flags = take_u32(&column);
 		key.other_path = other_paths.size ? take_text(names, &other_paths) : NULL;
 		key.aliases = aliases.size ? take_text(names, &aliases) : NULL;
-		column.failed |= aliases.failed || other_paths.failed;
+		if (!key.raw && nameless.size) {
+			key.nameless_start = cursor_varint(&nameless);
+			key.nameless_address = cursor_varint(&nameless);
+		}
+		column.failed |= aliases.failed || other_paths.failed || nameless.failed;
 		if (!column.failed)
 			array_push(&names->frames, named_add_frame(context, key));
 	}
@@ -229,7 +238,7 @@ bool names_decode(struct snapshot_names *names, struct cursor contents,
 		columns[i] = cursor_take(&contents, cursor_varint(&contents));
 	return !contents.failed && decode_texts(names, columns[NAMES_TEXTS]) &&
 	       decode_frames(names, columns[NAMES_FRAMES], columns[NAMES_ALIASES],
-			     columns[NAMES_OTHER_PATHS], context) &&
+			     columns[NAMES_OTHER_PATHS], columns[NAMES_NAMELESS], context) &&
 	       decode_threads(names, columns[NAMES_THREADS], columns[NAMES_GENERATIONS],
 			      context->frames) &&
 	       decode_nodes(names, columns[NAMES_PARENTS], columns[NAMES_CALLEES]);

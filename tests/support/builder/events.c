@@ -35,6 +35,7 @@ static const struct named_bits flag_names[] = {
 	{ "inherit", 1 << 1 },
 	{ "exclude_user", 1 << 4 },
 	{ "exclude_kernel", 1 << 5 },
+	{ "precise", 2 << 15 },
 	{ "sample_id_all", FLAG_SAMPLE_ID_ALL },
 	{ "exclude_callchain_user", 1 << 22 },
 	{ "use_clockid", 1 << 25 },

@@ -1,0 +1,60 @@
+#include "query/nameless_cost.h"
+
+#include "base/str.h"
+
+enum { PERCENT_WORTH_A_WARNING = 10 };
+
+void nameless_cost_merge(struct query *query, leaf_weights *weights)
+{
+	for (uint32_t id = 0; id < weights->count; id++) {
+		const struct frame *frame =
+			weights->items[id] ? frame_table_get(query->frames, id) : NULL;
+
+		if (!frame || frame->key.raw || !frame->key.binary)
+			continue;
+		array_extend(&query->result.nameless, (size_t)frame->binary_id + 1);
+
+		struct nameless_binary *binary = &query->result.nameless.items[frame->binary_id];
+		binary->path = frame->key.binary;
+		binary->weight = saturating_add(binary->weight, weights->items[id]);
+	}
+	array_free(weights);
+}
+
+static bool is_stripped(struct profile *profile, const char *path)
+{
+	profile_find_gaps(profile);
+	array_for_each (gap, &profile->gaps)
+		if (str_equal(gap->binary, path))
+			return gap->why.kind == WARN_STRIPPED_BINARY ||
+			       gap->why.kind == WARN_STRIPPED_UNSERVED;
+	return false;
+}
+
+void nameless_cost_warn(struct query *query, struct profile *profile)
+{
+	struct query_result *result = &query->result;
+	struct nameless_binary worst = { 0 };
+	uint64_t total = 0;
+
+	if (!profile->symbolizer ||
+	    frame_table_naming(query->frames)->unresolved != NAMELESS_BY_BINARY)
+		return;
+	array_for_each (slot, &result->totals)
+		total = saturating_add(total, slot->cost.weight);
+	array_for_each (binary, &result->nameless) {
+		if (percent_of(binary->weight, total) < PERCENT_WORTH_A_WARNING ||
+		    binary->weight < worst.weight ||
+		    (worst.path && binary->weight == worst.weight &&
+		     strcmp(binary->path, worst.path) > 0))
+			continue;
+		binary->is_stripped = binary->is_stripped || is_stripped(profile, binary->path);
+		if (binary->is_stripped)
+			worst = *binary;
+	}
+	/* The share is that of all profiles so far. */
+	warnings_drop(&result->warnings, WARN_NAMELESS_COST);
+	if (worst.path)
+		warn(&result->warnings, WARN_NAMELESS_COST, .name = path_basename(worst.path),
+		     .path = worst.path, .percent = percent_of(worst.weight, total));
+}
