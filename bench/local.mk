@@ -1,10 +1,18 @@
 check_PROGRAMS += %D%/lengthen
 bench_lengthen_LDADD = libperfsift.a $(DEPS_LIBS)
-EXTRA_DIST += %D%/agreement %D%/gate %D%/gate_workload.c %D%/outliers %D%/record %D%/scale \
-	%D%/schedstat %D%/speed %D%/timing.sh %D%/wait_workload.c
-EXTRA_DIST += %D%/agreement %D%/gate %D%/gate_workload.c %D%/outliers %D%/page %D%/record %D%/scale \
-	%D%/speed %D%/timing.sh
-	%D%/schedstat %D%/speed %D%/timing.sh %D%/trend %D%/wait_workload.c
+EXTRA_DIST += \
+	%D%/agreement \
+	%D%/gate \
+	%D%/gate_workload.c \
+	%D%/outliers \
+	%D%/page \
+	%D%/record \
+	%D%/scale \
+	%D%/schedstat \
+	%D%/speed \
+	%D%/timing.sh \
+	%D%/trend \
+	%D%/wait_workload.c
 
 # Several gigabytes of recordings are made there, once.
 BENCH_DIR = bench/recordings

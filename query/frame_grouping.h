@@ -46,7 +46,7 @@ struct frame_grouper {
 
 void frame_grouper_deinit(struct frame_grouper *grouper);
 
-uint32_t frame_grouper_find(struct frame_grouper *grouper, uint32_t frame);
+uint32_t frame_grouper_find(struct frame_grouper *grouper, uint32_t id);
 
 /* The frame that stands for this one's group. */
 static inline uint32_t frame_grouper_get(struct frame_grouper *grouper, uint32_t frame)

@@ -25,7 +25,7 @@ void inlining_survey_deinit(struct inlining_survey *survey);
 
 /* Samples of the open group with this frame. All are of one table; inlined ones are ignored. */
 void inlining_survey_add(struct inlining_survey *survey, const struct frame_table *frames,
-			 uint32_t frame, uint64_t samples);
+			 uint32_t id, uint64_t samples);
 /* `samples` are all that the group has. */
 void inlining_survey_end_group(struct inlining_survey *survey, uint64_t samples);
 /* Sets `has_found`, and returns it. What follows is then safe from any thread. */

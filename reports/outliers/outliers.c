@@ -86,7 +86,7 @@ static bool read_files(struct outliers *self, const struct context *context,
 
 	for (size_t i = 0; ok && i < paths->count; i++)
 		ok = read_file(self, context, paths->items[i], &runs, err);
-	if (ok && self->unreadable.count == runs.count)
+	if (ok && self->unreadable.count >= runs.count)
 		ok = runs.count > 1 && error_wrap(err, "no member can be read");
 	if (ok && runs.count < 2 && self->question.needs_several_runs)
 		ok = error_set(err, ERROR_USAGE,
@@ -112,7 +112,7 @@ static bool read_members(struct report *report, const struct context *context,
 
 	fleet_deinit(&self->fleet);
 	fleet_init(&self->fleet, self->question.kind, self->question.cull, &self->inlining);
-	self->unreadable.count = 0;
+	array_free(&self->unreadable);
 	query_result_deinit(&report->query.result);
 	report->query.result = (struct query_result){ 0 };
 	return read_files(self, context, paths, err);
