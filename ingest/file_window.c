@@ -21,15 +21,27 @@ void file_window_deinit(struct file_window *window)
 }
 
 /* What the file has lost reads as zeros, and input_check finds the loss. */
-static bool copy_window(struct file_window *window, struct error *err)
+static uint8_t *copy_part(int fd, uint64_t start, size_t length, struct error *err)
 {
-	ssize_t got = file_read_at(window->fd, window->bytes, window->size, window->offset, err);
+	uint8_t *bytes = mem_alloc(length);
+	ssize_t got = file_read_at(fd, bytes, length, start, err);
 
-	if (got >= 0)
-		memset(window->bytes + got, 0, window->size - (size_t)got);
-	else
-		file_window_deinit(window);
-	return got >= 0;
+	if (got < 0) {
+		free(bytes);
+		return NULL;
+	}
+	memset(bytes + got, 0, length - (size_t)got);
+	return bytes;
+}
+
+static uint8_t *map_part(int fd, uint64_t start, size_t length, struct error *err)
+{
+	void *bytes = mmap(NULL, length, PROT_READ, MAP_PRIVATE, fd, (off_t)start);
+
+	if (bytes != MAP_FAILED)
+		return bytes;
+	error_format_errno(err, "cannot map the file");
+	return NULL;
 }
 
 const uint8_t *file_window_map(struct file_window *window, int fd, uint64_t offset, size_t size,
@@ -42,20 +54,12 @@ const uint8_t *file_window_map(struct file_window *window, int fd, uint64_t offs
 	file_window_deinit(window);
 	uint64_t start = offset - offset % FILE_WINDOW_STRIDE;
 	size_t length = MAX((size_t)FILE_WINDOW_STRIDE + OVERHANG, offset - start + size);
-	if (!mapping_is_allowed()) {
-		*window = (struct file_window){ .fd = fd,
-						.offset = start,
-						.size = length,
-						.bytes = mem_alloc(length),
-						.is_copy = true };
-		return copy_window(window, err) ? window->bytes + (offset - start) : NULL;
-	}
-
-	void *bytes = mmap(NULL, length, PROT_READ, MAP_PRIVATE, fd, (off_t)start);
-	if (bytes == MAP_FAILED) {
-		error_format_errno(err, "cannot map the file");
+	bool is_copy = !mapping_is_allowed();
+	uint8_t *bytes = (is_copy ? copy_part : map_part)(fd, start, length, err);
+	if (!bytes)
 		return NULL;
-	}
-	*window = (struct file_window){ .fd = fd, .offset = start, .size = length, .bytes = bytes };
-	return window->bytes + (offset - start);
+	*window = (struct file_window){
+		.fd = fd, .offset = start, .size = length, .bytes = bytes, .is_copy = is_copy
+	};
+	return bytes + (offset - start);
 }

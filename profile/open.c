@@ -114,12 +114,12 @@ enum profile_origin profile_origin_of(const char *path)
 	enum profile_origin origin = ORIGIN_OTHER;
 
 	if (recording_source_kind.recognizes(head, size) ||
-	    trace_source_kind.recognizes(head, size))
+	    trace_source_kind.recognizes(head, size) ||
+	    (pprof_recognizes(head, size) && !pprof_is_own_export(head, size)))
 		origin = ORIGIN_RECORDER;
 	else if (snapshot_source_kind.recognizes(head, size))
 		origin = ORIGIN_SNAPSHOT;
-	else if (pprof_recognizes(head, size) && !pprof_is_own_export(head, size))
-		origin = ORIGIN_RECORDER;
+
 	input_close(input);
 	return origin;
 }

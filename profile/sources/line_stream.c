@@ -102,7 +102,9 @@ char line_stream_peek(const struct line_stream *stream)
 {
 	const struct text_file *piece = &stream->piece;
 
-	return piece->position < piece->text.size ? piece->text.data[piece->position] : '\0';
+	if (piece->position >= piece->text.size)
+		return '\0';
+	return piece->text.data[piece->position];
 }
 
 bool line_stream_next(struct line_stream *stream, char **line, struct error *err)

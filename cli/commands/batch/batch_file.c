@@ -160,7 +160,8 @@ static void add_line(struct batch_file *file, char *text, size_t number)
 
 static bool is_comment(const char *text)
 {
-	return !text[strspn(text, CELL_SEPARATORS BLANKS "\"")] || is_among(*text, "#;");
+	return !text[strspn(text, CELL_SEPARATORS BLANKS "\"")] || is_among(*text, "#;") ||
+	       str_starts_with(text, "```");
 }
 
 static bool is_header(const char *text)

@@ -122,16 +122,15 @@ static void drop_filler(struct script_reader *reader)
 /* perf also says "inlined" of a function whose symbol has another name; it has no host then. */
 static void push_frames(struct script_reader *reader)
 {
-	const struct script_call *host = NULL;
-
 	drop_filler(reader);
-	array_for_each (call, &reader->calls) {
-		if (!host || host < call)
-			host = call;
-		while (host->is_inlined && host < array_last(&reader->calls) &&
-		       host[1].address == host->address)
+
+	const struct script_call *calls = reader->calls.items;
+	for (size_t i = 0, host = 0; i < reader->calls.count; i++) {
+		host = MAX(host, i);
+		while (calls[host].is_inlined && host + 1 < reader->calls.count &&
+		       calls[host + 1].address == calls[host].address)
 			host++;
-		held_push_frame(reader->held, frame_of(reader, call, host));
+		held_push_frame(reader->held, frame_of(reader, &calls[i], &calls[host]));
 	}
 }
 
