@@ -52,6 +52,8 @@ libperfsift_a_SOURCES += \
 	%D%/text/utf8.h \
 	%D%/text/width.c \
 	%D%/text/width.h \
+	%D%/time_list.c \
+	%D%/time_list.h \
 	%D%/time_range.h \
 	%D%/warnings.c \
 	%D%/warnings.h \

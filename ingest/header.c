@@ -11,5 +11,6 @@ void header_deinit(struct header *header)
 	events_deinit(&header->events);
 	catalog_deinit(&header->catalog);
 	warnings_deinit(&header->warnings);
+	array_free(&header->loss_times);
 	buffer_deinit(&header->initial_records);
 }

@@ -3,6 +3,7 @@
 
 #include "base/arch.h"
 #include "base/buffer.h"
+#include "base/time_list.h"
 #include "base/time_range.h"
 #include "base/warnings.h"
 #include "ingest/catalog.h"
@@ -65,6 +66,7 @@ struct header {
 	struct events events;
 	struct catalog catalog;
 	struct warnings warnings;
+	time_list loss_times; /* when the kernel said that it had just lost records */
 
 	uint64_t data_start;
 	uint64_t data_end; /* UINT64_MAX when the records go on to the end of the input */

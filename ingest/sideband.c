@@ -262,6 +262,9 @@ static void note_loss(struct header *header, const struct record *record, struct
 	if (record->type == PERF_RECORD_LOST) {
 		cursor_u64(c);
 		counts->lost_records = saturating_add(counts->lost_records, cursor_u64(c));
+		if (header->events.is_prepared && header->events.list.count)
+			array_push(&header->loss_times,
+				   events_read_trailer(&header->events, record).time);
 	} else if (!(record->misc & MISC_LOST_TO_BPF_FILTER)) {
 		counts->lost_samples = saturating_add(counts->lost_samples, cursor_u64(c));
 	}

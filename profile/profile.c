@@ -10,6 +10,17 @@ const char *profile_title(const char *path)
 	return str_equal(path, "-") ? "standard input" : path;
 }
 
+uint64_t profile_event_interval(const struct profile_event *event)
+{
+	enum { NANOSECONDS_PER_SECOND = 1000000000 };
+
+	if (!event->measures_running)
+		return 0;
+	if (event->frequency)
+		return NANOSECONDS_PER_SECOND / event->frequency;
+	return str_equal(event->unit, "ns") ? event->period : 0;
+}
+
 void profile_close(struct profile *profile)
 {
 	if (!profile)

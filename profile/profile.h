@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 #include "base/progress.h"
+#include "base/time_list.h"
 #include "base/time_range.h"
 #include "base/warnings.h"
 #include "profile/context.h"
@@ -38,6 +39,9 @@ struct profile_event {
 	bool is_derived;       /* from other records, and not recorded as such */
 	bool is_added_counter; /* rides on another event's samples */
 };
+
+/* The nanoseconds that a thread runs between two samples of the event; 0 if that is not known. */
+uint64_t profile_event_interval(const struct profile_event *event);
 
 /* A line for `info`. */
 struct profile_fact {
@@ -130,6 +134,7 @@ struct profile {
 	struct time_range times;
 	uint64_t sample_records;
 	uint64_t lost;
+	const time_list *loss_times; /* each soon after records were lost, in no order; or NULL */
 };
 
 void profile_close(struct profile *profile);

@@ -47,12 +47,16 @@ libperfsift_a_SOURCES += \
 	%D%/query_worker.h \
 	%D%/range_options.c \
 	%D%/range_options.h \
+	%D%/ranges/calls.c \
+	%D%/ranges/calls.h \
 	%D%/ranges/decimal.c \
 	%D%/ranges/decimal.h \
 	%D%/ranges/hits.c \
 	%D%/ranges/hits.h \
 	%D%/ranges/markers.c \
 	%D%/ranges/markers.h \
+	%D%/ranges/pairs.c \
+	%D%/ranges/pairs.h \
 	%D%/ranges/range.h \
 	%D%/ranges/range_file.c \
 	%D%/ranges/range_file.h \

@@ -96,7 +96,8 @@ const struct option_group weight_options = {
 	"Weight",
 	(const struct option[]){
 		{ "weight", "KIND", "period (default), samples, or field:NAME of a tracepoint" },
-		{ "per", "N", "divide shown costs by N units of work, as for ms per frame" },
+		{ "per", "N|range",
+		  "divide shown costs by N units of work, or by the number of ranges" },
 		{ 0 },
 	},
 };
@@ -110,9 +111,11 @@ const struct option_group range_options = {
 		{ "marker", "PATTERN", "ranges from one call of this function to the next" },
 		{ "marker-event", "NAME",
 		  "ranges from one hit of this tracepoint or probe to the next" },
+		{ "begin-event", "NAME", "ranges from this tracepoint or probe..." },
+		{ "end-event", "NAME", "...to this one, in the same thread" },
 		{ "marker-thread", "PATTERN", "only these threads' hits count" },
 		{ "marker-scope", "WHOSE",
-		  "a marker's ranges cover its process (default), thread or all" },
+		  "a range covers its process (default), thread (default for pairs) or all" },
 		{ "span", "PATTERN", "only the ranges of this name" },
 		{ "slower-than", "TIME",
 		  "only the ranges that last longer; `spans` compares them with the rest" },

@@ -26,6 +26,7 @@ struct profile_scan {
 	struct time_range window;		  /* TIME_RANGE_ALL when none was asked for */
 	struct range_set *ranges;		  /* NULL when none were */
 	const struct profile_event *marker_event; /* or NULL */
+	const struct profile_event *end_event;	  /* likewise */
 };
 
 /* The result must not depend on how samples are shared out among parts, nor on frame ids. */

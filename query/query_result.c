@@ -60,7 +60,8 @@ static void note_other_events(struct query_result *result, const struct profile_
 		bool describes_waits = !event->measures_running && !event->is_wait;
 		bool is_known = !event->samples || describes_waits ||
 				str_equal(event->name, BARE_WAITS_NAME) ||
-				event == scan->marker_event || scan->events.slot_plus_one.items[i];
+				event == scan->marker_event || event == scan->end_event ||
+				scan->events.slot_plus_one.items[i];
 
 		array_for_each (name, &result->other_events)
 			is_known |= str_equal(*name, event->family);

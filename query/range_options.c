@@ -2,6 +2,8 @@
 
 #include "base/str.h"
 
+#define MARKER_OPTIONS "--marker, --marker-event or --begin-event"
+
 static bool parse_time(const char *name, const char *text, uint64_t *nanoseconds, struct error *err)
 {
 	struct duration duration;
@@ -45,15 +47,19 @@ static bool read_markers(struct settings *settings, const struct args *args, str
 	static const char *const scopes[] = { "process", "thread", "all", NULL };
 	struct range_request *request = &settings->ranges;
 	AUTO_BUFFER struct buffer title = { 0 };
-	int scope = SCOPE_PROCESS;
+	const char *begin = args_string(args, "begin-event");
+	int scope = begin ? SCOPE_THREAD : SCOPE_PROCESS;
 
 	array_for_each (given, &args->options)
 		if (str_equal(given->option->name, "marker"))
 			buffer_printf(&title, "%s%s", title.size ? " or " : "", given->value);
-	request->marker_event = args_string(args, "marker-event");
-	request->title = request->marker_event ?
-				 request->marker_event :
-				 arena_strdup(&settings->arena, buffer_text(&title));
+	request->marker_event = begin ? begin : args_string(args, "marker-event");
+	request->end_event = args_string(args, "end-event");
+	if (request->marker_event)
+		buffer_puts(&title, request->marker_event);
+	if (request->end_event)
+		buffer_printf(&title, " to %s", request->end_event);
+	request->title = arena_strdup(&settings->arena, buffer_text(&title));
 	if (!args_choice(args, "marker-scope", scopes, &scope, err))
 		return false;
 	request->marker_scope = (enum range_scope)scope;
@@ -67,14 +73,18 @@ static bool check_origins(const struct args *args, struct error *err)
 {
 	size_t markers = args_flag(args, "marker");
 	size_t files = 0;
+	size_t ends = 0;
 
 	array_for_each (given, &args->options) {
-		markers += str_equal(given->option->name, "marker-event");
+		markers += str_equal(given->option->name, "marker-event") ||
+			   str_equal(given->option->name, "begin-event");
+		ends += str_equal(given->option->name, "end-event");
 		files += str_equal(given->option->name, "within");
 	}
-	if (markers + files > 1)
+	if (markers + files > 1 || ends > 1)
 		return error_set(err, ERROR_USAGE,
-				 "ranges come from one --within, --marker or --marker-event");
+				 "ranges come from one --within, --marker, --marker-event or pair "
+				 "of --begin-event and --end-event");
 
 	const struct {
 		const char *option;
@@ -82,10 +92,12 @@ static bool check_origins(const struct args *args, struct error *err)
 		const char *need;
 	} needs[] = {
 		{ "span-offset", files, "--within" },
-		{ "marker-thread", markers, "--marker or --marker-event" },
-		{ "marker-scope", markers, "--marker or --marker-event" },
-		{ "span", markers + files, "--within, --marker or --marker-event" },
-		{ "slower-than", markers + files, "--within, --marker or --marker-event" },
+		{ "begin-event", ends, "--end-event" },
+		{ "end-event", args_flag(args, "begin-event"), "--begin-event" },
+		{ "marker-thread", markers, MARKER_OPTIONS },
+		{ "marker-scope", markers, MARKER_OPTIONS },
+		{ "span", markers + files, "--within, " MARKER_OPTIONS },
+		{ "slower-than", markers + files, "--within, " MARKER_OPTIONS },
 	};
 	for (size_t i = 0; i < COUNT_OF(needs); i++)
 		if (args_flag(args, needs[i].option) && !needs[i].is_met)

@@ -249,6 +249,23 @@ static bool read_window_options(struct settings *settings, const struct args *ar
 				       &window->after_first, err);
 }
 
+static bool read_per(struct settings *settings, const struct args *args, struct error *err)
+{
+	const char *text = args_string(args, "per");
+
+	if (text && str_equal(text, "range")) {
+		settings->ranges.are_units_of_work = true;
+		return ranges_are_requested(&settings->ranges) ||
+		       error_set(err, ERROR_USAGE,
+				 "--per range needs --within, --marker, --marker-event or "
+				 "--begin-event");
+	}
+	if (!args_number(args, "per", false, &settings->per, err))
+		return false;
+	return !text || settings->per >= 1e-6 ||
+	       error_set(err, ERROR_USAGE, "--per takes a number above 0, or `range`");
+}
+
 static bool read_weight_options(struct settings *settings, const struct args *args,
 				struct error *err)
 {
@@ -262,11 +279,9 @@ static bool read_weight_options(struct settings *settings, const struct args *ar
 		return error_set(err, ERROR_USAGE, "waits have no fields to weigh by");
 	if ((!settings->events.weight_field &&
 	     !args_choice(args, "weight", kinds, &by_samples, err)) ||
-	    !args_number(args, "per", false, &settings->per, err))
+	    !read_per(settings, args, err))
 		return false;
 	settings->weighs_by_samples = by_samples;
-	if (args_flag(args, "per") && settings->per < 1e-6)
-		return error_set(err, ERROR_USAGE, "--per takes a number above 0");
 	return true;
 }
 

@@ -211,6 +211,8 @@ libperfsift_a_SOURCES += \
 	%D%/shared/share.h \
 	%D%/shared/stack_report.c \
 	%D%/shared/stack_report.h \
+	%D%/spans/ending_thread.c \
+	%D%/spans/ending_thread.h \
 	%D%/spans/excess.c \
 	%D%/spans/excess.h \
 	%D%/spans/findings.h \
@@ -218,8 +220,14 @@ libperfsift_a_SOURCES += \
 	%D%/spans/spans.h \
 	%D%/spans/spans_json.c \
 	%D%/spans/spans_tables.c \
+	%D%/spans/states_table.c \
+	%D%/spans/states_table.h \
+	%D%/spans/strip.c \
+	%D%/spans/strip.h \
 	%D%/spans/summary.c \
 	%D%/spans/summary.h \
+	%D%/spans/thread_states.c \
+	%D%/spans/thread_states.h \
 	%D%/split.c \
 	%D%/split.h \
 	%D%/top/task_rows.c \

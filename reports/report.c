@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "query/broken_stacks.h"
+#include "query/ranges/within.h"
 #include "reports/shared/name_warnings.h"
 #include "reports/shared/range_scope.h"
 #include "reports/wording.h"
@@ -76,6 +77,8 @@ bool report_conclude(struct report *report, struct error *err)
 		*err = report->query.result.error;
 		return false;
 	}
+	if (report->query.ranges.are_units_of_work && report->query.result.ranges)
+		report->per = range_totals_divisor(report->query.result.ranges);
 	warn_of_mangled_names(&report->query);
 	if (report->query.selection.root && !report_total(report)->cost.samples)
 		return no_root(&report->query, err);
@@ -115,6 +118,13 @@ double report_shown_cost(const struct report *report, uint64_t weight)
 	return report->per > 0 ? (double)weight / report->per : (double)weight;
 }
 
+static const char *per_what(const struct report *report)
+{
+	if (report->per <= 0)
+		return "";
+	return report->query.ranges.are_units_of_work ? " per range" : " per unit";
+}
+
 struct cost_text report_describe_cost(const struct report *report, struct cost cost)
 {
 	const char *unit = report_total(report)->event.unit;
@@ -125,8 +135,7 @@ struct cost_text report_describe_cost(const struct report *report, struct cost c
 		snprintf(described.text, sizeof(described.text), "%s", weight.text);
 	else
 		snprintf(described.text, sizeof(described.text), "%s%s in %s sample%s", weight.text,
-			 report->per > 0 ? " per unit" : "", units_count(cost.samples).text,
-			 plural(cost.samples));
+			 per_what(report), units_count(cost.samples).text, plural(cost.samples));
 	if (event_slot_is_mixed(&report_total(report)->event)) {
 		size_t length = strlen(described.text);
 
@@ -237,7 +246,9 @@ void report_print_heading(const struct report *report, const char *format, ...)
 	buffer_printf(&scope, "%s%s, ", event->name, report_waits_note(event));
 	describe_window(&report->query, &scope);
 	report_describe_selection(&report->query.selection, &scope);
-	if (report->per > 0)
+	if (report->query.ranges.are_units_of_work)
+		buffer_puts(&scope, ", costs per range");
+	else if (report->per > 0)
 		buffer_printf(&scope, ", costs divided by %g", report->per);
 
 	view_heading(&report->view, "%s", title);

@@ -489,6 +489,21 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"several threads hit the marker, and end each other's ranges",
 		"--marker-thread picks one, and --marker-scope thread gives each its own",
 	},
+	[WARN_FILLING_MARKER] = {
+		"its thread is barely seen outside the marker, so pauses of over {amount:duration} are "
+		"taken to part its calls, though some may lie inside one",
+		"a recording with waits tells: `perfsift record --off-cpu`, or simpleperf "
+		"--trace-offcpu",
+	},
+	[WARN_UNPAIRED_EVENTS] = {
+		"{count} begin event{count:|s} with no end and {other_count} end "
+		"event{other_count:|s} with no begin are in no range",
+	},
+	[WARN_RANGES_WITH_LOSS] = {
+		"{count} range{count:|s} in which records were lost, perhaps markers among them, "
+		"{count:is|are} left out",
+		"record with a larger buffer (-m), or with fewer events",
+	},
 	[WARN_EMPTY_RANGES] = {
 		"none of the {count} samples of {path} is inside the ranges",
 	},
@@ -661,6 +676,11 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 	[WARN_CUT_RANGES] = {
 		"the window cuts through {count} range{count:|s}, whose duration counts whole "
 		"and whose cost only in part",
+	},
+	[WARN_SLOW_OFF_CPU] = {
+		"slow ranges last {amount:duration} longer, and CPU time explains only "
+		"{low:duration} of that; the rest is waiting, which was not recorded",
+		"record with `perfsift record --off-cpu`, or with simpleperf --trace-offcpu",
 	},
 	[WARN_ALL_RANGES_SLOW] = {
 		"every range is slower than {amount:duration}, so there is nothing to compare",

@@ -29,6 +29,7 @@ static void update_counts(struct recording_source *self)
 	profile->times = counts->sample_times;
 	profile->sample_records = counts->sample_records;
 	profile->lost = recording_lost(recording);
+	profile->loss_times = &recording_header(recording)->loss_times;
 }
 
 /* A file that has changed explains any other error, so its own replaces that. */

@@ -1,7 +1,3 @@
-/*
- * One pass collects the samples that hold the marker. A second, which needs no stacks, finds
- * between which of them their thread was seen elsewhere. So neither needs the samples in order.
- */
 #include "query/ranges/hits.h"
 
 #include "profile/frame_translator.h"
@@ -14,8 +10,6 @@ struct hit_search {
 	struct selection selection;
 	struct hit_worker **workers;
 	hit_list *hits;
-	atomic_bool *event_sees_marker; /* one without stacks cannot tell that a call has ended */
-	atomic_bool *starts_call;	/* by hit */
 };
 
 struct hit_worker {
@@ -69,9 +63,27 @@ static bool may_mark(struct hit_worker *own, struct sample sample)
 
 static void add_hit(struct hit_worker *own, const struct sample *sample)
 {
+	const struct profile_event *event =
+		&own->search->scan->profile->events.items[sample->event];
+	const struct wait *wait = sample->wait;
+
 	array_push(&own->hits,
-		   (struct hit){ sample->time, sample_process_id(sample), sample_thread_id(sample),
-				 sample->thread, sample->process, 1 });
+		   (struct hit){
+			   .start = sample->time,
+			   .time = wait && !wait->is_total ?
+					   wait_extent(sample->time, wait->length).to :
+					   sample->time,
+			   .ordinal = sample->ordinal,
+			   .pid = sample_process_id(sample),
+			   .tid = sample_thread_id(sample),
+			   .thread = sample->thread,
+			   .process = sample->process,
+			   .event = sample->event,
+			   .is_wait = wait != NULL,
+			   .stands_for_several = (event->frequency || event->period > 1) &&
+						 sample->cost.weight > 1,
+			   .samples = 1,
+		   });
 }
 
 static bool wants_stack(void *state, const struct sample *sample)
@@ -83,7 +95,9 @@ static bool wants_stack(void *state, const struct sample *sample)
 		return false;
 	if (!scan->marker_event)
 		return true;
-	if (&scan->profile->events.items[sample->event] == scan->marker_event)
+
+	const struct profile_event *event = &scan->profile->events.items[sample->event];
+	if (event == scan->marker_event || event == scan->end_event)
 		add_hit(own, sample);
 	return false;
 }
@@ -94,10 +108,8 @@ static void look_for_marker(void *state, const struct sample *taken)
 	struct sample sample = *taken;
 
 	frame_translator_map_stack(&own->translator, &sample);
-	if (matcher_innermost(&own->matcher, sample.frames, sample.depth) == sample.depth)
-		return;
-	add_hit(own, taken);
-	own->search->event_sees_marker[sample.event] = true;
+	if (matcher_innermost(&own->matcher, sample.frames, sample.depth) < sample.depth)
+		add_hit(own, taken);
 }
 
 static int compare_hits(const void *left, const void *right)
@@ -106,7 +118,9 @@ static int compare_hits(const void *left, const void *right)
 
 	if (task_id_compare(&a->tid, &b->tid))
 		return task_id_compare(&a->tid, &b->tid);
-	return a->time != b->time ? COMPARE(a->time, b->time) : task_id_compare(&a->pid, &b->pid);
+	if (a->start != b->start)
+		return COMPARE(a->start, b->start);
+	return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->ordinal, b->ordinal);
 }
 
 static bool collect(struct hit_search *search, struct error *err)
@@ -130,69 +144,11 @@ static bool collect(struct hit_search *search, struct error *err)
 	return ok;
 }
 
-static void *begin_parting(struct pass *pass, unsigned worker)
-{
-	(void)worker;
-	return CONTAINER_OF(pass, struct hit_search, pass);
-}
-
-static bool part_calls(void *state, const struct sample *sample)
-{
-	const struct hit_search *search = state;
-	const hit_list *hits = search->hits;
-	const struct hit key = { sample->time, sample_process_id(sample),
-				 sample_thread_id(sample) };
-	size_t next = 0;
-
-	if (!search->event_sees_marker[sample->event] ||
-	    (sample->wait && sample->wait->gaps & WAIT_LACKS_STACK))
-		return false;
-	for (size_t high = hits->count; next < high;) {
-		size_t middle = next + (high - next) / 2;
-
-		if (compare_hits(&hits->items[middle], &key) < 0)
-			next = middle + 1;
-		else
-			high = middle;
-	}
-	if (next < hits->count && compare_hits(&hits->items[next], &key) != 0 &&
-	    !task_id_compare(&hits->items[next].tid, &key.tid) && !search->starts_call[next])
-		search->starts_call[next] = true;
-	return false;
-}
-
-static bool join_calls(struct hit_search *search, struct error *err)
-{
-	struct profile *profile = search->scan->profile;
-	hit_list *hits = search->hits;
-	AUTO_FREE atomic_bool *starts_call = mem_zeroed(hits->count, sizeof(*starts_call));
-	size_t last = 0;
-
-	search->starts_call = starts_call;
-	search->pass.begin = begin_parting;
-	search->pass.wants = part_calls;
-	if (!profile->ops->read(profile, &search->pass, err))
-		return false;
-	for (size_t i = 1; i < hits->count; i++) {
-		struct hit hit = hits->items[i];
-
-		if (starts_call[i] || task_id_compare(&hit.tid, &hits->items[last].tid))
-			last++;
-		else
-			hit.samples += hits->items[last].samples;
-		hits->items[last] = hit;
-	}
-	hits->count = last + 1;
-	return true;
-}
-
 bool hits_find(const struct query *query, const struct profile_scan *scan, hit_list *hits,
 	       struct error *err)
 {
 	unsigned count = scan->profile->context->workers;
 	AUTO_FREE struct hit_worker **workers = mem_zeroed(count, sizeof(*workers));
-	AUTO_FREE atomic_bool *sees_marker =
-		mem_zeroed(scan->profile->events.count, sizeof(*sees_marker));
 	struct hit_search search = {
 		.pass = { ORDER_ANY, count, 0, UINT64_MAX, .begin = begin_seeking,
 			  .wants = wants_stack, .take = look_for_marker },
@@ -201,9 +157,8 @@ bool hits_find(const struct query *query, const struct profile_scan *scan, hit_l
 		.selection = selection_for_markers(query),
 		.workers = workers,
 		.hits = hits,
-		.event_sees_marker = sees_marker,
+
 	};
 
-	return collect(&search, err) &&
-	       (scan->marker_event || !hits->count || join_calls(&search, err));
+	return collect(&search, err);
 }

@@ -1,9 +1,10 @@
-/* Ranges from one hit of a marker to the next. */
+/* Ranges from one hit of a marker to the next, or between a pair of events. */
 #pragma once
 
 #include "query/query.h"
 
-/* Sets scan->marker_event, if the query has one. Fails if the source does not. */
+/* Sets scan->marker_event and scan->end_event, if the query has them. Fails if the source does not.
+ */
 bool markers_find_event(const struct query *query, struct profile_scan *scan, struct error *err);
 /* The event to report by default. NULL without a marker event, or with nothing else. */
 const char *markers_other_event(const struct profile_scan *scan);

@@ -22,6 +22,11 @@ static inline uint64_t range_owner(enum range_scope scope, struct task_id proces
 	return map_pair(task.generation << SCOPE_BITS | scope, (uint32_t)task.id);
 }
 
+static inline uint64_t thread_as_owner(struct task_id thread)
+{
+	return range_owner(SCOPE_THREAD, thread, thread);
+}
+
 static inline enum range_scope owner_scope(uint64_t owner)
 {
 	return (enum range_scope)((owner >> 32) % (1 << SCOPE_BITS));
@@ -41,6 +46,8 @@ struct range {
 	uint64_t owner;
 	uint32_t name;
 	enum pace pace;
+	uint64_t ending_thread;	 /* as an owner; 0 if it is not known */
+	uint64_t ending_process; /* likewise */
 };
 
 typedef ARRAY(struct range) range_list;
@@ -51,13 +58,15 @@ struct range_request {
 	const struct range_file *file;
 	int64_t offset; /* from the file's clock to the recording's */
 	struct pattern *marker;
-	const char *marker_event;
+	const char *marker_event; /* or the event that begins a range */
+	const char *end_event;
 	struct pattern *marker_thread;
 	enum range_scope marker_scope;
 
 	struct pattern *names;
 	bool has_threshold;
 	uint64_t slower_than;
+	bool are_units_of_work; /* costs are shown divided by their number */
 };
 
 static inline bool ranges_are_requested(const struct range_request *request)

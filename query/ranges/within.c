@@ -51,7 +51,11 @@ static void take_file(struct query *query, const struct profile *profile, struct
 					   (uint64_t)row->end - (uint64_t)row->start,
 					   range_owner(scope, (struct task_id){ 0 },
 						       (struct task_id){ .id = row->tid }),
-					   row->name });
+					   row->name,
+					   .ending_thread =
+						   row->tid < 0 ? 0 :
+								  thread_as_owner((struct task_id){
+									  .id = row->tid }) });
 		first = MIN(first, row->start);
 	}
 	set->lining_up = (__int128)profile->times.from - first;

@@ -35,6 +35,12 @@ bool within_enter(struct query *query, struct profile_scan *scan, struct error *
 /* Warns if the source had samples, but none inside. */
 void within_leave(struct query *query, const struct profile_scan *scan);
 
+/* What --per range divides by: the number of ranges, and never 0. */
+static inline double range_totals_divisor(const struct range_totals *totals)
+{
+	return (double)MAX(totals->count, 1);
+}
+
 /* Both accept NULL. */
 void range_set_destroy(struct range_set *set);
 void range_totals_destroy(struct range_totals *result);

@@ -11,6 +11,7 @@ struct side {
 	string_list paths;
 	ARRAY(struct run *) runs; /* only a gate's base may have none */
 	double per;		  /* units of work in a run; 0 when not given */
+	bool is_per_range;	  /* instead, each run has as many as it has ranges */
 };
 
 /* The reports of comparisons begin with it. Its query says what is asked of each run. */

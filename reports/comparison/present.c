@@ -80,6 +80,9 @@ static void describe_side(const struct side *side, const char *title, struct buf
 				  .text);
 	if (side->per > 0)
 		buffer_printf(line, " per unit of work (%g a run)", side->per);
+	if (side->is_per_range)
+		buffer_printf(line, " per range (%g a run)",
+			      side_units_of_work(side) / (double)side->runs.count);
 	if (!is_uncounted)
 		buffer_printf(line, ", from %s sample%s", units_count(total.samples).text,
 			      plural(total.samples));
@@ -183,6 +186,8 @@ static void write_side(struct json *json, const char *key, const struct side *si
 	json_double(json, "cost", (double)side_total(side).weight * side_scale(side));
 	if (side->per > 0)
 		json_double(json, "per", side->per);
+	if (side->is_per_range && side->runs.count)
+		json_double(json, "per", side_units_of_work(side) / (double)side->runs.count);
 	json_begin_array(json, "runs");
 	array_for_each (run, &side->runs) {
 		const struct event_total *total = run_total(*run);

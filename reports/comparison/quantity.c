@@ -2,12 +2,25 @@
 
 #include <math.h>
 
+#include "query/ranges/within.h"
+
 /* About what the ends of a run are known to. */
 static const double ELAPSED_RESOLUTION_NS = 1e6;
 
-static double units_of_work(const struct side *side)
+static double units_of_work(const struct side *side, const struct run *run)
 {
+	if (side->is_per_range)
+		return range_totals_divisor(run->query.result.ranges);
 	return side->per > 0 ? side->per : 1;
+}
+
+double side_units_of_work(const struct side *side)
+{
+	double units = 0;
+
+	array_for_each (run, &side->runs)
+		units += units_of_work(side, *run);
+	return units;
 }
 
 /* Nothing within one run tells how its length varies. */
@@ -47,7 +60,7 @@ static struct reading reading_of(const struct side *side, const struct run *run,
 		noisy_part(side, row_table_sums(&table->rows, quantity.row, quantity.measure));
 	struct sums whole = noisy_part(side, &table->whole);
 	struct sums unplaced = noisy_part(side, &table->unplaced);
-	double per = units_of_work(side);
+	double per = units_of_work(side, run);
 
 	switch (quantity.kind) {
 	case QUANTITY_COST:
@@ -138,5 +151,5 @@ struct cost side_total(const struct side *side)
 
 double side_scale(const struct side *side)
 {
-	return 1 / (units_of_work(side) * (double)side->runs.count);
+	return 1 / side_units_of_work(side);
 }

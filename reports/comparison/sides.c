@@ -38,6 +38,10 @@ static bool read_base_settings(struct comparison *comparison, const struct args 
 
 	if (args_flag(args, "base-per") && !args_flag(args, "per"))
 		return error_set(err, ERROR_USAGE, "--base-per needs a --per for the other side");
+	if (args_flag(args, "base-per") && str_equal(args_string(args, "base-per"), "range"))
+		return error_set(
+			err, ERROR_USAGE,
+			"--base-per takes a number; --per range counts the ranges of both sides");
 	array_for_each (given, &args->options) {
 		if (!str_starts_with(given->option->name, BASE_PREFIX))
 			continue;
@@ -67,6 +71,8 @@ bool sides_read(struct comparison *comparison, const struct request *request, st
 	sides[SIDE_HEAD].per = request->settings.per;
 	sides[SIDE_BASE].per = comparison->base_settings.per > 0 ? comparison->base_settings.per :
 								   request->settings.per;
+	sides[SIDE_HEAD].is_per_range = request->settings.ranges.are_units_of_work;
+	sides[SIDE_BASE].is_per_range = sides[SIDE_HEAD].is_per_range && sides[SIDE_BASE].per <= 0;
 	comparison->alpha = (100 - confidence) / 100;
 	return (confidence > 50 && confidence < 100) ||
 	       error_set(err, ERROR_USAGE,

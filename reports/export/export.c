@@ -167,7 +167,7 @@ struct report *export_create(struct request *request, struct error *err)
 
 	if (!export_read_format(&request->args, &format, err))
 		return NULL;
-	if (format == EXPORT_FIREFOX && settings->per > 0) {
+	if (format == EXPORT_FIREFOX && (settings->per > 0 || settings->ranges.are_units_of_work)) {
 		error_format(err, ERROR_USAGE,
 			     "--per: the Firefox format has no weights to divide");
 		return NULL;

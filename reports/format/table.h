@@ -80,3 +80,7 @@ void view_line(const struct view *view, const char *format, ...) PRINTF_LIKE(2, 
 void view_blank_line(const struct view *view);
 /* A heading below something else. */
 void view_section(const struct view *view, const char *format, ...) PRINTF_LIKE(2, 3);
+
+enum { CELL_EIGHTHS = 8 };
+/* One character of an upright bar, filled so high. */
+const char *view_chart_cell(const struct view *view, uint64_t eighths);

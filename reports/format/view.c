@@ -1,6 +1,7 @@
 /* The prose around tables. In Markdown each line is a block, and ends with its own blank line. */
 #include "reports/format/table.h"
 
+#include "base/numbers.h"
 #include "base/text/utf8.h"
 #include "reports/format/markdown.h"
 #include "reports/format/terminal.h"
@@ -52,4 +53,12 @@ void view_section(const struct view *view, const char *format, ...)
 	view_blank_line(view);
 	write_prose(view, true, format, args);
 	va_end(args);
+}
+
+const char *view_chart_cell(const struct view *view, uint64_t eighths)
+{
+	static const char *const blocks[] = { " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
+	static const char *const plain[] = { " ", "_", "_", ".", ".", ":", ":", "#", "#" };
+
+	return (view->unicode ? blocks : plain)[MIN(eighths, (uint64_t)CELL_EIGHTHS)];
 }

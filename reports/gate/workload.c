@@ -20,7 +20,7 @@ static bool can_compare(const struct comparison *comparison)
 
 static double ns_a_run(const struct side *side, double for_each_unit)
 {
-	return side->per > 0 ? for_each_unit * side->per : for_each_unit;
+	return for_each_unit * side_units_of_work(side) / (double)side->runs.count;
 }
 
 bool workload_check_clock(struct comparison *comparison, double alpha)

@@ -3,7 +3,7 @@
 #include "reports/info/info_findings.h"
 #include "reports/wording.h"
 
-enum { CHART_ROWS = 4, EIGHTHS = 8, BINARIES_NAMED = 10 };
+enum { CHART_ROWS = 4, BINARIES_NAMED = 10 };
 
 static void write_summary(const struct info *info)
 {
@@ -103,14 +103,6 @@ static void write_threads(const struct info *info)
 	table_destroy(table);
 }
 
-static const char *chart_cell(const struct view *view, uint64_t eighths)
-{
-	static const char *const blocks[] = { " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
-	static const char *const plain[] = { " ", "_", "_", ".", ".", ":", ":", "#", "#" };
-
-	return (view->unicode ? blocks : plain)[MIN(eighths, (uint64_t)EIGHTHS)];
-}
-
 static void write_time_axis(const struct info *info)
 {
 	enum { TICKS = 4, TICK_WIDTH = ACTIVITY_BUCKETS / TICKS };
@@ -145,10 +137,11 @@ static void write_activity(const struct info *info)
 		for (size_t i = 0; i < ACTIVITY_BUCKETS; i++) {
 			/* Rounded up, so that a single sample shows. */
 			uint64_t height =
-				(uint64_t)(((__uint128_t)activity[i] * CHART_ROWS * EIGHTHS + peak -
-					    1) /
+				(uint64_t)(((__uint128_t)activity[i] * CHART_ROWS * CELL_EIGHTHS +
+					    peak - 1) /
 					   peak);
-			fputs(chart_cell(view, saturating_sub(height, row * EIGHTHS)), view->out);
+			fputs(view_chart_cell(view, saturating_sub(height, row * CELL_EIGHTHS)),
+			      view->out);
 		}
 		if (row == CHART_ROWS - 1)
 			fprintf(view->out, " %s", units_count(peak).text);

@@ -5,6 +5,7 @@
 #include "profile/trie.h"
 #include "query/frame_grouping.h"
 #include "query/inlined_search.h"
+#include "query/ranges/within.h"
 #include "reports/shared/range_scope.h"
 
 /* A wait is measured, not sampled, so a long one is as good as many samples of this length. */
@@ -41,6 +42,7 @@ struct member_reading {
 	struct tallies all;
 	struct stack_table *stacks;
 	bool lacks_sample_counts;
+	struct map ranges_by_owner; /* how many each process and thread has ended */
 };
 
 static struct member_reading *from_query(struct query *query)
@@ -143,6 +145,40 @@ static void merge(struct query *query, void *state)
 	}
 	tallies_deinit(part);
 	free(part);
+}
+
+static void leave(struct query *query, struct profile_scan *scan)
+{
+	if (!query->ranges.are_units_of_work)
+		return;
+	array_for_each (range, &scan->ranges->list) {
+		++*map_at(&from_query(query)->ranges_by_owner, range->ending_process);
+		++*map_at(&from_query(query)->ranges_by_owner, range->ending_thread);
+	}
+}
+
+/* Members are then compared by the cost of one range: of their own, or else of their recording. */
+static void divide_by_ranges(struct member_reading *reading, struct member *member)
+{
+	enum range_scope scope =
+		reading->all.kind == MEMBERS_ARE_THREADS ? SCOPE_THREAD : SCOPE_PROCESS;
+	uint64_t own = reading->all.kind == MEMBERS_ARE_RECORDINGS ?
+			       0 :
+			       map_get(&reading->ranges_by_owner,
+				       range_owner(scope, member->id, member->id));
+	uint64_t count = own ? own : MAX(reading->query.result.ranges->count, 1);
+	struct cost *total = &reading->query.result.totals.items[0].cost;
+	struct cost *costs[] = { &member->cost, &member->culled };
+
+	member->shape.weight /= (double)count;
+	for (size_t i = 0; i < COUNT_OF(costs); i++) {
+		struct cost whole = *costs[i];
+
+		costs[i]->weight = saturating_add(whole.weight, count / 2) / count;
+		costs[i]->waiting = saturating_add(whole.waiting, count / 2) / count;
+		total->weight -= whole.weight - costs[i]->weight;
+		total->waiting -= whole.waiting - costs[i]->waiting;
+	}
 }
 
 /* Of the frames that are new since the last recording. */
@@ -255,13 +291,16 @@ static void add_members(struct fleet *fleet, struct member_reading *reading, con
 
 		while (end < rows.count && rows.items[end].group == tally->group)
 			end++;
-		cost_add(&fleet->culled, tally->culled);
+
 		array_push(
 			&fleet->members,
 			(struct member){ NULL, path, tally->id,
 					 is_one ? NULL : frame_table_name(frames, tally->name),
 					 tally->cost, tally->culled,
 					 shape_of(fleet, tally, rows.items + first, end - first) });
+		if (reading->query.ranges.are_units_of_work)
+			divide_by_ranges(reading, array_last(&fleet->members));
+		cost_add(&fleet->culled, array_last(&fleet->members)->culled);
 	}
 	array_free(&rows);
 	fleet->lacks_sample_counts |= reading->lacks_sample_counts;
@@ -303,7 +342,12 @@ bool fleet_read(struct fleet *fleet, struct profile *profile, size_t run, struct
 		struct error *err)
 {
 	static const struct projection projection = {
-		.shows_totals = true, .enter = enter, .begin = begin, .add = add, .merge = merge
+		.shows_totals = true,
+		.enter = enter,
+		.begin = begin,
+		.add = add,
+		.merge = merge,
+		.leave = leave,
 	};
 	struct member_groups groups = { .lock = PTHREAD_MUTEX_INITIALIZER };
 	struct member_reading reading = { query_like(query, projection),
@@ -331,6 +375,7 @@ bool fleet_read(struct fleet *fleet, struct profile *profile, size_t run, struct
 	query_result_deinit(&own->result);
 	tallies_deinit(&reading.all);
 	stack_table_destroy(reading.stacks);
+	map_deinit(&reading.ranges_by_owner);
 	interner_deinit(&groups.ids);
 	return ok;
 }

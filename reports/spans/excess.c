@@ -1,8 +1,14 @@
 #include "reports/spans/excess.h"
 
-double excess_per_range(const struct slow_excess *excess, size_t side, struct cost cost)
+double excess_per_range(const struct slow_excess *excess, size_t side, uint64_t sum)
 {
-	return excess->counts[side] ? (double)cost.weight / (double)excess->counts[side] : 0;
+	return excess->counts[side] ? (double)sum / (double)excess->counts[side] : 0;
+}
+
+double excess_between(const struct slow_excess *excess, uint64_t slow, uint64_t usual)
+{
+	return excess_per_range(excess, SIDE_SLOW, slow) -
+	       excess_per_range(excess, SIDE_USUAL, usual);
 }
 
 static int compare_rows(const void *left, const void *right)
@@ -15,6 +21,18 @@ static int compare_rows(const void *left, const void *right)
 	return order ? order : COMPARE(a->function, b->function);
 }
 
+/* Where other threads sleep in usual ranges too, they only sleep longer in a longer range. */
+static struct row_costs blamed_costs(const struct frame_row *function)
+{
+	struct row_costs costs = function->costs[SIDE_SLOW];
+
+	if (!function->costs[SLOT_USUAL_SLEEP].total.samples) {
+		cost_add(&costs.self, function->costs[SLOT_AWAITED].self);
+		cost_add(&costs.total, function->costs[SLOT_AWAITED].total);
+	}
+	return costs;
+}
+
 void excess_rank(struct slow_excess *excess, const struct frame_table *frames)
 {
 	excess->functions.by_total = true;
@@ -24,14 +42,16 @@ void excess_rank(struct slow_excess *excess, const struct frame_table *frames)
 		return;
 
 	array_for_each (function, &excess->functions.list) {
-		const struct row_costs *slow = &function->costs[SIDE_SLOW];
+		struct row_costs slow = blamed_costs(function);
 		const struct row_costs *usual = &function->costs[SIDE_USUAL];
 		struct excess_row row = {
 			.function = function,
-			.slow = excess_per_range(excess, SIDE_SLOW, slow->total),
-			.usual = excess_per_range(excess, SIDE_USUAL, usual->total),
-			.extra_self = excess_per_range(excess, SIDE_SLOW, slow->self) -
-				      excess_per_range(excess, SIDE_USUAL, usual->self),
+			.slow = excess_per_range(excess, SIDE_SLOW, slow.total.weight),
+			.usual = excess_per_range(excess, SIDE_USUAL, usual->total.weight),
+			.extra_self = excess_between(excess, slow.self.weight, usual->self.weight),
+			.extra_waiting =
+				excess_between(excess, slow.total.waiting, usual->total.waiting),
+			.samples = slow.total.samples,
 		};
 
 		row.extra = row.slow - row.usual;

@@ -5,8 +5,14 @@
 #include "query/ranges/range.h"
 #include "reports/shared/frame_rows.h"
 
-/* The slots of the table, in which a sample counts once for each range that holds it. */
 enum { SIDE_SLOW, SIDE_USUAL, SIDE_COUNT };
+
+/*
+ * The slots of the table, in which a sample counts once for each range that holds it. One for each
+ * side has all running time, and the waits of the thread that ends the range. The waits of other
+ * threads follow: in slow ranges those that it may have waited for, and in usual ones their sleep.
+ */
+enum { SLOT_AWAITED = SIDE_COUNT, SLOT_USUAL_SLEEP, SLOT_COUNT };
 
 /* Weights are per range. */
 struct excess_row {
@@ -15,6 +21,8 @@ struct excess_row {
 	double usual;
 	double extra;
 	double extra_self;
+	double extra_waiting;
+	uint64_t samples; /* in slow ranges */
 };
 
 struct slow_excess {
@@ -22,6 +30,7 @@ struct slow_excess {
 	struct row_table table;
 	uint64_t counts[SIDE_COUNT]; /* of ranges */
 	struct cost costs[SIDE_COUNT];
+	uint64_t durations[SIDE_COUNT];
 
 	struct frame_rows functions;
 	ARRAY(struct excess_row) rows;
@@ -31,7 +40,10 @@ struct slow_excess {
 void excess_rank(struct slow_excess *excess, const struct frame_table *frames);
 void excess_deinit(struct slow_excess *excess);
 
-double excess_per_range(const struct slow_excess *excess, size_t side, struct cost cost);
+double excess_per_range(const struct slow_excess *excess, size_t side, uint64_t sum);
+
+/* How much more a slow range has than a usual one, given the sums over each side. */
+double excess_between(const struct slow_excess *excess, uint64_t slow, uint64_t usual);
 
 /* How much of its cost in a slow range a usual one does not have. */
 static inline double excess_novelty(const struct excess_row *row)

@@ -23,7 +23,9 @@ struct spans_report {
 	struct breakdown breakdown;
 	const struct range_index *index; /* of the source that is being read */
 	struct shared_cost *by_segment;
+	struct thread_states states; /* likewise */
 	uint64_t cut_by_window;
+	uint64_t running[SIDE_COUNT]; /* nanoseconds, of all selected threads */
 };
 
 struct spans_part {
@@ -35,12 +37,15 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 {
 	struct spans_report *self = REPORT_OF(struct spans_report, query);
 
-	(void)err;
-
 	self->index = &scan->ranges->index;
 	free(self->by_segment);
 	self->by_segment = mem_zeroed(self->index->segments.count + 1, sizeof(struct shared_cost));
-	return true;
+	thread_states_deinit(&self->states);
+
+	bool is_telling = query->ranges.has_threshold;
+	array_for_each (event, &scan->profile->events)
+		is_telling |= event->is_wait;
+	return !is_telling || thread_states_read(&self->states, scan, err);
 }
 
 static void *begin(struct query *query)
@@ -71,12 +76,39 @@ static void add_to_side(struct spans_part *part, struct sample sample, uint32_t 
 		classifier_add(&part->classifier, &sample, 0);
 }
 
+static void add_to_sides(struct spans_part *part, const struct sample *sample,
+			 const uint32_t *ranges)
+{
+	add_to_side(part, *sample, SIDE_SLOW, ranges[PACE_SLOW]);
+	add_to_side(part, *sample, SIDE_USUAL, ranges[PACE_USUAL]);
+}
+
+/* `ranges` counts those that hold the wait, and that another thread ends. */
+static void add_wait_of_other(struct spans_part *part, const struct sample *wait,
+			      const uint32_t *ranges)
+{
+	const struct thread_states *states = &part->report->states;
+
+	/* No thread waits for a disk because it has nothing to do. */
+	if (wait->wait->state == WAIT_UNINTERRUPTIBLE) {
+		add_to_side(part, *wait, SIDE_USUAL, ranges[PACE_USUAL]);
+		if (ranges[PACE_SLOW] && thread_states_may_wait_for(states, wait))
+			add_to_side(part, *wait, SIDE_SLOW, ranges[PACE_SLOW]);
+	} else if (wait->wait->state != WAIT_RUNNABLE) {
+		add_to_side(part, *wait, SLOT_USUAL_SLEEP, ranges[PACE_USUAL]);
+		if (ranges[PACE_SLOW] && thread_states_may_wait_for(states, wait))
+			add_to_side(part, *wait, SLOT_AWAITED, ranges[PACE_SLOW]);
+	}
+}
+
 static void add(void *state, const struct sample *sample)
 {
 	struct spans_part *part = state;
 	const struct range_index *index = part->report->index;
 	size_t segments[SCOPE_COUNT];
 	size_t count = range_index_find(index, sample, segments);
+	const uint32_t *own =
+		sample->wait ? thread_states_own_ranges(&part->report->states, sample) : NULL;
 
 	for (size_t i = 0; i < count; i++) {
 		struct shared_cost *sum = &part->report->by_segment[segments[i]];
@@ -88,9 +120,13 @@ static void add(void *state, const struct sample *sample)
 		if (sample->wait)
 			atomic_fetch_add_explicit(&sum->waiting, sample->cost.waiting,
 						  memory_order_relaxed);
-		add_to_side(part, *sample, SIDE_SLOW, ranges[PACE_SLOW]);
-		add_to_side(part, *sample, SIDE_USUAL, ranges[PACE_USUAL]);
+		if (!sample->wait)
+			add_to_sides(part, sample, ranges);
+		else if (!own)
+			add_wait_of_other(part, sample, ranges);
 	}
+	if (own)
+		add_to_sides(part, sample, own);
 }
 
 static void merge(struct query *query, void *state)
@@ -127,7 +163,10 @@ static void leave(struct query *query, struct profile_scan *scan)
 {
 	struct spans_report *self = REPORT_OF(struct spans_report, query);
 	struct slow_excess *excess = &self->findings.excess;
+	bool is_in_nanoseconds = str_equal(query_result_total(&query->result)->event.unit, "ns");
 
+	self->findings.has_waits |= self->states.has_waits;
+	self->findings.found_thread = self->states.found_thread;
 	accumulate(self->by_segment, self->index->segments.count);
 	array_for_each (range, &scan->ranges->list) {
 		size_t side = range->pace == PACE_SLOW ? SIDE_SLOW : SIDE_USUAL;
@@ -139,7 +178,13 @@ static void leave(struct query *query, struct profile_scan *scan)
 			.time = range->time,
 			.duration = range->duration,
 			.cost = cost_of(self, range),
+			.pace = range->pace,
+			.ending_thread = thread_states_thread(&self->states, range),
 		};
+
+		span.has_states = thread_states_of(&self->states, range, &span.states);
+		self->findings.states[range->pace].count += span.has_states;
+		state_times_add(&self->findings.states[range->pace].times, &span.states);
 
 		array_push(&self->findings.spans, span);
 		self->cut_by_window +=
@@ -147,8 +192,31 @@ static void leave(struct query *query, struct profile_scan *scan)
 		if (range->pace != PACE_UNCOMPARED) {
 			excess->counts[side]++;
 			cost_add(&excess->costs[side], span.cost);
+			excess->durations[side] =
+				saturating_add(excess->durations[side], span.duration);
+			self->running[side] += is_in_nanoseconds ?
+						       span.cost.weight :
+						       span.cost.samples * self->states.interval;
 		}
 	}
+}
+
+/* Work on another thread explains a slow range as well, since the one that ends it may wait for
+ * that. */
+static void warn_if_unexplained(struct spans_report *self)
+{
+	struct spans_findings *findings = &self->findings;
+	const struct slow_excess *excess = &findings->excess;
+	double longer =
+		excess_between(excess, excess->durations[SIDE_SLOW], excess->durations[SIDE_USUAL]);
+	double running =
+		MAX(state_extra(findings, STATE_RUNNING),
+		    excess_between(excess, self->running[SIDE_SLOW], self->running[SIDE_USUAL]));
+
+	if (!findings->has_waits && self->states.interval && running < longer / 2)
+		warn(&findings->report.query.result.warnings, WARN_SLOW_OFF_CPU,
+		     .amount = (uint64_t)MIN(longer, (double)INT64_MAX),
+		     .low = (uint64_t)MAX(running, 0));
 }
 
 static void add_warnings(struct spans_report *self)
@@ -158,7 +226,9 @@ static void add_warnings(struct spans_report *self)
 
 	if (self->cut_by_window)
 		warn(&query->result.warnings, WARN_CUT_RANGES, .count = self->cut_by_window);
-	if (query->ranges.has_threshold && !(counts[SIDE_SLOW] && counts[SIDE_USUAL]))
+	if (counts[SIDE_SLOW] && counts[SIDE_USUAL])
+		warn_if_unexplained(self);
+	else if (query->ranges.has_threshold)
 		warn(&query->result.warnings,
 		     counts[SIDE_SLOW] ? WARN_ALL_RANGES_SLOW : WARN_ALL_RANGES_USUAL,
 		     .amount = query->ranges.slower_than,
@@ -177,6 +247,7 @@ static bool conclude(struct report *report, struct error *err)
 				 window_is_requested(&report->query.window) ? "window" :
 									      "recording");
 	findings->groups = spans_summarize(&findings->spans);
+	findings->in_order = spans_in_order(&findings->spans);
 	findings->shown_spans =
 		MIN(findings->spans.count, question->lists ? report->view.top : question->slowest);
 	findings->shown_groups = MIN(findings->groups.count, report->view.top);
@@ -202,6 +273,8 @@ static void deinit(struct report *report)
 	struct spans_report *self = REPORT_OF(struct spans_report, report);
 
 	free(self->by_segment);
+	thread_states_deinit(&self->states);
+	free(self->findings.in_order);
 	array_free(&self->findings.spans);
 	array_free(&self->findings.groups);
 	excess_deinit(&self->findings.excess);
@@ -212,12 +285,16 @@ struct report *spans_create(struct request *request, struct error *err)
 	static const struct report_ops ops = { .conclude = conclude,
 					       .print = print,
 					       .deinit = deinit };
-	struct spans_question question = { SLOWEST_SHOWN, args_flag(&request->args, "list") };
+	static const char *const orders[] = { "duration", "time", NULL };
+	int by_time = false;
+
+	if (!args_choice(&request->args, "sort", orders, &by_time, err))
+		return NULL;
 
 	if (!ranges_are_requested(&request->settings.ranges)) {
 		error_format(err, ERROR_USAGE,
-			     "spans needs ranges: --within FILE.csv, --marker PATTERN or "
-			     "--marker-event NAME");
+			     "spans needs ranges: --within FILE.csv, --marker PATTERN, "
+			     "--marker-event NAME, or --begin-event NAME --end-event NAME");
 		return NULL;
 	}
 
@@ -230,9 +307,12 @@ struct report *spans_create(struct request *request, struct error *err)
 								       .merge = merge,
 								       .leave = leave });
 	self->breakdown = top_breakdown();
-	self->findings.question = question;
+	self->findings.question =
+		(struct spans_question){ .slowest = SLOWEST_SHOWN,
+					 .lists = by_time || args_flag(&request->args, "list"),
+					 .lists_by_time = by_time };
 	frame_grouping_init(&self->findings.excess.grouping, BY_FUNCTION);
-	row_table_init(&self->findings.excess.table, SIDE_COUNT, ROWS_WITH_COST);
+	row_table_init(&self->findings.excess.table, SLOT_COUNT, ROWS_WITH_COST);
 	return report_if(&self->findings.report, args_count(&request->args, "slowest", 0, SIZE_MAX,
 							    &self->findings.question.slowest, err));
 }

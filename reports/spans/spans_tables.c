@@ -2,12 +2,19 @@
 
 #include "base/str.h"
 #include "reports/spans/findings.h"
+#include "reports/spans/states_table.h"
+#include "reports/spans/strip.h"
 
 enum group_columns { SHOWS_DURATIONS = 1, SHOWS_COSTS = 2 };
 
 static const char *unit_of(const struct spans_findings *findings)
 {
 	return report_total(&findings->report)->event.unit;
+}
+
+static bool is_mixed(const struct spans_findings *findings)
+{
+	return event_slot_is_mixed(&report_total(&findings->report)->event);
 }
 
 static void add_number_column(struct table *table, const char *title, const char *key)
@@ -47,6 +54,9 @@ static void add_group(const struct spans_findings *findings, struct table *table
 	if (shows & SHOWS_COSTS) {
 		table_cost(table, report_shown_cost(&findings->report, group->cost.weight),
 			   unit_of(findings));
+		if (is_mixed(findings))
+			table_cost(table, report_shown_cost(&findings->report, group->cost.waiting),
+				   unit_of(findings));
 		table_count(table, group->cost.samples);
 		add_quantiles(table, is_rest ? NULL : group->weights, unit_of(findings));
 	}
@@ -66,7 +76,12 @@ static void print_groups(const struct spans_findings *findings, unsigned shows)
 		add_quantile_columns(table, "duration");
 	}
 	if (shows & SHOWS_COSTS) {
-		add_number_column(table, "In all", "weight");
+		add_number_column(table,
+				  findings->report.query.ranges.are_units_of_work ? "Per range" :
+										    "In all",
+				  "weight");
+		if (is_mixed(findings))
+			add_number_column(table, "Waiting", "waiting");
 		add_number_column(table, "Samples", "samples");
 		add_quantile_columns(table, "weight");
 	}
@@ -82,7 +97,7 @@ static void print_groups(const struct spans_findings *findings, unsigned shows)
 static bool any_has_thread(const struct spans_findings *findings)
 {
 	for (size_t i = 0; i < findings->shown_spans; i++)
-		if (owner_scope(findings->spans.items[i].owner) == SCOPE_THREAD)
+		if (owner_scope(listed_span(findings, i)->owner) == SCOPE_THREAD)
 			return true;
 	return false;
 }
@@ -94,23 +109,35 @@ static void print_spans(const struct spans_findings *findings)
 	bool shows_tids = any_has_thread(findings);
 
 	add_number_column(table, "Duration", "duration");
+	if (findings->has_waits)
+		states_add_columns(findings, table);
 	add_number_column(table, "Cost", "weight");
+	if (is_mixed(findings))
+		add_number_column(table, "Waiting", "waiting");
 	add_number_column(table, "Samples", "samples");
 	add_number_column(table, "From", "from");
 	add_number_column(table, "To", "to");
 	if (shows_tids)
 		add_number_column(table, "Thread", "tid");
+	if (findings->question.lists_by_time)
+		table_add_column(table, (struct column){ "", "", COLUMN_BAR });
 	table_add_column(table, (struct column){ "Range", "name", COLUMN_NAME });
 	if (result->windows.count > 1)
 		table_add_column(table, (struct column){ "Recording", "recording", COLUMN_NAME });
 
 	for (size_t i = 0; i < findings->shown_spans; i++) {
-		const struct span *span = &findings->spans.items[i];
+		const struct span *span = listed_span(findings, i);
 
 		table_print_if_long(table);
-		table_add_row(table, ROW_PLAIN);
+		table_add_row(table, findings->question.lists_by_time && span->pace == PACE_SLOW ?
+					     ROW_BAD :
+					     ROW_PLAIN);
 		table_cost(table, (double)span->duration, "ns");
+		if (findings->has_waits)
+			states_add_cells(findings, table, span);
 		table_cost(table, (double)span->cost.weight, unit_of(findings));
+		if (is_mixed(findings))
+			table_cost(table, (double)span->cost.waiting, unit_of(findings));
 		table_count(table, span->cost.samples);
 		table_cost(table, (double)span_window(findings, span).from, "ns");
 		table_cost(table, (double)span_window(findings, span).to, "ns");
@@ -118,6 +145,9 @@ static void print_spans(const struct spans_findings *findings)
 			table_integer(table, owner_id(span->owner));
 		else if (shows_tids)
 			table_blank(table);
+		if (findings->question.lists_by_time)
+			table_bar(table, (double)span->duration /
+						 (double)MAX(findings->spans.items[0].duration, 1));
 		table_text(table, span->name);
 		if (result->windows.count > 1)
 			table_text(table, result->windows.items[span->source].path);
@@ -134,6 +164,8 @@ static void print_functions(const struct spans_findings *findings)
 	struct brief_names names = { &findings->report };
 
 	add_number_column(table, "Extra", "extra");
+	if (is_mixed(findings))
+		add_number_column(table, "Waiting", "extra_waiting");
 	add_number_column(table, "New", "percent_new");
 	add_number_column(table, "Extra self", "extra_self");
 	add_number_column(table, "Slow", "slow");
@@ -148,11 +180,13 @@ static void print_functions(const struct spans_findings *findings)
 
 		table_add_row(table, ROW_PLAIN);
 		table_cost_change(table, row->extra, unit_of(findings));
+		if (is_mixed(findings))
+			table_cost_change(table, row->extra_waiting, unit_of(findings));
 		table_percent(table, 100 * excess_novelty(row));
 		table_cost_change(table, row->extra_self, unit_of(findings));
 		table_cost(table, row->slow, unit_of(findings));
 		table_cost(table, row->usual, unit_of(findings));
-		table_count(table, row->function->costs[SIDE_SLOW].total.samples);
+		table_count(table, row->samples);
 		table_bar(table, excess_score(row) / excess_score(excess->rows.items));
 		table_text(table, brief_names_get(&names, row->function->frame));
 	}
@@ -166,18 +200,23 @@ static void print_functions(const struct spans_findings *findings)
 static void print_slowest(const struct spans_findings *findings)
 {
 	const struct view *view = &findings->report.view;
-	struct time_range slowest = span_window(findings, findings->spans.items);
+	struct time_range slowest = span_window(findings, listed_span(findings, 0));
 
-	view_section(view, "Slowest ranges");
+	view_section(view, findings->question.lists_by_time ? "Ranges in order of time" :
+							      "Slowest ranges");
 	view_line(view, "Any report shows the first with --from %" PRIu64 "ns --to %" PRIu64 "ns",
 		  slowest.from, slowest.to);
 	print_spans(findings);
 }
 
-static struct number_text mean_cost(const struct spans_findings *findings, size_t side)
+static struct number_text mean_running(const struct spans_findings *findings, size_t side)
 {
 	const struct slow_excess *excess = &findings->excess;
-	return units_cost(excess_per_range(excess, side, excess->costs[side]), unit_of(findings));
+	struct cost cost = excess->costs[side];
+
+	return units_cost(excess_per_range(excess, side,
+					   cost.weight - (is_mixed(findings) ? cost.waiting : 0)),
+			  unit_of(findings));
 }
 
 static void print_contrast(const struct spans_findings *findings)
@@ -192,17 +231,24 @@ static void print_contrast(const struct spans_findings *findings)
 			  limit.text);
 		return;
 	}
-	view_line(view, "%s slower than %s, at a cost of %s each, against %s other%s at %s",
+	view_line(view, "%s slower than %s, at a cost of %s each%s, against %s other%s at %s",
 		  units_count(counts[SIDE_SLOW]).text, limit.text,
-		  mean_cost(findings, SIDE_SLOW).text, units_count(counts[SIDE_USUAL]).text,
-		  plural(counts[SIDE_USUAL]), mean_cost(findings, SIDE_USUAL).text);
+		  mean_running(findings, SIDE_SLOW).text, is_mixed(findings) ? " on the CPU" : "",
+		  units_count(counts[SIDE_USUAL]).text, plural(counts[SIDE_USUAL]),
+		  mean_running(findings, SIDE_USUAL).text);
 	if (!findings->excess.rows.count) {
-		view_line(view, "No function costs more in them: they may wait off the CPU");
+		view_line(view,
+			  findings->has_waits ?
+				  "No function costs more in them" :
+				  "No function costs more in them: they may wait off the CPU");
 		return;
 	}
 	view_line(view,
 		  "Per range, with callees; ranked by Extra times New, the share of Slow that "
 		  "is extra");
+	if (report_total(&findings->report)->event.has_waits)
+		view_line(view, "Waits count for the thread that ends a range, and for those that "
+				"it may wait for");
 	print_functions(findings);
 }
 
@@ -229,11 +275,15 @@ void spans_print_tables(const struct spans_findings *findings)
 	if (!findings->question.lists) {
 		view_section(view, "Duration of a range");
 		print_groups(findings, SHOWS_DURATIONS);
+		strips_print(findings);
 		view_section(view, "Cost of a range");
 		print_groups(findings, SHOWS_COSTS);
 	}
 	if (findings->shown_spans)
 		print_slowest(findings);
-	if (findings->report.query.ranges.has_threshold && !findings->question.lists)
+	if (findings->question.lists)
+		return;
+	states_print_table(findings);
+	if (findings->report.query.ranges.has_threshold)
 		print_contrast(findings);
 }

@@ -47,7 +47,9 @@ static size_t rank_of(size_t quantile, size_t count)
 /* The spans have one name, and come sorted by weight. */
 static struct span_group summarize_one(struct span *spans, size_t count)
 {
-	struct span_group group = { spans->name, count };
+	struct span_group group = { .name = spans->name,
+				    .name_id = spans->name_id,
+				    .count = count };
 
 	for (size_t i = 0; i < count; i++)
 		cost_add(&group.cost, spans[i].cost);
@@ -73,4 +75,25 @@ group_list spans_summarize(span_list *spans)
 	array_sort(&groups, heaviest_first);
 	array_sort(spans, slowest_first);
 	return groups;
+}
+
+static int earliest_first(const void *left, const void *right)
+{
+	const struct span *a = *(const struct span *const *)left;
+	const struct span *b = *(const struct span *const *)right;
+
+	if (a->source != b->source)
+		return COMPARE(a->source, b->source);
+	return a->time.from != b->time.from ? COMPARE(a->time.from, b->time.from) :
+					      slowest_first(a, b);
+}
+
+const struct span **spans_in_order(const span_list *spans)
+{
+	const struct span **order = mem_zeroed(spans->count, sizeof(const struct span *));
+
+	for (size_t i = 0; i < spans->count; i++)
+		order[i] = &spans->items[i];
+	qsort(order, spans->count, sizeof(const struct span *), earliest_first);
+	return order;
 }

@@ -30,6 +30,7 @@ SCRIPT_TESTS += \
 	%D%/recipe_test.sh \
 	%D%/reports_test.sh \
 	%D%/spans_test.sh \
+	%D%/spans_waits_test.sh \
 	%D%/tree_test.sh \
 	%D%/trend_test.sh \
 	%D%/waits_test.sh
