@@ -13,6 +13,8 @@ EXTRA_DIST += \
 	%D%/timing.sh \
 	%D%/trend \
 	%D%/wait_workload.c
+EXTRA_DIST += %D%/agreement %D%/gate %D%/gate_workload.c %D%/outliers %D%/page %D%/record %D%/scale \
+	%D%/schedstat %D%/speed %D%/timing.sh %D%/trend %D%/wait_workload.c
 
 # Several gigabytes of recordings are made there, once.
 BENCH_DIR = bench/recordings
