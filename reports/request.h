@@ -7,7 +7,8 @@
 struct request {
 	const char *command;
 	struct args args;
-	const char *pattern;	/* the first word, for a command that takes one */
+	const struct args *batch_args; /* of the batch that it is a line of; or NULL */
+	const char *pattern;	       /* the first word, for a command that takes one */
 	string_list recordings; /* the other words and each -i; perf.data if there are none */
 	bool names_recordings;
 	bool keeps_arguments; /* of the recorded command */

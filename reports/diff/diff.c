@@ -241,7 +241,7 @@ struct report *diff_create(struct request *request, struct error *err)
 	comparison->plan.metric_count = 1;
 	comparison->plan.stacks = stack_table_create();
 	comparison->plan.log = args_flag(&request->args, "flame") ? sample_log_create() : NULL;
-	diff->args = &request->args;
+	diff->request = request;
 	return report_if(&comparison->report, sides_read(comparison, request, err) &&
 						      find_base(comparison->sides, err) &&
 						      read_metric(diff, request, err));

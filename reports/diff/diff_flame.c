@@ -34,7 +34,7 @@ void diff_write_flame(struct report *report, FILE *out)
 		.times = { .from = 0, .to = TIME_BLOCKS - 1 },
 		.heading = buffer_text(&heading),
 		.warnings = comparison_warnings(comparison),
-		.args = diff->args,
+		.request = diff->request,
 		.files = comparison->sides[SIDE_HEAD].paths,
 		.base_files = comparison->sides[SIDE_BASE].paths,
 		.unit = comparison_event(comparison)->unit,

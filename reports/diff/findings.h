@@ -12,7 +12,7 @@ struct diff_row {
 
 struct diff {
 	struct comparison comparison;
-	const struct args *args;
+	const struct request *request;
 	struct metric metric;
 	struct layers layers;
 	const char *noun; /* what a row is, as the title of a column */

@@ -10,7 +10,7 @@
 /* A picture needs only the stack report's rows. A page logs each sample in their place. */
 struct flame {
 	struct stack_report base;
-	const struct args *args;
+	const struct request *request;
 	double min_percent;
 	struct sample_log *log;
 	string_list files; /* in the result's arena */
@@ -156,7 +156,7 @@ static void print_page(struct report *report)
 		.times = times_of(self),
 		.heading = heading,
 		.warnings = &report->query.result.warnings,
-		.args = self->args,
+		.request = self->request,
 		.files = self->files,
 		.unit = report_total(report)->event.unit,
 		.min_percent = self->min_percent,
@@ -221,7 +221,7 @@ struct report *flame_create(struct request *request, struct error *err)
 	if (!is_picture) {
 		request->settings.finds_code_in_library =
 			can_carry_inlined_owners(&request->settings);
-		self->args = args;
+		self->request = request;
 		self->log = sample_log_create();
 		self->base.report.query.projection = (struct projection){
 			.needs_callers = true,

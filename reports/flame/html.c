@@ -15,8 +15,9 @@ static const unsigned tick_counts[] = { 10000, 200, 0 };
 
 /* They say how the result is written, and nothing of what is counted. */
 static const char *const presentation_options[] = {
-	"color",  "flame", "folded",  "format", "input", "jobs", "min-percent",
-	"output", "quiet", "root-by", "sort",	"svg",	 "top",	 "vs",
+	"color",   "flame",	     "folded",	    "format", "input",
+	"jobs",	   "keep-arguments", "min-percent", "output", "quiet",
+	"root-by", "sort",	     "svg",	    "top",    "vs",
 };
 
 static int compare_origins(const void *left, const void *right, void *log)
@@ -173,16 +174,34 @@ static bool is_presentation(const struct option *option)
 	return false;
 }
 
-static void write_options(const struct args *args, struct json *json)
+static bool is_about_symbols(const struct option *option)
+{
+	for (const struct option *member = symbol_options.options; member->name; member++)
+		if (member == option)
+			return true;
+	return false;
+}
+
+static void write_option(const struct given_option *given, struct json *json)
+{
+	json_begin_array(json, NULL);
+	json_string(json, NULL, given->option->name);
+	json_string(json, NULL, given->option->value ? given->value : NULL);
+	json_end_array(json);
+}
+
+/* A batch hands its options on to each line, except those that say where symbols are. */
+static void write_options(const struct request *request, struct json *json)
 {
 	json_begin_array(json, "options");
-	array_for_each (given, &args->options) {
-		if (is_presentation(given->option))
-			continue;
-		json_begin_array(json, NULL);
-		json_string(json, NULL, given->option->name);
-		json_string(json, NULL, given->option->value ? given->value : NULL);
-		json_end_array(json);
+	array_for_each (given, &request->args.options)
+		if (!is_presentation(given->option))
+			write_option(given, json);
+	if (request->batch_args) {
+		array_for_each (given, &request->batch_args->options)
+			if (is_about_symbols(given->option) &&
+			    !args_flag(&request->args, given->option->name))
+				write_option(given, json);
 	}
 	json_end_array(json);
 }
@@ -224,7 +243,7 @@ static void write_data(const struct flame_page *page, FILE *out)
 	write_runs(page, &json);
 	write_files("files", &page->files, &json);
 	write_files("baseFiles", &page->base_files, &json);
-	write_options(page->args, &json);
+	write_options(page->request, &json);
 	write_kinds_and_sets(&json);
 	write_profile(page, &json);
 	json_end_object(&json);

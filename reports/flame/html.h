@@ -8,9 +8,9 @@
 
 #include "base/time_range.h"
 #include "base/warnings.h"
-#include "query/args.h"
 #include "query/frame_grouping.h"
 #include "reports/flame/stack_list.h"
+#include "reports/request.h"
 
 /* A recording, or one of the runs of a snapshot. */
 struct page_run {
@@ -43,7 +43,7 @@ struct flame_page {
 
 	const char *heading; /* the title, then further lines */
 	const struct warnings *warnings;
-	const struct args *args; /* these three are for the commands that the page suggests */
+	const struct request *request; /* these three are for the commands that the page suggests */
 	string_list files;
 	string_list base_files;
 	const char *unit;     /* "ns", "cycles"... */

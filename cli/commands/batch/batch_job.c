@@ -100,8 +100,9 @@ static bool understand(struct batch_job *job, const struct invocation *batch, st
 	args_deinit(&own);
 	for (size_t i = 1; i < words->count; i++)
 		array_push(&job->argv, words->items[i]);
-	return ok &&
-	       init_invocation(job, command, &batch->request.recordings, &job->invocation, err);
+	ok = ok && init_invocation(job, command, &batch->request.recordings, &job->invocation, err);
+	job->invocation.request.batch_args = &batch->request.args;
+	return ok;
 }
 
 /* A command that was pasted in may name its input, as callee-split must. */

@@ -17,7 +17,7 @@ function shade(hue, saturation, strength) {
 
 export const palette = {
 	match: () => shade(HUES.match, 95, 0.9),
-	noise: () => shade(220, 6, 0.12),
+	noise: () => shade(220, 6, darkScheme.matches ? 0.4 : 0.15),
 	waiting: () => shade(HUES.waiting, 42, 0.4),
 	waitingStripe: () => shade(HUES.waiting, 42, 0.72),
 	/** @param {number} amount @param {number} strength */

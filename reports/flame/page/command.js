@@ -61,8 +61,9 @@ function recordingsOf({ data }, isBase) {
  * Without a pattern, the command for the table of functions. "" if no command can say it.
  *
  * @param {Profile} profile @param {Narrowing} narrowing @param {string} question @param {string | undefined} pattern
+ * @param {string} compare
  */
-export function commandFor(profile, narrowing, question, pattern) {
+export function commandFor(profile, narrowing, question, pattern, compare) {
 	const { isComparison, grouping } = profile.data;
 	const options = optionsFor(profile, narrowing).flatMap(([name, value]) => [`--${name}`, ...(value === null ? [] : [value])]);
 	const { command } = QUESTIONS[question];
@@ -71,7 +72,8 @@ export function commandFor(profile, narrowing, question, pattern) {
 	if (narrowing.group && grouping === "layer") return "";
 	if (isComparison) {
 		if (pattern && command !== "split") return "";
-		words = ["diff", ...recordingsOf(profile, true), "--vs", ...words.slice(1), ...(pattern ? [`--${command}`, pattern] : [])];
+		words = ["diff", ...recordingsOf(profile, true), "--vs", ...words.slice(1), ...(pattern ? ["--split", pattern] : [])];
+		if (!pattern && compare === "total") words.push("--sort", compare);
 	} else if (pattern) {
 		words = [command, pattern.startsWith("-") ? `re:${escapeRegex(pattern)}` : pattern, ...words.slice(1)];
 	}

@@ -18,6 +18,7 @@ const ROW_HEIGHT = 20;
 const LABEL_PADDING = 4;
 const THINNEST_BOX = 0.4;
 const CALLERS_IN_SIGHT = 3;
+const DIMMED = 0.55;
 
 /**
  * What matches inside the boxes that are too thin to draw. Most of `malloc` often lies there.
@@ -183,7 +184,7 @@ export class Graph {
 				const isFound = this.isFound(box);
 				const waitingHeight = hasWaits && !isFound ? snap(((ROW_HEIGHT - 1) * box.other) / box.weight) : 0;
 
-				context.globalAlpha = !isFound && (seeks || depth < zoomed.depth) ? 0.45 : 1;
+				context.globalAlpha = !isFound && (seeks || depth < zoomed.depth) ? DIMMED : 1;
 				if (change) context.fillStyle = colorOfChange(change);
 				else context.fillStyle = isFound ? palette.match() : colorOfLabel(data, box.label);
 				context.fillRect(left, y, drawnWidth, ROW_HEIGHT - 1 - waitingHeight);

@@ -5,7 +5,7 @@ import { element, make } from "./dom.js";
 import { describeMatch } from "./figures.js";
 import { QUESTIONS } from "./questions.js";
 import { WEIGHT } from "./selection.js";
-import { changeColumns, costColumn, fillTable, shareColumn } from "./table.js";
+import { changeColumns, costColumn, fillTable, revealRow, shareColumn } from "./table.js";
 import { formatCount } from "./words.js";
 /** @import { Navigate } from "./address.js" */
 /** @import { Answers, FunctionRow, PathRow } from "./answers.js" */
@@ -36,7 +36,7 @@ function drawFunctions(navigate, selected, all, found, sort, compare) {
 		return make("th", { ariaSort: isSorted ? order : null }, make("button", { type: "button", name: key, onclick }, title));
 	});
 
-	rows.sort((a, b) => (sorted && sorted.size(b) - sorted.size(a)) || (a.label.name < b.label.name ? -1 : 1));
+	rows.sort((a, b) => (sorted && (sorted.size(b) - sorted.size(a) || b.total.tally[WEIGHT] - a.total.tally[WEIGHT])) || (a.label.name < b.label.name ? -1 : 1));
 	if (isReversed) rows.reverse();
 	element("#function-count").textContent = `${formatCount(rows.length, "function")}${found ? ` of ${all.length.toLocaleString("en-US")}` : ""}`;
 	fillTable(element("#functions"), { selected, headers, columns, rows, choose: (chosen) => navigate({ chosen }), empty: "" });
@@ -60,8 +60,8 @@ function drawPaths({ selected, question, paths }, navigate) {
 
 /** @param {Answers} answers @param {Navigate} navigate */
 function drawSubject(answers, navigate) {
-	const { selected, subject, chosen, question, narrowing } = answers;
-	const command = commandFor(selected.profile, narrowing, question, subject?.found?.pattern);
+	const { selected, subject, chosen, question, narrowing, view } = answers;
+	const command = commandFor(selected.profile, narrowing, question, subject?.found?.pattern, view.compare);
 
 	element("#subject").hidden = !subject?.found;
 	element("#invitation").hidden = Boolean(subject?.found);
@@ -88,5 +88,6 @@ export function createPanels(navigate) {
 		for (const button of element("#functions").querySelectorAll("tbody button"))
 			button.ariaCurrent = button.getAttribute("value") === chosen?.name ? "true" : null;
 		drawSubject(answers, navigate);
+		revealRow(element("#functions"), element("#functions").querySelector("tr:has([aria-current])"));
 	};
 }

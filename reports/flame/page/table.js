@@ -19,7 +19,7 @@ import { fitName, formatCost, formatNumber, formatShare } from "./words.js";
  */
 
 const ROWS_AT_ONCE = 100;
-const NAME_COLUMNS = 40;
+const NAME_COLUMNS = { alone: 40, compared: 28 };
 
 /**
  * A share, on a bar of that length whose waiting part has its own colour.
@@ -96,16 +96,18 @@ export function changeColumns(selected, of) {
  * @param {string} table.empty What to say if there are no rows.
  */
 export function fillTable(scroller, { selected, headers, columns, rows, choose, empty }) {
+	const { data } = selected.profile;
+	const nameColumns = data.isComparison ? NAME_COLUMNS.compared : NAME_COLUMNS.alone;
 	const body = make("tbody", {});
 	/** @param {Row} row */
 	const makeRow = (row) => {
-		const { name, binary, frames } = row.label;
+		const { name, binary, kind, frames } = row.label;
 		const swatch = make("i", {});
-		const button = make("button", { type: "button", value: name, disabled: !frames.length }, swatch, fitName(row.label, NAME_COLUMNS));
+		const button = make("button", { type: "button", value: name, disabled: !frames.length }, swatch, fitName(row.label, nameColumns));
 		const onclick = frames.length ? () => choose(name) : null;
 
-		swatch.style.background = colorOfLabel(selected.profile.data, row.label);
-		const nameCell = make("td", { className: "name", title: binary ? `${name}\n${binary}` : name }, button);
+		swatch.style.background = colorOfLabel(data, row.label);
+		const nameCell = make("td", { className: "name", title: [name, data.kinds[kind].title, binary].filter(Boolean).join("\n") }, button);
 		return make("tr", { onclick }, ...columns.map((column) => column.cell(row)), nameCell);
 	};
 	const addRows = () => body.append(...rows.slice(body.rows.length, body.rows.length + ROWS_AT_ONCE).map(makeRow));
@@ -117,4 +119,13 @@ export function fillTable(scroller, { selected, headers, columns, rows, choose, 
 	scroller.onscroll = () => {
 		if (scroller.scrollTop + 3 * scroller.clientHeight > scroller.scrollHeight) addRows();
 	};
+}
+
+/** Scrolls the table alone, and not the page around it. @param {HTMLElement} scroller @param {Element | null} row */
+export function revealRow(scroller, row) {
+	if (!row) return;
+	const { top, bottom, height } = row.getBoundingClientRect();
+	const frame = scroller.getBoundingClientRect();
+
+	scroller.scrollTop += Math.min(top - height - frame.top, 0) + Math.max(bottom - frame.bottom, 0);
 }

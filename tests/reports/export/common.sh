@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # install-tools installs what these tests skip without.
-source "$(dirname "${BASH_SOURCE[0]}")/../../support/tap.sh"
+source "$(dirname "${BASH_SOURCE[0]}")/../../support/made_up.sh"
 
 NODE_TOOLS=$SOURCE_DIR/tests/reports/export/node
 

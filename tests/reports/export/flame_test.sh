@@ -93,6 +93,14 @@ test_the_page_lacks_the_recorded_arguments_and_what_was_not_selected() {
 	expect_json '.origins[][0]' RenderThread
 }
 
+test_a_page_of_a_batch_knows_the_options_for_symbols() {
+	make_game
+	mkdir symbols
+	echo 'page: flame --thread game' | perfsift batch - perf.data --symfs symbols --output-dir out
+	run page_data out/page.html
+	expect_json .options '[["thread","game"],["symfs","symbols"]]'
+}
+
 test_nothing_selected_is_still_a_graph() {
 	make_game
 	perfsift flame --tid 5 -o flame.svg

@@ -113,7 +113,7 @@ static void assert_time_with_cells(size_t cells, const char *tick, const char *c
 		.times = { .from = 0, .to = (uint64_t)(SAMPLES - 1) * TIME_STEP },
 		.heading = "",
 		.warnings = &(struct warnings){ 0 },
-		.args = &(struct args){ 0 },
+		.request = &(struct request){ 0 },
 		.limits = { .stacks = PAGE_LIMITS.stacks, .cells = cells },
 		.workers = 1,
 	};

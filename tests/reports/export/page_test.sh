@@ -44,9 +44,20 @@ test_searches_give_the_answers_of_the_commands() {
 }
 
 test_inlined_owners_count_as_owners_alone() {
-	perfsift flame "$FIXTURES/dwarf.data" -o flame.html
-	drive <<<"agree"$'\n'"$(agree_on @libc @alloc)"
-	expect_agreements 7
+	need g++ readelf
+	cat >a.cc <<-'EOF'
+		namespace std {
+		template <class F> __attribute__((noinline)) void each(F f) { asm("in_each: nop; nop"); f(); }
+		}
+		extern "C" void mallocx() { asm("nop"); }
+		struct Visit { __attribute__((always_inline)) void operator()() { asm("in_visit: nop; nop"); } };
+		int main() { asm("in_main: nop; nop"); std::each(Visit()); }
+	EOF
+	g++ -O1 -g a.cc -o app
+	make_up perf.data app <<<$'4 in_main in_each mallocx\n2 in_main in_visit mallocx\n1 in_main in_visit'
+	perfsift flame -o flame.html
+	drive <<<"agree"$'\n'"$(agree_on @alloc)"$'\nnames #paths'
+	expect_lines "$stdout" 'top: 3' 'split: 1' 'callers: 1' 'owners: 2' 'main Visit::operator()()'
 }
 
 test_a_search_knows_the_other_names_of_a_function() {
@@ -308,7 +319,7 @@ test_a_comparison_marks_noise_as_the_text_does() {
 		search main
 		agree
 		search gone
-		print #matched
+		print #subject-cost
 		point 10 2
 		print #status
 		hue 10 2
@@ -320,7 +331,7 @@ test_a_comparison_marks_noise_as_the_text_does() {
 		diff: 5
 		diff: 5
 		diff: 3
-		Matched 400.00 ms before, 0.00 ms after: −100.00% (−100.0% to −99.2%), vanished
+		400.00 ms before, 0.00 ms after: −100.00% (−100.0% to −99.2%), vanished
 		400.00 ms, 24.54% before: gone
 		light blue
 	EOF
@@ -372,7 +383,7 @@ test_it_works_in_firefox() {
 		100% is 100.00 ms in 100 samples
 		Matched 85.00%, 85.00 ms in 85 samples
 		58.82% 50.00 ms <self> 29.41% 25.00 ms fault 11.76% 10.00 ms malloc
-		255
+		140
 	EOF
 }
 

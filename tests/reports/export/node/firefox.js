@@ -22,6 +22,7 @@ try {
 	await print("#matched");
 	await page.reload();
 	await print("#paths tbody");
+	// How opaque the root is drawn, which a search dims.
 	console.log(await page.$eval("canvas#canvas", (it) => it.getContext("2d")?.getImageData(100, it.height - 18, 1, 1).data[3]));
 } finally {
 	await browser.close();
