@@ -11,7 +11,7 @@ enum { ZLIB_MEMORY_LEVEL = 8, OUTPUT_STEP = 1 << 16 };
 struct buffer pack_bytes(const void *bytes, size_t size, enum packing packing)
 {
 	z_stream stream = { .next_in = bytes };
-	struct buffer packed = { 0 };
+	AUTO_BUFFER struct buffer packed = { 0 };
 
 	if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, ZLIB_MEMORY_LEVEL,
 			 packing == PACK_NOISE ? Z_RLE : Z_DEFAULT_STRATEGY) != Z_OK)
@@ -25,7 +25,10 @@ struct buffer pack_bytes(const void *bytes, size_t size, enum packing packing)
 		status = deflate(&stream, stream.avail_in == left ? Z_FINISH : Z_NO_FLUSH);
 	}
 	deflateEnd(&stream);
-	return packed;
+	/* A page keeps hundreds of these, so none has room to spare. */
+	return (struct buffer){ .data = mem_copy(packed.data, packed.size),
+				.size = packed.size,
+				.capacity = packed.size };
 }
 
 void json_packed(struct json *json, const char *key, const struct buffer *packed)
