@@ -4,12 +4,13 @@
  *	wait_workload switch COUNT	four threads pass a token, with about COUNT switches
  *	wait_workload compete		five threads share the CPU, and print their schedstat
  */
-#define _GNU_SOURCE
+
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -57,7 +58,7 @@ static void print_schedstat(void)
 
 	if (!file || !fgets(line, sizeof(line), file))
 		abort();
-	printf("%d %s", gettid(), line);
+	printf("%ld %s", syscall(SYS_gettid), line);
 	fclose(file);
 }
 

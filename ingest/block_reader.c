@@ -57,7 +57,7 @@ static bool next_joined(struct block_reader *reader, struct raw_sample *sample)
 		*sample = (struct raw_sample){ 0 };
 	/* The record of a group's member is its leader's, and so are any fields in it. */
 	if (joined.event != joined.recorded_event)
-		sample->raw = (struct cursor){ 0 };
+		sample->raw_size = 0;
 	at += joined.record_size;
 	sample->event = &reader->header->events.list.items[joined.event];
 	sample->version = joined.version;
@@ -105,10 +105,12 @@ bool block_reader_next(struct block_reader *reader, struct raw_sample *sample)
 		reader->next.ordinal++;
 
 		const struct event *event = events_of_sample(&header->events, &record);
-		if (!event || event_needs_joining(event))
+		if (!event || event_needs_joining(event) ||
+		    (reader->skips_scheduler && event_is_of_scheduler(event)))
 			continue;
 		if (!raw_sample_decode(event, &record, sample)) {
-			reader->malformed++;
+			/* The scanner has counted those that it decodes. */
+			reader->malformed += !event_is_of_scheduler(event);
 			continue;
 		}
 		reader->last = position;

@@ -15,6 +15,7 @@ struct block_position {
 /* Start with { .header = header }. */
 struct block_reader {
 	const struct header *header;
+	bool skips_scheduler; /* the samples of switches and wakeups, but not their waits */
 	const struct block *block;
 	const uint8_t *bytes;
 	struct block_position next;

@@ -120,6 +120,12 @@ static inline bool events_derive_waits(const struct events *events)
 	return events->list.count > events->recorded_count;
 }
 
+/* Whether waits are made from its samples. */
+static inline bool event_is_of_scheduler(const struct event *event)
+{
+	return event->starts_wait || event->wakes;
+}
+
 /* Whether workers skip the event's sample records, and get them from the sample joiner. */
 static inline bool event_needs_joining(const struct event *event)
 {

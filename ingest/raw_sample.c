@@ -94,9 +94,10 @@ static void decode_rare_fields(struct cursor *c, const struct event *event,
 			       struct raw_sample *sample)
 {
 	if (event->sample_type & PERF_SAMPLE_RAW) {
-		sample->raw = cursor_take(c, cursor_u32(c));
+		sample->raw_size = cursor_u32(c);
+		sample->raw = cursor_bytes(c, sample->raw_size);
 		if (event->is_wait && !event->is_derived)
-			override_from_bpf(sample->raw, sample);
+			override_from_bpf(raw_sample_fields(sample), sample);
 	}
 	if (event->sample_type & PERF_SAMPLE_BRANCH_STACK)
 		decode_branches(c, event->branch_sample_type, sample);

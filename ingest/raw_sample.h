@@ -31,7 +31,8 @@ struct raw_sample {
 	struct words deferred_chain; /* user addresses that arrived later */
 	struct words call_branches;  /* an LBR call stack: from, to and flags of each call */
 
-	struct cursor raw; /* a tracepoint's fields; set only if the event has PERF_SAMPLE_RAW */
+	const uint8_t *raw; /* a tracepoint's fields; set only if the event has PERF_SAMPLE_RAW */
+	size_t raw_size;
 	const struct joined_wait *wait; /* this and the next are set only for an event of waits */
 	const uint8_t *waker_record;
 
@@ -51,6 +52,11 @@ static inline uint64_t words_at(struct words words, size_t index, bool swap)
 static inline bool raw_sample_is_in_user_code(const struct raw_sample *sample)
 {
 	return sample->cpu_mode == PERF_RECORD_MISC_USER && (int64_t)sample->ip > 0;
+}
+
+static inline struct cursor raw_sample_fields(const struct raw_sample *sample)
+{
+	return cursor_over(sample->raw, sample->raw_size, sample->swap);
 }
 
 /* Fills all but version and ordinal. False when the record is too short for its event's layout. */

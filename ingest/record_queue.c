@@ -1,9 +1,10 @@
 #include "ingest/record_queue.h"
 
 #include "base/numbers.h"
+#include "base/prefetch.h"
 
 /* A run's chunks double in size, since input in no order makes as many runs as items. */
-enum { CHUNK_SIZE_LIMIT = 64 << 10 };
+enum { CHUNK_SIZE_LIMIT = 64 << 10, PREFETCH_BYTES = 1024 };
 
 struct queue_chunk {
 	struct queue_chunk *next;
@@ -79,6 +80,8 @@ struct queued_item *record_queue_pop(struct record_queue *queue, uint64_t limit)
 	struct queued_item *item = item_at(chunk, chunk->taken);
 
 	chunk->taken += item->size;
+	/* A round outgrows the CPU cache before it is taken. */
+	prefetch(item_at(chunk, MIN(chunk->taken + PREFETCH_BYTES, chunk->filled)));
 	if (chunk->taken == chunk->filled) {
 		free(queue->spent);
 		queue->spent = chunk;

@@ -34,14 +34,14 @@ struct thread_event thread_event_of_sample(const struct raw_sample *sample)
 
 	if (sample->event->wakes && fields->tid) {
 		event.kind = THREAD_WOKEN;
-		event.tid = (int32_t)event_field_read(fields->tid, sample->raw);
+		event.tid = (int32_t)event_field_read(fields->tid, sample);
 	}
 	if (!sample->event->starts_wait || !fields->state || !fields->tid ||
-	    fields->state->offset + fields->state->size > sample->raw.size)
+	    fields->state->offset + fields->state->size > sample->raw_size)
 		return event;
 
-	uint64_t bits = event_field_read(fields->state, sample->raw);
-	event.kernel_tid = (int32_t)event_field_read(fields->tid, sample->raw);
+	uint64_t bits = event_field_read(fields->state, sample);
+	event.kernel_tid = (int32_t)event_field_read(fields->tid, sample);
 	event.state = state_of_task(bits);
 	if (bits & TASK_DEAD_OR_ZOMBIE)
 		event.kind = THREAD_EXITED;
@@ -51,7 +51,7 @@ struct thread_event thread_event_of_sample(const struct raw_sample *sample)
 enum wakeup_context wakeup_context_of(const struct raw_sample *sample)
 {
 	const struct event_field *field = sample->event->scheduler.flags;
-	uint64_t flags = field ? event_field_read(field, sample->raw) : 0;
+	uint64_t flags = field ? event_field_read(field, sample) : 0;
 
 	if (flags & (TRACE_IN_HARDIRQ | TRACE_IN_NMI) || !sample->tid)
 		return WAKEUP_IN_INTERRUPT;

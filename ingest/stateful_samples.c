@@ -127,7 +127,7 @@ void stateful_samples_add(struct stateful_samples *stateful, const struct record
 		return;
 	}
 
-	bool is_of_scheduler = event->starts_wait || event->wakes;
+	bool is_of_scheduler = event_is_of_scheduler(event);
 	if (is_of_scheduler)
 		timeline_add_scheduler_sample(
 			stateful->timeline, record, event,
@@ -138,7 +138,7 @@ void stateful_samples_add(struct stateful_samples *stateful, const struct record
 		return;
 	}
 	if (!raw_sample_decode(event, record, &sample)) {
-		header->counts.malformed_records += workers_skip_it;
+		header->counts.malformed_records += workers_skip_it && !is_of_scheduler;
 		return;
 	}
 	sample.version = version;

@@ -34,9 +34,10 @@ static void apply_scheduler_sample(struct timeline *timeline, uint64_t version,
 {
 	struct raw_sample sample;
 
-	/* Whoever reads the sample's block counts it if it is malformed. */
-	if (!raw_sample_decode(queued.event, record, &sample))
+	if (!raw_sample_decode(queued.event, record, &sample)) {
+		timeline->header->counts.malformed_records++;
 		return;
+	}
 	sample.version = version;
 	sample.ordinal = queued.ordinal;
 

@@ -1,7 +1,7 @@
 #include "ingest/tracepoints.h"
 
-#include <event-parse.h>
 #include <regex.h>
+#include <traceevent/event-parse.h>
 
 #include "base/buffer.h"
 #include "base/lock.h"
@@ -190,8 +190,10 @@ bool tracepoints_read_formats(struct events *events, struct cursor c)
 	return !c.failed;
 }
 
-uint64_t event_field_read(const struct event_field *field, struct cursor raw)
+uint64_t event_field_read(const struct event_field *field, const struct raw_sample *sample)
 {
+	struct cursor raw = raw_sample_fields(sample);
+
 	cursor_seek(&raw, field->offset);
 
 	uint64_t value = field->size == sizeof(uint64_t) ? cursor_u64(&raw) :

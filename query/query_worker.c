@@ -247,6 +247,21 @@ static void merge_worker(struct query_worker *of_query, size_t slots)
 	free(of_query->totals);
 }
 
+/* Whether a query counts any event that measures neither running nor waiting. */
+static bool counts_scheduler(const struct profile *profile, const struct active_query *actives,
+			     size_t count)
+{
+	for (size_t event = 0; event < profile->events.count; event++) {
+		if (profile->events.items[event].measures_running ||
+		    profile->events.items[event].is_wait)
+			continue;
+		for (size_t i = 0; i < count; i++)
+			if (actives[i].scan.events.slot_plus_one.items[event])
+				return true;
+	}
+	return false;
+}
+
 bool query_workers_run(struct profile *profile, struct active_query *actives, size_t count,
 		       struct error *err)
 {
@@ -276,6 +291,7 @@ bool query_workers_run(struct profile *profile, struct active_query *actives, si
 		if (projection->needs_time_order)
 			counting.pass.order = ORDER_BY_TIME;
 	}
+	counting.pass.skips_scheduler = !counts_scheduler(profile, actives, count);
 	counting.pass.from = range.from;
 	counting.pass.to = range.to;
 

@@ -53,7 +53,7 @@ static const uint64_t *read_fields(struct block_worker *worker, const struct raw
 {
 	for (size_t i = 0; i < raw->event->field_count; i++) {
 		const struct event_field *field = &raw->event->fields[i];
-		uint64_t value = event_field_read(field, raw->raw);
+		uint64_t value = event_field_read(field, raw);
 
 		worker->fields[i] = (int64_t)value < 0 ? 0 : value;
 	}
@@ -283,6 +283,7 @@ static bool work(void *context, unsigned index, struct error *err)
 					       recording_header(queue->reading->recording) };
 	bool ok;
 
+	worker.reader.skips_scheduler = queue->pass->skips_scheduler;
 	if (queue->pass->order == ORDER_BY_TIME)
 		ok = read_in_time_order(&worker, err);
 	else if (queue->blocks)

@@ -27,7 +27,7 @@ struct wait_tally {
 
 void wait_tally_deinit(struct wait_tally *tally);
 void wait_tally_add_wait(struct wait_tally *tally, const struct wait_site *site,
-			 const struct sample *wait);
+			 const struct sample *sample);
 void wait_tally_add_running(struct wait_tally *tally, struct task_id thread, uint64_t weight);
 void wait_tally_merge(struct wait_tally *into, const struct wait_tally *from);
 
