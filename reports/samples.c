@@ -61,13 +61,18 @@ static const struct frame *frame_of(const struct samples *self, uint32_t id)
 	return frame_table_get(self->report.query.frames, id);
 }
 
+static bool is_told_apart(const struct frame *frame)
+{
+	return frame->key.raw || frame_nameless_place(&frame->key);
+}
+
 static void write_json_frame(struct samples *self, const struct sample *sample, size_t at)
 {
 	const struct frame *frame = frame_of(self, sample->frames[at]);
 	struct json *json = &self->json;
 
 	json_begin_object(json, NULL);
-	json_string(json, "function", frame->key.raw ? frame->shown : NULL);
+	json_string(json, "function", is_told_apart(frame) ? frame->shown : NULL);
 	json_string(json, "binary", frame->key.binary);
 	if (sample->addresses)
 		json_unsigned(json, "address", sample->addresses[at]);
@@ -129,7 +134,7 @@ static const char *line_end_of(struct samples *self, uint32_t id)
 	const struct frame *frame = frame_of(self, id);
 	struct buffer text = { 0 };
 	buffer_putc(&text, ' ');
-	utf8_append_printable(&text, frame->key.raw ? frame->shown : "[unknown]");
+	utf8_append_printable(&text, is_told_apart(frame) ? frame->shown : "[unknown]");
 	buffer_puts(&text, " (");
 	utf8_append_printable(&text, frame->key.binary ? frame->key.binary : "[unknown]");
 	buffer_puts(&text, ")\n");

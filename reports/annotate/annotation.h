@@ -34,6 +34,7 @@ struct source_place {
 struct annotated_line {
 	struct source_place place;
 	struct self_and_total costs;
+	bool has_own_code; /* some of its cost is not that of calls that were inlined there */
 };
 
 struct annotated_instruction {

@@ -1,6 +1,7 @@
 #include "reports/annotate/excerpt.h"
 
 #include "base/str.h"
+#include "symbolize/source_files.h"
 
 /* A hot instruction brings all of a loop or a function that is no longer than this. */
 enum { WHOLE_INSTRUCTIONS_MAX = 48 };
@@ -83,6 +84,17 @@ static void add_line(struct line_excerpt *made, struct source_place place, uint3
 	*previous = place.line;
 }
 
+/* A standard library inlines layer upon layer that only hands on to the next, and tells nothing. */
+static bool only_hands_on(const struct line_group *group)
+{
+	struct source_place place = group->lines[0]->place;
+
+	for (size_t i = 0; i < group->count; i++)
+		if (group->lines[i]->has_own_code)
+			return false;
+	return place.inlined && place.file && source_is_standard_library(source_place_path(place));
+}
+
 static void add_group(struct line_excerpt *made, const struct line_group *group)
 {
 	struct source_place place = group->lines[0]->place;
@@ -138,7 +150,8 @@ excerpt excerpt_of_lines(const struct annotated_function *function, struct excer
 	array_sort(&groups, compare_groups);
 	made.hot_weight = hot_weight(function, options, highest);
 	array_for_each (group, &groups)
-		add_group(&made, group);
+		if (options.min_percent == 0 || !only_hands_on(group))
+			add_group(&made, group);
 
 	map_deinit(&made.is_listed);
 	array_free(&groups);

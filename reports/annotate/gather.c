@@ -149,6 +149,7 @@ static void place_site(struct gathering *gathering, const struct pending_site *p
 		lines[i] = annotation_line(annotation, function, gathering->places.items[i]);
 		function->has_lines |= lines[i]->place.line > 0;
 	}
+	lines[0]->has_own_code = true;
 	function->has_addresses |= body != NULL;
 	annotation->sites.items[pending->id] =
 		(struct annotated_site){ .function = function,

@@ -8,7 +8,7 @@
 #include "symbolize/names/names.h"
 
 struct got_reading {
-	struct map *name_by_slot;
+	struct target_names *names;
 	const struct elf_section *got;
 	const struct symtab *symbols;
 	struct symbol_reader imports;
@@ -16,6 +16,7 @@ struct got_reading {
 
 void target_names_deinit(struct target_names *names)
 {
+	array_free(&names->in_got);
 	map_deinit(&names->name_by_slot);
 	*names = (struct target_names){ 0 };
 }
@@ -35,14 +36,15 @@ static bool note_slot(void *context, const struct relocation *relocation)
 		const struct symbol *symbol = symtab_find(reading->symbols, relocation->addend);
 		name = symbol && symbol->start == relocation->addend ? symbol->name : NULL;
 	}
-	*map_at(reading->name_by_slot, relocation->slot) = (uintptr_t)name;
+	array_push(&reading->names->in_got, name);
+	*map_at(&reading->names->name_by_slot, relocation->slot) = reading->names->in_got.count;
 	return true;
 }
 
 static void read_got(struct target_names *names, const struct function_code *code)
 {
 	const struct elf_section *imports = elf_file_section_of_type(code->file, SHT_DYNSYM);
-	struct got_reading reading = { .name_by_slot = &names->name_by_slot,
+	struct got_reading reading = { .names = names,
 				       .got = elf_file_section(code->file, ".got"),
 				       .symbols = image_symbols(code->image) };
 	struct error unused;
@@ -70,7 +72,8 @@ static const char *name_in_slot(struct target_names *names, const struct functio
 		read_got(names, code);
 
 	uint64_t slot = instruction->address + instruction->size + (uint64_t)operand->mem.disp;
-	return (const char *)(uintptr_t)map_get(&names->name_by_slot, slot);
+	uint64_t index_plus_one = map_get(&names->name_by_slot, slot);
+	return index_plus_one ? names->in_got.items[index_plus_one - 1] : NULL;
 }
 
 static char *spell(const char *raw, uint64_t offset)

@@ -8,8 +8,8 @@
 /* Keeps what one image's functions share. A zeroed one is ready. */
 struct target_names {
 	const struct elf_file *got_file;
-	struct map
-		name_by_slot; /* pointers to raw names, for the global offset table of that file */
+	string_list in_got;	 /* the raw names in the global offset table of that file */
+	struct map name_by_slot; /* an index among those, plus one */
 };
 
 void target_names_deinit(struct target_names *names);

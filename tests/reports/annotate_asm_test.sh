@@ -201,6 +201,8 @@ test_unwind_tables_tell_nameless_functions_apart() {
 	run perfsift top --unresolved address --format json
 	expect_json "[$SELF][0]" "$(printf '[app+0x%x] 7' "$(address_of app.symbols back)")"
 	expect_contains "$(perfsift fold --unresolved function)" "$main;$step "
+	expect_contains "$(perfsift samples --unresolved function)" "$step"
+	expect_contains "$(perfsift diff perf.data perf.data --unresolved function --format csv)" "$step"
 }
 
 test_a_nameless_function_works_as_a_pattern() {

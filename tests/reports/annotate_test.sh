@@ -105,6 +105,20 @@ test_a_function_that_was_only_inlined_is_annotated() {
 	expect_json '.functions[] | "\(.name) \(.inlined) \([.instructions[].text])"' 'mix true ["nop","nop"]'
 }
 
+test_layers_of_a_standard_library_that_only_hand_on_are_left_out() {
+	need gcc readelf
+	write_source
+	mkdir -p include/c++/12
+	echo 'static inline __attribute__((always_inline)) void layer(void) { mix(); }' >include/c++/12/layer.h
+	sed -i '1a #include "../include/c++/12/layer.h"
+		s/mix();/layer();/' src/app.c
+	gcc -O1 -g src/app.c -o app
+	make_up perf.data app <<<"1 in_main in_mix"
+	expect_lacks "$(perfsift annotate =work)" "layer, inlined"
+	expect_contains "$(perfsift annotate =work)" "mix, inlined"
+	expect_contains "$(perfsift annotate =work --min-percent 0)" "layer, inlined"
+}
+
 test_selection_windows_and_several_recordings() {
 	prepare
 	run perfsift annotate =work --focus leaf --format json
