@@ -4,7 +4,12 @@
 
 void site_finder_read_chain(struct site_finder *finder, const struct chain *chain)
 {
-	if (chain->kernel_depth < chain->addresses.count)
+	/* Below kernel frames, simpleperf steps the user's address back as it does a return
+	 * address. */
+	bool is_moved =
+		chain->kernel_depth && finder->regions->symbolizer->header->facts.by_simpleperf;
+
+	if (chain->kernel_depth < chain->addresses.count && !is_moved)
 		finder->interrupted[false] = chain->addresses.items[chain->kernel_depth];
 	if (chain->kernel_depth)
 		finder->interrupted[true] = chain->addresses.items[0];

@@ -95,6 +95,12 @@ test_bytes_that_do_not_decode_cost_only_themselves() {
 	expect_json "$WARNINGS" undecoded
 }
 
+test_an_address_that_simpleperf_has_stepped_back_splits_no_instruction() {
+	run perfsift annotate rasterize "$FIXTURES/simpleperf.data" --asm --format json
+	expect_json '.functions[0].instructions[] | select(.loop_depth) | "\(.text[:4]) \(.total.samples)"' \
+		'imul 2' 'addq 341' 'jne  0'
+}
+
 # record_in PATH [MMAP-OPTION...] <<-EOF: samples of app, as if it had run from PATH.
 record_in() {
 	local offset start size
