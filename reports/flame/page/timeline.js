@@ -80,6 +80,7 @@ export class Timeline {
 			return make("button", { type: "button", title: name, onclick }, name);
 		});
 		element("#lane-names").append(...this.buttons, others > 0 ? make("span", {}, formatCount(others, "other")) : "");
+		element("#timeline").classList.toggle("with-ids", profile.groups.all.some(({ tid }) => tid !== "-1"));
 		element("#timeline").hidden = false;
 		new ResizeObserver(() => this.show(this.answers)).observe(element("#timeline"));
 		this.canvas.addEventListener("pointerdown", (event) => this.drag(event));

@@ -1,11 +1,24 @@
-// node measure.js PAGE PATTERN...: for bench/page. Prints the seconds until the graph is painted, and then those of each search.
+// node measure.js PAGE PATTERN...: for bench/page. Prints a line for showing the graph and one for each
+// search, with the seconds that passed and the CPU seconds of the page's process.
 import { settle, withPage } from "./browser.js";
 
 const [path, ...patterns] = process.argv.slice(2);
 
 await withPage(path, {}, async (page) => {
+	const session = await page.context().newCDPSession(page);
+	let used = 0;
+	/** @param {number} seconds */
+	const print = async (seconds) => {
+		const { metrics } = await session.send("Performance.getMetrics");
+		const total = metrics.find(({ name }) => name === "ProcessTime")?.value ?? NaN;
+
+		console.log(seconds, total - used);
+		used = total;
+	};
+
+	await session.send("Performance.enable");
 	await settle(page);
-	console.log(await page.evaluate(() => performance.getEntriesByName("graph")[0].startTime / 1000));
+	await print(await page.evaluate(() => performance.getEntriesByName("graph")[0].startTime / 1000));
 	for (const pattern of patterns) {
 		const seconds = await page.locator("#search").evaluate(async (/** @type {HTMLInputElement} */ search, text) => {
 			const start = performance.now();
@@ -16,7 +29,7 @@ await withPage(path, {}, async (page) => {
 			await new Promise((painted) => setTimeout(painted));
 			return (performance.now() - start) / 1000;
 		}, pattern);
-		if (!(await page.isVisible("#paths tbody"))) throw new Error(`${pattern} matches nothing`);
-		console.log(seconds);
+		await print(seconds);
+		if (!(await page.evaluate(() => document.querySelector("#paths tbody") !== null))) throw new Error(`${pattern} matches nothing`);
 	}
 });
