@@ -209,7 +209,7 @@ test_every_command_has_first_rows_in_every_format() {
 	local command format
 	printf '[All]\nmatch = re:.\n' >rules
 	for command in info top tree fold samples binaries 'split drawFrame' 'callers drawFrame' 'owners @alloc' \
-		'layers --rules rules' 'spans --marker present'; do
+		'layers --rules rules' 'spans --marker present' 'annotate rasterize'; do
 		for format in text csv json md; do
 			echo "${command%% *} $format: $command --format $format"
 		done

@@ -118,7 +118,7 @@ static bool finish_report(struct batch_progress *progress, struct live_report *l
 	live->result->file = live->job->file;
 	line_result_take(live->result, report, texts);
 	note_stack_warnings(run->part, report);
-	if (!live->invocation.command->extension) {
+	if (!live->invocation.command->extension && !str_ends_with(live->job->file, ".html")) {
 		AUTO_FREE char *rows = first_rows_of(report, live->invocation.request.output_path);
 
 		live->result->first_rows = interner_keep(texts, rows);

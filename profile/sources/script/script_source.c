@@ -89,10 +89,10 @@ static uint32_t frame_of(struct script_reader *reader, const struct script_call 
 	struct frame_text *text = &reader->frame_texts.items[call->text];
 
 	bool is_kernel = call->address >= KERNEL_START && (text->key.raw || text->key.binary);
-	uint32_t *known = call == host && !call->file ? &text->frame_plus_one[is_kernel] : NULL;
+	bool is_plain = call == host && !call->file;
 
-	if (known && *known)
-		return *known - 1;
+	if (is_plain && text->frame_plus_one[is_kernel])
+		return text->frame_plus_one[is_kernel] - 1;
 
 	struct frame_key key = reader->frame_texts.items[host->text].key;
 	key.raw = text->key.raw;
@@ -101,8 +101,8 @@ static uint32_t frame_of(struct script_reader *reader, const struct script_call 
 	key.flags |= (is_kernel ? FRAME_KERNEL : 0) | (call != host ? FRAME_INLINED : 0);
 
 	uint32_t frame = held_add_frame(reader->held, reader->context, key);
-	if (known)
-		*known = frame + 1;
+	if (is_plain)
+		text->frame_plus_one[is_kernel] = frame + 1;
 	return frame;
 }
 
