@@ -96,7 +96,8 @@ test_the_page_lacks_the_recorded_arguments_and_what_was_not_selected() {
 test_a_page_of_a_batch_knows_the_options_for_symbols() {
 	make_game
 	mkdir symbols
-	echo 'page: flame --thread game' | perfsift batch - perf.data --symfs symbols --output-dir out
+	echo 'page: flame --thread game' >one.batch
+	perfsift batch one.batch perf.data --symfs symbols --output-dir out
 	run page_data out/page.html
 	expect_json .options '[["thread","game"],["symfs","symbols"]]'
 }
