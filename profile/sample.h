@@ -6,7 +6,7 @@
 #include "symbolize/frame_table.h"
 #include "symbolize/truncation.h"
 
-struct site_finder;
+struct stack_sites;
 
 struct cost {
 	uint64_t samples;
@@ -57,7 +57,7 @@ struct sample {
 	bool lacks_inlined; /* known to have no inlined frames, which spares looking for them */
 	const uint64_t *addresses;	 /* of each frame; NULL unless asked for and known */
 	const uint64_t *fields;		 /* one for each of its event's, if asked for */
-	const struct site_finder *sites; /* what those addresses mean; NULL without them */
+	const struct stack_sites *sites; /* what those addresses mean; NULL without them */
 	enum truncation truncation;
 
 	/* Of a total from a snapshot without times, so that its noise is that of its samples. */

@@ -97,17 +97,17 @@ void resolver_destroy(struct resolver *resolver)
 	free(resolver);
 }
 
-struct site_finder resolver_site_finder(struct resolver *resolver, const struct raw_sample *sample,
+struct stack_sites resolver_stack_sites(struct resolver *resolver, const struct raw_sample *sample,
 					const struct sampled_thread *thread)
 {
-	struct site_finder finder = { .regions = &resolver->regions,
-				      .generated = &resolver->generated,
-				      .sample = sample,
-				      .task = thread->task,
-				      .call_address_mask = resolver->call_address_mask };
+	struct stack_sites sites = { .regions = &resolver->regions,
+				     .generated = &resolver->generated,
+				     .sample = sample,
+				     .task = thread->task,
+				     .call_address_mask = resolver->call_address_mask };
 
-	site_finder_read_chain(&finder, &resolver->chain);
-	return finder;
+	stack_sites_read_chain(&sites, &resolver->chain);
+	return sites;
 }
 
 bool resolver_stitches(const struct resolver *resolver)

@@ -46,5 +46,5 @@ const struct sampled_thread *resolver_thread(struct resolver *resolver,
 struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw_sample *sample,
 				     const struct sampled_thread *thread);
 /* For the addresses of the last stack. */
-struct site_finder resolver_site_finder(struct resolver *resolver, const struct raw_sample *sample,
+struct stack_sites resolver_stack_sites(struct resolver *resolver, const struct raw_sample *sample,
 					const struct sampled_thread *thread);

@@ -27,7 +27,7 @@ struct block_worker {
 	struct resolver *resolver; /* made with the state, at the first sample */
 	struct block_reader reader;
 	uint64_t fields[EVENT_FIELDS_LIMIT];
-	struct site_finder sites;
+	struct stack_sites sites;
 	uint32_t no_stack; /* a frame */
 	ARRAY(uint32_t) wait_frames;
 	ARRAY(uint64_t) wait_addresses;
@@ -134,7 +134,7 @@ static void deliver(struct block_worker *worker, const struct raw_sample *raw)
 	sample.addresses = stack.addresses;
 	sample.truncation = stack.truncation;
 	if (stack.addresses) {
-		worker->sites = resolver_site_finder(worker->resolver, raw, thread);
+		worker->sites = resolver_stack_sites(worker->resolver, raw, thread);
 		sample.sites = &worker->sites;
 	}
 	if (pass->needs_fields)

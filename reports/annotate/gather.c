@@ -24,7 +24,7 @@ struct site_group {
 	uint64_t end;
 };
 
-struct gathering {
+struct site_gathering {
 	struct annotation *annotation;
 	const struct frame_table *frames;
 	ARRAY(struct pending_site) sites;
@@ -36,13 +36,13 @@ struct gathering {
 	struct lister lister;
 };
 
-static const struct frame *frame_of(const struct gathering *gathering,
+static const struct frame *frame_of(const struct site_gathering *gathering,
 				    const struct sampled_site *site)
 {
 	return frame_table_get(gathering->frames, site->frames[site->frame_count - 1]);
 }
 
-static const char *name_of_inlined(struct gathering *gathering, const char *raw)
+static const char *name_of_inlined(struct site_gathering *gathering, const char *raw)
 {
 	struct interner *texts = &gathering->annotation->texts;
 	uint64_t *id_plus_one = map_at(&gathering->shown_by_raw, (uintptr_t)raw);
@@ -57,7 +57,8 @@ static const char *name_of_inlined(struct gathering *gathering, const char *raw)
 }
 
 /* Fills gathering->places from the first `count` of gathering->source. */
-static void make_places(struct gathering *gathering, const struct frame *function, size_t count)
+static void make_places(struct site_gathering *gathering, const struct frame *function,
+			size_t count)
 {
 	gathering->places.count = 0;
 	for (size_t i = 0; i < count; i++) {
@@ -78,7 +79,7 @@ static void make_places(struct gathering *gathering, const struct frame *functio
 	}
 }
 
-static void describe_build(struct gathering *gathering, const struct function_code *code,
+static void describe_build(struct site_gathering *gathering, const struct function_code *code,
 			   uint64_t address, const char *path, struct annotated_file *file)
 {
 	struct stat status;
@@ -98,7 +99,7 @@ static void describe_build(struct gathering *gathering, const struct function_co
 }
 
 /* None if there are no lines, or if the function is an inlined one that is not at the address. */
-static void find_places(struct gathering *gathering, const struct function_code *code,
+static void find_places(struct site_gathering *gathering, const struct function_code *code,
 			const struct frame *function, uint64_t address)
 {
 	const source_frames *source = &gathering->source;
@@ -118,7 +119,7 @@ static void find_places(struct gathering *gathering, const struct function_code 
 				       gathering->places.items[i].file);
 }
 
-static void read_stored_places(struct gathering *gathering, const struct sampled_site *site)
+static void read_stored_places(struct site_gathering *gathering, const struct sampled_site *site)
 {
 	gathering->source.count = 0;
 	for (size_t i = 0; i < site->frame_count; i++) {
@@ -134,7 +135,7 @@ static void read_stored_places(struct gathering *gathering, const struct sampled
 
 /* Gives the site the lines of gathering->places. Cost with no line has a row too, so that all adds
  * up. */
-static void place_site(struct gathering *gathering, const struct pending_site *pending,
+static void place_site(struct site_gathering *gathering, const struct pending_site *pending,
 		       struct function_body *body)
 {
 	struct annotation *annotation = gathering->annotation;
@@ -191,7 +192,7 @@ static bool joins_group(struct function_code *code, const struct pending_site *f
 	return true;
 }
 
-static void note_head(struct gathering *gathering, const struct function_code *code,
+static void note_head(struct site_gathering *gathering, const struct function_code *code,
 		      const struct pending_site *site)
 {
 	struct annotated_function *function = site->function;
@@ -204,8 +205,8 @@ static void note_head(struct gathering *gathering, const struct function_code *c
 }
 
 /* Takes as many of the sites as lie in the same code as the first. */
-static struct site_group place_group(struct gathering *gathering, const struct pending_site *sites,
-				     size_t available)
+static struct site_group place_group(struct site_gathering *gathering,
+				     const struct pending_site *sites, size_t available)
 {
 	struct site_group group = { .sites = sites, .count = 1 };
 	struct function_code code;
@@ -227,7 +228,7 @@ static struct site_group place_group(struct gathering *gathering, const struct p
 	return group;
 }
 
-static void add_instructions(struct gathering *gathering, const struct site_group *group,
+static void add_instructions(struct site_gathering *gathering, const struct site_group *group,
 			     const struct function_code *code, const listing *listed)
 {
 	const struct frame *frame = frame_of(gathering, group->sites->sampled);
@@ -250,7 +251,7 @@ static void add_instructions(struct gathering *gathering, const struct site_grou
 	}
 }
 
-static void list_group(struct gathering *gathering, const struct site_group *group,
+static void list_group(struct site_gathering *gathering, const struct site_group *group,
 		       bool wants_lines)
 {
 	struct annotated_function *function = group->sites->function;
@@ -286,7 +287,7 @@ static void list_group(struct gathering *gathering, const struct site_group *gro
 
 /* Others can only gain in later profiles, so a function that is not among the first now never will
  * be. */
-static void list_top_functions(struct gathering *gathering, struct gather_options options)
+static void list_top_functions(struct site_gathering *gathering, struct gather_options options)
 {
 	size_t count;
 	AUTO_FREE struct annotated_function **ranked =
@@ -314,7 +315,7 @@ static int compare_sites(const void *left, const void *right)
 	return order ? order : COMPARE(x->is_call, y->is_call);
 }
 
-static void place_sites(struct gathering *gathering, const struct site_tally *tally,
+static void place_sites(struct site_gathering *gathering, const struct site_tally *tally,
 			bool has_addresses)
 {
 	struct annotation *annotation = gathering->annotation;
@@ -344,7 +345,8 @@ static void place_sites(struct gathering *gathering, const struct site_tally *ta
 void annotation_gather(struct annotation *annotation, const struct site_tally *tally,
 		       struct gather_options options)
 {
-	struct gathering gathering = { .annotation = annotation, .frames = tally->matcher.frames };
+	struct site_gathering gathering = { .annotation = annotation,
+					    .frames = tally->matcher.frames };
 	uint32_t first_site = (uint32_t)annotation->sites.count;
 
 	place_sites(&gathering, tally, options.has_addresses);

@@ -19,7 +19,7 @@ struct code_site {
 };
 
 /* What one sample's addresses mean. It holds until its worker moves on to the next sample. */
-struct site_finder {
+struct stack_sites {
 	struct regions *regions;
 	struct generated_code *generated;
 	const struct raw_sample *sample;
@@ -31,8 +31,8 @@ struct site_finder {
 };
 
 /* Takes what it needs from the chain, which may be overwritten afterwards. */
-void site_finder_read_chain(struct site_finder *finder, const struct chain *chain);
+void stack_sites_read_chain(struct stack_sites *sites, const struct chain *chain);
 
 /* `is_innermost`: no other frame of the same address space is nearer the leaf. */
-struct code_site site_find(const struct site_finder *finder, const struct frame_key *frame,
+struct code_site site_find(const struct stack_sites *sites, const struct frame_key *frame,
 			   uint64_t runtime_addr, bool is_innermost);

@@ -90,17 +90,17 @@ void summary_encode(const struct summary *summary, struct buffer *contents)
 	}
 }
 
-struct decoder {
+struct summary_decoder {
 	struct summary *summary;
 	struct cursor bytes;
 };
 
-static const char *take_text(struct decoder *decoder)
+static const char *take_text(struct summary_decoder *decoder)
 {
 	return arena_strdup(&decoder->summary->arena, cursor_string(&decoder->bytes));
 }
 
-static void take_event(struct decoder *decoder)
+static void take_event(struct summary_decoder *decoder)
 {
 	struct profile_event event = { take_text(decoder) };
 
@@ -120,7 +120,7 @@ static void take_event(struct decoder *decoder)
 	array_push(&decoder->summary->events, event);
 }
 
-static void take_fields(struct decoder *decoder, struct profile_event *event)
+static void take_fields(struct summary_decoder *decoder, struct profile_event *event)
 {
 	const char *names[EVENT_FIELDS_LIMIT];
 	uint64_t count = cursor_varint(&decoder->bytes);
@@ -134,7 +134,7 @@ static void take_fields(struct decoder *decoder, struct profile_event *event)
 	event->field_count = count;
 }
 
-static void take_fact(struct decoder *decoder)
+static void take_fact(struct summary_decoder *decoder)
 {
 	struct profile_fact fact = { take_text(decoder) };
 
@@ -143,7 +143,7 @@ static void take_fact(struct decoder *decoder)
 	array_push(&decoder->summary->facts, fact);
 }
 
-static void take_gap(struct decoder *decoder)
+static void take_gap(struct summary_decoder *decoder)
 {
 	struct profile_gap gap = { .binary = take_text(decoder), .why.kind = WARN_STORED_GAP };
 
@@ -152,7 +152,7 @@ static void take_gap(struct decoder *decoder)
 	array_push(&decoder->summary->gaps, gap);
 }
 
-static void take_warning(struct decoder *decoder)
+static void take_warning(struct summary_decoder *decoder)
 {
 	struct warning warning = { .name = take_text(decoder) };
 
@@ -162,7 +162,8 @@ static void take_warning(struct decoder *decoder)
 	warnings_add(&decoder->summary->warnings, &warning, NULL);
 }
 
-static void take_list(struct decoder *decoder, size_t limit, void (*take)(struct decoder *decoder))
+static void take_list(struct summary_decoder *decoder, size_t limit,
+		      void (*take)(struct summary_decoder *decoder))
 {
 	uint64_t count = cursor_varint(&decoder->bytes);
 
@@ -185,7 +186,7 @@ bool summary_decode(struct summary *summary, struct cursor contents)
 	summary->sample_records = cursor_varint(&contents);
 	summary->lost = cursor_varint(&contents);
 
-	struct decoder decoder = { summary, contents };
+	struct summary_decoder decoder = { summary, contents };
 	take_list(&decoder, SUMMARY_EVENTS_MAX, take_event);
 	take_list(&decoder, FACTS_MAX, take_fact);
 	take_list(&decoder, contents.size, take_gap);
