@@ -13,7 +13,8 @@ EXTRA_DIST += .ci/lint .ci/run .clang-format .clang-tidy .shellcheckrc bootstrap
 
 ARFLAGS = cr
 AM_CPPFLAGS = -include config.h -I$(srcdir) $(DEPS_CFLAGS) $(DEBUGINFOD_CFLAGS) $(CMOCKA_CFLAGS)
-AM_CFLAGS = -std=gnu11 -pthread $(WARNING_FLAGS) $(SANITIZER_FLAGS)
+# One set of objects serves the program and the shared library. What is hidden is called directly.
+AM_CFLAGS = -std=gnu11 -pthread -fPIC -fvisibility=hidden $(WARNING_FLAGS) $(SANITIZER_FLAGS)
 
 include base/local.mk
 include ingest/local.mk
@@ -23,6 +24,8 @@ include query/local.mk
 include record/local.mk
 include reports/local.mk
 include cli/local.mk
+include lib/local.mk
+include python/local.mk
 include bench/local.mk
 include completion/local.mk
 include docs/local.mk

@@ -26,6 +26,7 @@ AS_IF([test "$enable_static_binary" = yes],
        STATIC_LDFLAGS=-static
        AC_DEFINE([STATIC_BINARY], [1], [Define if no library can be loaded at run time.])])
 AC_SUBST([STATIC_LDFLAGS])
+AM_CONDITIONAL([SHARED_LIBRARY], [test "$enable_static_binary" != yes])
 
 PKG_CHECK_MODULES([DEPS], [libelf >= 0.186 libdw >= 0.186 zlib libzstd liblzma libpcre2-8
                            minizip libmd libxxhash libtraceevent])
@@ -58,8 +59,7 @@ for archive in $archives; do
         [LIBCXXABI=$archive; break])
 done
 AS_IF([test -n "$LIBCXXABI"],
-      [AC_DEFINE([HAVE_LLVM_DEMANGLER], [1], [Define if LLVM's demangler is there.])
-       AC_SEARCH_LIBS([timer_create], [rt])],
+      [AC_DEFINE([HAVE_LLVM_DEMANGLER], [1], [Define if LLVM's demangler is there.])],
       [AS_CASE([$with_llvm_demangler], [no|auto], [],
                [AC_MSG_ERROR([objcopy or LLVM 19's libc++abi.a is missing; see docs/building.md])])])
 AC_SUBST([LIBCXXABI])

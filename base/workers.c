@@ -1,11 +1,15 @@
 #include "base/workers.h"
 
+#include <errno.h>
+#include <locale.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/job.h"
 #include "base/numbers.h"
 #include "base/str.h"
 
@@ -17,6 +21,8 @@ struct worker_thread {
 	unsigned index;
 	bool (*work)(void *context, unsigned worker, struct error *err);
 	void *context;
+	struct job *job;
+	locale_t locale;
 	bool succeeded;
 	struct error error;
 };
@@ -98,9 +104,24 @@ static void *run_worker(void *argument)
 	struct worker_thread *worker = argument;
 
 	is_own_thread = true;
+	job_join(worker->job);
+	uselocale(worker->locale);
 
 	worker->succeeded = worker->work(worker->context, worker->index, &worker->error);
 	return NULL;
+}
+
+/* The demangler needs a deep stack, whatever the caller's is. Gives 0 or an errno. */
+static int start_worker(struct worker_thread *worker)
+{
+	pthread_attr_t attributes;
+
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, STACK_SIZE);
+
+	int result = pthread_create(&worker->thread, &attributes, run_worker, worker);
+	pthread_attr_destroy(&attributes);
+	return result;
 }
 
 bool workers_run(unsigned count, bool (*work)(void *context, unsigned worker, struct error *err),
@@ -108,22 +129,19 @@ bool workers_run(unsigned count, bool (*work)(void *context, unsigned worker, st
 {
 	AUTO_FREE struct worker_thread *workers = mem_zeroed(count, sizeof(*workers));
 	const unsigned first = is_own_thread; /* to need a new thread */
-	pthread_attr_t attributes;
 	unsigned started = first;
 
-	/* The demangler needs a deep stack, whatever the caller's is. */
-	pthread_attr_init(&attributes);
-	pthread_attr_setstacksize(&attributes, STACK_SIZE);
 	for (; started < count; started++) {
 		struct worker_thread *worker = &workers[started];
 
 		*worker = (struct worker_thread){ .index = started,
 						  .work = work,
-						  .context = context };
-		if (pthread_create(&worker->thread, &attributes, run_worker, worker) != 0)
+						  .context = context,
+						  .job = job_current(),
+						  .locale = uselocale((locale_t)0) };
+		if (start_worker(worker) != 0)
 			break;
 	}
-	pthread_attr_destroy(&attributes);
 
 	bool succeeded = (!first && started) || work(context, 0, err);
 	for (unsigned i = first; i < started; i++) {
@@ -161,4 +179,46 @@ void workers_share_tasks(unsigned workers, size_t count, void (*task)(void *cont
 
 	if (count)
 		workers_run((unsigned)MIN(workers, count), take_tasks, &list, &never);
+}
+
+/* A thread inherits the mask. Faults stay unblocked, so that the host can report a crash. */
+static int start_without_signals(struct worker_thread *worker)
+{
+	static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL };
+	sigset_t blocked, old_mask;
+
+	sigfillset(&blocked);
+	for (size_t i = 0; i < COUNT_OF(faults); i++)
+		sigdelset(&blocked, faults[i]);
+	pthread_sigmask(SIG_SETMASK, &blocked, &old_mask);
+
+	int result = start_worker(worker);
+	pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
+	return result;
+}
+
+bool workers_run_job(struct job *job,
+		     bool (*work)(void *context, unsigned worker, struct error *err), void *context,
+		     struct error *err)
+{
+	struct worker_thread worker = { .work = work,
+					.context = context,
+					.job = job,
+					.locale = newlocale(LC_ALL_MASK, "C", (locale_t)0) };
+	int cancel_state;
+
+	if (!worker.locale)
+		mem_exhausted();
+	/* The worker uses this stack, so pthread_cancel must not unwind it. */
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	errno = start_without_signals(&worker);
+	if (errno)
+		error_format_errno(&worker.error, "cannot start a thread");
+	else
+		pthread_join(worker.thread, NULL);
+	pthread_setcancelstate(cancel_state, NULL);
+	freelocale(worker.locale);
+	if (!worker.succeeded)
+		*err = worker.error;
+	return worker.succeeded;
 }

@@ -20,5 +20,15 @@ bool workers_run(unsigned count, bool (*work)(void *context, unsigned worker, st
 void workers_share_tasks(unsigned workers, size_t count, void (*task)(void *context, size_t index),
 			 void *context);
 
+struct job;
+
+/*
+ * For a library: runs one worker as this job, in the C locale, on a thread that takes none of the
+ * host's signals. The workers that it starts inherit all three.
+ */
+bool workers_run_job(struct job *job,
+		     bool (*work)(void *context, unsigned worker, struct error *err), void *context,
+		     struct error *err);
+
 /* The cores that a cpu.max file, or "QUOTA PERIOD", grants, rounded up; 0 for no limit. */
 unsigned workers_parse_quota(const char *text);

@@ -17,7 +17,7 @@ void command_options_init(struct command_options *options, const struct command 
 	options->groups[count] = &general_options;
 }
 
-static bool has_group(const struct command *command, const struct option_group *group)
+bool command_has_group(const struct command *command, const struct option_group *group)
 {
 	for (size_t i = 0; i < COMMAND_GROUPS_MAX; i++)
 		if (command->groups[i] == group)
@@ -34,7 +34,7 @@ static bool check_inputs(struct invocation *invocation, struct error *err)
 			array_push(&invocation->other_inputs, given->value);
 	array_for_each (path, &invocation->request.recordings)
 		from_standard_input += str_equal(*path, "-");
-	return from_standard_input < 2 || !has_group(invocation->command, &input_options) ||
+	return from_standard_input < 2 || !command_has_group(invocation->command, &input_options) ||
 	       error_set(err, ERROR_USAGE, "standard input can be read only once");
 }
 
@@ -55,7 +55,7 @@ bool invocation_init(struct invocation *invocation, const struct command *comman
 {
 	struct request *request = &invocation->request;
 	struct request_form form = { .takes_pattern = command->first_word != NULL,
-				     .selects = has_group(command, &selection_options),
+				     .selects = command_has_group(command, &selection_options),
 				     .shows_all_rows = command->shows_all_rows };
 	struct command_options options;
 
@@ -85,13 +85,14 @@ static bool check_file_output(const struct invocation *invocation, struct error 
 	const struct command *command = invocation->command;
 	const struct args *args = &invocation->request.args;
 
-	if (!command->extension || !has_group(command, &output_options))
+	if (!command->extension || !command_has_group(command, &output_options))
 		return true;
 	if (args_flag(args, "format") || args_flag(args, "top"))
 		return error_set(err, ERROR_USAGE,
 				 "%s writes no table, so it takes neither --format nor --top",
 				 command->name);
-	if (destination_is_standard(invocation->request.output_path) && isatty(STDOUT_FILENO))
+	if (!invocation->is_captured && destination_is_standard(invocation->request.output_path) &&
+	    isatty(STDOUT_FILENO))
 		return error_set(err, ERROR_USAGE, "%s does not write to a terminal; add -o %s%s",
 				 command->name, command->name, command->extension(args));
 	return true;

@@ -34,6 +34,7 @@ struct invocation {
 	string_list other_inputs; /* the files that its options read */
 	enum color_choice color;
 	bool is_quiet;
+	bool is_captured; /* the library keeps the report that would go to standard output */
 };
 
 struct command {
@@ -56,6 +57,8 @@ struct command {
 	report_creator *create;
 	enum exit_code (*run)(struct invocation *invocation);
 };
+
+bool command_has_group(const struct command *command, const struct option_group *group);
 
 /* Its own options, its groups and the general ones, ending with NULL. */
 struct command_options {

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/sendfile.h>
@@ -9,10 +10,13 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "base/str.h"
 
 /* Global, because a signal handler has to find them. */
 static struct draft *_Atomic named_drafts;
+/* Between the handles of the library. The handler only reads. */
+static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void draft_remove_all(void)
 {
@@ -20,8 +24,17 @@ void draft_remove_all(void)
 		unlink(draft->name);
 }
 
+static void remember_name(struct draft *draft)
+{
+	LOCK_UNTIL_RETURN(&list_lock);
+
+	draft->next_named = named_drafts;
+	named_drafts = draft;
+}
+
 static void forget_name(struct draft *draft)
 {
+	LOCK_UNTIL_RETURN(&list_lock);
 	struct draft *_Atomic *link = &named_drafts;
 
 	while (*link && *link != draft)
@@ -48,15 +61,14 @@ static bool link_to(const struct draft *draft, const char *path)
 /* Gives a nameless draft a name, or creates the draft under one. */
 static bool take_name(struct draft *draft)
 {
-	static unsigned serial;
+	static atomic_uint serial;
 	bool ok;
 
 	do {
 		AUTO_FREE char *name = mem_printf(".perfsift-%d-%u", getpid(), serial++);
 
 		draft->name = path_beside_target(draft, name);
-		draft->next_named = named_drafts;
-		named_drafts = draft;
+		remember_name(draft);
 		if (draft->fd >= 0) {
 			ok = link_to(draft, draft->name);
 		} else {

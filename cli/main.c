@@ -105,9 +105,6 @@ int main(int argc, char **argv)
 
 	signals_install();
 	adjust_limits();
-	/* By default, libdebuginfod waits three times for a server that does not answer. */
-	if (getenv("DEBUGINFOD_URLS"))
-		setenv("DEBUGINFOD_RETRY_LIMIT", "0", false);
 	if (words.count && str_equal(words.items[0], "help"))
 		words.items[0] = "--help";
 

@@ -5,6 +5,8 @@
 static bool open_checked(struct output *output, const struct invocation *invocation,
 			 const char *path, struct error *err)
 {
+	if (invocation->is_captured && destination_is_standard(path))
+		return error_set(err, ERROR_USAGE, "only the program writes to standard output");
 	return invocation_check_output(invocation, path, err) && output_open(output, path, err);
 }
 
@@ -70,7 +72,9 @@ static bool plan_appending(struct outputs *outputs, size_t index,
 bool outputs_open(struct outputs *outputs, const struct invocation *invocation,
 		  const struct report_file *files, struct error *err)
 {
-	bool ok = open_checked(&outputs->report, invocation, invocation->request.output_path, err);
+	const char *path = invocation->request.output_path;
+	bool ok = (invocation->is_captured && destination_is_standard(path)) ||
+		  open_checked(&outputs->report, invocation, path, err);
 
 	for (size_t i = 0; ok && files && files[i].option; i++)
 		ok = files[i].appends || open_file(outputs, i, invocation, files[i].option, err);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <time.h>
 
+#include "base/job.h"
 #include "ingest/features.h"
 #include "ingest/nested_records.h"
 #include "ingest/record_stream.h"
@@ -355,7 +356,9 @@ bool record_scanner_next_block(struct record_scanner *scanner, struct block **bl
 		*block = take_ready_block(scanner);
 		if (*block || scanner->at_end)
 			return true;
-		if (!timeline_advance(&scanner->timeline))
+		if (!job_goes_on(&scanner->error))
+			scanner->failed = true;
+		else if (!timeline_advance(&scanner->timeline))
 			scan_to_next_block(scanner);
 	}
 	*block = NULL;

@@ -80,6 +80,14 @@ struct pass {
 	bool (*wants)(void *state, const struct sample *sample);
 	/* Follows a `wants` that said yes. */
 	void (*take)(void *state, const struct sample *sample);
+
+	/*
+	 * Optional. In place of `take`, a source may give the sum of wanted samples, other than
+	 * waits, that have one event and stack. The sum has no time or thread. False if its event
+	 * is not wanted.
+	 */
+	bool (*take_total)(void *state, const struct sample *total, uint64_t heaviest);
+	bool selects_only_by_event; /* so that samples may go into totals without `wants` */
 };
 
 static inline struct time_range pass_range(const struct pass *pass)

@@ -244,6 +244,15 @@ static void add_candidates(struct real_search *search, size_t position)
 	}
 }
 
+/* Undoes what an earlier question asked for. */
+static void expand_nothing(struct symbolizer *symbolizer)
+{
+	symbolizer->expands_function = NULL;
+	array_for_each (image, &symbolizer->images)
+		if (*image)
+			(*image)->expands_all_functions = false;
+}
+
 bool inlined_search(struct profile *profile, struct query *const *queries, size_t count,
 		    struct inlined_filter *filters, struct error *err)
 {
@@ -267,7 +276,7 @@ bool inlined_search(struct profile *profile, struct query *const *queries, size_
 	}
 	search.remaining = search.candidates.count;
 	if (symbolizer)
-		symbolizer->expands_function = NULL;
+		expand_nothing(symbolizer);
 
 	bool ok = symbolizer ? search_recording(&search, err) : search_named(&search, err);
 	array_for_each (candidate, &search.candidates) {

@@ -34,6 +34,8 @@ struct projection {
 	enum event_coverage coverage;
 	bool needs_callers; /* to warn when the recording has none */
 	bool shows_totals;  /* it can do without callers, but some of its costs include callees */
+	bool takes_totals;  /* `add` looks only at stack, slot and cost, so samples may come summed
+			     */
 	bool needs_addresses;
 	bool stores_inlined; /* gets the inlined calls that a later report may ask for */
 	bool needs_wakers;

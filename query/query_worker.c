@@ -187,7 +187,8 @@ static void count_wait(struct query_worker *of_query, const struct sample *whole
 	}
 }
 
-static void count_sample(struct query_worker *of_query, struct sample sample)
+/* `heaviest` is the greatest weight of a single sample in it, or 0 if that is not known. */
+static void count_sample(struct query_worker *of_query, struct sample sample, uint64_t heaviest)
 {
 	if (of_query->translates || !sample.lacks_inlined) {
 		translate_names(of_query, &sample);
@@ -207,11 +208,11 @@ static void count_sample(struct query_worker *of_query, struct sample sample)
 					     sample.fields[of_query->field_by_event[sample.event]] :
 					     sample.cost.samples;
 		sample.spread = NULL;
+		/* A field may hold any number. */
+		heaviest = of_query->field_by_event ? 0 : MIN(heaviest, 1);
 	}
-	/* A total of many samples is no single one, and a field may hold any number. */
-	if (sample.cost.weight > of_query->heaviest_sample && is_kept && !sample.slot &&
-	    sample.cost.samples == 1 && !of_query->field_by_event)
-		of_query->heaviest_sample = sample.cost.weight;
+	if (heaviest > of_query->heaviest_sample && is_kept && !sample.slot)
+		of_query->heaviest_sample = heaviest;
 	add_to_part(of_query, &sample, is_kept);
 }
 
@@ -222,7 +223,27 @@ static void take(void *state, const struct sample *sample)
 	for (struct query_worker *of_query = own->queries; of_query < own->queries + own->count;
 	     of_query++)
 		if (of_query->wants_this_one)
-			count_sample(of_query, *sample);
+			count_sample(of_query, *sample,
+				     sample->cost.samples == 1 ? sample->cost.weight : 0);
+}
+
+/* For a pass with one query. */
+static bool take_total(void *state, const struct sample *total, uint64_t heaviest)
+{
+	struct query_worker *of_query = ((struct pass_worker *)state)->queries;
+
+	if (!of_query->slot_plus_one[total->event])
+		return false;
+	count_sample(of_query, *total, heaviest);
+	return true;
+}
+
+static bool selects_only_by_event(const struct active_query *active)
+{
+	const struct profile_scan *scan = &active->scan;
+
+	return !scan->window.from && scan->window.to == UINT64_MAX && !scan->ranges &&
+	       !selection_looks_at_threads(&active->query->selection);
 }
 
 static void merge_worker(struct query_worker *of_query, size_t slots)
@@ -294,6 +315,9 @@ bool query_workers_run(struct profile *profile, struct active_query *actives, si
 	counting.pass.skips_scheduler = !counts_scheduler(profile, actives, count);
 	counting.pass.from = range.from;
 	counting.pass.to = range.to;
+	counting.pass.selects_only_by_event = count == 1 && selects_only_by_event(actives);
+	if (count == 1 && actives->query->projection.takes_totals)
+		counting.pass.take_total = take_total;
 
 	bool ok = profile->ops->read(profile, &counting.pass, err);
 	for (unsigned worker = 0; worker < workers; worker++) {

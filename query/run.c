@@ -157,7 +157,10 @@ static bool read_run(void *state, unsigned worker, struct error *err)
 	if (ok)
 		enter_all(batch, &anchors, filters, &actives);
 	ok = ok &&
-	     (!actives.count || query_workers_run(profile, actives.items, actives.count, err));
+	     (!actives.count || query_workers_run(profile, actives.items, actives.count, err)) &&
+	     frame_table_check(profile->frames, err);
+	for (size_t i = 0; ok && i < batch->count; i++)
+		ok = frame_table_check(batch->queries[i]->frames, err);
 	if (ok)
 		profile->ops->add_warnings(profile, &warnings);
 	if (ok && context->symbols->proguard)
@@ -199,12 +202,24 @@ static bool conclude_all(const struct query_batch *batch)
 	return true;
 }
 
+bool query_run_profiles(struct profile *const *profiles, size_t profile_count,
+			struct query *const *queries, size_t count, struct error *err)
+{
+	struct query_batch batch = { queries, count, .is_asked_again = true,
+				     .is_one_of_several = profile_count > 1 };
+
+	for (size_t i = 0; i < profile_count; i++) {
+		batch.profile = profiles[i];
+		if (!read_all_runs(&batch, err))
+			return false;
+	}
+	return conclude_all(&batch);
+}
+
 bool query_run(struct profile *profile, struct query *const *queries, size_t count,
 	       struct error *err)
 {
-	struct query_batch batch = { queries, count, profile, .is_asked_again = true };
-
-	return read_all_runs(&batch, err) && conclude_all(&batch);
+	return query_run_profiles(&profile, 1, queries, count, err);
 }
 
 bool query_stream_run(struct profile *profile, size_t run, struct query *query, struct error *err)

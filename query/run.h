@@ -4,13 +4,17 @@
 #include "query/query.h"
 
 /*
- * All three are false when a profile cannot be read. What goes wrong for one query alone, such as a
+ * All are false when a profile cannot be read. What goes wrong for one query alone, such as a
  * missing event or anchor, fails only its result. A query's frames are a table of the context.
  */
 
 /* Sums its runs. Indexes the profile, so that it can be asked again. */
 bool query_run(struct profile *profile, struct query *const *queries, size_t count,
 	       struct error *err);
+
+/* The same for the sum of several. */
+bool query_run_profiles(struct profile *const *profiles, size_t profile_count,
+			struct query *const *queries, size_t count, struct error *err);
 
 /* Opens the files one after another, streams each where that will do, and sums them. */
 bool query_run_files(const struct context *context, const string_list *paths,

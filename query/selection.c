@@ -9,7 +9,7 @@ const char *const state_names[] = { [WAIT_UNKNOWN] = "unknown",
 				    [WAIT_STATE_COUNT] = "running",
 				    NULL };
 
-static bool looks_at_threads(const struct selection *selection)
+bool selection_looks_at_threads(const struct selection *selection)
 {
 	return selection->pids.count || selection->tids.count || selection->cpus.count ||
 	       selection->thread || selection->excluded_thread || selection->thread_of ||
@@ -18,7 +18,7 @@ static bool looks_at_threads(const struct selection *selection)
 
 bool selection_takes_everything(const struct selection *selection)
 {
-	return !looks_at_threads(selection) && !selection->focus && !selection->ignore &&
+	return !selection_looks_at_threads(selection) && !selection->focus && !selection->ignore &&
 	       !selection->root && !selection->states;
 }
 
@@ -28,7 +28,7 @@ void selector_init(struct selector *selector, const struct selection *selection,
 	*selector = (struct selector){
 		.selection = selection,
 		.frames = frames,
-		.looks_at_threads = looks_at_threads(selection),
+		.looks_at_threads = selection_looks_at_threads(selection),
 		.looks_at_stacks = selection->focus || selection->ignore || selection->hide ||
 				   selection->only || selection->root || selection->folds_recursion,
 		.thread = { selection->thread, frames },

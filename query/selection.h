@@ -59,6 +59,8 @@ void selector_init(struct selector *selector, const struct selection *selection,
 		   struct frame_table *frames);
 void selector_deinit(struct selector *selector);
 
+bool selection_looks_at_threads(const struct selection *selection);
+
 /* Needs no stack. */
 bool selector_wants_thread(struct selector *selector, const struct sample *sample);
 /*

@@ -342,6 +342,7 @@ struct report *layers_create(struct request *request, struct error *err)
 	self->base.breakdown = layers_breakdown(&self->layers, &request->args);
 	self->base.rows.slots = 2;
 	self->base.report.query.projection.add = add;
+	self->base.report.query.projection.takes_totals = true;
 	self->base.report.query.projection.shows_totals = true;
 	row_table_init(&self->other_leaves, 1, ROWS_WITH_COST);
 

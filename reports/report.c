@@ -358,9 +358,9 @@ void report_json_cost(const struct report *report, struct json *json, const char
 	json_end_object(json);
 }
 
-void report_json_warnings(struct json *json, const struct warnings *warnings)
+void report_json_warning_list(struct json *json, const char *key, const struct warnings *warnings)
 {
-	json_begin_array(json, "warnings");
+	json_begin_array(json, key);
 	array_for_each (warning, &warnings->list) {
 		AUTO_FREE char *message = warning_message(warning);
 
@@ -372,6 +372,11 @@ void report_json_warnings(struct json *json, const struct warnings *warnings)
 		json_end_object(json);
 	}
 	json_end_array(json);
+}
+
+void report_json_warnings(struct json *json, const struct warnings *warnings)
+{
+	report_json_warning_list(json, "warnings", warnings);
 }
 
 void report_end_json(const struct report *report, struct json *json)

@@ -117,3 +117,4 @@ void report_json_cost(const struct report *report, struct json *json, const char
 /* Writes the warnings and closes the object. */
 void report_end_json(const struct report *report, struct json *json);
 void report_json_warnings(struct json *json, const struct warnings *warnings);
+void report_json_warning_list(struct json *json, const char *key, const struct warnings *warnings);

@@ -17,6 +17,7 @@ struct frame_table {
 	const struct naming *naming;
 	_Atomic uint32_t count;
 	atomic_bool has_inlined;
+	atomic_bool has_overflowed;
 
 	pthread_mutex_t lock; /* held while adding */
 	struct interner texts;
@@ -207,8 +208,6 @@ static void append(struct frame_table *table, struct frame frame)
 {
 	uint32_t id = table->count;
 
-	if (id == FRAMES_LIMIT)
-		mem_exhausted();
 	if (id % CHUNK_FRAMES == 0)
 		table->chunks[id / CHUNK_FRAMES] = mem_alloc(CHUNK_FRAMES * sizeof(frame));
 	if (is_symbol(&frame.key))
@@ -285,6 +284,10 @@ uint32_t frame_table_add(struct frame_table *table, struct frame_key key)
 	uint32_t id = interner_find(&table->keys, &frame.key, sizeof(frame.key));
 	if (id != INTERNER_ABSENT)
 		return id;
+	if (table->count == FRAMES_LIMIT) {
+		table->has_overflowed = true;
+		return 0;
+	}
 
 	name_frame(table, &frame);
 	id = interner_add(&table->keys, &frame.key, sizeof(frame.key));
@@ -316,4 +319,11 @@ uint32_t frame_table_count(const struct frame_table *table)
 bool frame_table_has_inlined(const struct frame_table *table)
 {
 	return table->has_inlined;
+}
+
+bool frame_table_check(const struct frame_table *table, struct error *err)
+{
+	return !table->has_overflowed ||
+	       error_set(err, ERROR_UNSUPPORTED, "it has more than %d distinct frames",
+			 FRAMES_LIMIT);
 }

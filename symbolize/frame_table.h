@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "base/array.h"
+#include "base/error.h"
 #include "symbolize/frame.h"
 
 enum name_style { NAMES_FULL, NAMES_SHORT, NAMES_RAW };
@@ -61,6 +62,8 @@ const struct frame *frame_table_get(const struct frame_table *table, uint32_t id
 /* Every id, and every name_id, function_id and binary_id, is below this. */
 uint32_t frame_table_count(const struct frame_table *table);
 bool frame_table_has_inlined(const struct frame_table *table);
+/* False once a frame past the limit was added, and so got the id of another. */
+bool frame_table_check(const struct frame_table *table, struct error *err);
 
 static inline const char *frame_table_name(const struct frame_table *table, uint32_t id)
 {

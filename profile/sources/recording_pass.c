@@ -1,5 +1,6 @@
 #include "profile/sources/recording_pass.h"
 
+#include "base/job.h"
 #include "base/workers.h"
 #include "ingest/block_reader.h"
 #include "ingest/scheduler_records.h"
@@ -149,7 +150,7 @@ static bool read_block(struct block_worker *worker, const struct block *block, s
 {
 	if (!time_ranges_meet(block->times, pass_range(worker->queue->pass)))
 		return true;
-	if (!block_reader_open(&worker->reader, block, err))
+	if (!job_goes_on(err) || !block_reader_open(&worker->reader, block, err))
 		return false;
 
 	for (struct raw_sample raw; block_reader_next(&worker->reader, &raw);)
@@ -264,7 +265,8 @@ static bool read_in_time_order(struct block_worker *worker, struct error *err)
 	if (queue->reading->symbolizer->options->stitches)
 		range.from = 0;
 	time_order_init(&order, worker->reader.header, queue->blocks, queue->block_count, range);
-	while ((result = time_order_next(&order, &raw, err)) == TIME_ORDER_SAMPLE) {
+	while ((result = time_order_next(&order, &raw, err)) == TIME_ORDER_SAMPLE &&
+	       job_goes_on(err)) {
 		deliver(worker, &raw);
 		if (order.bytes_done)
 			progress_advance(queue->reading->progress, order.bytes_done);

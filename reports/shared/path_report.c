@@ -327,6 +327,7 @@ struct report *path_report_create(struct request *request, const struct path_wor
 
 	struct path_report *self = row_report_create(sizeof(*self), &ops, breakdown, BY_CALL_SITE);
 	self->base.report.query.projection.needs_callers = true;
+	self->base.report.query.projection.takes_totals = true;
 	self->words = words;
 	row_table_init(&self->paths, 1, ROWS_WITH_COST);
 	row_table_init(&self->matches, 1, ROWS_WITH_COST);

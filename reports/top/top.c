@@ -525,6 +525,8 @@ struct report *top_create(struct request *request, struct error *err)
 		self->base.breakdown = task_breakdown((enum row_subject)subject);
 	self->base.report.query.projection.shows_totals =
 		subject_has_stacks((enum row_subject)subject);
+	self->base.report.query.projection.takes_totals =
+		ways[subject].breakdown.find_rows == find_frames;
 	self->ratio = ratio;
 	self->rows = (struct frame_rows){ (enum row_subject)subject, sorts_by_total };
 	return &self->base.report;

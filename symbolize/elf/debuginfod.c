@@ -8,9 +8,12 @@
 
 #ifdef HAVE_DEBUGINFOD
 #include <elfutils/debuginfod.h>
+#include <time.h>
+#include <unistd.h>
 #endif
 
 #include "base/file.h"
+#include "base/job.h"
 #include "base/once.h"
 #include "base/shortage.h"
 #include "symbolize/elf/paths.h"
@@ -74,6 +77,49 @@ static const char library_name[] = "libdebuginfod.so.1";
 
 typedef typeof(debuginfod_find_debuginfo) find_function;
 
+enum { DEFAULT_TIMEOUT_SECONDS = 90 }; /* libdebuginfod's */
+
+/*
+ * By default, libdebuginfod waits three times for a server that does not answer, and only the
+ * environment could tell it otherwise. So its progress callback ends a request at the first
+ * time-out.
+ */
+struct download_watch {
+	typeof(debuginfod_get_url) *get_url;
+	long bytes;
+	double last_progress; /* in seconds */
+	bool gave_up;
+};
+
+/* Of the request on this thread. The callback could find it only through another dlsym. */
+static _Thread_local struct download_watch watch;
+
+static double now_in_seconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* Until a server has answered, there is no URL, and `bytes` only counts the calls. */
+static int on_progress(debuginfod_client *client, long bytes, long total)
+{
+	const char *setting = getenv("DEBUGINFOD_TIMEOUT");
+	long timeout = setting ? strtol(setting, NULL, 10) : DEFAULT_TIMEOUT_SECONDS;
+	bool may_retry = getenv("DEBUGINFOD_RETRY_LIMIT") || timeout <= 0;
+	struct error ignored;
+
+	(void)total;
+	if (watch.get_url(client) && bytes != watch.bytes) {
+		watch.bytes = bytes;
+		watch.last_progress = now_in_seconds();
+	}
+	watch.gave_up |= !job_goes_on(&ignored) ||
+			 (!may_retry && now_in_seconds() - watch.last_progress >= (double)timeout);
+	return watch.gave_up;
+}
+
 struct download {
 	struct symbol_servers *servers;
 	debuginfod_client *client;
@@ -97,6 +143,25 @@ static char *cached_download(const char *id, const char *kind)
 	return NULL;
 }
 
+/* A descriptor, or a negated errno. */
+static int find_watched(const struct download *download, const char *id, char **path)
+{
+	struct stat status;
+
+	watch = (struct download_watch){ .get_url = watch.get_url,
+					 .last_progress = now_in_seconds() };
+
+	int result = download->find(download->client, (const unsigned char *)id, 0, path);
+	if (result >= 0 || !watch.gave_up)
+		return result;
+
+	/* Before version 0.189, it takes an ended request for a miss, and remembers that. */
+	AUTO_FREE char *mark = cached_download(id, download->kind);
+	if (mark && stat(mark, &status) == 0 && !status.st_size)
+		unlink(mark);
+	return -ETIME;
+}
+
 /* 0 and the file's path, or a negated errno. */
 static int request(const struct download *download, const char *id, char **path)
 {
@@ -110,8 +175,7 @@ static int request(const struct download *download, const char *id, char **path)
 		return *path && stat(*path, &status) == 0 && status.st_size ? 0 : -ETIME;
 	}
 
-	AUTO_CLOSE int result =
-		download->find(download->client, (const unsigned char *)id, 0, path);
+	AUTO_CLOSE int result = find_watched(download, id, path);
 	if (result == -ETIME || result == -ETIMEDOUT)
 		servers->timed_out = true;
 	if (is_first)
@@ -154,10 +218,16 @@ static bool ask_servers(struct symbol_servers *servers, struct file_search *sear
 	typeof(debuginfod_end) *end = dlsym(library, "debuginfod_end");
 	find_function *find_debuginfo = dlsym(library, "debuginfod_find_debuginfo");
 	find_function *find_executable = dlsym(library, "debuginfod_find_executable");
-	debuginfod_client *client =
-		begin && end && find_debuginfo && find_executable ? begin() : NULL;
+	typeof(debuginfod_set_progressfn) *set_progress =
+		dlsym(library, "debuginfod_set_progressfn");
+	watch.get_url = dlsym(library, "debuginfod_get_url");
+
+	bool has_all =
+		begin && end && find_debuginfo && find_executable && set_progress && watch.get_url;
+	debuginfod_client *client = has_all ? begin() : NULL;
 	if (!client)
 		return false;
+	set_progress(client, on_progress);
 
 	if (search_lacks_symbols(search))
 		fetch(search, &(struct download){ .servers = servers,

@@ -3,10 +3,12 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/mapping.h"
 #include "base/shortage.h"
 
 static struct file_version version_of(const struct stat *status)
@@ -40,6 +42,44 @@ bool file_image_open(struct file_image *image, const char *path, struct error *e
 	       file_image_map(image, fd, path, 0, version.size, err);
 }
 
+/*
+ * Without a handler for SIGBUS, only a file that nobody can shrink may be mapped. A nameless copy
+ * is one, and unlike the heap it takes memory only for the pages that are read.
+ */
+static void *map_copy(int fd, off_t start, size_t size)
+{
+	struct error ignored;
+	AUTO_CLOSE int copy = file_open_scratch(&ignored);
+
+	for (off_t at = start, end = start + (off_t)size; at < end;)
+		if (copy < 0 || sendfile(copy, fd, &at, (size_t)(end - at)) <= 0)
+			return MAP_FAILED;
+	return mmap(NULL, size, PROT_READ, MAP_PRIVATE, copy, 0);
+}
+
+/* For a machine with no room for scratch files. */
+static bool read_to_heap(struct file_image *image, int fd, const char *path, uint64_t offset,
+			 size_t size, struct error *err)
+{
+	void *bytes = malloc(size);
+
+	if (!bytes) {
+		shortage_note(ENOMEM, path);
+		return error_set(err, ERROR_IO, "out of memory");
+	}
+
+	ssize_t got = file_read_at(fd, bytes, size, offset, err);
+	if (got == (ssize_t)size) {
+		*image = (struct file_image){ .bytes = bytes, .size = size, .storage = bytes };
+		return true;
+	}
+	if (got >= 0)
+		error_format(err, ERROR_IO, "%s shrank while it was being read", path);
+	shortage_note_error(err);
+	free(bytes);
+	return false;
+}
+
 bool file_image_map(struct file_image *image, int fd, const char *path, uint64_t offset,
 		    uint64_t size, struct error *err)
 {
@@ -54,8 +94,12 @@ bool file_image_map(struct file_image *image, int fd, const char *path, uint64_t
 		return true;
 
 	size_t lead = offset % (uint64_t)sysconf(_SC_PAGESIZE);
-	uint8_t *pages =
-		mmap(NULL, lead + size, PROT_READ, MAP_PRIVATE, fd, (off_t)(offset - lead));
+	off_t start = (off_t)(offset - lead);
+	uint8_t *pages = mapping_is_allowed() ?
+				 mmap(NULL, lead + size, PROT_READ, MAP_PRIVATE, fd, start) :
+				 map_copy(fd, start, lead + size);
+	if (pages == MAP_FAILED && !mapping_is_allowed())
+		return read_to_heap(image, fd, path, offset, size, err);
 	if (pages == MAP_FAILED) {
 		int cause = errno;
 		error_format_errno(err, "cannot map");

@@ -1,35 +1,26 @@
 /*
  * __cxa_demangle has no limits of its own, and a short crafted symbol keeps it busy for years. So
  * the build redirects its calls of malloc, realloc, free and abort to the functions below. It then
- * works in one block of memory and holds no lock, and longjmp can stop it anywhere: when the block
- * is full, or when a timer expires, since empty parameter packs cost time and print nothing.
+ * works in one block of memory and holds no lock, and longjmp stops it when the block is full.
+ *
+ * That bounds its time as long as its work shows in the name. Only parameter packs can cost time
+ * and print nothing, in two ways, and each has a check below.
  */
 #include "symbolize/names/llvm_demangler.h"
 
 #ifdef HAVE_LLVM_DEMANGLER
 
-#include <pthread.h>
 #include <setjmp.h>
-#include <signal.h>
 #include <stddef.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "symbolize/names/names.h"
 
-#ifndef sigev_notify_thread_id
-#define sigev_notify_thread_id _sigev_un._tid /* glibc names it from version 2.41 on */
-#endif
-
-#define TIMER_SIGNAL (SIGRTMIN + 9)
-
 enum {
 	MEMORY_MAX = 8 * NAME_DEMANGLED_MAX,
-	CPU_TIME_MAX_NS = 100 * 1000 * 1000, /* the longest real names take a hundredth of that */
+	SILENT_STEPS_MAX = 1 << 10, /* for each part of the name that is printed */
 	LOCAL_NAMES_MAX = 256,
 	PRINT_DEPTH_MAX = 2 * NAME_MANGLED_MAX,
 	HEADER_SIZE = sizeof(max_align_t), /* before each allocation, for its size */
@@ -46,15 +37,15 @@ _Noreturn void llvm_abort_message(const char *format, ...);
 struct llvm_call {
 	char *memory;
 	size_t used;
-	sigjmp_buf stop;
+	jmp_buf stop;
 };
 
 /* Set only while the demangler runs on this thread. */
-static _Thread_local struct llvm_call *volatile running;
+static _Thread_local struct llvm_call *running;
 
 void llvm_abort(void)
 {
-	siglongjmp(running->stop, 1);
+	longjmp(running->stop, 1);
 }
 
 void llvm_abort_message(const char *format, ...)
@@ -90,40 +81,13 @@ void llvm_free(void *old)
 	(void)old;
 }
 
-static void on_timer(int signal_number)
-{
-	(void)signal_number;
-	if (running)
-		llvm_abort();
-}
-
-static void install_handler(void)
-{
-	sigaction(TIMER_SIGNAL, &(struct sigaction){ .sa_handler = on_timer }, NULL);
-}
-
-/* It counts this thread's CPU time, so a busy machine does not change the result. */
-static bool start_timer(timer_t *timer)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	struct sigevent event = { .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = TIMER_SIGNAL };
-	const struct timespec limit = { .tv_nsec = CPU_TIME_MAX_NS };
-
-	pthread_once(&once, install_handler);
-	event.sigev_notify_thread_id = (pid_t)syscall(SYS_gettid);
-	if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, timer) != 0)
-		return false;
-	timer_settime(*timer, 0, &(struct itimerspec){ .it_value = limit, .it_interval = limit },
-		      NULL);
-	return true;
-}
-
 /* The result lies in the call's memory. NULL on failure. */
 static const char *run_until_stopped(const char *mangled, struct llvm_call *call)
 {
-	if (sigsetjmp(call->stop, false))
+	if (setjmp(call->stop))
 		return NULL;
 	running = call;
+	call->used = 0;
 	return llvm_cxa_demangle(mangled, NULL, NULL, NULL);
 }
 
@@ -144,6 +108,50 @@ static bool may_overflow_stack(const char *mangled)
 	return local_names > LOCAL_NAMES_MAX || rounds * strlen(mangled) > PRINT_DEPTH_MAX;
 }
 
+/*
+ * The expansion of an empty pack ("JE") is printed and then taken back. So the symbol is first
+ * tried with a type ("Di") in the place of each, which takes the same work and keeps what it
+ * prints. Inside an identifier the change does no harm, since the length stays.
+ */
+static bool empty_packs_are_cheap(const char *mangled, struct llvm_call *call)
+{
+	if (!strstr(mangled, "JE"))
+		return true;
+
+	AUTO_FREE char *filled = mem_strdup(mangled);
+	for (char *pack = filled; (pack = strstr(pack, "JE"));) {
+		pack[0] = 'D';
+		pack[1] = 'i';
+	}
+	return run_until_stopped(filled, call) != NULL;
+}
+
+/*
+ * A reference to a pack prints nothing while a longer pack is being expanded. Packs that hold only
+ * such references can nest, so that their widths multiply.
+ */
+static bool nested_packs_are_cheap(const char *mangled)
+{
+	static const char reference_letters[] = "_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+	size_t steps = 1;
+
+	for (const char *pack = mangled; steps <= SILENT_STEPS_MAX && (pack = strchr(pack, 'J'));) {
+		size_t length = strspn(++pack, "TSJX") ? strspn(pack, reference_letters) : 0;
+		size_t width = 0;
+
+		for (size_t i = 0, open = 1; i < length && open; i++) {
+			if (pack[i] == 'J' || pack[i] == 'X' || pack[i] == 'E') {
+				open += pack[i] == 'E' ? -1UL : 1;
+			} else {
+				i += strcspn(pack + i, "_");
+				width++;
+			}
+		}
+		steps *= MAX(width, 1);
+	}
+	return steps <= SILENT_STEPS_MAX;
+}
+
 bool llvm_demangler_is_present(void)
 {
 	return true;
@@ -151,21 +159,14 @@ bool llvm_demangler_is_present(void)
 
 bool llvm_demangle(const char *mangled, struct buffer *name)
 {
-	sigset_t timer_signal, old_mask;
-	timer_t timer;
-
-	if (may_overflow_stack(mangled) || !start_timer(&timer))
+	if (may_overflow_stack(mangled) || !nested_packs_are_cheap(mangled))
 		return false;
 
 	AUTO_FREE char *memory = mem_alloc(MEMORY_MAX);
 	struct llvm_call call = { .memory = memory };
-	sigemptyset(&timer_signal);
-	sigaddset(&timer_signal, TIMER_SIGNAL);
-	pthread_sigmask(SIG_UNBLOCK, &timer_signal, &old_mask);
-	const char *result = run_until_stopped(mangled, &call);
+	const char *result =
+		empty_packs_are_cheap(mangled, &call) ? run_until_stopped(mangled, &call) : NULL;
 	running = NULL;
-	timer_delete(timer);
-	pthread_sigmask(SIG_SETMASK, &old_mask, NULL);
 
 	if (!result || strlen(result) > NAME_DEMANGLED_MAX)
 		return false;

@@ -1,6 +1,7 @@
 #include "profile/sources/snapshot/snapshot_pass.h"
 
 #include "base/heap.h"
+#include "base/job.h"
 #include "base/workers.h"
 #include "ingest/events.h"
 #include "profile/sources/named.h"
@@ -45,7 +46,8 @@ static bool open_chunk(struct chunk_worker *worker, struct open_chunk *chunk, st
 	if (worker->reading->profile->has_times && !worker->reading->has_waits_of_format_1 &&
 	    !time_ranges_meet(chunk->section->times, pass_range(worker->sink.pass)))
 		return true;
-	if (!section_read(worker->reading->fd, chunk->section, &chunk->contents, err)) {
+	if (!job_goes_on(err) ||
+	    !section_read(worker->reading->fd, chunk->section, &chunk->contents, err)) {
 		chunk->reader.failed = true;
 		return err->kind == ERROR_CORRUPT;
 	}

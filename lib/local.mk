@@ -1,0 +1,33 @@
+libperfsift_a_SOURCES += \
+	%D%/handle.c
+
+# The shared library is linked from the program's own objects, on Linux only, so libtool would add
+# nothing but a second compilation.
+EXTRA_DIST += %D%/exports.map %D%/perfsift.pc.in
+EXTRA_DIST += %D%/perfsift.h
+if SHARED_LIBRARY
+SONAME = libperfsift.so.0
+pkgconfigdir = $(libdir)/pkgconfig
+include_HEADERS = %D%/perfsift.h
+pkgconfig_DATA = perfsift.pc
+noinst_DATA = libperfsift.so
+CLEANFILES += libperfsift.so perfsift.pc
+
+libperfsift.so: libperfsift.a %D%/exports.map
+	$(AM_V_CCLD)$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--gc-sections \
+		-Wl,--version-script=$(srcdir)/%D%/exports.map \
+		-Wl,--whole-archive libperfsift.a -Wl,--no-whole-archive $(DEPS_LIBS) $(LIBS)
+
+perfsift.pc: %D%/perfsift.pc.in Makefile
+	$(AM_V_GEN)sed -e 's|@prefix[@]|$(prefix)|' -e 's|@libdir[@]|$(libdir)|' \
+		-e 's|@includedir[@]|$(includedir)|' -e 's|@version[@]|$(VERSION)|' \
+		$(srcdir)/%D%/perfsift.pc.in >$@
+
+install-exec-local: libperfsift.so
+	$(MKDIR_P) '$(DESTDIR)$(libdir)'
+	$(INSTALL_PROGRAM) libperfsift.so '$(DESTDIR)$(libdir)/$(SONAME)'
+	ln -sf $(SONAME) '$(DESTDIR)$(libdir)/libperfsift.so'
+
+uninstall-local:
+	rm -f '$(DESTDIR)$(libdir)/$(SONAME)' '$(DESTDIR)$(libdir)/libperfsift.so'
+endif

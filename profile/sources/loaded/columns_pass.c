@@ -1,0 +1,182 @@
+#include "profile/sources/loaded/columns_pass.h"
+
+#include "base/job.h"
+#include "base/prefetch.h"
+#include "base/workers.h"
+
+enum {
+	PREVIEW_CHUNKS = 16,
+	STACKS_PER_TURN = 8192,
+	STACKS_AHEAD = 8,
+	SUMMING_WORKERS_MAX = 4, /* each has a total for every stack */
+};
+
+struct columns_pass {
+	const struct sample_columns *columns;
+	struct pass *pass;
+	bool takes_all_totals; /* as they were loaded, so that no row has to be summed */
+	_Atomic size_t next_chunk;
+	_Atomic size_t next_stack;
+	struct frame_use *use; /* NULL if the pass takes every row, or does not count */
+};
+
+struct columns_worker {
+	struct columns_pass *shared;
+	void *state;
+	frame_list frames;
+	struct stack_total *totals; /* by stack, of the rows that were wanted; or NULL */
+	uint64_t samples;
+	uint64_t unmapped_samples;
+};
+
+static void give_stack(struct columns_worker *worker, struct sample *sample, uint32_t stack,
+		       struct sample_kind kind)
+{
+	stack_unfold(worker->shared->columns->stacks.items[stack], &worker->frames);
+	sample->frames = worker->frames.items;
+	sample->depth = worker->frames.count;
+	sample->lacks_inlined = !kind.has_inlined;
+	sample->truncation = (enum truncation)kind.truncation;
+}
+
+static void note_use(struct columns_worker *worker, const struct sample *sample)
+{
+	struct frame_use *use = worker->shared->use;
+
+	if (!use)
+		return;
+	frame_use_mark(use, sample->frames, sample->depth);
+	worker->samples += sample->cost.samples;
+	if (sample->frames[0] == use->unmapped_frame)
+		worker->unmapped_samples += sample->cost.samples;
+}
+
+static void read_row(struct columns_worker *worker, const struct column_chunk *chunk, size_t row,
+		     struct sample *sample)
+{
+	const struct pass *pass = worker->shared->pass;
+	const struct column_task *task = &chunk->tasks.items[chunk->task[row]];
+
+	sample->time = chunk->time[row];
+	sample->ordinal = chunk->ordinal[row];
+	sample->cost.weight = chunk->weight[row];
+	sample->pid = task->pid;
+	sample->tid = task->tid;
+	sample->cpu = chunk->cpu[row];
+	sample->process_generation = task->process_generation;
+	sample->thread_generation = task->thread_generation;
+	sample->event = chunk->kind[row].event;
+	sample->thread = task->thread;
+	sample->process = task->process;
+	sample->wait = chunk->kind[row].is_wait ? &chunk->waits[row] : NULL;
+	if (!pass->wants(worker->state, sample))
+		return;
+	if (worker->totals && !chunk->is_single[row]) {
+		stack_total_add(&worker->totals[chunk->stack[row]], chunk->weight[row]);
+		return;
+	}
+	give_stack(worker, sample, chunk->stack[row], chunk->kind[row]);
+	note_use(worker, sample);
+	pass->take(worker->state, sample);
+}
+
+static void read_chunk(struct columns_worker *worker, const struct column_chunk *chunk)
+{
+	bool only_singles = worker->shared->takes_all_totals;
+	struct sample sample = { .cost.samples = 1 };
+
+	if ((only_singles && !chunk->has_singles) ||
+	    !time_ranges_meet(chunk->times, pass_range(worker->shared->pass)))
+		return;
+	for (size_t row = 0; row < chunk->count; row++)
+		if (!only_singles || chunk->is_single[row])
+			read_row(worker, chunk, row, &sample);
+}
+
+static bool read_chunks(struct columns_worker *worker, struct error *err)
+{
+	struct columns_pass *shared = worker->shared;
+	const struct pass *pass = shared->pass;
+	size_t count = shared->columns->chunks.count;
+	size_t step = pass->is_preview ? count / PREVIEW_CHUNKS + 1 : 1;
+
+	for (size_t at; (at = atomic_fetch_add(&shared->next_chunk, step)) < count;) {
+		if (!job_goes_on(err))
+			return false;
+		read_chunk(worker,
+			   shared->columns->chunks
+				   .items[pass->order == ORDER_NEWEST_FIRST ? count - 1 - at : at]);
+	}
+	return true;
+}
+
+static void deliver_totals(struct columns_worker *worker, const struct stack_total *totals,
+			   size_t first, size_t end)
+{
+	const struct sample_columns *columns = worker->shared->columns;
+	const struct pass *pass = worker->shared->pass;
+	struct sample sample = { 0 };
+
+	for (size_t id = first; id < end; id++) {
+		if (id + STACKS_AHEAD < end && totals[id + STACKS_AHEAD].samples)
+			prefetch(columns->stacks.items[id + STACKS_AHEAD]);
+		if (!totals[id].samples)
+			continue;
+		sample.event = columns->kinds[id].event;
+		sample.cost =
+			(struct cost){ .samples = totals[id].samples, .weight = totals[id].weight };
+		give_stack(worker, &sample, (uint32_t)id, columns->kinds[id]);
+		if (pass->take_total(worker->state, &sample, totals[id].heaviest))
+			note_use(worker, &sample);
+	}
+}
+
+static bool work(void *context, unsigned index, struct error *err)
+{
+	struct columns_pass *shared = context;
+	const struct sample_columns *columns = shared->columns;
+	size_t stacks = columns->stacks.count;
+	struct columns_worker worker = { .shared = shared,
+					 .state = shared->pass->begin(shared->pass, index) };
+
+	if (shared->pass->take_total && !shared->takes_all_totals)
+		worker.totals = mem_zeroed(stacks, sizeof(*worker.totals));
+
+	bool ok = read_chunks(&worker, err);
+	if (ok && worker.totals)
+		deliver_totals(&worker, worker.totals, 0, stacks);
+	for (size_t at; shared->takes_all_totals &&
+			(at = atomic_fetch_add(&shared->next_stack, STACKS_PER_TURN)) < stacks;)
+		deliver_totals(&worker, columns->totals, at, MIN(at + STACKS_PER_TURN, stacks));
+	if (shared->use) {
+		shared->use->samples += worker.samples;
+		shared->use->unmapped_samples += worker.unmapped_samples;
+	}
+	array_free(&worker.frames);
+	free(worker.totals);
+	return ok;
+}
+
+bool columns_pass_run(const struct sample_columns *columns, struct profile *profile,
+		      struct pass *pass, struct error *err)
+{
+	struct columns_pass shared = {
+		.columns = columns,
+		.pass = pass,
+		.takes_all_totals = pass->take_total && pass->selects_only_by_event,
+	};
+	unsigned workers = pass->take_total && !shared.takes_all_totals ?
+				   MIN(pass->workers, (unsigned)SUMMING_WORKERS_MAX) :
+				   pass->workers;
+
+	if (!columns->rows)
+		return true;
+	if (pass->counts && (!pass->selects_only_by_event || columns->has_several_events))
+		shared.use = frame_use_create(profile->frames);
+
+	bool ok = workers_run(workers, work, &shared, err);
+	if (pass->counts)
+		symbol_hits_restore(&columns->hits, profile->symbolizer, shared.use);
+	free(shared.use);
+	return ok;
+}
