@@ -24,6 +24,8 @@ libperfsift_a_SOURCES += \
 	%D%/heap.h \
 	%D%/interner.c \
 	%D%/interner.h \
+	%D%/job.c \
+	%D%/job.h \
 	%D%/lock.h \
 	%D%/map.c \
 	%D%/map.h \

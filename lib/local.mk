@@ -1,5 +1,14 @@
 libperfsift_a_SOURCES += \
-	%D%/handle.c
+	%D%/handle.c \
+	%D%/handle.h \
+	%D%/loading.c \
+	%D%/loading.h \
+	%D%/question.c \
+	%D%/question.h \
+	%D%/reporting.c \
+	%D%/sample_list.c \
+	%D%/sample_list.h \
+	%D%/samples.c
 
 # The shared library is linked from the program's own objects, on Linux only, so libtool would add
 # nothing but a second compilation.

@@ -22,6 +22,12 @@ libperfsift_a_SOURCES += \
 	%D%/sources/held_samples.h \
 	%D%/sources/line_stream.c \
 	%D%/sources/line_stream.h \
+	%D%/sources/loaded/columns_pass.c \
+	%D%/sources/loaded/columns_pass.h \
+	%D%/sources/loaded/loaded_source.c \
+	%D%/sources/loaded/loaded_source.h \
+	%D%/sources/loaded/sample_columns.c \
+	%D%/sources/loaded/sample_columns.h \
 	%D%/sources/named.c \
 	%D%/sources/named.h \
 	%D%/sources/pprof/pprof_fields.h \

@@ -200,6 +200,8 @@ libperfsift_a_SOURCES += \
 	%D%/source_files.h \
 	%D%/stack_end.c \
 	%D%/stack_end.h \
+	%D%/symbol_hits.c \
+	%D%/symbol_hits.h \
 	%D%/symbolizer.c \
 	%D%/symbolizer.h \
 	%D%/symbolizer_setup.c \

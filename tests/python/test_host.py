@@ -1,0 +1,45 @@
+"""Calls let other threads run, and stop at Ctrl-C."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import threading
+import unittest
+
+import perfsift
+from support import FIXTURES, SCRATCH
+
+
+class Host(unittest.TestCase):
+    def test_ctrl_c_stops_a_call_that_would_never_end(self) -> None:
+        path = SCRATCH / "endless"
+        os.mkfifo(path)
+        self.addCleanup(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+        # It can only write, and so interrupt, if the call has released the interpreter lock.
+        def feed() -> None:
+            lines = b"main;work 1\n" * 100_000
+            with contextlib.suppress(BrokenPipeError), path.open("wb") as pipe:
+                pipe.write(lines)
+                os.kill(os.getpid(), signal.SIGINT)
+                while True:
+                    pipe.write(lines)
+
+        threading.Thread(target=feed, daemon=True).start()
+        with self.assertRaises(KeyboardInterrupt):
+            perfsift.report("top", path)
+
+    def test_threads_may_share_a_profile(self) -> None:
+        results = []
+        with perfsift.open(FIXTURES / "fp.data") as profile:
+            threads = [
+                threading.Thread(target=lambda: results.append(profile.top())) for _ in range(4)
+            ]
+            for thread in threads:
+                thread.start()
+            for thread in threads:
+                thread.join()
+            self.assertEqual(results, [profile.top()] * 4)
