@@ -9,7 +9,7 @@ SCRIPT_TESTS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = action/action.yml action/gate .ci/lint-action
-EXTRA_DIST += .ci/lint .ci/run .clang-format .clang-tidy .shellcheckrc bootstrap
+EXTRA_DIST += .ci/lint .ci/lint-python .ci/run .clang-format .clang-tidy .shellcheckrc bootstrap
 
 ARFLAGS = cr
 AM_CPPFLAGS = -include config.h -I$(srcdir) $(DEPS_CFLAGS) $(DEBUGINFOD_CFLAGS) $(CMOCKA_CFLAGS)

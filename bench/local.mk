@@ -4,6 +4,7 @@ EXTRA_DIST += \
 	%D%/agreement \
 	%D%/gate \
 	%D%/gate_workload.c \
+	%D%/loaded.py \
 	%D%/outliers \
 	%D%/page \
 	%D%/record \
@@ -13,14 +14,12 @@ EXTRA_DIST += \
 	%D%/timing.sh \
 	%D%/trend \
 	%D%/wait_workload.c
-EXTRA_DIST += %D%/agreement %D%/gate %D%/gate_workload.c %D%/outliers %D%/page %D%/record %D%/scale \
-	%D%/schedstat %D%/speed %D%/timing.sh %D%/trend %D%/wait_workload.c
 
 # Several gigabytes of recordings are made there, once.
 BENCH_DIR = bench/recordings
 
 .PHONY: bench
-bench: perfsift %D%/lengthen
+bench: all %D%/lengthen
 	$(srcdir)/bench/record $(BENCH_DIR)
 	export PERFSIFT=$(abs_builddir)/perfsift; status=0; \
 	$(srcdir)/bench/speed $(BENCH_DIR) || status=$$?; \

@@ -15,6 +15,7 @@ dist_manual_DATA = \
 	%D%/exports.md \
 	%D%/flame.png \
 	%D%/inputs.md \
+	%D%/library.md \
 	%D%/migrating.md \
 	%D%/patterns.md \
 	%D%/performance.md \
@@ -39,4 +40,5 @@ update-docs: %D%/reference
 examplesdir = $(docdir)/examples
 dist_examples_DATA = \
 	examples/android-graphics.ini \
+	examples/kernel_time.c \
 	examples/linux-server.ini

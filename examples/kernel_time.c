@@ -25,7 +25,8 @@ static void print_kernel_samples(const struct perfsift_columns *columns)
 	}
 	for (size_t name = 0; name < columns->name_count; name++)
 		if (counts[name])
-			printf("%s: %" PRIu64 " in the kernel\n", columns->names[name], counts[name]);
+			printf("%s: %" PRIu64 " in the kernel\n", columns->names[name],
+			       counts[name]);
 	free(counts);
 }
 

@@ -23,7 +23,9 @@ DEMANGLER = Path("build/libc++abi.a")  # where ./bootstrap puts it
 
 
 def version() -> str:
-    return str(re.findall(r"AC_INIT\(\[perfsift\], \[(.*?)\]", (TOP / "configure.ac").read_text())[0])
+    return str(
+        re.findall(r"AC_INIT\(\[perfsift\], \[(.*?)\]", (TOP / "configure.ac").read_text())[0]
+    )
 
 
 def metadata() -> str:

@@ -26,5 +26,7 @@ include %D%/query/local.mk
 include %D%/record/local.mk
 include %D%/reports/local.mk
 include %D%/cli/local.mk
+include %D%/lib/local.mk
+include %D%/python/local.mk
 include %D%/fuzz/local.mk
 include %D%/docs/local.mk

@@ -8,8 +8,9 @@ import signal
 import threading
 import unittest
 
-import perfsift
 from support import FIXTURES, SCRATCH
+
+import perfsift
 
 
 class Host(unittest.TestCase):

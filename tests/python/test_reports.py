@@ -9,8 +9,9 @@ import shutil
 import unittest
 from pathlib import Path
 
-import perfsift
 from support import FIXTURES, SCRATCH, program, program_json
+
+import perfsift
 
 FP = FIXTURES / "fp.data"
 RULES = FIXTURES.parent / "examples/android-graphics.ini"

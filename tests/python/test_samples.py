@@ -5,8 +5,9 @@ import importlib.util
 import json
 import unittest
 
-import perfsift
 from support import FIXTURES, SCRATCH, program
+
+import perfsift
 
 FP = FIXTURES / "fp.data"
 

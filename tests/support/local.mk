@@ -30,4 +30,4 @@ tests_support_mkrec_SOURCES = \
 	%D%/builder/symfs.c \
 	%D%/builder/tracepoints.c
 
-EXTRA_DIST += %D%/live.sh %D%/programs %D%/scheduler.sh
+EXTRA_DIST += %D%/live.sh %D%/programs %D%/python.sh %D%/scheduler.sh
