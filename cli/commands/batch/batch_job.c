@@ -169,6 +169,7 @@ struct report *batch_job_create_report(const struct batch_job *job, const string
 {
 	if (!init_invocation(job, job->invocation.command, recordings, invocation, err))
 		return NULL;
+	invocation->request.batch_args = job->invocation.request.batch_args;
 	invocation->request.output_path = path;
 	return invocation_create_report(invocation, err);
 }
