@@ -223,6 +223,11 @@ libperfsift_a_SOURCES += \
 	%D%/unwind/cfi_scan.h \
 	%D%/unwind/code.c \
 	%D%/unwind/code.h \
+	%D%/unwind/effect.h \
+	%D%/unwind/effect_arm64.c \
+	%D%/unwind/effect_cache.c \
+	%D%/unwind/effect_cache.h \
+	%D%/unwind/effect_x86_64.c \
 	%D%/unwind/exidx.c \
 	%D%/unwind/exidx.h \
 	%D%/unwind/expression.c \
@@ -231,8 +236,12 @@ libperfsift_a_SOURCES += \
 	%D%/unwind/frame_record.h \
 	%D%/unwind/known_code.c \
 	%D%/unwind/known_code.h \
+	%D%/unwind/lookahead.c \
+	%D%/unwind/lookahead.h \
 	%D%/unwind/plt.c \
 	%D%/unwind/plt.h \
+	%D%/unwind/red_zone.c \
+	%D%/unwind/red_zone.h \
 	%D%/unwind/rule.c \
 	%D%/unwind/rule.h \
 	%D%/unwind/rule_store.c \
@@ -242,6 +251,8 @@ libperfsift_a_SOURCES += \
 	%D%/unwind/step.c \
 	%D%/unwind/step.h \
 	%D%/unwind/stitcher.c \
+	%D%/unwind/symbolic.c \
+	%D%/unwind/symbolic.h \
 	%D%/unwind/table.c \
 	%D%/unwind/table.h \
 	%D%/unwind/unwind.h \

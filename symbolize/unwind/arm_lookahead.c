@@ -11,7 +11,7 @@ struct register_offset {
 	int32_t offset;
 };
 
-struct lookahead {
+struct arm_lookahead {
 	const struct exidx_entry *entry;
 	struct register_offset registers[ARM_PC]; /* followed for sp, and for copies of it */
 	uint32_t pushed; /* since the interruption, so at it they were in registers */
@@ -50,7 +50,7 @@ static struct register_offset moved(struct register_offset position, int32_t amo
 	return (struct register_offset){ position.base, position.offset + amount };
 }
 
-static enum lookahead_status pop(struct lookahead *l, uint32_t registers)
+static enum lookahead_status pop(struct arm_lookahead *l, uint32_t registers)
 {
 	for (unsigned number = 0; number <= ARM_PC; number++) {
 		if (!has(registers, number))
@@ -65,7 +65,7 @@ static enum lookahead_status pop(struct lookahead *l, uint32_t registers)
 	return has(registers, ARM_PC) ? RETURNED : CONTINUES;
 }
 
-static enum lookahead_status follow(struct lookahead *l, struct arm_instruction instruction)
+static enum lookahead_status follow(struct arm_lookahead *l, struct arm_instruction instruction)
 {
 	struct register_offset *sp = &l->registers[ARM_SP],
 			       *target = &l->registers[instruction.target];
@@ -105,7 +105,8 @@ static enum lookahead_status follow(struct lookahead *l, struct arm_instruction 
 	}
 }
 
-static enum lookahead_status run(struct lookahead *l, const struct code *code, uint64_t elf_vaddr)
+static enum lookahead_status run(struct arm_lookahead *l, const struct code *code,
+				 uint64_t elf_vaddr)
 {
 	struct arm_instruction (*decode)(struct cursor *) =
 		is_thumb(code, l->entry, elf_vaddr) ? arm_decode_thumb : arm_decode;
@@ -137,7 +138,7 @@ static enum lookahead_status run(struct lookahead *l, const struct code *code, u
 	return TABLE_APPLIES;
 }
 
-static bool make_rule_from_return(const struct lookahead *l, struct unwind_rule *rule)
+static bool make_rule_from_return(const struct arm_lookahead *l, struct unwind_rule *rule)
 {
 	struct register_offset cfa = l->registers[ARM_SP];
 
@@ -158,7 +159,7 @@ static bool make_rule_from_return(const struct lookahead *l, struct unwind_rule 
 	return true;
 }
 
-static bool make_rule_from_table(const struct lookahead *l, struct unwind_rule *rule)
+static bool make_rule_from_table(const struct arm_lookahead *l, struct unwind_rule *rule)
 {
 	const struct unwind_rule *table = &l->entry->rule;
 
@@ -176,7 +177,7 @@ static bool make_rule_from_table(const struct lookahead *l, struct unwind_rule *
 bool arm_lookahead_find_rule(const struct code *code, const struct exidx_entry *entry,
 			     uint64_t elf_vaddr, struct unwind_rule *rule)
 {
-	struct lookahead l = { .entry = entry };
+	struct arm_lookahead l = { .entry = entry };
 
 	for (unsigned number = 0; number < ARM_PC; number++)
 		l.registers[number].base = number;

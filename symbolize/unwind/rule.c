@@ -63,11 +63,16 @@ static bool fetch(const struct value_location *location, const struct registers 
 		return fetch_expression(location, registers, stack, cfa, value);
 	if (cfa && (location->kind == LOCATION_CFA || location->kind == LOCATION_SLOT))
 		base = *cfa;
-	else if (location->kind != LOCATION_REGISTER ||
+	else if ((location->kind != LOCATION_REGISTER && location->kind != LOCATION_POINTER) ||
 		 !registers_get(registers, location->base, &base))
 		return false;
 	*value = (base + (uint64_t)location->offset) & stack->abi->word_mask;
-	return location->kind != LOCATION_SLOT || stack_copy_read(stack, *value, value);
+	if (location->kind != LOCATION_SLOT && location->kind != LOCATION_POINTER)
+		return true;
+	if (!stack_copy_read(stack, *value, value))
+		return false;
+	*value += (uint64_t)location->addend;
+	return true;
 }
 
 /* GCC's CFI goes on naming a register's slot after an epilogue has popped it. */

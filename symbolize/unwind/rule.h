@@ -11,22 +11,24 @@
 
 enum location_kind {
 	LOCATION_NOWHERE,
-	LOCATION_REGISTER,   /* the value is a register plus the offset */
-	LOCATION_CFA,	     /* the value is the CFA plus the offset */
-	LOCATION_SLOT,	     /* the value is stored there */
+	LOCATION_REGISTER, /* the value is a register plus the offset */
+	LOCATION_CFA,	   /* the value is the CFA plus the offset */
+	LOCATION_SLOT,	   /* the value is stored there */
+	LOCATION_POINTER,  /* the value is the word at a register plus the offset, plus `addend` */
 	LOCATION_EXPRESSION, /* see expression.h */
 };
 
 /* Where one of the caller's values is. Has no padding, so that rules compare as bytes. */
 struct value_location {
 	uint8_t kind;
-	uint8_t base;	/* for LOCATION_REGISTER */
+	uint8_t base;	/* the register */
 	uint8_t target; /* in rule.restored: the caller's register */
 	uint8_t op_count;
 	int32_t offset;
 	union {
 		const Dwarf_Op *ops;
 		uint64_t ops_bits;
+		int64_t addend;
 	};
 };
 
@@ -42,6 +44,15 @@ static inline struct value_location location_in_slot(int32_t cfa_offset)
 	return (struct value_location){ .kind = LOCATION_SLOT, .offset = cfa_offset };
 }
 
+static inline struct value_location location_behind_pointer(unsigned number, int32_t offset,
+							    int32_t addend)
+{
+	return (struct value_location){ .kind = LOCATION_POINTER,
+					.base = (uint8_t)number,
+					.offset = offset,
+					.addend = addend };
+}
+
 enum rule_kind {
 	RULE_UNKNOWN,
 	RULE_OUTERMOST,	 /* the thread's first frame */
@@ -55,7 +66,9 @@ struct unwind_rule {
 	uint8_t kind;
 	bool is_inferred; /* from the instructions: valid only if it gives a return address */
 	uint16_t restored_count;
-	uint32_t unused;
+	bool is_followed; /* inferred by lookahead.c; where it fails, a frame pointer may still
+			     serve */
+	uint8_t unused[3];
 	struct value_location cfa;
 	struct value_location return_addr;
 	struct value_location restored[MAX_REGISTERS]; /* all other registers keep their values */

@@ -2,6 +2,7 @@
 
 #include "symbolize/unwind/frame_record.h"
 #include "symbolize/unwind/known_code.h"
+#include "symbolize/unwind/red_zone.h"
 #include "symbolize/unwind/table.h"
 
 static bool stop(struct stack_walk *walk, enum truncation truncation)
@@ -128,6 +129,21 @@ static bool step_without_rule(struct stack_walk *walk)
 	return step_by_frame_pointer(walk);
 }
 
+static bool step_by_followed_rule(struct stack_walk *walk, const struct unwind_rule *rule)
+{
+	struct registers registers = walk->registers;
+
+	/* A frame record on arm64 has not told where the stack pointer was. */
+	if (walk->came_by_frame_pointer && walk->abi->arch == ARCH_ARM64)
+		return step_by_frame_pointer(walk);
+	if (step_by_rule(walk, rule))
+		return true;
+	if (walk->truncation != TRUNCATION_NO_CFI)
+		return false;
+	walk->registers = registers;
+	return step_by_frame_pointer(walk);
+}
+
 static bool find_arm64_signal_frame(struct stack_walk *walk, struct unwind_rule *rule)
 {
 	uint64_t sp =
@@ -140,19 +156,23 @@ static bool find_arm64_signal_frame(struct stack_walk *walk, struct unwind_rule 
 bool walk_step(struct stack_walk *walk, const struct unwind_rule *rule)
 {
 	enum rule_kind kind = rule ? rule->kind : RULE_UNKNOWN;
-	struct unwind_rule signal_rule;
+	struct unwind_rule own_rule;
 
 	if (kind == RULE_FIBER_ROOT)
 		undo_step_into_call(walk);
 	if (kind == RULE_OUTERMOST || kind == RULE_FIBER_ROOT)
 		return stop(walk, TRUNCATION_NONE);
 	catch_up_registers(walk);
-	if (kind != RULE_CALL && find_arm64_signal_frame(walk, &signal_rule))
-		return step_by_rule(walk, &signal_rule);
+	if ((kind != RULE_CALL || rule->is_followed) && find_arm64_signal_frame(walk, &own_rule))
+		return step_by_rule(walk, &own_rule);
 	if (kind == RULE_UNKNOWN)
 		return step_without_rule(walk);
+	if (rule->is_followed)
+		return step_by_followed_rule(walk, rule);
 	if (walk->came_by_frame_pointer && walk->abi->arch == ARCH_ARM64 &&
 	    !recover_stack_pointer(walk, rule))
 		return stop(walk, TRUNCATION_NO_CFI);
+	if (red_zone_mend_rule(walk, rule, &own_rule))
+		rule = &own_rule;
 	return step_by_rule(walk, rule);
 }

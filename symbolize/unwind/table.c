@@ -4,6 +4,7 @@
 #include "symbolize/unwind/arm_lookahead.h"
 #include "symbolize/unwind/cfi.h"
 #include "symbolize/unwind/known_code.h"
+#include "symbolize/unwind/lookahead.h"
 #include "symbolize/unwind/plt.h"
 #include "symbolize/unwind/rule_store.h"
 
@@ -22,6 +23,8 @@ struct unwind_table {
 	struct lazy_cfi eh_frame;
 	struct lazy_cfi debug_frame;
 	struct rule_store store;
+	struct lookahead *lookahead; /* NULL until it is needed */
+	struct rule_store followed;  /* what that has found */
 };
 
 struct unwind_table *unwind_table_create(const struct elf_file *runtime,
@@ -59,6 +62,8 @@ void unwind_table_destroy(struct unwind_table *table)
 	if (!table)
 		return;
 	rule_store_deinit(&table->store);
+	rule_store_deinit(&table->followed);
+	lookahead_destroy(table->lookahead);
 	cfi_destroy(table->debug_frame.cfi);
 	cfi_destroy(table->eh_frame.cfi);
 	pthread_mutex_destroy(&table->lock);
@@ -205,6 +210,33 @@ const struct unwind_rule *unwind_table_rule(struct unwind_table *table, uint64_t
 	const struct unwind_rule *rule = rule_store_find(
 		&table->store, elf_vaddr, was_interrupted ? FOR_INTERRUPTED : FOR_CALLS);
 	return rule ? rule : compile(table, elf_vaddr, was_interrupted);
+}
+
+/* Go keeps a frame pointer in every function that calls, and it also leads across Go's stacks. */
+static bool follow_code(struct unwind_table *table, uint64_t elf_vaddr, bool was_interrupted,
+			struct unwind_rule *rule)
+{
+	if (!table->runtime ||
+	    (!was_interrupted && elf_file_section(table->runtime, ".go.buildinfo")))
+		return false;
+	if (!table->lookahead)
+		table->lookahead = lookahead_create(&table->code);
+	return lookahead_find_rule(table->lookahead, elf_vaddr, was_interrupted, rule);
+}
+
+const struct unwind_rule *unwind_table_followed_rule(struct unwind_table *table, uint64_t elf_vaddr,
+						     bool was_interrupted)
+{
+	LOCK_UNTIL_RETURN(&table->lock);
+	unsigned frames = was_interrupted ? FOR_INTERRUPTED : FOR_CALLS;
+	const struct unwind_rule *known = rule_store_find(&table->followed, elf_vaddr, frames);
+	struct unwind_rule rule;
+
+	if (known)
+		return known;
+	if (!follow_code(table, elf_vaddr, was_interrupted, &rule))
+		rule = (struct unwind_rule){ .kind = RULE_UNKNOWN };
+	return rule_store_add(&table->followed, elf_vaddr, 1, frames, &rule);
 }
 
 bool unwind_table_is_return_addr(const struct unwind_table *table, uint64_t elf_vaddr)

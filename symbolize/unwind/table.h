@@ -16,5 +16,9 @@ bool unwind_table_has_code(const struct unwind_table *table);
 const struct unwind_rule *unwind_table_rule(struct unwind_table *table, uint64_t elf_vaddr,
 					    bool was_interrupted);
 
+/* Likewise, from following the code to its return. For an address that has no other rule. */
+const struct unwind_rule *unwind_table_followed_rule(struct unwind_table *table, uint64_t elf_vaddr,
+						     bool was_interrupted);
+
 /* Whether a function could return to the address. True when the table has no code to check. */
 bool unwind_table_is_return_addr(const struct unwind_table *table, uint64_t elf_vaddr);

@@ -24,6 +24,9 @@ struct unwinder {
 	const struct unwind_rule *rules[MAX_UNWIND_DEPTH];
 };
 
+/* For code that has been followed in vain. */
+static const struct unwind_rule no_rule;
+
 struct unwinder *unwinder_create(void)
 {
 	return mem_zeroed(1, sizeof(struct unwinder));
@@ -42,9 +45,8 @@ static void fill(struct cached_rule *slot, struct unwind_table *table, uint64_t 
 	slot->fast = rule_reduce(slot->rule, unwind_table_abi(table));
 }
 
-static inline const struct cached_rule *rule_at(struct unwinder *unwinder,
-						const struct code_range *range,
-						uint64_t runtime_addr, bool was_interrupted)
+static inline struct cached_rule *rule_at(struct unwinder *unwinder, const struct code_range *range,
+					  uint64_t runtime_addr, bool was_interrupted)
 {
 	uint64_t key = (runtime_addr - range->bias) << 1 | was_interrupted;
 	uint64_t hash = (key ^ (uintptr_t)range->table) * UINT64_C(0x9e3779b97f4a7c15);
@@ -125,16 +127,39 @@ static const struct unwind_rule *take_fast_steps(struct unwinder *unwinder, stru
 	return NULL;
 }
 
+/* The cache keeps the followed rule in place of none, so that the table is asked only once. */
+static const struct unwind_rule *or_followed(struct unwinder *unwinder,
+					     const struct stack_walk *walk,
+					     const struct unwind_rule *rule)
+{
+	if (rule->kind != RULE_UNKNOWN)
+		return rule;
+
+	struct cached_rule *slot =
+		rule_at(unwinder, &walk->range, walk->frames[walk->depth - 1].runtime_addr,
+			walk->was_interrupted);
+	if (slot->rule != &no_rule) {
+		slot->rule = unwind_table_followed_rule(walk->range.table, slot->key >> 1,
+							slot->key & 1);
+		if (slot->rule->kind == RULE_UNKNOWN)
+			slot->rule = &no_rule;
+	}
+	return slot->rule;
+}
+
 static bool advance(struct unwinder *unwinder, struct stack_walk *walk)
 {
 	if (walk->range.kind != CODE_IN_TABLE)
 		return walk_step(walk, NULL);
 	if (walk->came_by_frame_pointer) {
 		uint64_t runtime_addr = walk->frames[walk->depth - 1].runtime_addr;
-		return walk_step(walk, rule_at(unwinder, &walk->range, runtime_addr, false)->rule);
+		return walk_step(
+			walk,
+			or_followed(unwinder, walk,
+				    rule_at(unwinder, &walk->range, runtime_addr, false)->rule));
 	}
 	const struct unwind_rule *rule = take_fast_steps(unwinder, walk);
-	return rule && walk_step(walk, rule);
+	return rule && walk_step(walk, or_followed(unwinder, walk, rule));
 }
 
 /* Initializes only what is read before it is written: a walk is too large to clear per sample. */
@@ -199,8 +224,8 @@ bool unwinder_caller_in_link_register(struct unwinder *unwinder, const struct us
 		return false;
 
 	const struct unwind_rule *rule = rule_at(unwinder, &walk.range, leaf_addr, true)->rule;
-	if (rule->kind != RULE_CALL || rule->return_addr.kind != LOCATION_REGISTER ||
-	    rule->return_addr.base != walk.abi->lr)
+	if (rule->kind != RULE_CALL || rule->is_followed ||
+	    rule->return_addr.kind != LOCATION_REGISTER || rule->return_addr.base != walk.abi->lr)
 		return false;
 	*return_addr = walk_strip(&walk, lr);
 	return *return_addr != 0;

@@ -23,6 +23,8 @@ UNIT_TESTS += \
 	%D%/unwind/damage_test \
 	%D%/unwind/exidx_test \
 	%D%/unwind/expression_test \
+	%D%/unwind/lookahead_survey_test \
+	%D%/unwind/lookahead_test \
 	%D%/unwind/no_cfi_test \
 	%D%/unwind/stitcher_test
 

@@ -141,7 +141,7 @@ static bool is_subsequence(char *names, const char *others)
 	return true;
 }
 
-/* They miss the caller of a function that has not set up its frame, as `faulting` never does. */
+/* Where the code cannot be followed, they may miss the caller of a function without a frame. */
 static void frame_pointers_skip_frames_but_invent_none(void **state)
 {
 	static const char *const folders[] = { "x86_64-fp", "arm64-fp" };

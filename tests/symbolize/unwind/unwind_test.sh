@@ -11,12 +11,8 @@ expect_fold() {
 
 for folder in "$FIXTURES"/unwind/*/; do
 	name=$(basename "$folder")
-	[[ $name == arm64-fp ]] || run_test "$name unwinds to its root" expect_fold "$name" "$whole"
+	 run_test "$name unwinds to its root" expect_fold "$name" "$whole"
 done
-
-test_arm64_frame_pointers_skip_the_callers_of_functions_without_a_frame() {
-	expect_fold arm64-fp '_start;begin;outer;variadic;realigned;dynamic;faulting;restorer;leaf'
-}
 
 test_a_stack_without_its_binary_is_marked() {
 	mkdir empty
