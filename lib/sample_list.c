@@ -63,9 +63,13 @@ static void merge(struct query *query, void *state)
 	struct sample_list *self = REPORT_OF(struct sample_list, query);
 	struct sample_list_part *part = state;
 
-	array_for_each (sample, &part->samples)
-		array_push(&self->samples, *sample);
-	array_free(&part->samples);
+	if (self->samples.items) {
+		array_for_each (sample, &part->samples)
+			array_push(&self->samples, *sample);
+		array_free(&part->samples);
+	} else {
+		self->samples = part->samples;
+	}
 	stack_writer_destroy(part->writer);
 	free(part);
 }

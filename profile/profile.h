@@ -58,6 +58,13 @@ struct profile_gap {
 
 enum pass_order { ORDER_ANY, ORDER_BY_TIME, ORDER_NEWEST_FIRST, ORDER_OLDEST_FIRST, ORDER_SPREAD };
 
+/* What `wants` goes by, for samples other than waits. A source may then ask it less often. */
+enum pass_selection {
+	SELECTS_BY_ANYTHING,
+	SELECTS_BY_THREAD, /* and by event and the pass's range */
+	SELECTS_BY_EVENT,
+};
+
 /* One reading of a profile. */
 struct pass {
 	/* Only ORDER_BY_TIME is a promise, and takes one worker. The others are hints. */
@@ -87,7 +94,7 @@ struct pass {
 	 * is not wanted.
 	 */
 	bool (*take_total)(void *state, const struct sample *total, uint64_t heaviest);
-	bool selects_only_by_event; /* so that samples may go into totals without `wants` */
+	enum pass_selection selection;
 };
 
 static inline struct time_range pass_range(const struct pass *pass)

@@ -238,12 +238,17 @@ static bool take_total(void *state, const struct sample *total, uint64_t heavies
 	return true;
 }
 
-static bool selects_only_by_event(const struct active_query *active)
+static enum pass_selection selection_of(const struct active_query *active)
 {
+	const struct selection *selection = &active->query->selection;
 	const struct profile_scan *scan = &active->scan;
 
-	return !scan->window.from && scan->window.to == UINT64_MAX && !scan->ranges &&
-	       !selection_looks_at_threads(&active->query->selection);
+	if (scan->ranges || selection->cpus.count)
+		return SELECTS_BY_ANYTHING;
+	return scan->window.from || scan->window.to != UINT64_MAX ||
+			       selection_looks_at_threads(selection) ?
+		       SELECTS_BY_THREAD :
+		       SELECTS_BY_EVENT;
 }
 
 static void merge_worker(struct query_worker *of_query, size_t slots)
@@ -315,7 +320,7 @@ bool query_workers_run(struct profile *profile, struct active_query *actives, si
 	counting.pass.skips_scheduler = !counts_scheduler(profile, actives, count);
 	counting.pass.from = range.from;
 	counting.pass.to = range.to;
-	counting.pass.selects_only_by_event = count == 1 && selects_only_by_event(actives);
+	counting.pass.selection = count == 1 ? selection_of(actives) : SELECTS_BY_ANYTHING;
 	if (count == 1 && actives->query->projection.takes_totals)
 		counting.pass.take_total = take_total;
 

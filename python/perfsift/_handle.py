@@ -37,7 +37,8 @@ class Handle:
         self._calling = threading.Lock()
         self._closing = threading.Lock()
         self._free = weakref.finalize(self, library.perfsift_close, self._pointer)
-        self._free.atexit = False  # another thread may still be in a call
+        # At exit, another thread may still be in a call.
+        self._free.atexit = False  # type: ignore[misc]
 
     def close(self) -> None:
         with self._calling, self._closing:
@@ -50,16 +51,15 @@ class Handle:
 
     def call(self, function: Callable[..., int], *arguments: object) -> None:
         """Calls a function that takes the handle first and returns a status."""
-        outcome: list[BaseException | None] = []
+        failures: list[BaseException] = []
         abandoned = threading.Event()
         finished = threading.Event()
 
         def run() -> None:
             try:
                 self._call_locked(function, arguments, abandoned)
-                outcome.append(None)
             except BaseException as failure:
-                outcome.append(failure)
+                failures.append(failure)
             finished.set()
 
         # Python runs signal handlers only on the main thread, and only between its own steps.
@@ -68,8 +68,8 @@ class Handle:
             self._wait(finished, abandoned)
         else:
             run()
-        if outcome[0]:
-            raise outcome.pop()
+        if failures:
+            raise failures.pop()
 
     def _wait(self, finished: threading.Event, abandoned: threading.Event) -> None:
         try:

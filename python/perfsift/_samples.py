@@ -41,7 +41,8 @@ class _Memory:
 
     def __init__(self) -> None:
         self.pointer = ctypes.c_void_p()
-        weakref.finalize(self, library.perfsift_samples_free, self.pointer).atexit = False
+        free = weakref.finalize(self, library.perfsift_samples_free, self.pointer)
+        free.atexit = False  # type: ignore[misc]
 
     def view(self, address: int | None, count: int, code: Any) -> memoryview:
         if not address or not count:

@@ -23,6 +23,8 @@ QUESTIONS: list[Question] = [
     ("owners", ["@kernel"], {}),
     ("split", ["main"], {"weight": "samples", "from_": "10%", "names": "short"}),
     ("top", [], {"by": "thread"}),
+    ("top", [], {"thread": "Render", "tail": "60%"}),
+    ("top", [], {"cpu": 0}),
     ("top", [], {"by": "line"}),
     ("top", [], {"by": "binary", "ignore": "main", "jobs": 3}),
     ("callers", ["@kernel"], {"until_last": "main", "tail": "50%"}),

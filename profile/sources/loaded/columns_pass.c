@@ -51,8 +51,9 @@ static void note_use(struct columns_worker *worker, const struct sample *sample)
 		worker->unmapped_samples += sample->cost.samples;
 }
 
-static void read_row(struct columns_worker *worker, const struct column_chunk *chunk, size_t row,
-		     struct sample *sample)
+/* Fills in all of the sample but its stack. */
+static bool wants_row(struct columns_worker *worker, const struct column_chunk *chunk, size_t row,
+		      struct sample *sample)
 {
 	const struct pass *pass = worker->shared->pass;
 	const struct column_task *task = &chunk->tasks.items[chunk->task[row]];
@@ -69,7 +70,13 @@ static void read_row(struct columns_worker *worker, const struct column_chunk *c
 	sample->thread = task->thread;
 	sample->process = task->process;
 	sample->wait = chunk->kind[row].is_wait ? &chunk->waits[row] : NULL;
-	if (!pass->wants(worker->state, sample))
+	return pass->wants(worker->state, sample);
+}
+
+static void read_row(struct columns_worker *worker, const struct column_chunk *chunk, size_t row,
+		     struct sample *sample)
+{
+	if (!wants_row(worker, chunk, row, sample))
 		return;
 	if (worker->totals && !chunk->is_single[row]) {
 		stack_total_add(&worker->totals[chunk->stack[row]], chunk->weight[row]);
@@ -77,16 +84,44 @@ static void read_row(struct columns_worker *worker, const struct column_chunk *c
 	}
 	give_stack(worker, sample, chunk->stack[row], chunk->kind[row]);
 	note_use(worker, sample);
-	pass->take(worker->state, sample);
+	worker->shared->pass->take(worker->state, sample);
+}
+
+/* Sums all rows but the singles, and asks once for each thread and event. */
+static void sum_by_thread(struct columns_worker *worker, const struct column_chunk *chunk,
+			  struct sample *sample)
+{
+	struct {
+		uint32_t event_plus_one : 31;
+		uint32_t is_wanted : 1;
+	} verdicts[CHUNK_ROWS] = { 0 }; /* by task */
+	struct time_range range = pass_range(worker->shared->pass);
+
+	for (size_t row = 0; row < chunk->count; row++) {
+		typeof(*verdicts) *verdict = &verdicts[chunk->task[row]];
+
+		if (chunk->is_single[row] || !time_range_holds(range, chunk->time[row]))
+			continue;
+		if (verdict->event_plus_one != chunk->kind[row].event + 1) {
+			verdict->event_plus_one = chunk->kind[row].event + 1;
+			verdict->is_wanted = wants_row(worker, chunk, row, sample);
+		}
+		if (verdict->is_wanted)
+			stack_total_add(&worker->totals[chunk->stack[row]], chunk->weight[row]);
+	}
 }
 
 static void read_chunk(struct columns_worker *worker, const struct column_chunk *chunk)
 {
-	bool only_singles = worker->shared->takes_all_totals;
+	const struct pass *pass = worker->shared->pass;
+	bool only_singles = pass->take_total && pass->selection != SELECTS_BY_ANYTHING;
 	struct sample sample = { .cost.samples = 1 };
 
-	if ((only_singles && !chunk->has_singles) ||
-	    !time_ranges_meet(chunk->times, pass_range(worker->shared->pass)))
+	if (!time_ranges_meet(chunk->times, pass_range(pass)))
+		return;
+	if (only_singles && worker->totals)
+		sum_by_thread(worker, chunk, &sample);
+	if (only_singles && !chunk->has_singles)
 		return;
 	for (size_t row = 0; row < chunk->count; row++)
 		if (!only_singles || chunk->is_single[row])
@@ -140,7 +175,7 @@ static bool work(void *context, unsigned index, struct error *err)
 					 .state = shared->pass->begin(shared->pass, index) };
 
 	if (shared->pass->take_total && !shared->takes_all_totals)
-		worker.totals = mem_zeroed(stacks, sizeof(*worker.totals));
+		worker.totals = mem_table(stacks * sizeof(*worker.totals));
 
 	bool ok = read_chunks(&worker, err);
 	if (ok && worker.totals)
@@ -163,7 +198,7 @@ bool columns_pass_run(const struct sample_columns *columns, struct profile *prof
 	struct columns_pass shared = {
 		.columns = columns,
 		.pass = pass,
-		.takes_all_totals = pass->take_total && pass->selects_only_by_event,
+		.takes_all_totals = pass->take_total && pass->selection == SELECTS_BY_EVENT,
 	};
 	unsigned workers = pass->take_total && !shared.takes_all_totals ?
 				   MIN(pass->workers, (unsigned)SUMMING_WORKERS_MAX) :
@@ -171,7 +206,7 @@ bool columns_pass_run(const struct sample_columns *columns, struct profile *prof
 
 	if (!columns->rows)
 		return true;
-	if (pass->counts && (!pass->selects_only_by_event || columns->has_several_events))
+	if (pass->counts && (pass->selection != SELECTS_BY_EVENT || columns->has_several_events))
 		shared.use = frame_use_create(profile->frames);
 
 	bool ok = workers_run(workers, work, &shared, err);

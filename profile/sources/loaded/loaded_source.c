@@ -49,6 +49,22 @@ static bool index_loaded(struct profile *profile, uint64_t keep_last, unsigned w
 	return ok;
 }
 
+/* Any loading has met all of the recording's functions, so the frame table then has the answer. */
+static bool expands_nothing(const struct loaded_source *self)
+{
+	const struct symbolizer *symbolizer = self->profile.symbolizer;
+
+	array_for_each (image, &symbolizer->images)
+		if (*image && (*image)->expands_all_functions)
+			return false;
+	if (!symbolizer->expands_function)
+		return true;
+	for (uint32_t id = 0; id < frame_table_count(symbolizer->frames); id++)
+		if (symbolizer->expands_function(frame_table_get(symbolizer->frames, id)))
+			return false;
+	return self->plain.columns || self->latest.columns;
+}
+
 /* Its columns are NULL unless they were loaded with the expansion that is now asked for. */
 static struct expansion *current_expansion(struct loaded_source *self)
 {
@@ -56,15 +72,13 @@ static struct expansion *current_expansion(struct loaded_source *self)
 	struct expansion *latest = &self->latest;
 	AUTO_BUFFER struct buffer key = { 0 };
 
-	if (symbolizer->expands_function)
-		buffer_append(&key, &symbolizer->expands_function,
-			      sizeof(symbolizer->expands_function));
+	if (expands_nothing(self))
+		return &self->plain;
+	buffer_append(&key, &symbolizer->expands_function, sizeof(symbolizer->expands_function));
 	for (size_t i = 0; i < symbolizer->images.count; i++)
 		if (symbolizer->images.items[i] &&
 		    symbolizer->images.items[i]->expands_all_functions)
 			buffer_append(&key, &i, sizeof(i));
-	if (!key.size)
-		return &self->plain;
 	if (key.size != latest->key.size || memcmp(key.data, latest->key.data, key.size) != 0) {
 		sample_columns_destroy(latest->columns);
 		latest->columns = NULL;
@@ -93,7 +107,13 @@ static bool read_loaded(struct profile *profile, struct pass *pass, struct error
 		return self->recording->ops->read(self->recording, pass, err);
 	if (!expansion->columns)
 		expansion->columns = sample_columns_load(self->recording, pass->workers, err);
-	return expansion->columns && columns_pass_run(expansion->columns, profile, pass, err);
+
+	struct sample_columns *columns = expansion->columns;
+	if (columns && !self->plain.columns && expands_nothing(self)) {
+		self->plain.columns = columns;
+		expansion->columns = NULL;
+	}
+	return columns && columns_pass_run(columns, profile, pass, err);
 }
 
 static void warn_of_loaded(struct profile *profile, struct warnings *warnings)
