@@ -7,7 +7,7 @@
 /* About what the ends of a run are known to. */
 static const double ELAPSED_RESOLUTION_NS = 1e6;
 
-static double units_of_work(const struct side *side, const struct run *run)
+double run_units_of_work(const struct side *side, const struct run *run)
 {
 	if (side->is_per_range)
 		return range_totals_divisor(run->query.result.ranges);
@@ -19,7 +19,7 @@ double side_units_of_work(const struct side *side)
 	double units = 0;
 
 	array_for_each (run, &side->runs)
-		units += units_of_work(side, *run);
+		units += run_units_of_work(side, *run);
 	return units;
 }
 
@@ -60,7 +60,7 @@ static struct reading reading_of(const struct side *side, const struct run *run,
 		noisy_part(side, row_table_sums(&table->rows, quantity.row, quantity.measure));
 	struct sums whole = noisy_part(side, &table->whole);
 	struct sums unplaced = noisy_part(side, &table->unplaced);
-	double per = units_of_work(side, run);
+	double per = run_units_of_work(side, run);
 
 	switch (quantity.kind) {
 	case QUANTITY_COST:

@@ -33,7 +33,8 @@ struct sums side_sums(const struct side *side, size_t metric, struct row_key row
 		      enum row_measure measure);
 /* All that was selected, over all runs. */
 struct cost side_total(const struct side *side);
-/* Likewise; a run is one unit unless --per says otherwise. */
+/* A run is one unit unless --per says otherwise. A side has the sum of its runs. */
+double run_units_of_work(const struct side *side, const struct run *run);
 double side_units_of_work(const struct side *side);
 /* What turns a weight over all runs into a cost: of one run, and for each unit of work. */
 double side_scale(const struct side *side);

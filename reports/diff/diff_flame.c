@@ -1,6 +1,7 @@
 #include "reports/diff/findings.h"
 
 #include "reports/comparison/present.h"
+#include "reports/comparison/quantity.h"
 #include "reports/flame/html.h"
 
 static void list_runs(const struct side *side, struct flame_page *page)
@@ -10,7 +11,7 @@ static void list_runs(const struct side *side, struct flame_page *page)
 
 		page->runs.items[run->number] = (struct page_run){
 
-			.per = side->per > 0 ? side->per : 1,
+			.per = run_units_of_work(side, run),
 			.is_base = run->is_base,
 			.is_uncounted = run->is_uncounted,
 			.has_blocks = run->tables->whole.blocks != NULL,

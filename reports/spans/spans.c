@@ -65,15 +65,32 @@ static uint64_t times(uint64_t value, uint32_t factor)
 	return __builtin_mul_overflow(value, factor, &value) ? UINT64_MAX : value;
 }
 
+/* Every wait ends in the same kernel functions, which would outrank the code that called them. */
+static void drop_kernel_frames(const struct frame_table *frames, struct sample *wait)
+{
+	size_t first = 0;
+
+	while (first < wait->depth &&
+	       frame_table_get(frames, wait->frames[first])->key.flags & FRAME_KERNEL)
+		first++;
+	if (first < sample_depth_without_mark(wait, frames)) {
+		wait->frames += first;
+		wait->depth -= first;
+	}
+}
+
 static void add_to_side(struct spans_part *part, struct sample sample, uint32_t side,
 			uint32_t ranges)
 {
+	if (!ranges)
+		return;
+	if (sample.wait)
+		drop_kernel_frames(part->classifier.grouper.frames, &sample);
 	sample.slot = side;
 	sample.cost = (struct cost){ times(sample.cost.samples, ranges),
 				     times(sample.cost.weight, ranges),
 				     times(sample.cost.waiting, ranges) };
-	if (ranges)
-		classifier_add(&part->classifier, &sample, 0);
+	classifier_add(&part->classifier, &sample, 0);
 }
 
 static void add_to_sides(struct spans_part *part, const struct sample *sample,

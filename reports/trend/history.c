@@ -18,7 +18,8 @@ static struct side side_of(const struct trend *trend, size_t first, size_t last)
 
 	return (struct side){ .runs = { .items = all->runs.items + from->first_run,
 					.count = to->first_run + to->run_count - from->first_run },
-			      .per = all->per };
+			      .per = all->per,
+			      .is_per_range = all->is_per_range };
 }
 
 static struct trend_value measure_point(const struct trend *trend, const struct gate_rule *rule,

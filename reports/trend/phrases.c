@@ -23,6 +23,8 @@ char *phrase_scope(const struct trend *trend)
 		      plural(all->runs.count));
 	if (all->per > 0)
 		buffer_printf(&line, "; costs per unit of work (%g a run)", all->per);
+	if (all->is_per_range)
+		buffer_puts(&line, "; costs per range");
 	return buffer_release(&line);
 }
 

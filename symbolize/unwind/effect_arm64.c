@@ -149,13 +149,14 @@ static void describe_others(struct effect *effect, const struct decoder *decoder
 
 	for (size_t i = 0; i < count; i++)
 		effect->overwritten |= bit_of(written[i]);
-	if (arm64->op_count < 3 || last[-1].type != ARM64_OP_MEM || !bit_of(last[-1].mem.base))
+	if (arm64->op_count < 3 || last[-1].type != ARM64_OP_MEM ||
+	    whole_register(last[-1].mem.base) == NO_REGISTER)
 		return;
 
 	unsigned base = whole_register(last[-1].mem.base);
-	effect->overwritten |= 1U << base;
+	effect->overwritten |= bit_of(last[-1].mem.base);
 	if (last->type == ARM64_OP_IMM) {
-		effect->overwritten &= ~(1U << base);
+		effect->overwritten &= ~bit_of(last[-1].mem.base);
 		effect_add_move(effect, MOVE_COPY, base, base, last->imm);
 	}
 }

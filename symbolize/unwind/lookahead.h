@@ -6,8 +6,8 @@
 
 /* For one binary, and one thread at a time. Borrows the code. */
 struct lookahead *lookahead_create(const struct code *code);
-void lookahead_destroy(struct lookahead *lookahead);
+void lookahead_destroy(struct lookahead *self);
 
 /* The address is that of an instruction that `was_interrupted`, or else the last byte of a call. */
-bool lookahead_find_rule(struct lookahead *lookahead, uint64_t elf_vaddr, bool was_interrupted,
+bool lookahead_find_rule(struct lookahead *self, uint64_t elf_vaddr, bool was_interrupted,
 			 struct unwind_rule *rule);

@@ -310,6 +310,8 @@ test_each_run_of_a_comparison_has_its_own_number_of_ranges() {
 	expect_status 0
 	run perfsift gate --rules rules.ini long.data --vs heavy.data --marker swap --per range
 	expect_status 1
+	run perfsift trend --rules rules.ini short.data long.data heavy.data --marker swap --per range --format json
+	expect_json '.rules[0].values' '[3000,3000,9000]'
 	run perfsift outliers short.data long.data --marker swap --per range --stats --format json
 	expect_json '.classes[].stats | .min, .max' 4000 4000
 }

@@ -88,7 +88,7 @@ test_threads_that_merely_wait_longer_are_not_blamed() {
 	blamed next_job false
 	record_frames starves_a_worker
 	slow_frames --marker tick
-	blamed fsync true
+	expect_json '.functions[0].name' fsync
 	blamed release false
 }
 
