@@ -62,7 +62,10 @@ def owner_path($q):
   ([$q.pattern] + $q.skip
    + if $q["no-default-skip"] then [] else ["@alloc", "@libc", "@kernel"] end) as $passed
   | reverse
-  | ((map(matches_any($passed)) | index(false)) // length) as $at
+  # Whatever an allocator calls is passed over with it.
+  | (if $passed | index("@alloc") then (map(matches("@alloc")) | indices(true) | last // -1) + 1
+     else 0 end) as $start
+  | ($start + (.[$start:] | (map(matches_any($passed)) | index(false)) // length)) as $at
   | select(any(.[:if $q["leaf-only"] then 1 else $at end][]; matches($q.pattern)))
   | .[$at:][:depth($q)] | map(name) | if . == [] then ["<none>"] else . end;
 
