@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/job.h"
 #include "base/shortage.h"
 
 void file_close_at(const int *fd)
@@ -72,6 +73,9 @@ static ssize_t read_fully(int fd, char *into, size_t size, const uint64_t *offse
 {
 	size_t done = 0;
 	while (done < size) {
+		if (!offset && !job_awaits_input(fd, err))
+			return -1;
+
 		ssize_t got = offset ?
 				      pread(fd, into + done, size - done, (off_t)(*offset + done)) :
 				      read(fd, into + done, size - done);

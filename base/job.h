@@ -25,3 +25,5 @@ void job_join(struct job *job);
 
 /* False once the current job has been cancelled. Long loops ask between their steps. */
 bool job_goes_on(struct error *err);
+/* The same once the descriptor can be read, so that a silent pipe does not keep a job alive. */
+bool job_awaits_input(int fd, struct error *err);

@@ -8,7 +8,6 @@
 #include "base/decompressor.h"
 #include "base/file.h"
 #include "base/file_watch.h"
-#include "base/job.h"
 #include "base/numbers.h"
 #include "base/str.h"
 
@@ -96,9 +95,6 @@ const uint8_t *input_head(const struct input *input, size_t *size)
 
 ssize_t input_read(struct input *input, void *into, size_t size, struct error *err)
 {
-	if (!job_goes_on(err))
-		return -1;
-
 	size_t from_head = MIN(size, input->head_size - input->head_delivered);
 	memcpy(into, input->head + input->head_delivered, from_head);
 	input->head_delivered += from_head;

@@ -1,5 +1,6 @@
 #include "lib/loading.h"
 
+#include "base/job.h"
 #include "base/str.h"
 #include "profile/open.h"
 #include "profile/sources/loaded/loaded_source.h"
@@ -107,7 +108,9 @@ bool loading_read(struct loading *loading, struct question *question, struct rep
 	loading->context.workers = request->settings.workers;
 	report_connect(report, request, has_same_names ? &loading->context : &question->context,
 		       view);
-	if (query_run_profiles(loading->profiles.items, loading->profiles.count, &query, 1, err))
+	/* A read that was cancelled may have passed for a missing binary. */
+	if (query_run_profiles(loading->profiles.items, loading->profiles.count, &query, 1, err) &&
+	    job_goes_on(err))
 		return true;
 	close_files(loading);
 	return false;

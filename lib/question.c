@@ -52,8 +52,13 @@ static bool names_output_file(const struct command *command, const string_list *
 
 	command_options_init(&options, command);
 
-	bool names_one = args_parse(&args, options.groups, words->items, words->count, &ignored) &&
-			 !destination_is_standard(args_string(&args, "output"));
+	const struct given_option *output =
+		args_parse(&args, options.groups, words->items, words->count, &ignored) ?
+			args_find(&args, "output") :
+			NULL;
+	bool names_one = output && str_equal(output->option->value, "FILE") &&
+			 !destination_is_standard(output->value);
+
 	args_deinit(&args);
 	return names_one;
 }

@@ -12,11 +12,11 @@ struct path_uses {
 	ARRAY(uint8_t) flags;
 };
 
-struct frame_use *frame_use_create(struct frame_table *frames)
+struct used_frames *used_frames_create(struct frame_table *frames)
 {
 	uint32_t unmapped = frame_table_add(frames, (struct frame_key){ 0 });
 	uint32_t count = frame_table_count(frames);
-	struct frame_use *use = mem_zeroed(1, sizeof(*use) + count * sizeof(*use->is_used));
+	struct used_frames *use = mem_zeroed(1, sizeof(*use) + count * sizeof(*use->is_used));
 
 	use->unmapped_frame = unmapped;
 	use->frame_count = count;
@@ -43,7 +43,7 @@ void symbol_hits_save(struct symbol_hits *hits, struct symbolizer *symbolizer)
 }
 
 static void find_path_uses(struct path_uses *uses, const struct frame_table *frames,
-			   const struct frame_use *use)
+			   const struct used_frames *use)
 {
 	for (uint32_t id = 0; id < use->frame_count; id++) {
 		const struct frame_key *key = &frame_table_get(frames, id)->key;
@@ -72,7 +72,7 @@ static void restore_image(const struct image_hit *hit, const struct path_uses *u
 }
 
 void symbol_hits_restore(const struct symbol_hits *hits, struct symbolizer *symbolizer,
-			 const struct frame_use *use)
+			 const struct used_frames *use)
 {
 	struct path_uses uses = { 0 };
 

@@ -19,7 +19,7 @@ struct symbol_hits {
 };
 
 /* The frames of some of the samples. Any thread may add to it. It is released with free(). */
-struct frame_use {
+struct used_frames {
 	_Atomic uint64_t samples;
 	_Atomic uint64_t unmapped_samples; /* whose leaf is `unmapped_frame` */
 	uint32_t unmapped_frame;
@@ -27,9 +27,9 @@ struct frame_use {
 	atomic_bool is_used[];
 };
 
-struct frame_use *frame_use_create(struct frame_table *frames);
+struct used_frames *used_frames_create(struct frame_table *frames);
 
-static inline void frame_use_mark(struct frame_use *use, const uint32_t *frames, size_t depth)
+static inline void used_frames_mark(struct used_frames *use, const uint32_t *frames, size_t depth)
 {
 	for (size_t i = 0; i < depth; i++)
 		if (!atomic_load_explicit(&use->is_used[frames[i]], memory_order_relaxed))
@@ -41,6 +41,6 @@ void symbol_hits_forget(struct symbolizer *symbolizer);
 void symbol_hits_save(struct symbol_hits *hits, struct symbolizer *symbolizer);
 /* Only the part that `use` accounts for; all if that is NULL. */
 void symbol_hits_restore(const struct symbol_hits *hits, struct symbolizer *symbolizer,
-			 const struct frame_use *use);
+			 const struct used_frames *use);
 
 void symbol_hits_deinit(struct symbol_hits *hits);

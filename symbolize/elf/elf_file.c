@@ -26,19 +26,25 @@ struct elf_file {
 	bool has_code;
 };
 
-static void start_libelf(void)
+static void set_libelf_version(void)
 {
 	elf_version(EV_CURRENT);
 }
 
-static bool read_header(struct elf_file *file, struct error *err)
+static void start_libelf(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, set_libelf_version);
+}
+
+static bool read_header(struct elf_file *file, struct error *err)
+{
 	const struct file_image *image = &file->image;
 
 	if (image->size < SELFMAG || memcmp(image->bytes, ELFMAG, SELFMAG) != 0)
 		return error_set(err, ERROR_UNSUPPORTED, "not an ELF file");
-	pthread_once(&once, start_libelf);
+	start_libelf();
 	file->elf = elf_memory((char *)image->bytes, image->size);
 	if (!file->elf || !gelf_getehdr(file->elf, &file->header))
 		return error_set(err, ERROR_CORRUPT, "the ELF header is damaged");
@@ -122,13 +128,28 @@ static const char *read_soname(const struct elf_file *file)
 	return NULL;
 }
 
-static void read_identity(struct elf_file *file)
+static struct build_id read_build_id(Elf *elf)
 {
 	const void *id;
-	ssize_t id_size = dwelf_elf_gnu_build_id(file->elf, &id);
+	ssize_t size = dwelf_elf_gnu_build_id(elf, &id);
 
-	if (id_size > 0)
-		file->build_id = build_id_from_bytes(id, (size_t)id_size);
+	return size > 0 ? build_id_from_bytes(id, (size_t)size) : (struct build_id){ 0 };
+}
+
+struct build_id elf_peek_build_id(int fd)
+{
+	start_libelf();
+
+	Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
+	struct build_id id = read_build_id(elf);
+
+	elf_end(elf);
+	return id;
+}
+
+static void read_identity(struct elf_file *file)
+{
+	file->build_id = read_build_id(file->elf);
 	file->soname = read_soname(file);
 	if (elf_file_section(file, ".gnu_debuglink"))
 		file->debug_link = dwelf_elf_gnu_debuglink(file->elf, &file->debug_link_crc);

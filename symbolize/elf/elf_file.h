@@ -91,3 +91,6 @@ Elf *elf_file_new_handle(const struct elf_file *file);
  * valid, and reading through one brings its page back.
  */
 void elf_file_release_pages(const struct elf_file *file);
+
+/* Reads only the headers and notes. Unknown if the file has none, or is no plain ELF file. */
+struct build_id elf_peek_build_id(int fd);

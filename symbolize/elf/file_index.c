@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/mapping.h"
 #include "base/shortage.h"
 #include "base/str.h"
 #include "symbolize/elf/elf_file.h"
@@ -106,10 +107,24 @@ static bool may_be_elf(const char *path)
 	       memcmp(magic, ELFMAG, SELFMAG) == 0;
 }
 
+/* Where files may not be mapped, opening one copies it, and a folder may hold gigabytes. */
+static bool add_without_opening(struct file_index *index, const char *path)
+{
+	struct error ignored;
+	AUTO_CLOSE int fd = mapping_is_allowed() ? -1 : file_open_regular(path, &ignored);
+	struct build_id id = fd < 0 ? (struct build_id){ 0 } : elf_peek_build_id(fd);
+
+	if (id.size)
+		add_file(index, path, &id);
+	return id.size;
+}
+
 static void add_if_elf(struct file_index *index, const char *path)
 {
 	struct error ignored;
-	struct elf_file *file = may_be_elf(path) ? elf_file_open(path, &ignored) : NULL;
+	struct elf_file *file = may_be_elf(path) && !add_without_opening(index, path) ?
+					elf_file_open(path, &ignored) :
+					NULL;
 
 	if (file)
 		add_file(index, path, elf_file_build_id(file));

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import signal
 import threading
@@ -17,17 +16,17 @@ class Host(unittest.TestCase):
     def test_ctrl_c_stops_a_call_that_would_never_end(self) -> None:
         path = SCRATCH / "endless"
         os.mkfifo(path)
+        stopped = threading.Event()
+        self.addCleanup(stopped.set)
         self.addCleanup(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
         # It can only write, and so interrupt, if the call has released the interpreter lock.
         def feed() -> None:
-            lines = b"main;work 1\n" * 100_000
-            with contextlib.suppress(BrokenPipeError), path.open("wb") as pipe:
-                pipe.write(lines)
+            with path.open("wb") as pipe:
+                pipe.write(b"main;work 1\n")
                 os.kill(os.getpid(), signal.SIGINT)
-                while True:
-                    pipe.write(lines)
+                stopped.wait()
 
         threading.Thread(target=feed, daemon=True).start()
         with self.assertRaises(KeyboardInterrupt):

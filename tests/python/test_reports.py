@@ -117,6 +117,24 @@ class Reports(unittest.TestCase):
             self.assertEqual(profile.diff(vs=[FP]), program_json("diff", FP, "--vs", FP))
         self.assertEqual(perfsift.report("split", "main", FP), program_json("split", "main", FP))
 
+    def test_reports_of_other_shapes(self) -> None:
+        dwarf = FIXTURES / "dwarf.data"
+        self.agree(
+            [dwarf],
+            [
+                ("annotate", ["drawFrame"], {}),
+                ("spans", [], {"marker": "drawFrame"}),
+                ("outliers", [], {"by": "thread"}),
+            ],
+        )
+        with perfsift.open(dwarf) as profile:
+            self.assertEqual(profile.export(to="pprof"), program("export", "--to=pprof", dwarf))
+            self.assertEqual(profile.pack(), program("pack", dwarf, "-o", "-"))
+            self.assertEqual(profile.cache(output=SCRATCH / "cache")["command"], "cache")
+            words = (FIXTURES / "binary_cache", "main")
+            script = program("callee-split", dwarf, *words).decode()
+            self.assertEqual(profile.callee_split(*words), script)
+
     def test_failures_say_their_kind_and_leave_the_profile_usable(self) -> None:
         path = Path(shutil.copy(FP, SCRATCH / "kept.data"))
         with perfsift.open(path, symfs=FIXTURES / "binary_cache") as profile:

@@ -68,7 +68,8 @@ while True:
 		run perfsift fold 1.data 2.data 3.data
 	[[ $stderr != *'libdebuginfod cannot be loaded'* ]] || skip "needs libdebuginfod"
 	expect_status 0
-	expect_lines "$(<requests)" asked
+	# libdebuginfod may begin a second attempt, which is ended at once. Left alone, it makes three.
+	expect_between "$(wc -l <requests)" 1 2
 	expect_contains "$stderr" "http://127.0.0.1:$(<port): no answer in time"
 	expect_contains "$stderr" '/lib/a1.so was not found'
 	expect_lacks "$stderr" secret

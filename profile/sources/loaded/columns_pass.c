@@ -17,14 +17,14 @@ struct columns_pass {
 	bool takes_all_totals; /* as they were loaded, so that no row has to be summed */
 	_Atomic size_t next_chunk;
 	_Atomic size_t next_stack;
-	struct frame_use *use; /* NULL if the pass takes every row, or does not count */
+	struct used_frames *use; /* NULL if the pass takes every row, or does not count */
 };
 
 struct columns_worker {
 	struct columns_pass *shared;
 	void *state;
 	frame_list frames;
-	struct stack_total *totals; /* by stack, of the rows that were wanted; or NULL */
+	struct stack_sum *totals; /* by stack, of the rows that were wanted; or NULL */
 	uint64_t samples;
 	uint64_t unmapped_samples;
 };
@@ -41,11 +41,11 @@ static void give_stack(struct columns_worker *worker, struct sample *sample, uin
 
 static void note_use(struct columns_worker *worker, const struct sample *sample)
 {
-	struct frame_use *use = worker->shared->use;
+	struct used_frames *use = worker->shared->use;
 
 	if (!use)
 		return;
-	frame_use_mark(use, sample->frames, sample->depth);
+	used_frames_mark(use, sample->frames, sample->depth);
 	worker->samples += sample->cost.samples;
 	if (sample->frames[0] == use->unmapped_frame)
 		worker->unmapped_samples += sample->cost.samples;
@@ -79,7 +79,7 @@ static void read_row(struct columns_worker *worker, const struct column_chunk *c
 	if (!wants_row(worker, chunk, row, sample))
 		return;
 	if (worker->totals && !chunk->is_single[row]) {
-		stack_total_add(&worker->totals[chunk->stack[row]], chunk->weight[row]);
+		stack_sum_add(&worker->totals[chunk->stack[row]], chunk->weight[row]);
 		return;
 	}
 	give_stack(worker, sample, chunk->stack[row], chunk->kind[row]);
@@ -107,7 +107,7 @@ static void sum_by_thread(struct columns_worker *worker, const struct column_chu
 			verdict->is_wanted = wants_row(worker, chunk, row, sample);
 		}
 		if (verdict->is_wanted)
-			stack_total_add(&worker->totals[chunk->stack[row]], chunk->weight[row]);
+			stack_sum_add(&worker->totals[chunk->stack[row]], chunk->weight[row]);
 	}
 }
 
@@ -145,7 +145,7 @@ static bool read_chunks(struct columns_worker *worker, struct error *err)
 	return true;
 }
 
-static void deliver_totals(struct columns_worker *worker, const struct stack_total *totals,
+static void deliver_totals(struct columns_worker *worker, const struct stack_sum *totals,
 			   size_t first, size_t end)
 {
 	const struct sample_columns *columns = worker->shared->columns;
@@ -207,7 +207,7 @@ bool columns_pass_run(const struct sample_columns *columns, struct profile *prof
 	if (!columns->rows)
 		return true;
 	if (pass->counts && (pass->selection != SELECTS_BY_EVENT || columns->has_several_events))
-		shared.use = frame_use_create(profile->frames);
+		shared.use = used_frames_create(profile->frames);
 
 	bool ok = workers_run(workers, work, &shared, err);
 	if (pass->counts)

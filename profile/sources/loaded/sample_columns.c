@@ -107,7 +107,7 @@ static void list_stacks(struct sample_columns *columns)
 static bool add_to_total(struct sample_columns *columns, const struct column_chunk *chunk,
 			 size_t row)
 {
-	struct stack_total *total = &columns->totals[chunk->stack[row]];
+	struct stack_sum *total = &columns->totals[chunk->stack[row]];
 	struct sample_kind *kind = &columns->kinds[chunk->stack[row]];
 
 	if (chunk->kind[row].is_wait || chunk->weight[row] > UINT32_MAX ||
@@ -115,7 +115,7 @@ static bool add_to_total(struct sample_columns *columns, const struct column_chu
 	    (total->samples && memcmp(kind, &chunk->kind[row], sizeof(*kind)) != 0))
 		return false;
 	*kind = chunk->kind[row];
-	stack_total_add(total, chunk->weight[row]);
+	stack_sum_add(total, chunk->weight[row]);
 	return true;
 }
 

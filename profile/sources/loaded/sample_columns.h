@@ -43,13 +43,13 @@ struct column_chunk {
 };
 
 /* Small, since a pass has one for each stack and worker. A row that would not fit is a single. */
-struct stack_total {
+struct stack_sum {
 	uint64_t weight;
 	uint32_t samples;
 	uint32_t heaviest;
 };
 
-static inline void stack_total_add(struct stack_total *total, uint64_t weight)
+static inline void stack_sum_add(struct stack_sum *total, uint64_t weight)
 {
 	total->weight += weight;
 	total->samples++;
@@ -65,7 +65,7 @@ struct sample_columns {
 	struct stack_table *table;
 	/* These three are by stack id. A stack's total has the kind of its first row. */
 	ARRAY(const struct stack *) stacks;
-	struct stack_total *totals;
+	struct stack_sum *totals;
 	struct sample_kind *kinds;
 };
 

@@ -156,6 +156,39 @@ static void exponential_cxx_stays_raw(void **state)
 	assert_false(doublings_are_demangled("_Z1fDp", 36));
 }
 
+/* The second element of each pack holds the one before twice, down to a pack with no second. */
+static bool uneven_packs_are_demangled(int count)
+{
+	struct buffer symbol = { 0 };
+
+	buffer_puts(&symbol, "_Z1fITk1CiJiE");
+	for (int i = 0; i < count; i++)
+		buffer_printf(&symbol, "JiJT%d_T%d_EE", i, i);
+	buffer_printf(&symbol, "EvDpT%d_", count);
+	return is_demangled(&symbol);
+}
+
+/* Each expands an empty pack, in a pattern that holds the one before twice. */
+static bool empty_expansions_are_demangled(int count)
+{
+	struct buffer symbol = { 0 };
+
+	buffer_puts(&symbol, "_Z4AJEXITk1CiJEi");
+	for (int i = 1; i <= count; i++)
+		buffer_printf(&symbol, "Dp1AIT0_T%d_T%d_E", i, i);
+	buffer_puts(&symbol, "Evv");
+	return is_demangled(&symbol);
+}
+
+static void packs_that_take_time_and_print_nothing_are_bounded(void **state)
+{
+	(void)state;
+	assert_int_equal(uneven_packs_are_demangled(3), llvm_demangler_is_present());
+	assert_false(uneven_packs_are_demangled(60));
+	assert_int_equal(empty_expansions_are_demangled(3), llvm_demangler_is_present());
+	assert_false(empty_expansions_are_demangled(60));
+}
+
 static void cxx_that_would_hang_or_overflow_stays_raw(void **state)
 {
 	struct buffer symbol = { 0 };
@@ -226,6 +259,7 @@ int main(void)
 		cmocka_unit_test(the_rest_is_unchanged),
 		cmocka_unit_test(long_symbols_are_demangled_up_to_the_limit),
 		cmocka_unit_test(exponential_cxx_stays_raw),
+		cmocka_unit_test(packs_that_take_time_and_print_nothing_are_bounded),
 		cmocka_unit_test(cxx_that_would_hang_or_overflow_stays_raw),
 		cmocka_unit_test(endless_rust_stays_raw),
 	};
