@@ -5,8 +5,15 @@
 /* Where there are waits, the recording lasts as long as any thread is known to live. */
 static void track(struct timeline *timeline, uint64_t version, const struct thread_event *event)
 {
-	if (event->kind != THREAD_NAMED && event->time && event->time < TIME_MADE_UP)
-		time_range_include(&timeline->header->counts.sample_times, event->time);
+	struct time_range *times = &timeline->header->counts.sample_times;
+
+	if (event->kind != THREAD_NAMED && event->time && event->time < TIME_MADE_UP) {
+		/* A sample follows at once in simpleperf's files, and windows count from that. */
+		if (event->kind == THREAD_SWITCHED_IN && timeline->header->facts.by_simpleperf)
+			times->to = MAX(times->to, event->time);
+		else
+			time_range_include(times, event->time);
+	}
 	sample_joiner_track(&timeline->joiner, event, version);
 }
 
