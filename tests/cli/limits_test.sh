@@ -87,8 +87,8 @@ test_stacks_ten_thousand_deep() {
 
 test_the_longest_chain_that_a_record_holds() {
 	{
-		printf 'binary /bin/app f\nmmap /bin/app\nsample'
-		printf ' f%.0s' $(seq 8100)
+		printf 'binary /bin/app _start f\nmmap /bin/app\nsample _start'
+		printf ' f%.0s' $(seq 8099)
 		echo ' times=200'
 	} | mkrec deep.data
 	run perfsift callers f deep.data --depth 9000 --format json

@@ -74,7 +74,7 @@ test_the_help_of_owners_warns_of_frame_pointers() {
 test_a_missing_binary_is_counted_as_the_cause_of_a_cut() {
 	mkdir empty
 	run perfsift info "$FIXTURES/unwind/arm64/perf.data" --symfs empty --format json
-	expect_json .truncated '{"copy-too-small":0,"missing-binary":1,"no-cfi":0}'
+	expect_json '.truncated | with_entries(select(.value > 0))' '{"missing-binary":1}'
 	run perfsift samples "$FIXTURES/unwind/arm64/perf.data" --symfs empty --format json
 	expect_json '.truncated, .frames[].binary' missing-binary /path
 }
@@ -90,7 +90,7 @@ test_missing_cfi_is_counted_as_the_cause_of_a_cut() {
 		sample $pc regs=0x7000000,$pc
 	EOF
 	run perfsift info --symfs . --format json
-	expect_json .truncated '{"copy-too-small":0,"missing-binary":0,"no-cfi":1}'
+	expect_json '.truncated | with_entries(select(.value > 0))' '{"no-cfi":1}'
 	run perfsift samples --symfs . --format json
 	expect_json '.truncated, .frames[].function' no-cfi inner
 }

@@ -46,7 +46,7 @@ static void names_refer_only_to_what_exists(void **state)
 
 static void a_cut_summary_is_malformed(void **state)
 {
-	enum { SINCE_FORMAT_1 = 3 }; /* the bytes of run, elapsed and path */
+	enum { SINCE_FORMAT_1 = 4 }; /* the bytes of run, elapsed, path and the event's fields */
 	struct profile_event event = { "cycles", "cycles", "cycles", "fp" };
 	struct summary written = { .events = { &event, 1 }, .path = "" };
 	AUTO_BUFFER struct buffer bytes = { 0 };

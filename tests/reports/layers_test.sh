@@ -174,7 +174,7 @@ test_the_report_replaces_no_input() {
 		expect_contains "$stderr" "$file: the output would replace an input"
 		cmp "$file" kept
 	done
-	run perfsift layers - --rules rules.ini -o kept <run/perf.data/data
+	run perfsift layers - --rules rules.ini -o piped.txt <run/perf.data/data
 	expect_status 0
 	run perfsift layers - --rules rules.ini -o run/perf.data/data <./run/perf.data/data
 	expect_status 2

@@ -197,10 +197,9 @@ bool summary_decode(struct summary *summary, struct cursor contents)
 		summary->run = cursor_varint(&decoder.bytes);
 		summary->elapsed = cursor_varint(&decoder.bytes);
 		summary->path = take_text(&decoder);
-	}
-	array_for_each (event, &summary->events)
-		if (cursor_left(&decoder.bytes))
+		array_for_each (event, &summary->events)
 			take_fields(&decoder, event);
+	}
 	return !decoder.bytes.failed && summary->events.count &&
 	       (summary->times.to < TIME_MADE_UP || time_range_is_empty(summary->times));
 }
