@@ -13,10 +13,12 @@ dist_manual_DATA = \
 	%D%/commands.md \
 	%D%/comparing.md \
 	%D%/exports.md \
+	%D%/files.md \
 	%D%/flame.png \
 	%D%/inputs.md \
 	%D%/library.md \
 	%D%/migrating.md \
+	%D%/other-profiles.md \
 	%D%/patterns.md \
 	%D%/performance.md \
 	%D%/reports.md \

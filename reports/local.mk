@@ -300,7 +300,7 @@ flame_modules = \
 	%D%/flame/page/main.js
 flame_assets = %D%/flame/page/page.css %D%/flame/page/page.html $(flame_modules)
 nodist_libperfsift_a_SOURCES = %D%/flame/assets.c
-EXTRA_DIST += $(flame_assets)
+EXTRA_DIST += $(flame_assets) %D%/flame/assets.h
 CLEANFILES += %D%/flame/assets.c
 
 # Each kind of file becomes a NUL-terminated array, by POSIX tools alone.
