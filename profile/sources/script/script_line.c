@@ -201,7 +201,7 @@ static void parse_rest(const char *rest, struct script_header *header)
 struct script_header script_parse_header(const char *line)
 {
 	struct script_header header = { .pid = -1, .tid = -1, .cpu = -1 };
-	struct padded_word words[WORDS_MAX];
+	struct padded_word words[WORDS_MAX] = { 0 };
 	size_t count = 0;
 
 	for (struct padded_word word = word_at(line); word.length && count < WORDS_MAX;
