@@ -19,7 +19,7 @@ EXTRA_DIST += \
 BENCH_DIR = bench/recordings
 
 .PHONY: bench
-bench: all %D%/lengthen
+bench: all %D%/lengthen tests/support/mkrec
 	$(srcdir)/bench/record $(BENCH_DIR)
 	export PERFSIFT=$(abs_builddir)/perfsift; status=0; \
 	$(srcdir)/bench/speed $(BENCH_DIR) || status=$$?; \
