@@ -130,3 +130,15 @@ struct generation_pair generations_apply(struct generations *generations,
 	return (struct generation_pair){ .process = process->process_generation,
 					 .thread = thread->thread_generation };
 }
+
+bool generations_has_ended(const struct generations *generations, int32_t pid, uint32_t generation)
+{
+	uint64_t index_plus_one = map_get(&generations->index_by_id, (uint32_t)pid);
+
+	if (!index_plus_one)
+		return false;
+
+	const struct id_holder *process = &generations->holders.items[index_plus_one - 1];
+	return process->process_generation == generation && process->leader_exited &&
+	       !process->live_threads;
+}

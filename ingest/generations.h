@@ -25,3 +25,5 @@ void generations_deinit(struct generations *generations);
 
 struct generation_pair generations_apply(struct generations *generations,
 					 const struct process_change *change);
+/* Whether this generation is the latest process with the pid, and all its threads have exited. */
+bool generations_has_ended(const struct generations *generations, int32_t pid, uint32_t generation);

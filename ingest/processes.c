@@ -28,7 +28,13 @@ typedef ARRAY(struct task_state) history;
 struct histories {
 	struct map index_by_id; /* plus one */
 	ARRAY(history) all;
-	size_t state_count;
+	ARRAY(size_t) with_past; /* the indexes of those that have more than one state */
+	size_t past_count;	 /* of states that are not the latest */
+};
+
+struct ended_process {
+	int32_t pid; /* 0 for none */
+	uint32_t generation;
 };
 
 struct processes {
@@ -39,7 +45,9 @@ struct processes {
 	uint64_t sealed;
 	uint32_t last_epoch;
 	uint32_t last_space_id;
-	size_t states_after_pruning;
+	size_t past_after_pruning;
+	struct ended_process ended[ENDED_PROCESSES_KEPT]; /* a ring */
+	size_t ended_count;
 };
 
 struct processes *processes_create(void)
@@ -63,6 +71,7 @@ static void histories_deinit(struct histories *histories)
 		array_free(states);
 	}
 	array_free(&histories->all);
+	array_free(&histories->with_past);
 	map_deinit(&histories->index_by_id);
 }
 
@@ -122,10 +131,12 @@ static void set_state(struct histories *histories, int32_t id, uint64_t version,
 	if (states->count && array_last(states)->since == version) {
 		release_spaces(array_last(states));
 		*array_last(states) = state;
-	} else {
-		array_push(states, state);
-		histories->state_count++;
+		return;
 	}
+	if (states->count == 1)
+		array_push(&histories->with_past, *index_plus_one - 1);
+	histories->past_count += states->count > 0;
+	array_push(states, state);
 }
 
 static bool is_jitdump(const struct recorded_binary *binary)
@@ -216,6 +227,19 @@ static void set_generations(struct processes *processes, uint64_t version,
 	}
 }
 
+/* A process that has just ended pushes the oldest one out of the ring, which loses its maps. */
+static void apply_end(struct processes *processes, uint64_t version, struct ended_process ended)
+{
+	struct ended_process *slot =
+		&processes->ended[processes->ended_count++ % ENDED_PROCESSES_KEPT];
+	struct ended_process oldest = *slot;
+
+	*slot = ended;
+	if (generations_has_ended(&processes->generations, oldest.pid, oldest.generation))
+		set_state(&processes->processes, oldest.pid, version,
+			  (struct task_state){ .generation = oldest.generation });
+}
+
 void processes_apply(struct processes *processes, uint64_t version,
 		     const struct process_change *change)
 {
@@ -244,6 +268,11 @@ void processes_apply(struct processes *processes, uint64_t version,
 	struct generation_pair generation = generations_apply(&processes->generations, change);
 	if (generation.process || generation.thread)
 		set_generations(processes, version, change, generation);
+	if (change->kind == CHANGE_EXIT &&
+	    generations_has_ended(&processes->generations, change->pid, generation.process))
+		apply_end(processes, version,
+			  (struct ended_process){ .pid = change->pid,
+						  .generation = generation.process });
 }
 
 void processes_seal(struct processes *processes, uint64_t version)
@@ -252,28 +281,53 @@ void processes_seal(struct processes *processes, uint64_t version)
 	processes->sealed = version;
 }
 
-static size_t count_states(const struct processes *processes)
+static size_t count_past(const struct processes *processes)
 {
-	return processes->threads.state_count + processes->processes.state_count;
+	return processes->threads.past_count + processes->processes.past_count;
 }
 
 bool processes_have_doubled(const struct processes *processes)
 {
-	return count_states(processes) > 2 * processes->states_after_pruning;
+	return count_past(processes) > 2 * processes->past_after_pruning;
+}
+
+/* Most such states are the last of a task that has ended, and there can be millions of those. */
+static void shrink_to_one(history *states)
+{
+	const struct task_state *only = states->items;
+	bool says_nothing = !only->space && !only->space_before_exec && !only->program &&
+			    !only->jitdump && !only->epoch && !only->generation && !only->pid &&
+			    !only->name;
+	history fitted = { 0 };
+
+	if (!says_nothing)
+		fitted = (history){ .items = mem_copy(only, sizeof(*only)),
+				    .count = 1,
+				    .capacity = 1 };
+	array_free(states);
+	*states = fitted;
 }
 
 static void prune_before(struct histories *histories, uint64_t version)
 {
-	array_for_each (states, &histories->all) {
+	size_t kept = 0;
+
+	array_for_each (index, &histories->with_past) {
+		history *states = &histories->all.items[*index];
 		size_t ended = 0;
 
 		while (ended + 1 < states->count && states->items[ended + 1].since <= version)
 			release_spaces(&states->items[ended++]);
 		states->count -= ended;
-		histories->state_count -= ended;
+		histories->past_count -= ended;
 		memmove(states->items, states->items + ended,
 			states->count * sizeof(struct task_state));
+		if (states->count > 1)
+			histories->with_past.items[kept++] = *index;
+		else
+			shrink_to_one(states);
 	}
+	histories->with_past.count = kept;
 }
 
 void processes_prune_before(struct processes *processes, uint64_t version)
@@ -282,7 +336,7 @@ void processes_prune_before(struct processes *processes, uint64_t version)
 
 	prune_before(&processes->threads, version);
 	prune_before(&processes->processes, version);
-	processes->states_after_pruning = count_states(processes);
+	processes->past_after_pruning = count_past(processes);
 }
 
 struct task processes_find(struct processes *processes, int32_t pid, int32_t tid, uint64_t version)

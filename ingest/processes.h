@@ -28,6 +28,12 @@ struct task {
 	uint32_t thread_generation;
 };
 
+/*
+ * A task's last samples come after the record of its exit, so it stays known. A process loses only
+ * its maps, which are most of its memory, once this many others have ended.
+ */
+enum { ENDED_PROCESSES_KEPT = 4096 };
+
 struct processes;
 
 struct processes *processes_create(void);
@@ -40,12 +46,12 @@ void processes_apply(struct processes *processes, uint64_t version,
 void processes_seal(struct processes *processes, uint64_t version);
 
 /*
- * Whether the model has doubled since it was last pruned. Pruning is linear, so it waits for that.
- * Only for the thread that applies changes.
+ * Whether the states that have been replaced have doubled since the last pruning. Pruning is linear
+ * in them, so it waits for that. Only for the thread that applies changes.
  */
 bool processes_have_doubled(const struct processes *processes);
 /* Frees the states that ended before this version. Tasks of earlier versions become invalid. */
 void processes_prune_before(struct processes *processes, uint64_t version);
 
-/* Safe from any thread. Threads stay known after they exit, since their samples can come later. */
+/* Safe from any thread. */
 struct task processes_find(struct processes *processes, int32_t pid, int32_t tid, uint64_t version);

@@ -4,14 +4,12 @@
 
 #include "symbolize/locate.h"
 
-enum presence { PRESENCE_UNKNOWN, ABSENT, PRESENT };
-
 /* Every unnamed address is tried in each candidate. */
 enum { MAX_CANDIDATES = 64, SYMBOLS_TRIED = 64 };
 
 void perf_maps_deinit(struct perf_maps *maps)
 {
-	map_deinit(&maps->presence_by_pid);
+	map_deinit(&maps->has_map_by_pid);
 	array_free(&maps->pids_in_symfs);
 }
 
@@ -26,10 +24,10 @@ static void list_folder(struct perf_maps *maps, const char *path, bool is_in_sym
 		if (!perf_map_pid(entry->d_name, &pid))
 			continue;
 
-		uint64_t *presence = map_at(&maps->presence_by_pid, (uint32_t)pid);
-		if (is_in_symfs && !*presence)
+		uint64_t *has_map = map_at(&maps->has_map_by_pid, (uint32_t)pid);
+		if (is_in_symfs && !*has_map)
 			array_push(&maps->pids_in_symfs, pid);
-		*presence = PRESENT;
+		*has_map = true;
 	}
 	closedir(folder);
 }
@@ -55,21 +53,25 @@ static void list_maps(struct perf_maps *maps)
 		list_folder(maps, "/tmp", false);
 	array_for_each (file, &symbolizer->header->catalog.embedded_files)
 		if (perf_map_pid((*file)->path, &pid))
-			*map_at(&maps->presence_by_pid, (uint32_t)pid) = PRESENT;
+			*map_at(&maps->has_map_by_pid, (uint32_t)pid) = true;
 }
 
 bool perf_maps_has_own(struct perf_maps *maps, int32_t pid)
 {
-	list_maps(maps);
-	if (!maps->symbolizer->recorded_here)
-		return map_get(&maps->presence_by_pid, (uint32_t)pid) == PRESENT;
+	int32_t *absent = &maps->lately_absent[(uint32_t)pid % COUNT_OF(maps->lately_absent)];
 
-	uint64_t *presence = map_at(&maps->presence_by_pid, (uint32_t)pid);
-	if (!*presence) {
-		AUTO_FREE char *path = perf_map_in_container(pid);
-		*presence = path ? PRESENT : ABSENT;
-	}
-	return *presence == PRESENT;
+	list_maps(maps);
+	if (map_get(&maps->has_map_by_pid, (uint32_t)pid))
+		return true;
+	if (!maps->symbolizer->recorded_here || *absent == pid || !pid)
+		return false;
+
+	AUTO_FREE char *path = perf_map_in_container(pid);
+	if (path)
+		*map_at(&maps->has_map_by_pid, (uint32_t)pid) = true;
+	else
+		*absent = pid;
+	return path != NULL;
 }
 
 bool perf_maps_has_candidates(struct perf_maps *maps)

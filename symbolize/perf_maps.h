@@ -12,7 +12,8 @@ struct perf_maps {
 	struct symbolizer *symbolizer;
 	struct processes *processes;
 	bool is_listed;
-	struct map presence_by_pid;
+	struct map has_map_by_pid;
+	int32_t lately_absent[1024]; /* pids; there may be too many to keep them all */
 	ARRAY(int32_t) pids_in_symfs;
 };
 

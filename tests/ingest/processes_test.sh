@@ -45,6 +45,26 @@ test_a_fork_copies_the_maps_of_its_moment() {
 		'100 game main;old' '200 game main;?' '300 game main;new' '400 game main;old'
 }
 
+test_a_process_that_has_ended_keeps_its_maps_until_thousands_more_have() {
+	mkrec perf.data <<-EOF
+		$(game)
+		fork pid=200
+		exit pid=200
+		fork pid=300
+		fork pid=300 ppid=300 tid=301
+		exit pid=300
+		$(seq 1001 5095 | sed 's/.*/fork pid=&\nexit pid=&/')
+		sample main draw pid=200
+		fork pid=400
+		exit pid=400
+		sample main draw pid=200
+		$(seq 6001 6010 | sed 's/.*/fork pid=&\nexit pid=&/')
+		sample main draw pid=300 tid=301
+	EOF
+	read_samples
+	expect_samples '.pid, .thread, stack' '200 game main;draw' '200 game ?;?' '300 game main;draw'
+}
+
 test_a_synthesized_fork_copies_no_maps() {
 	mkrec perf.data <<-EOF
 		$(game)
