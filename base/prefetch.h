@@ -9,3 +9,10 @@ static inline void prefetch(const void *address)
 	__builtin_prefetch(address);
 	__asm__ volatile("");
 }
+
+/* For bytes that are read once, and should not push those that are read often out of the cache. */
+static inline void prefetch_once(const void *address)
+{
+	__builtin_prefetch(address, 0, 0);
+	__asm__ volatile("");
+}

@@ -125,6 +125,11 @@ static void prepare_event(struct events *events, struct event *event, bool by_si
 	event->time_offset =
 		offset_in_sample(event->sample_type, PERF_SAMPLE_TIME,
 				 PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID);
+	event->fixed_size = size_of_fields(
+		event->sample_type, PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID |
+					    PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR | PERF_SAMPLE_ID |
+					    PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |
+					    PERF_SAMPLE_PERIOD);
 	event->is_wait = event->type == PERF_TYPE_SOFTWARE &&
 			 event->config == PERF_COUNT_SW_BPF_OUTPUT &&
 			 str_starts_with(event->name, "offcpu-time");

@@ -55,6 +55,7 @@ struct event {
 
 	/* Set by events_prepare. */
 	uint8_t time_offset;	/* from the start of a sample record; 0 without time stamps */
+	uint8_t fixed_size;	/* of a sample's fields up to its period, which come first */
 	bool is_wait;		/* its weight is time spent off the CPU */
 	bool is_derived;	/* made by the scanner rather than recorded */
 	bool starts_wait;	/* its samples are where a thread went to sleep */

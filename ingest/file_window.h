@@ -36,13 +36,13 @@ static inline void prefetch_past_record(const uint8_t *record, size_t size)
 	enum { DISTANCE = 2048, LINE = 64 };
 
 	if (size > DISTANCE) {
-		prefetch(record + size);
-		prefetch(record + 2 * size);
+		prefetch_once(record + size);
+		prefetch_once(record + 2 * size);
 		return;
 	}
 	/* A fixed four lines cover most records without a branch that depends on the data. */
 	for (size_t line = 0; line < 4; line++)
-		prefetch(record + DISTANCE + line * LINE);
+		prefetch_once(record + DISTANCE + line * LINE);
 	for (size_t ahead = 4 * LINE; ahead < size; ahead += LINE)
-		prefetch(record + DISTANCE + ahead);
+		prefetch_once(record + DISTANCE + ahead);
 }

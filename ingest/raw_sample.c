@@ -110,6 +110,28 @@ static inline uint64_t optional_u64(struct cursor *c, bool present, uint64_t oth
 	return present ? cursor_u64(c) : otherwise;
 }
 
+/* The caller has checked the record's size, so this cursor has no end for each read to check. */
+__attribute__((always_inline)) static inline void
+decode_fixed_fields(const uint8_t *bytes, bool swap, struct raw_sample *sample)
+{
+	const struct event *event = sample->event;
+	const uint64_t fields = event->sample_type;
+	struct cursor c = { .data = bytes, .size = SIZE_MAX, .swap = swap };
+
+	optional_u64(&c, fields & PERF_SAMPLE_IDENTIFIER, 0);
+	sample->ip = optional_u64(&c, fields & PERF_SAMPLE_IP, 0);
+	sample->pid = fields & PERF_SAMPLE_TID ? (int32_t)cursor_u32(&c) : ID_UNKNOWN;
+	sample->tid = fields & PERF_SAMPLE_TID ? (int32_t)cursor_u32(&c) : ID_UNKNOWN;
+	sample->time = optional_u64(&c, fields & PERF_SAMPLE_TIME, 0);
+	optional_u64(&c, fields & PERF_SAMPLE_ADDR, 0);
+	optional_u64(&c, fields & PERF_SAMPLE_ID, 0);
+	optional_u64(&c, fields & PERF_SAMPLE_STREAM_ID, 0);
+	sample->cpu = fields & PERF_SAMPLE_CPU ? (int32_t)cursor_u32(&c) : CPU_UNKNOWN;
+	cursor_skip(&c, fields & PERF_SAMPLE_CPU ? sizeof(uint32_t) : 0);
+	sample->weight = optional_u64(&c, fields & PERF_SAMPLE_PERIOD,
+				      event->uses_frequency ? 1 : event->period_or_frequency);
+}
+
 bool raw_sample_decode(const struct event *event, const struct record *record,
 		       struct raw_sample *sample)
 {
@@ -128,18 +150,14 @@ bool raw_sample_decode(const struct event *event, const struct record *record,
 	sample->registers = none;
 	sample->stack_size = sample->stack_capacity = 0;
 
-	optional_u64(&c, fields & PERF_SAMPLE_IDENTIFIER, 0);
-	sample->ip = optional_u64(&c, fields & PERF_SAMPLE_IP, 0);
-	sample->pid = fields & PERF_SAMPLE_TID ? (int32_t)cursor_u32(&c) : ID_UNKNOWN;
-	sample->tid = fields & PERF_SAMPLE_TID ? (int32_t)cursor_u32(&c) : ID_UNKNOWN;
-	sample->time = optional_u64(&c, fields & PERF_SAMPLE_TIME, 0);
-	optional_u64(&c, fields & PERF_SAMPLE_ADDR, 0);
-	optional_u64(&c, fields & PERF_SAMPLE_ID, 0);
-	optional_u64(&c, fields & PERF_SAMPLE_STREAM_ID, 0);
-	sample->cpu = fields & PERF_SAMPLE_CPU ? (int32_t)cursor_u32(&c) : CPU_UNKNOWN;
-	cursor_skip(&c, fields & PERF_SAMPLE_CPU ? sizeof(uint32_t) : 0);
-	sample->weight = optional_u64(&c, fields & PERF_SAMPLE_PERIOD,
-				      event->uses_frequency ? 1 : event->period_or_frequency);
+	const uint8_t *fixed = cursor_bytes(&c, event->fixed_size);
+	if (!fixed)
+		return false;
+	/* With a constant for the byte order, the code is half as long. */
+	if (record->swap)
+		decode_fixed_fields(fixed, true, sample);
+	else
+		decode_fixed_fields(fixed, false, sample);
 	if (fields & PERF_SAMPLE_READ) {
 		struct cursor rest = c;
 		decode_counters(&rest, event->read_format, sample);

@@ -77,6 +77,7 @@ struct pass {
 	bool needs_addresses;
 	bool needs_wakers;
 	bool needs_fields;
+	bool skips_callers;   /* a stack may end after its leaf's function */
 	bool skips_scheduler; /* samples of switches and wakeups need not be delivered */
 	/* A few samples will do, and they are kept for the next pass even without an index. */
 	bool is_preview;

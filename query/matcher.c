@@ -1,5 +1,6 @@
 #include "query/matcher.h"
 
+#include "base/numbers.h"
 #include "base/str.h"
 #include "base/text/suggest.h"
 
@@ -16,7 +17,9 @@ bool matcher_test_uncached(struct matcher *matcher, uint32_t frame_id)
 					     pattern_matches_text(matcher->pattern, frame->shown) :
 					     pattern_matches_frame(matcher->pattern, frame));
 
-	array_extend(&matcher->verdicts, frame_id + 1);
+	/* A power of two, for are_known_misses. */
+	while (matcher->verdicts.count <= frame_id)
+		array_extend(&matcher->verdicts, MAX(2 * matcher->verdicts.count, 64));
 	matcher->verdicts.items[frame_id] = matches ? VERDICT_YES : VERDICT_NO;
 	return matches;
 }
@@ -27,11 +30,29 @@ static inline bool is_known_miss(verdict_list verdicts, uint32_t frame)
 	return frame < verdicts.count && verdicts.items[frame] == VERDICT_NO;
 }
 
+enum { GROUP = 4 };
+_Static_assert(!(VERDICT_NO & (VERDICT_UNTESTED | VERDICT_YES)), "verdicts are ANDed");
+
+/* A group of frames at once, with two branches for all. */
+static inline bool are_known_misses(verdict_list verdicts, const uint32_t frames[GROUP])
+{
+	const uint8_t *of = verdicts.items;
+
+	return (frames[0] | frames[1] | frames[2] | frames[3]) < verdicts.count &&
+	       of[frames[0]] & of[frames[1]] & of[frames[2]] & of[frames[3]] & VERDICT_NO;
+}
+
 size_t matcher_innermost(struct matcher *matcher, const uint32_t *frames, size_t depth)
 {
 	for (size_t i = 0; i < depth; i++) {
 		const verdict_list known = matcher->verdicts;
 
+		while (i + GROUP < depth && are_known_misses(known, &frames[i]))
+			i += GROUP;
+		/* The last group overlaps the one before, which spares a loop over the rest. */
+		if (depth >= GROUP && i + GROUP >= depth &&
+		    are_known_misses(known, &frames[depth - GROUP]))
+			break;
 		while (i + 1 < depth && is_known_miss(known, frames[i]))
 			i++;
 		if (matcher_test(matcher, frames[i]))
@@ -45,6 +66,10 @@ size_t matcher_outermost(struct matcher *matcher, const uint32_t *frames, size_t
 	for (size_t i = depth; i--;) {
 		const verdict_list known = matcher->verdicts;
 
+		while (i >= GROUP && are_known_misses(known, &frames[i + 1 - GROUP]))
+			i -= GROUP;
+		if (depth >= GROUP && i < GROUP && are_known_misses(known, frames))
+			break;
 		while (i && is_known_miss(known, frames[i]))
 			i--;
 		if (matcher_test(matcher, frames[i]))

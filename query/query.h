@@ -36,6 +36,7 @@ struct projection {
 	bool shows_totals;  /* it can do without callers, but some of its costs include callees */
 	bool takes_totals;  /* `add` looks only at stack, slot and cost, so samples may come summed
 			     */
+	bool skips_callers; /* it looks no further than the leaf's function */
 	bool needs_addresses;
 	bool stores_inlined; /* gets the inlined calls that a later report may ask for */
 	bool needs_wakers;

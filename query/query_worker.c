@@ -16,6 +16,8 @@ struct query_worker {
 	const uint32_t *field_by_event; /* that gives the weight; or NULL */
 	uint32_t run;
 	bool translates;
+	bool selects_by_time; /* and by event, but by nothing else that comes before the stack */
+	bool edits_samples;   /* their frames or their weights */
 	bool wants_this_one;
 	struct frame_translator translator;
 	struct frame_translator waker_translator;
@@ -44,6 +46,13 @@ struct counting_pass {
 	size_t count;
 	struct pass_worker **workers;
 };
+
+static void choose_shortcuts(struct query_worker *of_query)
+{
+	of_query->selects_by_time = !of_query->selector.looks_at_threads && !of_query->ranges;
+	of_query->edits_samples = of_query->translates || of_query->selector.looks_at_stacks ||
+				  of_query->query->weighs_by_samples || of_query->field_by_event;
+}
 
 static void *begin(struct pass *pass, unsigned worker)
 {
@@ -77,6 +86,7 @@ static void *begin(struct pass *pass, unsigned worker)
 			.totals = mem_zeroed(scan->events.slots.count, sizeof(struct cost)),
 		};
 		selector_init(&own->queries[i].selector, &query->selection, query->frames);
+		choose_shortcuts(&own->queries[i]);
 	}
 	return counting->workers[worker] = own;
 }
@@ -127,6 +137,13 @@ static bool is_in_ranges(struct query_worker *of_query, const struct sample *sam
 	return is_inside;
 }
 
+__attribute__((noinline)) static bool query_wants(struct query_worker *of_query,
+						  const struct sample *sample)
+{
+	return is_selected(of_query, sample) &&
+	       (!of_query->ranges || is_in_ranges(of_query, sample));
+}
+
 static bool wants(void *state, const struct sample *sample)
 {
 	struct pass_worker *own = state;
@@ -134,8 +151,11 @@ static bool wants(void *state, const struct sample *sample)
 
 	for (struct query_worker *of_query = own->queries; of_query < own->queries + own->count;
 	     of_query++) {
-		of_query->wants_this_one = is_selected(of_query, sample) &&
-					   (!of_query->ranges || is_in_ranges(of_query, sample));
+		of_query->wants_this_one =
+			of_query->selects_by_time && !sample->wait ?
+				of_query->slot_plus_one[sample->event] &&
+					time_range_holds(of_query->window, sample->time) :
+				query_wants(of_query, sample);
 		by_any |= of_query->wants_this_one;
 	}
 	return by_any;
@@ -188,7 +208,8 @@ static void count_wait(struct query_worker *of_query, const struct sample *whole
 }
 
 /* `heaviest` is the greatest weight of a single sample in it, or 0 if that is not known. */
-static void count_sample(struct query_worker *of_query, struct sample sample, uint64_t heaviest)
+__attribute__((noinline)) static void count_sample(struct query_worker *of_query,
+						   struct sample sample, uint64_t heaviest)
 {
 	if (of_query->translates || !sample.lacks_inlined) {
 		translate_names(of_query, &sample);
@@ -216,15 +237,30 @@ static void count_sample(struct query_worker *of_query, struct sample sample, ui
 	add_to_part(of_query, &sample, is_kept);
 }
 
+/* Whether count_sample would change nothing, so that its copy can be spared. */
+static bool counts_as_it_is(const struct query_worker *of_query, const struct sample *sample)
+{
+	return !of_query->edits_samples && sample->lacks_inlined && !sample->wait &&
+	       sample->run == of_query->run && !sample->slot &&
+	       of_query->slot_plus_one[sample->event] == 1;
+}
+
 static void take(void *state, const struct sample *sample)
 {
 	struct pass_worker *own = state;
+	uint64_t heaviest = sample->cost.samples == 1 ? sample->cost.weight : 0;
 
 	for (struct query_worker *of_query = own->queries; of_query < own->queries + own->count;
-	     of_query++)
-		if (of_query->wants_this_one)
-			count_sample(of_query, *sample,
-				     sample->cost.samples == 1 ? sample->cost.weight : 0);
+	     of_query++) {
+		if (!of_query->wants_this_one)
+			continue;
+		if (!counts_as_it_is(of_query, sample)) {
+			count_sample(of_query, *sample, heaviest);
+			continue;
+		}
+		of_query->heaviest_sample = MAX(of_query->heaviest_sample, heaviest);
+		add_to_part(of_query, sample, true);
+	}
 }
 
 /* For a pass with one query. */
@@ -296,6 +332,7 @@ bool query_workers_run(struct profile *profile, struct active_query *actives, si
 	struct counting_pass counting = {
 		{ .workers = workers,
 		  .counts = true,
+		  .skips_callers = true,
 		  .begin = begin,
 		  .wants = wants,
 		  .take = take },
@@ -310,6 +347,9 @@ bool query_workers_run(struct profile *profile, struct active_query *actives, si
 		const struct projection *projection = &actives[i].query->projection;
 
 		time_range_join(&range, actives[i].scan.window);
+		counting.pass.skips_callers &=
+			projection->skips_callers &&
+			!selection_looks_at_stacks(&actives[i].query->selection);
 		counting.pass.needs_addresses |= projection->needs_addresses;
 		counting.pass.needs_wakers |= projection->needs_wakers;
 		counting.pass.needs_fields |=

@@ -16,6 +16,12 @@ bool selection_looks_at_threads(const struct selection *selection)
 	       selection->process;
 }
 
+bool selection_looks_at_stacks(const struct selection *selection)
+{
+	return selection->focus || selection->ignore || selection->hide || selection->only ||
+	       selection->root || selection->folds_recursion;
+}
+
 bool selection_takes_everything(const struct selection *selection)
 {
 	return !selection_looks_at_threads(selection) && !selection->focus && !selection->ignore &&
@@ -29,8 +35,7 @@ void selector_init(struct selector *selector, const struct selection *selection,
 		.selection = selection,
 		.frames = frames,
 		.looks_at_threads = selection_looks_at_threads(selection),
-		.looks_at_stacks = selection->focus || selection->ignore || selection->hide ||
-				   selection->only || selection->root || selection->folds_recursion,
+		.looks_at_stacks = selection_looks_at_stacks(selection),
 		.thread = { selection->thread, frames },
 		.process = { selection->process, frames },
 		.focus = { selection->focus, frames },

@@ -35,6 +35,7 @@ struct selection {
 	bool folds_recursion; /* a function, or a short cycle of them, does not follow itself */
 };
 
+bool selection_looks_at_stacks(const struct selection *selection);
 bool selection_takes_everything(const struct selection *selection);
 
 /* One worker's means to apply a selection. */

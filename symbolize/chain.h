@@ -7,7 +7,14 @@
 
 /* Leaf first: the kernel's, then the user's. Reused from sample to sample; zeroed is empty. */
 struct chain {
-	ARRAY(uint64_t) addresses;
+	/* In the sample's record where they stand there in a row, and else in `copy`. */
+	struct {
+		const uint64_t *items;
+		size_t count;
+	} addresses;
+	uint64_t *copy;
+	size_t copy_capacity;
+
 	size_t kernel_depth;
 	/*
 	 * Whether a part's callers are return addresses, which point past their call. The first
@@ -23,6 +30,13 @@ struct chain {
 	bool has_skid;
 };
 
+void chain_deinit(struct chain *chain);
+
 /* Never leaves the chain empty. */
 void chain_read(struct chain *chain, const struct raw_sample *sample,
 		const struct recording_facts *facts);
+/* A chain of the sampled address alone. False where only the whole chain tells what the leaf is. */
+bool chain_read_leaf(struct chain *chain, const struct raw_sample *sample);
+
+/* The addresses, to be changed in place, with room for this many more. */
+uint64_t *chain_edit(struct chain *chain, size_t more);

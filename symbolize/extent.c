@@ -1,6 +1,6 @@
 #include "symbolize/extent.h"
 
-enum { KERNEL_PROBE_SIZE = 32, EXTENT_PAGE = 4096 };
+enum { EXTENT_PAGE = 4096 };
 
 /* Narrows the extent to the symbol, or the gap, around the address. True for a symbol. */
 static bool narrow(struct extent *extent, const struct symtab *table, uint64_t address)
@@ -39,27 +39,27 @@ static struct extent extent_in_tables(struct image *image, uint64_t address)
 	return extent;
 }
 
-/* Kernel functions do not nest: if two addresses are in one function, so are all between them. */
 static struct extent extent_in_kernel(const struct location *location, struct image *image,
-				      const struct mapping *mapping, uint64_t runtime_addr)
+				      uint64_t runtime_addr)
 {
-	struct extent probe = { runtime_addr % KERNEL_PROBE_SIZE,
-				KERNEL_PROBE_SIZE - 1 - runtime_addr % KERNEL_PROBE_SIZE };
-
 	if (image->embedded)
 		return symtab_find(image_embedded_symbols(image), runtime_addr) &&
 				       !image->symbolizer->options->vmlinux ?
 			       extent_in_tables(image, runtime_addr) :
 			       (struct extent){ 0 };
-	if (!location->symbol)
-		return kernel_symbols_path(symbolizer_kernel(image->symbolizer)) ?
-			       (struct extent){ 0 } :
-			       probe;
-	if (locate(image, mapping, runtime_addr - probe.before).symbol != location->symbol)
-		probe.before = 0;
-	if (locate(image, mapping, runtime_addr + probe.after).symbol != location->symbol)
-		probe.after = 0;
-	return probe;
+
+	const struct kernel *kernel = symbolizer_kernel(image->symbolizer);
+	if (!kernel_symbols_path(kernel))
+		return (struct extent){ UINT64_MAX, UINT64_MAX };
+
+	struct kernel_symbol symbol = kernel_symbol_at(kernel, runtime_addr, location->symbol);
+	if (!symbol.size)
+		return (struct extent){ 0 };
+
+	/* The last function of kallsyms reaches only to the end of a page. */
+	uint64_t in_page = runtime_addr % EXTENT_PAGE;
+	uint64_t offset = runtime_addr - symbol.runtime_start;
+	return (struct extent){ offset, MIN(symbol.size - 1 - offset, EXTENT_PAGE - 1 - in_page) };
 }
 
 /* A segment can end inside a page, and what follows it there has other addresses or none. */
@@ -114,7 +114,7 @@ struct extent extent_of(const struct location *location, struct image *image,
 		return extent_in_tables(
 			symbolizer_symbol_map(image->symbolizer, image->binary->pid), runtime_addr);
 	case BINARY_KERNEL:
-		return extent_in_kernel(location, image, mapping, runtime_addr);
+		return extent_in_kernel(location, image, runtime_addr);
 	default:
 		return (struct extent){ 0 };
 	}

@@ -1,5 +1,5 @@
 /*
- * One worker's cache from a single address to its frames, for addresses that the page cache cannot
+ * One worker's cache from a single address to its frames, for addresses that the code index cannot
  * hold. It is keyed by image rather than by process, so an address is looked up once however many
  * processes map it.
  */

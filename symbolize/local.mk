@@ -32,6 +32,10 @@ libperfsift_a_SOURCES += \
 	%D%/code/target_names.h \
 	%D%/code/x86_length.c \
 	%D%/code/x86_length.h \
+	%D%/code_index.c \
+	%D%/code_index.h \
+	%D%/code_tables.c \
+	%D%/code_tables.h \
 	%D%/diagnosis.c \
 	%D%/diagnosis.h \
 	%D%/dwarf/companion.c \
@@ -148,6 +152,7 @@ libperfsift_a_SOURCES += \
 	%D%/kernel/running.h \
 	%D%/kernel/vmlinux.c \
 	%D%/kernel/vmlinux.h \
+	%D%/last_callers.h \
 	%D%/locate.c \
 	%D%/locate.h \
 	%D%/location.h \
@@ -170,8 +175,6 @@ libperfsift_a_SOURCES += \
 	%D%/names/stabilize.c \
 	%D%/names/suffix.c \
 	%D%/names/suffix.h \
-	%D%/page_cache.c \
-	%D%/page_cache.h \
 	%D%/perf_maps.c \
 	%D%/perf_maps.h \
 	%D%/regions.c \

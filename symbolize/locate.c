@@ -107,7 +107,8 @@ static struct location locate_in_kernel(struct image *kernel_image, uint64_t run
 		const struct kernel *kernel = symbolizer_kernel(symbolizer);
 
 		location.symbol = kernel_function_at(kernel, runtime_addr, module, &owner);
-		location.all_names = kernel_all_names(kernel, runtime_addr, location.symbol);
+		location.all_names =
+			kernel_symbol_at(kernel, runtime_addr, location.symbol).all_names;
 	}
 	if (symbolizer->header->facts.by_simpleperf)
 		location.module = owner;

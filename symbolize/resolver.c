@@ -4,8 +4,9 @@
 
 #include "symbolize/android.h"
 #include "symbolize/chain.h"
+#include "symbolize/code_index.h"
 #include "symbolize/frame_cache.h"
-#include "symbolize/page_cache.h"
+#include "symbolize/last_callers.h"
 #include "symbolize/skid.h"
 #include "symbolize/stack_end.h"
 #include "symbolize/user_stack.h"
@@ -35,16 +36,16 @@ struct resolver {
 	struct user_stack user_stack;
 	struct sampled_thread threads[THREAD_CACHE_SIZE];
 	struct regions regions;
-	struct page_cache pages;
+	struct code_index index;
+	struct last_callers last_callers;
+	bool has_met_list; /* of inlined calls */
 	struct stack_judge judge;
 };
 
-/* The part of a chain that lies in one address space. */
-struct chain_part {
-	const uint64_t *addresses;
-	size_t count;
+/* An address of a sample that the code index does not know. */
+struct missed_address {
+	uint64_t address;
 	bool in_kernel;
-	bool has_return_addresses;
 	const struct raw_sample *sample;
 	const struct sampled_thread *thread;
 };
@@ -69,7 +70,7 @@ struct resolver *resolver_create(struct symbolizer *symbolizer, struct processes
 	for (size_t i = 0; i < THREAD_CACHE_SIZE; i++)
 		resolver->threads[i].task.valid_from = UINT64_MAX;
 	frame_cache_init(&resolver->frame_cache, symbolizer, options.counts);
-	page_cache_init(&resolver->pages);
+	resolver->index.tables = options.tables ? options.tables : code_tables_create();
 	stack_judge_init(&resolver->judge, &resolver->regions);
 	generated_code_init(&resolver->generated, &resolver->frame_cache, processes);
 	user_stack_init(&resolver->user_stack, &resolver->regions, &resolver->generated,
@@ -85,13 +86,14 @@ void resolver_destroy(struct resolver *resolver)
 		resolver->symbolizer->resolved_samples += resolver->resolved_samples;
 		resolver->symbolizer->unmapped_samples += resolver->unmapped_samples;
 	}
-	page_cache_deinit(&resolver->pages);
+	if (!resolver->options.tables)
+		code_tables_destroy(resolver->index.tables);
 	stack_judge_deinit(&resolver->judge);
 	array_free(&resolver->functions);
 	user_stack_deinit(&resolver->user_stack);
 	generated_code_deinit(&resolver->generated);
 	frame_cache_deinit(&resolver->frame_cache);
-	array_free(&resolver->chain.addresses);
+	chain_deinit(&resolver->chain);
 	array_free(&resolver->frames);
 	array_free(&resolver->addresses);
 	free(resolver);
@@ -127,8 +129,9 @@ static uint32_t label_of(struct resolver *resolver, const char *name, int32_t id
 	return frame_table_label(resolver->symbolizer->frames, name);
 }
 
-static void look_up_thread(struct resolver *resolver, const struct raw_sample *sample,
-			   struct sampled_thread *thread)
+__attribute__((noinline)) static void look_up_thread(struct resolver *resolver,
+						     const struct raw_sample *sample,
+						     struct sampled_thread *thread)
 {
 	struct task task =
 		processes_find(resolver->processes, sample->pid, sample->tid, sample->version);
@@ -160,20 +163,29 @@ const struct sampled_thread *resolver_thread(struct resolver *resolver,
 	return thread;
 }
 
-static uint32_t resolve_unmapped(struct resolver *resolver, const struct chain_part *part,
-				 const struct region *gap, uint64_t address)
+void resolver_prefetch(struct resolver *resolver, const struct raw_sample *sample)
 {
-	const struct task *task = &part->thread->task;
+	const struct sampled_thread *thread =
+		&resolver->threads[(uint32_t)sample->tid % THREAD_CACHE_SIZE];
+
+	code_index_prefetch(&resolver->index, thread->space_ids[(int64_t)sample->ip < 0],
+			    sample->ip);
+}
+
+static uint32_t resolve_unmapped(struct resolver *resolver, const struct missed_address *miss,
+				 const struct region *gap)
+{
+	const struct task *task = &miss->thread->task;
 	struct region other = *gap;
 
-	if (part->in_kernel && !task->kernel_space && !resolver->facts->by_simpleperf) {
+	if (miss->in_kernel && !task->kernel_space && !resolver->facts->by_simpleperf) {
 		other.image = symbolizer_kernel_image(resolver->symbolizer);
 		other.image_tag = other.image->binary->index + 1;
-	} else if (!part->in_kernel && resolver->chain.kernel_depth) {
-		other = *regions_find(&resolver->regions, task->space_before_exec, address);
+	} else if (!miss->in_kernel && resolver->chain.kernel_depth) {
+		other = *regions_find(&resolver->regions, task->space_before_exec, miss->address);
 	}
-	return other.image ? frame_cache_resolve(&resolver->frame_cache, &other, address) :
-			     resolver->unmapped_frames[part->in_kernel];
+	return other.image ? frame_cache_resolve(&resolver->frame_cache, &other, miss->address) :
+			     resolver->unmapped_frames[miss->in_kernel];
 }
 
 /* A process's own perf map names anonymous memory for good, as a symbol table would. */
@@ -184,38 +196,39 @@ static bool has_fixed_names(struct resolver *resolver, const struct task *task,
 	       perf_maps_has_own(&resolver->generated.maps, region->image->binary->pid);
 }
 
-/* After a miss in the page cache. */
-__attribute__((noinline)) static uint32_t
-resolve_address(struct resolver *resolver, const struct chain_part *part, uint64_t address)
+__attribute__((noinline)) static uint32_t resolve_miss(struct resolver *resolver,
+						       const struct missed_address *miss)
 {
-	const struct task *task = &part->thread->task;
+	const uint64_t address = miss->address;
+	const struct task *task = &miss->thread->task;
 	const struct region *region =
 		regions_find(&resolver->regions,
-			     part->in_kernel ? task->kernel_space : task->user_space, address);
-	uint32_t space_id = part->thread->space_ids[part->in_kernel];
+			     miss->in_kernel ? task->kernel_space : task->user_space, address);
+	uint32_t space_id = miss->thread->space_ids[miss->in_kernel];
 	bool runtime_may_name =
 		space_id & SPACE_HAS_GENERATED_CODE && !has_fixed_names(resolver, task, region);
 	/* Inlined calls and lines change every few bytes, and a runtime's names over time. */
-	bool has_page = region->image && !resolver->symbolizer->needs_debug_info &&
-			(!runtime_may_name || region->image->binary->kind == BINARY_FILE) &&
-			page_cache_translate(&resolver->pages, space_id, region, address);
+	bool is_indexed = region->image && !resolver->symbolizer->needs_debug_info &&
+			  (!runtime_may_name || region->image->binary->kind == BINARY_FILE);
+	const struct code_window *window =
+		is_indexed ? code_index_open(&resolver->index, space_id, region, address) : NULL;
 	uint32_t frame;
 
-	if (has_page && page_cache_find(&resolver->pages, space_id, address, &frame))
+	if (window && code_window_find(window, address, &frame))
 		return frame;
 	/* Another process may have cached as nameless what this one's runtime names. */
-	if (has_page && frame_cache_find(&resolver->frame_cache, region, address, &frame) &&
+	if (window && frame_cache_find(&resolver->frame_cache, region, address, &frame) &&
 	    !(runtime_may_name && frame_roles_of(&resolver->judge.roles, frame) & ROLE_NAMELESS))
 		return frame;
 	if (runtime_may_name) {
-		frame = generated_code_frame(&resolver->generated, part->sample, task, region,
+		frame = generated_code_frame(&resolver->generated, miss->sample, task, region,
 					     address);
 		if (frame != FRAME_NONE)
 			return frame;
 	}
 	if (!region->image)
-		return resolve_unmapped(resolver, part, region, address);
-	if (!has_page)
+		return resolve_unmapped(resolver, miss, region);
+	if (!window)
 		return frame_cache_resolve(&resolver->frame_cache, region, address);
 	if (runtime_may_name && frame_cache_find(&resolver->frame_cache, region, address, &frame))
 		return frame;
@@ -225,61 +238,68 @@ resolve_address(struct resolver *resolver, const struct chain_part *part, uint64
 	if (frame_cache_expands(&resolver->frame_cache, location.image, frame))
 		return frame_cache_resolve(&resolver->frame_cache, region, address);
 	if (!runtime_may_name || location.symbol)
-		page_cache_fill(&resolver->pages, space_id, address,
-				extent_of(&location, region->image, region->mapping, address),
-				frame);
-	if (!page_cache_find(&resolver->pages, space_id, address, &(uint32_t){ 0 }))
+		code_window_fill(window, address,
+				 extent_of(&location, region->image, region->mapping, address),
+				 frame);
+	if (!code_window_find(window, address, &(uint32_t){ 0 }))
 		frame_cache_insert(&resolver->frame_cache, region, address, frame);
 	return frame;
 }
 
-/* Return addresses, and how to turn one into an address inside its call instruction. */
-struct callers {
-	const uint64_t *addresses;
-	size_t count;
-	uint64_t mask;
-	uint64_t step_back;
-};
-
-static inline uint64_t call_address(const struct callers *callers, size_t i)
-{
-	return (callers->addresses[i] & callers->mask) - callers->step_back;
-}
-
-/*
- * Resolves addresses from position `i` until the page cache misses, and returns that position. This
- * is the hot loop: as a function of its own with no calls, it runs in registers.
- */
-__attribute__((noinline)) static size_t resolve_cached(const struct page_cache *pages,
-						       uint32_t space_id,
-						       const struct callers *callers, size_t i,
-						       uint32_t *restrict out)
-{
-	while (i < callers->count &&
-	       page_cache_find(pages, space_id, call_address(callers, i), &out[i]))
-		i++;
-	return i;
-}
-
-/* Stores a resolution in `out` for each address, and returns the OR of those not cached by page. */
+/* Stores a resolution in `out` for each address, and returns the OR of those that were missed. */
 __attribute__((always_inline)) static inline uint32_t
-resolve_part(struct resolver *resolver, const struct chain_part *part, uint32_t *out)
+resolve_part(struct resolver *resolver, const struct raw_sample *sample,
+	     const struct sampled_thread *thread, const struct chain_part *part, uint32_t *out)
 {
-	const uint32_t space_id = part->thread->space_ids[part->in_kernel];
-	const struct callers callers = { part->addresses, part->count,
-					 part->has_return_addresses ? resolver->call_address_mask :
-								      ~0ULL,
-					 part->has_return_addresses };
 	uint32_t all_bits = 0;
 
-	if (!page_cache_find(&resolver->pages, space_id, part->addresses[0], &out[0]))
-		all_bits = out[0] = resolve_address(resolver, part, part->addresses[0]);
-	for (size_t i = 1;
-	     (i = resolve_cached(&resolver->pages, space_id, &callers, i, out)) < callers.count;
-	     i++) {
-		out[i] = resolve_address(resolver, part, call_address(&callers, i));
-		all_bits |= out[i];
+	for (size_t at = 0; at < part->count &&
+			    (at = code_index_find(&resolver->index, part, at, out)) < part->count;
+	     at++) {
+		out[at] = resolve_miss(
+			resolver, &(struct missed_address){ .address = chain_part_address(part, at),
+							    .in_kernel = part->in_kernel,
+							    .sample = sample,
+							    .thread = thread });
+		all_bits |= out[at];
 	}
+	return all_bits;
+}
+
+static inline struct chain_part part_of_chain(const struct resolver *resolver,
+					      const struct sampled_thread *thread, bool in_kernel)
+{
+	const struct chain *chain = &resolver->chain;
+	bool has_return_addresses =
+		in_kernel ? chain->kernel_has_return_addresses : chain->user_has_return_addresses;
+
+	return (struct chain_part){
+		.addresses = chain->addresses.items + (in_kernel ? 0 : chain->kernel_depth),
+		.count = in_kernel ? chain->kernel_depth :
+				     chain->addresses.count - chain->kernel_depth,
+		.space_id = thread->space_ids[in_kernel],
+		.in_kernel = in_kernel,
+		.mask = has_return_addresses ? resolver->call_address_mask : ~0ULL,
+		.step_back = has_return_addresses,
+	};
+}
+
+/* As resolve_part, for a chain that is all in user space. */
+static inline uint32_t resolve_like_last(struct resolver *resolver, const struct raw_sample *sample,
+					 const struct sampled_thread *thread,
+					 const struct chain_part *whole)
+{
+	uint32_t *frames = resolver->frames.items;
+	size_t shared = last_callers_reuse(&resolver->last_callers, sample->pid, whole, frames);
+	struct chain_part inner = *whole;
+
+	inner.count -= shared;
+
+	uint32_t all_bits = resolve_part(resolver, sample, thread, &inner, frames);
+	last_callers_keep(&resolver->last_callers, whole, frames, shared);
+	resolver->has_met_list |= all_bits & RESOLUTION_IS_LIST;
+	for (size_t i = inner.count; resolver->has_met_list && i < whole->count; i++)
+		all_bits |= frames[i];
 	return all_bits;
 }
 
@@ -323,20 +343,20 @@ static const uint32_t *resolve_chain(struct resolver *resolver, const struct raw
 
 	array_reserve(&resolver->frames, depth + 1);
 	resolver->frames.count = depth;
-	for (size_t start = 0; start < depth;) {
-		bool in_kernel = start < chain->kernel_depth;
-		struct chain_part part = {
-			.addresses = chain->addresses.items + start,
-			.count = (in_kernel ? chain->kernel_depth : depth) - start,
-			.in_kernel = in_kernel,
-			.has_return_addresses = in_kernel ? chain->kernel_has_return_addresses :
-							    chain->user_has_return_addresses,
-			.sample = sample,
-			.thread = thread,
-		};
-		all_bits |= resolve_part(resolver, &part, resolver->frames.items + start);
-		start += part.count;
+	if (chain->kernel_depth) {
+		struct chain_part kernel = part_of_chain(resolver, thread, true);
+
+		all_bits = resolve_part(resolver, sample, thread, &kernel, resolver->frames.items);
 	}
+
+	struct chain_part user = part_of_chain(resolver, thread, false);
+	/* A jitdump's names change over time, and inside execve the maps may be the old program's.
+	 */
+	if (depth > 1 && !chain->kernel_depth && !thread->task.jitdump)
+		all_bits = resolve_like_last(resolver, sample, thread, &user);
+	else
+		all_bits |= resolve_part(resolver, sample, thread, &user,
+					 resolver->frames.items + chain->kernel_depth);
 	if (resolver->options.keeps_addresses) {
 		array_reserve(&resolver->addresses, depth + 1);
 		memcpy(resolver->addresses.items, chain->addresses.items, depth * sizeof(uint64_t));
@@ -351,16 +371,16 @@ static const uint32_t *resolve_chain(struct resolver *resolver, const struct raw
 static void start_at_sampled_address(struct resolver *resolver, const struct raw_sample *sample,
 				     const struct sampled_thread *thread)
 {
+	bool in_kernel = sample->cpu_mode == PERF_RECORD_MISC_KERNEL;
 	struct chain_part part = { .addresses = &sample->ip,
 				   .count = 1,
-				   .in_kernel = sample->cpu_mode == PERF_RECORD_MISC_KERNEL,
-				   .sample = sample,
-				   .thread = thread };
+				   .space_id = thread->space_ids[in_kernel],
+				   .in_kernel = in_kernel };
 	uint32_t resolution;
 	const uint32_t *exact = &resolution;
 	size_t count = 1;
 
-	if (resolve_part(resolver, &part, &resolution) & RESOLUTION_IS_LIST) {
+	if (resolve_part(resolver, sample, thread, &part, &resolution) & RESOLUTION_IS_LIST) {
 		exact = &resolver->frame_cache.expansions.items[resolution & ~RESOLUTION_IS_LIST];
 		count = *exact++;
 		resolver->has_inlined = true;
@@ -390,15 +410,23 @@ struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw
 	struct symbolizer *symbolizer = resolver->symbolizer;
 	enum truncation unwound = TRUNCATION_UNKNOWN;
 
-	chain_read(&resolver->chain, sample, resolver->facts);
-	if (sample->registers.count)
+	/* ART's frames are hidden, so in Java the leaf that is shown may be a caller. */
+	bool is_leaf_alone = resolver->options.skips_callers && !symbolizer->has_java &&
+			     chain_read_leaf(&resolver->chain, sample);
+
+	if (!is_leaf_alone)
+		chain_read(&resolver->chain, sample, resolver->facts);
+	if (!is_leaf_alone && sample->registers.count)
 		unwound = user_stack_complete(&resolver->user_stack, &resolver->chain, sample,
 					      &thread->task);
 
 	const uint32_t *functions = resolve_chain(resolver, sample, thread);
 	struct stack_end end = { .truncation = TRUNCATION_NONE };
-	if (unwound != TRUNCATION_UNKNOWN ||
-	    !stack_judge_sees_root(&resolver->judge, functions, resolver->chain.addresses.count))
+	if (is_leaf_alone)
+		end.truncation = TRUNCATION_UNKNOWN;
+	else if (unwound != TRUNCATION_UNKNOWN ||
+		 !stack_judge_sees_root(&resolver->judge, functions,
+					resolver->chain.addresses.count))
 		end = stack_judge_end(&resolver->judge,
 				      &(struct judged_stack){ .sample = sample,
 							      .task = &thread->task,

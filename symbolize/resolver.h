@@ -4,13 +4,16 @@
 #include "ingest/processes.h"
 #include "ingest/raw_sample.h"
 #include "symbolize/code/site.h"
+#include "symbolize/code_tables.h"
 #include "symbolize/symbolizer.h"
 #include "symbolize/unwind/unwind.h"
 
 struct resolver_options {
-	bool counts; /* note each binary that is hit, for the warnings */
+	struct code_tables *tables; /* to share with resolvers of the same options; or NULL */
+	bool counts;		    /* note each binary that is hit, for the warnings */
 	bool keeps_addresses;
-	bool stitches; /* samples must then come in time order */
+	bool skips_callers; /* a stack may then end after its leaf's function */
+	bool stitches;	    /* samples must then come in time order */
 };
 
 /* A thread as it was at the time of a sample. */
@@ -39,6 +42,9 @@ struct resolver *resolver_create(struct symbolizer *symbolizer, struct processes
 void resolver_destroy(struct resolver *resolver);
 
 bool resolver_stitches(const struct resolver *resolver);
+
+/* For a sample that comes soon. Its leaf is the frame least likely to be in the CPU's cache. */
+void resolver_prefetch(struct resolver *resolver, const struct raw_sample *sample);
 
 /* Cheap, so that a sample can be rejected before its stack is resolved. */
 const struct sampled_thread *resolver_thread(struct resolver *resolver,

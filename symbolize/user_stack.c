@@ -40,8 +40,9 @@ static void restore_caller_of_leaf(struct user_stack *stack, struct chain *chain
 					      locate_code, stack, &caller) ||
 	    (callers && chain->addresses.items[leaf + 1] == caller))
 		return;
-	array_push(&chain->addresses, 0);
-	uint64_t *addresses = chain->addresses.items;
+
+	uint64_t *addresses = chain_edit(chain, 1);
+	chain->addresses.count++;
 	memmove(&addresses[leaf + 2], &addresses[leaf + 1], callers * sizeof(*addresses));
 	addresses[leaf + 1] = caller;
 }
@@ -64,9 +65,12 @@ static enum truncation unwind(struct user_stack *stack, struct chain *chain,
 	}
 
 	size_t first = chain->addresses.count - chain->kernel_depth;
-	array_reserve(&chain->addresses, chain->addresses.count + unwound.depth);
+	uint64_t *addresses = chain_edit(chain, unwound.depth);
+	size_t depth = chain->addresses.count;
+
 	for (size_t i = first; i < unwound.depth; i++)
-		chain->addresses.items[chain->addresses.count++] = unwound.frames[i].runtime_addr;
+		addresses[depth++] = unwound.frames[i].runtime_addr;
+	chain->addresses.count = depth;
 	chain->user_has_return_addresses = false;
 	return unwound.truncation;
 }

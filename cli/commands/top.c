@@ -23,6 +23,8 @@ const struct command top_command = {
 			  "function (default), binary, file, line, thread, process, tid, pid or "
 			  "recording" },
 			{ "sort", "COST", "self (default) or total" },
+			{ "no-children", NULL,
+			  "self cost only, which is faster: callers are not resolved" },
 			{ "ratio", "A/B", "rank by event A's summed periods divided by event B's" },
 			{ "min-samples", "N",
 			  "give a ratio only for rows with N samples of B (default: 10)" },

@@ -13,6 +13,7 @@ enum { PREVIEW_BLOCKS = 16 };
 struct block_queue {
 	struct recording_reading *reading;
 	struct pass *pass;
+	struct code_tables *tables;
 	struct block **blocks; /* NULL while the recording is being streamed */
 	size_t block_count;
 	size_t stride; /* for ORDER_SPREAD */
@@ -27,6 +28,7 @@ struct block_worker {
 	void *state;
 	struct resolver *resolver; /* made with the state, at the first sample */
 	struct block_reader reader;
+	struct sample sample; /* reused, since clearing one takes longer than filling it */
 	uint64_t fields[EVENT_FIELDS_LIMIT];
 	struct stack_sites sites;
 	uint32_t no_stack; /* a frame */
@@ -39,8 +41,10 @@ static void begin(struct block_worker *worker)
 	struct recording_reading *reading = worker->queue->reading;
 	struct pass *pass = worker->queue->pass;
 	struct resolver_options options = {
+		.tables = worker->queue->tables,
 		.counts = pass->counts,
 		.keeps_addresses = pass->needs_addresses,
+		.skips_callers = pass->skips_callers,
 		.stitches = pass->order == ORDER_BY_TIME && reading->symbolizer->options->stitches,
 	};
 
@@ -71,10 +75,10 @@ static struct resolved_stack no_stack(struct block_worker *worker)
 					.truncation = TRUNCATION_UNKNOWN };
 }
 
-static void deliver_with_waker(struct block_worker *worker, const struct raw_sample *raw,
-			       struct sample sample)
+static void deliver_with_waker(struct block_worker *worker, const struct raw_sample *raw)
 {
 	const struct pass *pass = worker->queue->pass;
+	struct sample sample = worker->sample;
 	struct raw_sample waking;
 
 	if (!raw_sample_waker(worker->reader.header, raw, &waking)) {
@@ -99,51 +103,70 @@ static void deliver_with_waker(struct block_worker *worker, const struct raw_sam
 	pass->take(worker->state, &sample);
 }
 
+static void describe(struct sample *sample, const struct raw_sample *raw,
+		     const struct sampled_thread *thread)
+{
+	sample->time = raw->time;
+	sample->ordinal = raw->ordinal;
+	sample->cost = (struct cost){ .samples = 1, .weight = raw->weight };
+	sample->pid = raw->pid;
+	sample->tid = raw->tid;
+	sample->cpu = raw->cpu;
+	sample->process_generation = thread->task.process_generation;
+	sample->thread_generation = thread->task.thread_generation;
+	sample->event = raw->event->index;
+	sample->thread = thread->thread_label;
+	sample->process = thread->process_label;
+	sample->wait = raw->event->is_wait ? &raw->wait->wait : NULL;
+}
+
 static void deliver(struct block_worker *worker, const struct raw_sample *raw)
 {
 	const struct pass *pass = worker->queue->pass;
+	struct sample *sample = &worker->sample;
 
 	if (!worker->resolver)
 		begin(worker);
 
 	const struct sampled_thread *thread = resolver_thread(worker->resolver, raw);
-	struct sample sample = {
-		.time = raw->time,
-		.ordinal = raw->ordinal,
-		.cost = { 1, raw->weight },
-		.pid = raw->pid,
-		.tid = raw->tid,
-		.process_generation = thread->task.process_generation,
-		.thread_generation = thread->task.thread_generation,
-		.cpu = raw->cpu,
-		.event = raw->event->index,
-		.thread = thread->thread_label,
-		.process = thread->process_label,
-		.wait = raw->event->is_wait ? &raw->wait->wait : NULL,
-	};
-	bool is_wanted = pass->wants(worker->state, &sample);
+	describe(sample, raw, thread);
+
+	bool is_wanted = pass->wants(worker->state, sample);
 	/* What a stack is stitched from must not depend on what is selected. */
 	if (!is_wanted && !resolver_stitches(worker->resolver))
 		return;
 
-	struct resolved_stack stack = sample.wait && sample.wait->gaps & WAIT_LACKS_STACK ?
+	struct resolved_stack stack = sample->wait && sample->wait->gaps & WAIT_LACKS_STACK ?
 					      no_stack(worker) :
 					      resolver_stack(worker->resolver, raw, thread);
-	sample.frames = stack.frames;
-	sample.depth = stack.depth;
-	sample.lacks_inlined = !stack.has_inlined;
-	sample.addresses = stack.addresses;
-	sample.truncation = stack.truncation;
-	if (stack.addresses) {
+	sample->frames = stack.frames;
+	sample->depth = stack.depth;
+	sample->lacks_inlined = !stack.has_inlined;
+	sample->addresses = stack.addresses;
+	sample->sites = stack.addresses ? &worker->sites : NULL;
+	sample->truncation = stack.truncation;
+	if (stack.addresses)
 		worker->sites = resolver_stack_sites(worker->resolver, raw, thread);
-		sample.sites = &worker->sites;
-	}
 	if (pass->needs_fields)
-		sample.fields = read_fields(worker, raw);
-	if (is_wanted && sample.wait && pass->needs_wakers)
-		deliver_with_waker(worker, raw, sample);
+		sample->fields = read_fields(worker, raw);
+	if (is_wanted && sample->wait && pass->needs_wakers)
+		deliver_with_waker(worker, raw);
 	else if (is_wanted)
-		pass->take(worker->state, &sample);
+		pass->take(worker->state, sample);
+}
+
+/* Each sample is decoded while the one before has yet to be resolved. A wait cannot be held so. */
+static void deliver_with_lookahead(struct block_worker *worker)
+{
+	struct raw_sample pair[2];
+	bool has_more = block_reader_next(&worker->reader, &pair[0]);
+
+	for (size_t turn = 0; has_more; turn ^= 1) {
+		has_more = block_reader_next(&worker->reader, &pair[turn ^ 1]);
+		if (has_more && worker->resolver)
+			resolver_prefetch(worker->resolver, &pair[turn ^ 1]);
+		deliver(worker, &pair[turn]);
+	}
 }
 
 static bool read_block(struct block_worker *worker, const struct block *block, struct error *err)
@@ -153,8 +176,11 @@ static bool read_block(struct block_worker *worker, const struct block *block, s
 	if (!job_goes_on(err) || !block_reader_open(&worker->reader, block, err))
 		return false;
 
-	for (struct raw_sample raw; block_reader_next(&worker->reader, &raw);)
-		deliver(worker, &raw);
+	if (!block->is_joined)
+		deliver_with_lookahead(worker);
+	else
+		for (struct raw_sample raw; block_reader_next(&worker->reader, &raw);)
+			deliver(worker, &raw);
 	return true;
 }
 
@@ -352,7 +378,10 @@ bool recording_reading_run(struct recording_reading *reading, struct pass *pass,
 		queue.stride = golden_stride(queue.block_count);
 	}
 
+	queue.tables = code_tables_create();
+
 	bool ok = workers_run(pass->order == ORDER_BY_TIME ? 1 : pass->workers, work, &queue, err);
+	code_tables_destroy(queue.tables);
 	if (pass->is_preview)
 		recording_put_back(reading->recording);
 	return ok;

@@ -25,6 +25,8 @@ struct top {
 	struct row_table tasks;
 	struct frame_rows rows;
 	size_t shown_rows;
+	bool has_totals; /* apart from self cost */
+	bool is_self_only;
 
 	/* With a ratio. */
 	size_t numerator; /* slots */
@@ -72,6 +74,13 @@ static struct sample_rows find_leaf(struct classifier *classifier, const struct 
 		leaf++;
 	return (struct sample_rows){ .ids = leaf,
 				     .count = matcher_test(&classifier->match, *leaf) };
+}
+
+static struct sample_rows find_first_frame(struct classifier *classifier,
+					   const struct sample *sample)
+{
+	(void)classifier;
+	return (struct sample_rows){ .ids = sample->frames, .count = 1 };
 }
 
 static struct sample_rows find_thread(struct classifier *classifier, const struct sample *sample)
@@ -224,7 +233,8 @@ static void write_ratio(const struct top *self, struct json *json)
 static void write_costs(const struct top *self, struct json *json, const struct row_costs *cost)
 {
 	report_json_cost(&self->base.report, json, "self", cost->self);
-	report_json_cost(&self->base.report, json, "total", cost->total);
+	if (!self->is_self_only)
+		report_json_cost(&self->base.report, json, "total", cost->total);
 }
 
 static void write_row(const struct top *self, struct json *json, const struct frame_row *row)
@@ -296,7 +306,7 @@ static void add_event_columns(const struct top *self, struct table *table, size_
 	}
 	share_add_columns(table, has_stacks ? "Self" : "Share", self_prefix, total);
 	table_add_column(table, (struct column){ "Samples", samples_key, COLUMN_NUMBER });
-	if (has_stacks)
+	if (self->has_totals)
 		share_add_columns(table, "Total", total_prefix, total);
 }
 
@@ -319,7 +329,7 @@ static void add_event_cells(const struct top *self, struct table *table, size_t 
 	}
 	share_add_cells(table, &self->base.report, own, top_total(self, slot));
 	table_count(table, own.samples);
-	if (subject_has_stacks(self->rows.subject))
+	if (self->has_totals)
 		add_total_cells(self, table, slot, total);
 }
 
@@ -513,6 +523,13 @@ struct report *top_create(struct request *request, struct error *err)
 	    !args_choice(&request->args, "sort", orders, &sorts_by_total, err) ||
 	    !read_ratio(request, &ratio, err))
 		return NULL;
+
+	bool is_self_only = args_flag(&request->args, "no-children");
+	if (is_self_only && sorts_by_total) {
+		error_format(err, ERROR_USAGE,
+			     "--no-children finds no totals, so it cannot go with --sort total");
+		return NULL;
+	}
 	/* The line that was running is that of the innermost inlined call. */
 	if (subject == SUBJECT_FILE || subject == SUBJECT_LINE)
 		naming->keeps_lines = naming->keeps_inlined = true;
@@ -523,8 +540,12 @@ struct report *top_create(struct request *request, struct error *err)
 	self->base.report.query.projection.enter = enter;
 	if (subject >= SUBJECT_TID)
 		self->base.breakdown = task_breakdown((enum row_subject)subject);
-	self->base.report.query.projection.shows_totals =
-		subject_has_stacks((enum row_subject)subject);
+	else if (is_self_only && subject_has_stacks((enum row_subject)subject))
+		self->base.breakdown.find_rows = find_first_frame;
+	self->is_self_only = is_self_only;
+	self->has_totals = subject_has_stacks((enum row_subject)subject) && !is_self_only;
+	self->base.report.query.projection.shows_totals = self->has_totals;
+	self->base.report.query.projection.skips_callers = is_self_only;
 	self->base.report.query.projection.takes_totals =
 		ways[subject].breakdown.find_rows == find_frames;
 	self->ratio = ratio;

@@ -94,17 +94,20 @@ const char *kernel_function_at(const struct kernel *kernel, uint64_t runtime_add
 	return name;
 }
 
-const char *const *kernel_all_names(const struct kernel *kernel, uint64_t runtime_addr,
-				    const char *name)
+struct kernel_symbol kernel_symbol_at(const struct kernel *kernel, uint64_t runtime_addr,
+				      const char *name)
 {
 	bool from_vmlinux = names_come_from_vmlinux(kernel);
 	const struct symtab *table =
 		from_vmlinux ? kernel->vmlinux.symbols : kernel->kallsyms.table.symbols;
-	const struct symbol *symbol =
-		symtab_find(table, runtime_addr - (from_vmlinux ? kernel->vmlinux.shift :
-								  kernel->kallsyms.shift));
+	uint64_t shift = from_vmlinux ? kernel->vmlinux.shift : kernel->kallsyms.shift;
+	const struct symbol *symbol = symtab_find(table, runtime_addr - shift);
 
-	return symbol && symbol->name == name ? symtab_all_names(table, symbol) : NULL;
+	if (!symbol || symbol->name != name)
+		return (struct kernel_symbol){ 0 };
+	return (struct kernel_symbol){ .runtime_start = symbol->start + shift,
+				       .size = symbol->size,
+				       .all_names = symtab_all_names(table, symbol) };
 }
 
 const char *kernel_symbols_path(const struct kernel *kernel)

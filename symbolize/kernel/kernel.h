@@ -21,9 +21,16 @@ void kernel_destroy(struct kernel *kernel);
  */
 const char *kernel_function_at(const struct kernel *kernel, uint64_t runtime_addr,
 			       const char *module, const char **owner);
-/* As symtab_all_names, for the name that kernel_function_at gave. */
-const char *const *kernel_all_names(const struct kernel *kernel, uint64_t runtime_addr,
-				    const char *name);
+
+struct kernel_symbol {
+	uint64_t runtime_start;
+	uint64_t size;
+	const char *const *all_names; /* as from symtab_all_names */
+};
+
+/* For the name that kernel_function_at gave. Zeros if no more is known of it. */
+struct kernel_symbol kernel_symbol_at(const struct kernel *kernel, uint64_t runtime_addr,
+				      const char *name);
 
 /* The file that supplied the names, such as "/proc/kallsyms"; NULL if none did. */
 const char *kernel_symbols_path(const struct kernel *kernel);

@@ -67,6 +67,24 @@ test_top_counts_a_sample_once_for_each_row() {
 	expect_json '.rows[] | "\(.name) \(.self.samples)"' 'game 11'
 }
 
+test_top_without_children_has_the_same_self_cost_and_no_totals() {
+	local options words self='.rows[] | select(.self.samples > 0) | "\(.name) \(.self.weight)"'
+	for options in '--by function' '--by binary' '--by thread' '--hide malloc' '--focus draw'; do
+		read -ra words <<<"$options"
+		ask top "${words[@]}"
+		local expected
+		expected=$(jq -r "$self" <<<"$stdout")
+		ask top --no-children "${words[@]}"
+		expect_json "$self" "$expected"
+		expect_json '[.rows[] | select(has("total") or .self.samples == 0)]' '[]'
+	done
+	run perfsift top --no-children "$game"
+	expect_match "$stdout" '30.77% [^%]* 4 [^%]*blend'
+	expect_lacks "$stdout" Total
+	run perfsift top --no-children --sort total "$game"
+	expect_status 2
+}
+
 test_short_names_merge_overloads_and_renames_apply() {
 	ask split =main --names short --rename draw=paint --top 1
 	expect_json "$rows" 'paint 8 10000'
