@@ -15,7 +15,7 @@
 #include "symbolize/image.h"
 
 /* An alternative of a pattern that may match no real function. */
-struct candidate {
+struct unmatched_pattern {
 	struct pattern_part part;
 	size_t query;
 	bool is_of_any_thread;
@@ -28,7 +28,7 @@ struct real_search {
 	struct profile *profile;
 	struct query *const *queries;
 	size_t query_count;
-	ARRAY(struct candidate) candidates;
+	ARRAY(struct unmatched_pattern) candidates;
 	_Atomic size_t remaining;
 	struct real_search_worker **workers;
 };
@@ -48,7 +48,7 @@ struct real_search_worker {
 	struct query_scout scouts[];
 };
 
-static void rule_out(struct real_search *search, struct candidate *candidate)
+static void rule_out(struct real_search *search, struct unmatched_pattern *candidate)
 {
 	if (atomic_exchange(&candidate->is_ruled_out, true) || --search->remaining)
 		return;
@@ -236,11 +236,11 @@ static void add_candidates(struct real_search *search, size_t position)
 		for (struct pattern_part part = { .pattern = *pattern };
 		     part.index < pattern_part_count(*pattern); part.index++)
 			if (pattern_part_asks_for_function(part))
-				array_push(
-					&search->candidates,
-					(struct candidate){ .part = part,
-							    .query = position,
-							    .is_of_any_thread = is_of_any_thread });
+				array_push(&search->candidates,
+					   (struct unmatched_pattern){ .part = part,
+								       .query = position,
+								       .is_of_any_thread =
+									       is_of_any_thread });
 	}
 }
 

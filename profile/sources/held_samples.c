@@ -50,7 +50,7 @@ bool held_end_stack(struct held_profile *held, uint32_t *stack, struct error *er
 			 STORED_FRAMES_MAX);
 }
 
-bool held_add_sample(struct held_profile *held, struct held_sample sample, struct error *err)
+bool held_add_sample(struct held_profile *held, struct parsed_sample sample, struct error *err)
 {
 	struct profile *profile = &held->profile;
 	struct profile_event *event = &profile->events.items[sample.event];
@@ -88,8 +88,8 @@ static enum truncation judge_stack(struct frame_roles *roles, struct frame_span 
 
 static int compare_by_time(const void *left, const void *right)
 {
-	const struct held_sample *a = left;
-	const struct held_sample *b = right;
+	const struct parsed_sample *a = left;
+	const struct parsed_sample *b = right;
 
 	return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a->ordinal, b->ordinal);
 }
@@ -125,7 +125,7 @@ static bool read_held(struct profile *profile, struct pass *pass, struct error *
 
 	(void)err;
 	for (size_t turn = 0; turn < count; turn++) {
-		const struct held_sample *held =
+		const struct parsed_sample *held =
 			&self->samples.items[pass->order == ORDER_NEWEST_FIRST ? count - 1 - turn :
 										 turn];
 		const struct held_task *task = &self->tasks.items[held->task];

@@ -4,7 +4,7 @@
 #include "base/interner.h"
 #include "profile/profile.h"
 
-struct held_sample {
+struct parsed_sample {
 	uint64_t time;
 	struct cost cost;
 	uint32_t ordinal;
@@ -27,7 +27,7 @@ struct held_task {
 /* A source begins with this. It is zeroed, and the source fills in `profile`. */
 struct held_profile {
 	struct profile profile;
-	ARRAY(struct held_sample) samples;
+	ARRAY(struct parsed_sample) samples;
 	ARRAY(struct held_task) tasks;
 	struct interner stacks;	    /* of frame ids, leaf first */
 	ARRAY(uint8_t) truncations; /* by stack */
@@ -56,7 +56,7 @@ static inline void held_push_frame(struct held_profile *held, uint32_t frame)
 /* Ends the next stack, and gives its id. False past a limit. */
 bool held_end_stack(struct held_profile *held, uint32_t *stack, struct error *err);
 /* Its event must be among the profile's. False past a limit. */
-bool held_add_sample(struct held_profile *held, struct held_sample sample, struct error *err);
+bool held_add_sample(struct held_profile *held, struct parsed_sample sample, struct error *err);
 
 /*
  * After the last sample. Unless its stacks `reach_roots` when they are whole, as those of perf do,

@@ -193,20 +193,21 @@ static enum marker_habit judge_marker(const struct thread_hits *thread)
 }
 
 /* The least pause that parts two calls, and the least time from the start of one to the next. */
-struct parting {
+struct call_boundary {
 	uint64_t pause;
 	uint64_t period;
 };
 
 /* Pauses far below the usual one are taken for a lock, a handover or preemption, inside a call. */
-static struct parting find_parting(const struct thread_hits *thread)
+static struct call_boundary find_parting(const struct thread_hits *thread)
 {
 	uint64_t least = MIN(thread->interval, UINT64_MAX / PAUSE_INTERVALS) * PAUSE_INTERVALS;
 	uint64_t usual = gap_percentile(thread, least, 75);
 
-	return (struct parting){ .pause =
-					 MAX(least, MIN(usual / 3, (uint64_t)BRIEF_PAUSE_LIMIT_NS)),
-				 .period = MIN(usual / 4 * 3, (uint64_t)BRIEF_PERIOD_LIMIT_NS) };
+	return (struct call_boundary){
+		.pause = MAX(least, MIN(usual / 3, (uint64_t)BRIEF_PAUSE_LIMIT_NS)),
+		.period = MIN(usual / 4 * 3, (uint64_t)BRIEF_PERIOD_LIMIT_NS)
+	};
 }
 
 /* Recorded waits have stacks, and so tell of each pause whether it is inside the marker. */
@@ -223,9 +224,9 @@ static void join_in_thread(struct query *query, const struct profile *profile,
 {
 	enum marker_habit habit =
 		has_waits_with_stacks(profile) ? MARKER_RUNS_THROUGH : judge_marker(thread);
-	struct parting parting = habit == MARKER_FILLS_THREAD ?
-					 find_parting(thread) :
-					 (struct parting){ .pause = UINT64_MAX };
+	struct call_boundary parting = habit == MARKER_FILLS_THREAD ?
+					       find_parting(thread) :
+					       (struct call_boundary){ .pause = UINT64_MAX };
 	bool has_blocked = false;
 
 	if (habit == MARKER_FILLS_THREAD)

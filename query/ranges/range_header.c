@@ -40,15 +40,15 @@ static void take_unit(const char **text, struct range_column *column)
 }
 
 /* What one line would mean if it were the header. */
-struct candidate {
+struct column_candidate {
 	struct range_header header;
 	const char *twice;	  /* a title for a field that already has a column */
 	const char *unknown_unit; /* a title such as "start (ticks)" */
 };
 
 /* "start", "Start (ms)", "start_time_us" and the like; "start_frame" is some other column. */
-static void match_title(struct candidate *candidate, enum range_field field, const char *title,
-			size_t index)
+static void match_title(struct column_candidate *candidate, enum range_field field,
+			const char *title, size_t index)
 {
 	struct range_column column = { .is_present = true, .index = index };
 	const char *rest = title + strspn(title, "# ");
@@ -69,9 +69,9 @@ static void match_title(struct candidate *candidate, enum range_field field, con
 	candidate->header.columns[field] = column;
 }
 
-static struct candidate match_row(const struct csv *csv)
+static struct column_candidate match_row(const struct csv *csv)
 {
-	struct candidate candidate = { .header.width = csv->cells.count };
+	struct column_candidate candidate = { .header.width = csv->cells.count };
 
 	for (size_t i = 0; i < csv->cells.count; i++)
 		for (enum range_field field = 0; field < FIELD_COUNT; field++)
@@ -94,7 +94,7 @@ static size_t count_missing(const struct range_header *header, enum range_field 
 	return count;
 }
 
-static bool accept(struct range_header *header, const struct candidate *candidate,
+static bool accept(struct range_header *header, const struct column_candidate *candidate,
 		   struct error *err)
 {
 	struct range_column *columns = header->columns;
@@ -125,7 +125,7 @@ bool range_header_find(struct range_header *header, struct csv *csv, struct erro
 			if (!csv_split_line(csv, line))
 				continue;
 
-			struct candidate candidate = match_row(csv);
+			struct column_candidate candidate = match_row(csv);
 			enum range_field missing = FIELD_NAME;
 			size_t lacks = count_missing(&candidate.header, &missing);
 			if (!lacks)

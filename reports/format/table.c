@@ -16,7 +16,7 @@
 /* Costs wait until the table is printed, so that all of a column get the same decimals. */
 enum cost_kind { COST_NONE, COST_MILLISECONDS, COST_COUNT, COST_KINDS };
 
-struct cell {
+struct table_cell {
 	size_t row;
 	size_t column;
 	struct grid_cell content;
@@ -29,7 +29,7 @@ struct table {
 	struct view view;
 	ARRAY(struct column) columns;
 	ARRAY(enum row_style) styles;
-	ARRAY(struct cell) cells;
+	ARRAY(struct table_cell) cells;
 	size_t next_column;
 	struct arena texts;
 	bool has_printed_rows;
@@ -84,11 +84,11 @@ void table_add_row(struct table *table, enum row_style style)
 	table->next_column = 0;
 }
 
-static struct cell *add_cell(struct table *table)
+static struct table_cell *add_cell(struct table *table)
 {
-	array_push(&table->cells, (struct cell){ .row = table->styles.count - 1,
-						 .column = table->next_column++,
-						 .content = blank });
+	array_push(&table->cells, (struct table_cell){ .row = table->styles.count - 1,
+						       .column = table->next_column++,
+						       .content = blank });
 	return array_last(&table->cells);
 }
 
@@ -99,7 +99,7 @@ void table_blank(struct table *table)
 
 void table_indented(struct table *table, const char *prefix, const char *text)
 {
-	struct cell *cell = add_cell(table);
+	struct table_cell *cell = add_cell(table);
 	cell->content.prefix = keep_printable(table, prefix);
 	cell->content.text = keep_printable(table, text);
 }
@@ -121,7 +121,7 @@ static bool is_for_people(const struct table *table)
 
 static void add_number(struct table *table, const char *text)
 {
-	struct cell *cell = add_cell(table);
+	struct table_cell *cell = add_cell(table);
 	cell->content.text = text;
 	cell->content.is_number = true;
 }
@@ -193,7 +193,7 @@ static void add_cost(struct table *table, double cost, const char *unit, bool is
 	} else if (!is_for_people(table)) {
 		add_number(table, arena_strdup(&table->texts, digits_exact(cost).text));
 	} else {
-		struct cell *cell = add_cell(table);
+		struct table_cell *cell = add_cell(table);
 		bool is_time = str_equal(unit, "ns");
 		cell->content.is_number = true;
 		cell->cost_kind = is_time ? COST_MILLISECONDS : COST_COUNT;
@@ -218,7 +218,7 @@ struct cost_range {
 	bool has_fractions;
 };
 
-static const char *describe_cost(struct arena *texts, const struct cell *cell,
+static const char *describe_cost(struct arena *texts, const struct table_cell *cell,
 				 const struct cost_range *range)
 {
 	bool is_time = cell->cost_kind == COST_MILLISECONDS;
@@ -235,7 +235,7 @@ static const char *describe_cost(struct arena *texts, const struct cell *cell,
 	return describe_number(texts, cell->cost, decimals, cell->is_change, suffix);
 }
 
-static bool is_inside(const struct table *table, const struct cell *cell)
+static bool is_inside(const struct table *table, const struct table_cell *cell)
 {
 	return cell->row < table->styles.count && cell->column < table->columns.count;
 }

@@ -17,7 +17,7 @@ enum {
 	NEAR_JUMP = 16 << 10,
 };
 
-struct path {
+struct code_path {
 	uint64_t elf_vaddr;
 	bool has_called;
 	bool follows_call;		  /* with nothing but padding in between */
@@ -25,7 +25,7 @@ struct path {
 	struct symbolic_state state;
 };
 
-typedef ARRAY(struct path) path_list;
+typedef ARRAY(struct code_path) path_list;
 
 struct visit {
 	uint64_t search; /* that last came here */
@@ -64,12 +64,12 @@ void lookahead_destroy(struct lookahead *self)
 	free(self);
 }
 
-static struct symbolic_value sp_of(const struct path *path)
+static struct symbolic_value sp_of(const struct code_path *path)
 {
 	return path->state.registers[path->state.abi->sp];
 }
 
-static void put_off(struct lookahead *self, const struct path *path, uint64_t elf_vaddr)
+static void put_off(struct lookahead *self, const struct code_path *path, uint64_t elf_vaddr)
 {
 	path_list *list = path->has_called ? &self->after_calls : &self->before_calls;
 
@@ -80,7 +80,7 @@ static void put_off(struct lookahead *self, const struct path *path, uint64_t el
 }
 
 /* False if a path has been here before. */
-static bool visit(struct lookahead *self, size_t index, const struct path *path)
+static bool visit(struct lookahead *self, size_t index, const struct code_path *path)
 {
 	struct symbolic_value sp = sp_of(path);
 	int64_t distance;
@@ -104,7 +104,7 @@ static bool visit(struct lookahead *self, size_t index, const struct path *path)
  * A path that has run on into another function returns with the stack as it was at the call, and so
  * out of alignment on x86-64. On arm64 it lacks a return address.
  */
-static bool keeps_alignment(const struct path *path)
+static bool keeps_alignment(const struct code_path *path)
 {
 	int64_t return_size = path->state.abi->lr == NO_REGISTER ? path->state.abi->word_size : 0;
 	int64_t distance;
@@ -121,7 +121,7 @@ static bool agree(const struct unwind_rule *a, const struct unwind_rule *b)
 					       a->return_addr.offset == b->return_addr.offset));
 }
 
-static void arrive_at_return(struct lookahead *self, const struct path *path, unsigned link)
+static void arrive_at_return(struct lookahead *self, const struct code_path *path, unsigned link)
 {
 	struct unwind_rule rule;
 
@@ -152,7 +152,7 @@ static bool is_plain_helper(struct lookahead *self, uint64_t elf_vaddr)
 }
 
 /* False if the stack is out of alignment with the call before, as in another function. */
-static bool cross_call(struct lookahead *self, struct path *path, uint64_t callee)
+static bool cross_call(struct lookahead *self, struct code_path *path, uint64_t callee)
 {
 	bool is_sure_to_return = is_plain_helper(self, callee);
 	int64_t distance;
@@ -172,7 +172,7 @@ static bool cross_call(struct lookahead *self, struct path *path, uint64_t calle
  * Compilers gather the rare parts of all functions, where one that ends in a throw is followed by
  * another's, which jumps back to its own function. A tail call has left its frame first.
  */
-static bool may_leave_cold_code(const struct path *path, uint64_t target)
+static bool may_leave_cold_code(const struct code_path *path, uint64_t target)
 {
 	int64_t distance;
 
@@ -180,7 +180,7 @@ static bool may_leave_cold_code(const struct path *path, uint64_t target)
 	       target - path->elf_vaddr + NEAR_JUMP > UINT64_C(2) * NEAR_JUMP;
 }
 
-static void follow(struct lookahead *self, struct path *path)
+static void follow(struct lookahead *self, struct code_path *path)
 {
 	for (bool had_called = path->has_called; self->steps_left;) {
 		size_t index = effect_cache_find(&self->cache, path->elf_vaddr);
@@ -223,7 +223,7 @@ static void follow(struct lookahead *self, struct path *path)
 static void follow_all(struct lookahead *self, path_list *list)
 {
 	while (list->count && self->steps_left) {
-		struct path path = list->items[--list->count];
+		struct code_path path = list->items[--list->count];
 
 		follow(self, &path);
 	}
@@ -242,8 +242,8 @@ static uint64_t callee_before(struct lookahead *self, uint64_t return_addr)
 bool lookahead_find_rule(struct lookahead *self, uint64_t elf_vaddr, bool was_interrupted,
 			 struct unwind_rule *rule)
 {
-	struct path path = { .elf_vaddr = elf_vaddr + !was_interrupted,
-			     .sp_at_call.base = NO_REGISTER };
+	struct code_path path = { .elf_vaddr = elf_vaddr + !was_interrupted,
+				  .sp_at_call.base = NO_REGISTER };
 
 	if (!effect_cache_prepare(&self->cache))
 		return false;

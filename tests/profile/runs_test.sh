@@ -29,7 +29,7 @@ uneven() {
 	{
 		printf '%s\n' 'binary /bin/game main draw update' 'comm game' 'mmap /bin/game'
 		for ((i = 0; i < 300; i++)); do
-			echo "sample main draw period=$(((i * i * $2) % 977 + i / 60 * 300 + 1))"
+			echo "sample main draw period=$(((i * i * $2) % 977 + (i - i % 60) * 5 + 1))"
 			echo "sample main update period=$(((i * $2) % 313 + 1)) tid=101"
 		done
 	} | mkrec "$1"

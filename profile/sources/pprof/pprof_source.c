@@ -331,7 +331,7 @@ static uint32_t wait_event_of(struct pprof_reader *reader)
 static bool read_sample(struct pprof_reader *reader, struct cursor message, struct error *err)
 {
 	bool is_wait = false;
-	struct held_sample sample = { .task = read_labels(reader, message, &is_wait), .cpu = -1 };
+	struct parsed_sample sample = { .task = read_labels(reader, message, &is_wait), .cpu = -1 };
 
 	if (!read_stack(reader, message, &sample.stack, err))
 		return false;

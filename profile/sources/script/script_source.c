@@ -45,7 +45,7 @@ struct script_reader {
 	bool skips_calls;    /* of a line that could not be read */
 	bool names_binaries; /* some frame has done so */
 
-	struct held_sample sample;
+	struct parsed_sample sample;
 	ARRAY(struct script_call) calls;
 	size_t titles;
 	size_t malformed;
@@ -205,7 +205,7 @@ static bool begin_sample(struct script_reader *reader, const struct script_heade
 		held->profile.has_times = header->fields & SCRIPT_TIME;
 	}
 	reader->has_sample = true;
-	reader->sample = (struct held_sample){
+	reader->sample = (struct parsed_sample){
 		.time = held->profile.has_times ? header->time : 0,
 		.cost = { .samples = 1,
 			  .weight = header->fields & SCRIPT_PERIOD ? header->period : 1 },

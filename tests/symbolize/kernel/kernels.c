@@ -15,7 +15,8 @@ struct recorded_kernel kernel_at(uint64_t text_address)
 
 struct test_kernel test_kernel_load(struct kernel_options options, struct recorded_kernel recorded)
 {
-	struct test_kernel loaded = { .finder = finder_create(&(struct finder_options){ .symfs = "symfs" }) };
+	struct test_kernel loaded = { .finder = finder_create(
+					      &(struct finder_options){ .symfs = "symfs" }) };
 
 	loaded.kernel = kernel_load(loaded.finder, &options, &recorded, &loaded.warnings);
 	return loaded;
