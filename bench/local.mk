@@ -8,6 +8,9 @@ EXTRA_DIST += \
 	%D%/outliers \
 	%D%/page \
 	%D%/record \
+	%D%/report_lib/baseline/simpleperf_report_lib.py \
+	%D%/report_lib/baseline/structs.c \
+	%D%/report_lib/callees.py \
 	%D%/scale \
 	%D%/schedstat \
 	%D%/speed \

@@ -56,7 +56,8 @@ static bool next_joined(struct block_reader *reader, struct raw_sample *sample)
 	else
 		*sample = (struct raw_sample){ 0 };
 	/* The record of a group's member is its leader's, and so are any fields in it. */
-	if (joined.event != joined.recorded_event)
+	if (joined.event != joined.recorded_event &&
+	    joined.event < reader->header->events.recorded_count)
 		sample->raw_size = 0;
 	at += joined.record_size;
 	sample->event = &reader->header->events.list.items[joined.event];

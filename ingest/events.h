@@ -49,6 +49,7 @@ struct event {
 	bool records_switches;
 	bool defers_user_chain;
 
+	const char *format;		  /* tracefs's text on a tracepoint's fields, or NULL */
 	const struct event_field *fields; /* its own, without addresses */
 	size_t field_count;
 	struct scheduler_fields scheduler;

@@ -111,6 +111,7 @@ static bool read_command_line(struct header *header, struct cursor c)
 		if (i == 0 && word && strstr(path_basename(word), "simpleperf"))
 			header->facts.by_simpleperf = true;
 		buffer_printf(&line, "%s%s", i ? " " : "", word ? word : "");
+		array_push(&header->command_words, word ? word : "");
 	}
 	if (line.size)
 		header->facts.command_line = catalog_text(&header->catalog, line.data, line.size);

@@ -12,5 +12,7 @@ void header_deinit(struct header *header)
 	catalog_deinit(&header->catalog);
 	warnings_deinit(&header->warnings);
 	array_free(&header->loss_times);
+	array_free(&header->command_words);
+	array_free(&header->meta_info);
 	buffer_deinit(&header->initial_records);
 }

@@ -67,6 +67,9 @@ struct header {
 	struct catalog catalog;
 	struct warnings warnings;
 	time_list loss_times; /* when the kernel said that it had just lost records */
+	/* As recorded, for those who want more than the facts. The texts are the catalog's. */
+	string_list command_words;
+	string_list meta_info; /* simpleperf's keys, each followed by its value */
 
 	uint64_t data_start;
 	uint64_t data_end; /* UINT64_MAX when the records go on to the end of the input */

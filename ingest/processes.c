@@ -363,3 +363,10 @@ struct task processes_find(struct processes *processes, int32_t pid, int32_t tid
 	task.thread_generation = thread.generation + (thread.pid > 0 && thread.pid != pid);
 	return task;
 }
+
+int32_t processes_pid_of(struct processes *processes, int32_t tid, uint64_t version)
+{
+	LOCK_UNTIL_RETURN(&processes->lock);
+
+	return state_at(&processes->threads, tid, version, &(struct task){ 0 }).pid;
+}

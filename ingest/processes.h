@@ -55,3 +55,5 @@ void processes_prune_before(struct processes *processes, uint64_t version);
 
 /* Safe from any thread. */
 struct task processes_find(struct processes *processes, int32_t pid, int32_t tid, uint64_t version);
+/* The process that the thread was in; 0 if no record has said. */
+int32_t processes_pid_of(struct processes *processes, int32_t tid, uint64_t version);

@@ -153,6 +153,7 @@ bool raw_sample_decode(const struct event *event, const struct record *record,
 	const uint8_t *fixed = cursor_bytes(&c, event->fixed_size);
 	if (!fixed)
 		return false;
+	sample->fixed_fields = fixed;
 	/* With a constant for the byte order, the code is half as long. */
 	if (record->swap)
 		decode_fixed_fields(fixed, true, sample);
@@ -171,6 +172,20 @@ bool raw_sample_decode(const struct event *event, const struct record *record,
 	struct cursor rest = c;
 	decode_rare_fields(&rest, event, sample);
 	return !rest.failed;
+}
+
+uint64_t raw_sample_data_address(const struct raw_sample *sample)
+{
+	const uint64_t before =
+		PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
+	uint64_t fields = sample->event->sample_type;
+
+	/* The record of a group's member is its leader's, which may have another layout. */
+	if (!(fields & PERF_SAMPLE_ADDR) || !sample->fixed_fields ||
+	    sample->event->weighs_by_counter)
+		return 0;
+	return load_u64(sample->fixed_fields + count_bits(fields & before) * sizeof(uint64_t),
+			sample->swap);
 }
 
 size_t raw_sample_counter_count(const struct raw_sample *sample)

@@ -20,6 +20,7 @@ struct raw_sample {
 	uint64_t time;
 	uint64_t weight;
 	uint64_t ip;
+	const uint8_t *fixed_fields; /* for those that are not decoded */
 	int32_t pid;
 	int32_t tid;
 	int32_t cpu;
@@ -62,6 +63,9 @@ static inline struct cursor raw_sample_fields(const struct raw_sample *sample)
 /* Fills all but version and ordinal. False when the record is too short for its event's layout. */
 bool raw_sample_decode(const struct event *event, const struct record *record,
 		       struct raw_sample *sample);
+
+/* PERF_SAMPLE_ADDR, such as the address of a page fault; 0 if it was not recorded. */
+uint64_t raw_sample_data_address(const struct raw_sample *sample);
 
 /* The running total and id of each member of a PERF_SAMPLE_READ. An id is 0 when not recorded. */
 size_t raw_sample_counter_count(const struct raw_sample *sample);

@@ -193,6 +193,8 @@ bool simpleperf_read_meta_info(struct header *header, struct cursor c)
 		const char *key = cursor_string(&c);
 		const char *value = cursor_string(&c);
 
+		array_push(&header->meta_info, catalog_string(&header->catalog, key));
+		array_push(&header->meta_info, catalog_string(&header->catalog, value));
 		/* Off Android, simpleperf leaves some values empty. */
 		if (*value)
 			note_meta_info(header, key, value);

@@ -128,6 +128,7 @@ static void read_format(struct events *events, struct cursor text)
 	static pthread_mutex_t parser_lock = PTHREAD_MUTEX_INITIALIZER;
 	AUTO_BUFFER struct buffer copy = { 0 };
 	struct tep_event *format = NULL;
+	const char *kept = NULL;
 
 	if (!copy_safe_lines(text, &copy))
 		return;
@@ -139,10 +140,16 @@ static void read_format(struct events *events, struct cursor text)
 	tep_set_loglevel(TEP_LOG_NONE);
 
 	bool ok = !tep_parse_format(parser, &format, copy.data, copy.size, "") && format;
-	array_for_each (event, &events->list)
+	array_for_each (event, &events->list) {
 		if (ok && has_fields(event) && event->config == (uint64_t)format->id &&
-		    !event->fields)
+		    !event->fields) {
 			give_fields(&events->names, event, &format->format);
+			if (!kept)
+				kept = arena_text(&events->names, (const char *)text.data,
+						  MIN(text.size, (size_t)FIELD_LIST_SIZE_LIMIT));
+			event->format = kept;
+		}
+	}
 	tep_free(parser);
 }
 

@@ -8,7 +8,29 @@ libperfsift_a_SOURCES += \
 	%D%/reporting.c \
 	%D%/sample_list.c \
 	%D%/sample_list.h \
-	%D%/samples.c
+	%D%/samples.c \
+	%D%/simpleperf/file_order.c \
+	%D%/simpleperf/file_order.h \
+	%D%/simpleperf/frame_maker.c \
+	%D%/simpleperf/frame_maker.h \
+	%D%/simpleperf/from_recording.c \
+	%D%/simpleperf/from_recording.h \
+	%D%/simpleperf/from_trace.c \
+	%D%/simpleperf/from_trace.h \
+	%D%/simpleperf/placement.c \
+	%D%/simpleperf/placement.h \
+	%D%/simpleperf/reader.c \
+	%D%/simpleperf/reader.h \
+	%D%/simpleperf/recording_facts.c \
+	%D%/simpleperf/recording_facts.h \
+	%D%/simpleperf/source.h \
+	%D%/simpleperf/spelling.c \
+	%D%/simpleperf/spelling.h \
+	%D%/simpleperf/stack_reader.c \
+	%D%/simpleperf/stack_reader.h \
+	%D%/simpleperf/tables.c \
+	%D%/simpleperf/tables.h \
+	%D%/simpleperf/types.h
 
 # The shared library is linked from the program's own objects, on Linux only, so libtool would add
 # nothing but a second compilation.

@@ -3,10 +3,15 @@
 #include "base/str.h"
 #include "symbolize/names/names.h"
 
+struct dex_method {
+	struct image *dex;
+	const struct symbol *symbol;
+};
+
 /* Every method of every dex file, by name. */
 struct java_methods {
 	struct interner names;
-	ARRAY(struct image *) dex_files; /* by the name's id */
+	ARRAY(struct dex_method) list; /* by the name's id */
 };
 
 static void add_methods(struct java_methods *methods, struct image *dex, const struct symtab *table)
@@ -15,9 +20,9 @@ static void add_methods(struct java_methods *methods, struct image *dex, const s
 	const struct symbol *symbols = table ? symtab_symbols(table, &count) : NULL;
 
 	for (size_t i = 0; i < count; i++)
-		if (interner_add_string(&methods->names, symbols[i].name) ==
-		    methods->dex_files.count)
-			array_push(&methods->dex_files, dex);
+		if (interner_add_string(&methods->names, symbols[i].name) == methods->list.count)
+			array_push(&methods->list,
+				   (struct dex_method){ .dex = dex, .symbol = &symbols[i] });
 }
 
 static const struct java_methods *java_methods(struct symbolizer *symbolizer)
@@ -46,8 +51,21 @@ void java_methods_destroy(struct java_methods *methods)
 	if (!methods)
 		return;
 	interner_deinit(&methods->names);
-	array_free(&methods->dex_files);
+	array_free(&methods->list);
 	free(methods);
+}
+
+const struct symbol *android_move_to_dex(struct location *location)
+{
+	const struct java_methods *methods = java_methods(location->image->symbolizer);
+	AUTO_FREE char *method = name_qualify(location->symbol);
+	uint32_t id = interner_find_string(&methods->names, method);
+
+	if (id == INTERNER_ABSENT)
+		return NULL;
+	location->image = methods->list.items[id].dex;
+	location->symbol = interner_string(&methods->names, id);
+	return methods->list.items[id].symbol;
 }
 
 void android_refine(struct location *location)
@@ -55,33 +73,39 @@ void android_refine(struct location *location)
 	if (!(location->frame_flags & FRAME_JAVA)) {
 		if (str_ends_with(location->symbol, "jni_trampoline"))
 			location->frame_flags |= FRAME_ART | FRAME_JNI_TRAMPOLINE;
-		return;
-	}
-	if (!(location->frame_flags & FRAME_JIT))
-		return;
-
-	const struct java_methods *methods = java_methods(location->image->symbolizer);
-	AUTO_FREE char *method = name_qualify(location->symbol);
-	uint32_t id = interner_find_string(&methods->names, method);
-	if (id != INTERNER_ABSENT) {
-		location->image = methods->dex_files.items[id];
-		location->symbol = interner_string(&methods->names, id);
+	} else if (location->frame_flags & FRAME_JIT) {
+		android_move_to_dex(location);
 	}
 }
 
-void android_restore_name(const struct location *location, struct buffer *name)
+/* NULL unless the location is in Java code, compiled or not. The caller frees it. */
+static char *java_method_at(const struct location *location)
 {
 	const char *path = location->image->binary->path;
 
 	if (!(location->frame_flags & FRAME_JAVA) && !str_ends_with(path, ".odex") &&
 	    !str_ends_with(path, ".oat") && !str_ends_with(path, ".dex"))
-		return;
+		return NULL;
+	return name_qualify(location->symbol);
+}
 
-	AUTO_FREE char *method = name_qualify(location->symbol);
+void android_restore_name(const struct location *location, struct buffer *name)
+{
+	AUTO_FREE char *method = java_method_at(location);
 	AUTO_FREE char *original =
-		proguard_restore(location->image->symbolizer->options->proguard, method);
+		method ? proguard_restore(location->image->symbolizer->options->proguard, method) :
+			 NULL;
+
 	if (original)
 		buffer_puts(name, original);
+}
+
+bool android_is_synthesized(const struct location *location)
+{
+	AUTO_FREE char *method = java_method_at(location);
+
+	return method &&
+	       proguard_is_synthesized(location->image->symbolizer->options->proguard, method);
 }
 
 /* A stack that is being shortened in place. */

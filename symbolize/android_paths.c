@@ -8,7 +8,8 @@ const char *android_jit_cache_name(const char *path)
 		return "[JIT app cache]";
 	if (strstr(path, "_jit_zygote_cache"))
 		return "[JIT zygote cache]";
-	return str_starts_with(path_basename(path), "TemporaryFile") ? "[JIT cache]" : NULL;
+	return str_starts_with(path_basename(path), "TemporaryFile") ? ANDROID_OLD_JIT_CACHE_NAME :
+								       NULL;
 }
 
 bool android_has_java(const struct catalog *catalog)

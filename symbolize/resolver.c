@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "symbolize/android.h"
-#include "symbolize/chain.h"
 #include "symbolize/code_index.h"
 #include "symbolize/frame_cache.h"
 #include "symbolize/last_callers.h"
@@ -457,4 +456,9 @@ struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw
 					.depth = depth,
 					.has_inlined = resolver->has_inlined,
 					.truncation = end.truncation };
+}
+
+const struct chain *resolver_chain(const struct resolver *resolver)
+{
+	return &resolver->chain;
 }

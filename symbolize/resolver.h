@@ -3,6 +3,7 @@
 
 #include "ingest/processes.h"
 #include "ingest/raw_sample.h"
+#include "symbolize/chain.h"
 #include "symbolize/code/site.h"
 #include "symbolize/code_tables.h"
 #include "symbolize/symbolizer.h"
@@ -54,3 +55,5 @@ struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw
 /* For the addresses of the last stack. */
 struct stack_sites resolver_stack_sites(struct resolver *resolver, const struct raw_sample *sample,
 					const struct sampled_thread *thread);
+/* The addresses behind the last stack. */
+const struct chain *resolver_chain(const struct resolver *resolver);

@@ -9,7 +9,7 @@ enum { TRACE_VERSION = 1, READ_STEP = 256 << 10, RECORD_MAX = 256 << 20, EVENTS_
 /* Field numbers, from simpleperf's cmd_report_sample.proto. */
 enum { RECORD_SAMPLE = 1, RECORD_LOST, RECORD_FILE, RECORD_THREAD, RECORD_META, RECORD_SWITCH };
 enum { SAMPLE_TIME = 1, SAMPLE_TID, SAMPLE_FRAME, SAMPLE_COUNT, SAMPLE_EVENT };
-enum { ENTRY_FILE = 2, ENTRY_SYMBOL, ENTRY_EXECUTION };
+enum { ENTRY_VADDR = 1, ENTRY_FILE, ENTRY_SYMBOL, ENTRY_EXECUTION };
 enum { LOST_COUNT = 2 };
 enum { FILE_ID = 1, FILE_PATH, FILE_SYMBOL, FILE_MANGLED_SYMBOL };
 enum { THREAD_TID = 1, THREAD_PID, THREAD_NAME };
@@ -76,7 +76,8 @@ static bool add_sample(struct trace_reader *reader, struct cursor message,
 		struct trace_location location = {
 			.binary_id = (uint32_t)entry.at[ENTRY_FILE].value,
 			.symbol = (uint32_t)entry.at[ENTRY_SYMBOL].value,
-			.execution = (uint32_t)entry.at[ENTRY_EXECUTION].value
+			.execution = (uint32_t)entry.at[ENTRY_EXECUTION].value,
+			.vaddr = trace->keeps_detail ? entry.at[ENTRY_VADDR].value : 0,
 		};
 		array_push(&reader->stack,
 			   interner_add(&trace->locations, &location, sizeof(location)));
@@ -105,6 +106,8 @@ static void add_binary(struct trace *trace, struct cursor message, const struct 
 
 	keep_texts(trace, message, has_mangled ? FILE_MANGLED_SYMBOL : FILE_SYMBOL,
 		   &binary.symbols);
+	if (trace->keeps_detail)
+		keep_texts(trace, message, FILE_SYMBOL, &binary.demangled_symbols);
 	array_push(&trace->binaries, binary);
 	*map_at(&trace->binary_by_id, (uint32_t)fields->at[FILE_ID].value) = trace->binaries.count;
 }
@@ -268,14 +271,26 @@ void trace_deinit(struct trace *trace)
 	array_free(&trace->entries);
 	interner_deinit(&trace->locations);
 	interner_deinit(&trace->stacks);
-	array_for_each (binary, &trace->binaries)
+	array_for_each (binary, &trace->binaries) {
 		array_free(&binary->symbols);
+		array_free(&binary->demangled_symbols);
+	}
 	array_free(&trace->binaries);
 	map_deinit(&trace->binary_by_id);
 	array_free(&trace->threads);
 	map_deinit(&trace->thread_by_tid);
 	array_free(&trace->events);
 	arena_deinit(&trace->strings);
+}
+
+void trace_warn_of_damage(const struct trace *trace, struct warnings *warnings)
+{
+	if (trace->is_cut)
+		warn(warnings, WARN_TRACE_CUT_OFF, .offset = trace->whole_bytes);
+	if (trace->has_trailing_bytes)
+		warn(warnings, WARN_TRAILING_BYTES, .offset = trace->whole_bytes);
+	if (trace->malformed)
+		warn(warnings, WARN_UNDECODED_RECORDS, .count = trace->malformed);
 }
 
 const struct trace_binary *trace_find_binary(const struct trace *trace, uint32_t id)

@@ -6,6 +6,7 @@
 
 #include "base/interner.h"
 #include "base/map.h"
+#include "base/warnings.h"
 #include "ingest/input.h"
 
 #define TRACE_MAGIC "SIMPLEPERF"
@@ -14,8 +15,9 @@ enum trace_execution { TRACE_NATIVE, TRACE_INTERPRETED, TRACE_JIT, TRACE_ART };
 
 struct trace_location {
 	uint32_t binary_id;
-	uint32_t symbol; /* an index among the binary's, or beyond them when unknown */
-	uint32_t execution;
+	uint32_t symbol;    /* an index among the binary's, or beyond them when unknown */
+	uint64_t execution; /* wide, so that the struct has no padding to hash */
+	uint64_t vaddr;	    /* 0 unless the trace keeps_detail */
 };
 
 /* The `event` of entries that are not samples, but say that a thread left or got a CPU. */
@@ -35,6 +37,7 @@ struct trace_entry {
 struct trace_binary {
 	const char *path;
 	string_list symbols;
+	string_list demangled_symbols; /* by the recorder; empty unless the trace keeps_detail */
 };
 
 struct trace_thread {
@@ -43,6 +46,7 @@ struct trace_thread {
 };
 
 struct trace {
+	bool keeps_detail; /* set before reading */
 	ARRAY(struct trace_entry) entries;
 	struct interner locations; /* of struct trace_location */
 	struct interner stacks;	   /* of location ids, leaf first */
@@ -69,6 +73,7 @@ struct trace {
  */
 bool trace_read(struct trace *trace, struct input *input, struct error *err);
 void trace_deinit(struct trace *trace);
+void trace_warn_of_damage(const struct trace *trace, struct warnings *warnings);
 
 /* Both give NULL for what the trace does not describe. */
 const struct trace_binary *trace_find_binary(const struct trace *trace, uint32_t id);

@@ -110,14 +110,7 @@ static bool read_trace(struct profile *profile, struct pass *pass, struct error 
 
 static void warn_of_trace(struct profile *profile, struct warnings *warnings)
 {
-	const struct trace *trace = &from_profile(profile)->trace;
-
-	if (trace->is_cut)
-		warn(warnings, WARN_TRACE_CUT_OFF, .offset = trace->whole_bytes);
-	if (trace->has_trailing_bytes)
-		warn(warnings, WARN_TRAILING_BYTES, .offset = trace->whole_bytes);
-	if (trace->malformed)
-		warn(warnings, WARN_UNDECODED_RECORDS, .count = trace->malformed);
+	trace_warn_of_damage(&from_profile(profile)->trace, warnings);
 	if (profile->lost)
 		warn(warnings, WARN_LOST_SAMPLES, .count = profile->lost,
 		     .total = saturating_add(profile->lost, profile->sample_records));

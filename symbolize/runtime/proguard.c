@@ -24,9 +24,11 @@
 /* Names are ids of the interner, and the maps' values are such ids plus one. */
 struct proguard {
 	struct interner names;
-	struct map classes;	      /* the original name, by the obfuscated one */
-	struct map methods;	      /* the same, by original class and obfuscated method */
-	struct map is_shared;	      /* by the same keys: several methods have that name */
+	struct map classes;   /* the original name, by the obfuscated one */
+	struct map methods;   /* the same, by original class and obfuscated method */
+	struct map is_shared; /* by the same keys: several methods have that name */
+	/* Likewise. With an absent method, the key stands for all that the class does not list. */
+	struct map is_synthesized;
 	_Atomic uint64_t first_guess; /* the lowest such key that was asked for, or UINT64_MAX */
 };
 
@@ -36,6 +38,10 @@ struct mapping_reader {
 	/* A comment can mark the previous method as synthesized by R8, which cancels its line. */
 	uint64_t last_method;
 	uint64_t displaced; /* the value that the line replaced, or 0 */
+	/* What such a comment would be about, and what it would make its is_synthesized. */
+	bool has_subject;
+	uint64_t subject;
+	bool subject_if_marked;
 	/* Consecutive lines with one range, such as "1:4:", are a method and its inlined calls. */
 	const char *last_line;
 	uint64_t earlier_method; /* the value before the first of those lines, or 0 */
@@ -54,6 +60,18 @@ static char *trimmed(char *text)
 	return text + strspn(text, " \t");
 }
 
+static void set_subject(struct mapping_reader *reader, uint64_t key, bool displaces)
+{
+	struct map *is_synthesized = &reader->proguard->is_synthesized;
+	bool was_synthesized = map_get(is_synthesized, key);
+
+	reader->has_subject = true;
+	reader->subject = key;
+	reader->subject_if_marked = !displaces || was_synthesized;
+	if (was_synthesized)
+		*map_at(is_synthesized, key) = false;
+}
+
 static bool add_class(struct mapping_reader *reader, const char *original, const char *obfuscated)
 {
 	struct proguard *proguard = reader->proguard;
@@ -64,6 +82,7 @@ static bool add_class(struct mapping_reader *reader, const char *original, const
 	reader->class_name = interner_add_string(&proguard->names, original);
 	*map_at(&proguard->classes, interner_add(&proguard->names, obfuscated, length)) =
 		(uint64_t)reader->class_name + 1;
+	set_subject(reader, map_pair(reader->class_name, INTERNER_ABSENT), false);
 	return true;
 }
 
@@ -111,16 +130,26 @@ static bool add_member(struct mapping_reader *reader, const char *original, cons
 	uint64_t *value = map_at(&proguard->methods, reader->last_method);
 	reader->displaced = *value;
 	*value = (uint64_t)name_id + 1;
+	set_subject(reader, reader->last_method, reader->displaced);
 	return true;
+}
+
+static void mark_synthesized(struct mapping_reader *reader)
+{
+	struct proguard *proguard = reader->proguard;
+
+	if (reader->displaced)
+		*map_at(&proguard->methods, reader->last_method) = reader->displaced;
+	if (reader->has_subject)
+		*map_at(&proguard->is_synthesized, reader->subject) = reader->subject_if_marked;
 }
 
 static bool read_line(struct mapping_reader *reader, char *line)
 {
 	line = trimmed(line);
 	if (!*line || *line == '#') {
-		if (reader->displaced && strstr(line, SYNTHESIZED_MARK))
-			*map_at(&reader->proguard->methods, reader->last_method) =
-				reader->displaced;
+		if (strstr(line, SYNTHESIZED_MARK))
+			mark_synthesized(reader);
 		return true;
 	}
 
@@ -132,6 +161,7 @@ static bool read_line(struct mapping_reader *reader, char *line)
 	const char *obfuscated = trimmed(arrow + strlen(ARROW));
 
 	reader->displaced = 0;
+	reader->has_subject = false;
 	return str_ends_with(obfuscated, ":") ? add_class(reader, original, obfuscated) :
 						add_member(reader, original, obfuscated);
 }
@@ -199,6 +229,7 @@ void proguard_destroy(struct proguard *proguard)
 	map_deinit(&proguard->classes);
 	map_deinit(&proguard->methods);
 	map_deinit(&proguard->is_shared);
+	map_deinit(&proguard->is_synthesized);
 	free(proguard);
 }
 
@@ -222,27 +253,47 @@ static void note_guess(struct proguard *proguard, uint64_t key)
 		;
 }
 
+/* The key of "package.Class.method" in the maps of methods. False for an unlisted class. */
+static bool find_method(const struct proguard *proguard, const char *qualified, uint64_t *key)
+{
+	const struct interner *names = &proguard->names;
+	const char *dot = strrchr(qualified, '.');
+	if (!dot)
+		return false;
+
+	uint64_t listed_class = map_get(&proguard->classes,
+					interner_find(names, qualified, (size_t)(dot - qualified)));
+	*key = map_pair((uint32_t)listed_class - 1, interner_find_string(names, dot + 1));
+	return listed_class;
+}
+
+bool proguard_is_synthesized(const struct proguard *proguard, const char *method)
+{
+	AUTO_FREE char *qualified = without_signature(method);
+	uint64_t key;
+
+	if (!find_method(proguard, qualified, &key))
+		return false;
+	if (!map_get(&proguard->methods, key))
+		key = map_pair((uint32_t)(key >> 32), INTERNER_ABSENT);
+	return map_get(&proguard->is_synthesized, key);
+}
+
 char *proguard_restore(struct proguard *proguard, const char *method)
 {
 	const struct interner *names = &proguard->names;
 	AUTO_FREE char *qualified = without_signature(method);
-	const char *dot = strrchr(qualified, '.');
-	if (!dot)
+	uint64_t key;
+	if (!find_method(proguard, qualified, &key))
 		return NULL;
 
-	uint64_t listed_class = map_get(&proguard->classes,
-					interner_find(names, qualified, (size_t)(dot - qualified)));
-	if (!listed_class)
-		return NULL;
-
-	uint32_t class_name = (uint32_t)listed_class - 1;
-	uint64_t key = map_pair(class_name, interner_find_string(names, dot + 1));
+	uint32_t class_name = (uint32_t)(key >> 32);
 	uint64_t listed_method = map_get(&proguard->methods, key);
 	if (map_get(&proguard->is_shared, key))
 		note_guess(proguard, key);
 
-	const char *name =
-		listed_method ? interner_string(names, (uint32_t)listed_method - 1) : dot + 1;
+	const char *name = listed_method ? interner_string(names, (uint32_t)listed_method - 1) :
+					   strrchr(qualified, '.') + 1;
 	/* A method that was moved here from another class is listed with that class. */
 	return strchr(name, '.') ? mem_strdup(name) :
 				   mem_printf("%s.%s", interner_string(names, class_name), name);

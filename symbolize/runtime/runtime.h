@@ -85,5 +85,7 @@ void proguard_destroy(struct proguard *proguard);
  * return type and parameters are dropped.
  */
 char *proguard_restore(struct proguard *proguard, const char *method);
+/* Whether the mapping marks the method, or else its class, as made up by R8. */
+bool proguard_is_synthesized(const struct proguard *proguard, const char *method);
 /* Warns if a name that was restored is one of several that the mapping has for a method. */
 void proguard_warn(const struct proguard *proguard, struct warnings *warnings);

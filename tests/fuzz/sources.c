@@ -4,11 +4,12 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "lib/simpleperf/reader.h"
 #include "tests/fuzz/sandbox.h"
 #include "tests/fuzz/snapshot_mutator.h"
 
 static const struct question {
-	const char *command;
+	const char *command; /* NULL: as simpleperf_report_lib reads it */
 	bool through_pipe;
 } questions[] = {
 	{ "fold --annotate" },
@@ -31,7 +32,28 @@ static const struct question {
 	{ "waits --from 10% --state sleeping,runnable" },
 	{ "top --weight field:bytes" },
 	{ "flame -o /dev/null --trace-offcpu off-cpu" },
+	{ NULL },
 };
+
+static void read_as_script(const char *path)
+{
+	const struct simpleperf_options options = { .off_cpu_mode = MODE_ON_OFF_CPU,
+						    .merges_java_methods = true,
+						    .names_unknown_addresses = true,
+						    .demangles = true };
+	struct simpleperf_reader *reader = perfsift_simpleperf_create();
+	struct simpleperf_sample samples[256];
+	struct simpleperf_batch batch;
+
+	if (perfsift_simpleperf_open(reader, path, &(struct simpleperf_description){ 0 }) &&
+	    perfsift_simpleperf_configure(reader, &options)) {
+		while (perfsift_simpleperf_read(reader, samples, COUNT_OF(samples), &batch) &&
+		       batch.sample_count)
+			;
+		perfsift_simpleperf_warnings(reader, &(struct simpleperf_bytes){ 0 });
+	}
+	perfsift_simpleperf_destroy(reader);
+}
 
 /* False if the pipe cannot hold it all. */
 static bool ask_through_pipe(const char *command, const void *bytes, size_t size)
@@ -53,8 +75,10 @@ static void ask(const struct fuzz_input *input)
 {
 	const struct question *question = &questions[input->variant];
 
-	if (!question->through_pipe ||
-	    !ask_through_pipe(question->command, input->bytes, input->size))
+	if (!question->command)
+		read_as_script(sandbox_input(input->bytes, input->size));
+	else if (!question->through_pipe ||
+		 !ask_through_pipe(question->command, input->bytes, input->size))
 		sandbox_report(question->command, sandbox_input(input->bytes, input->size));
 }
 
