@@ -118,8 +118,22 @@ static inline uint64_t cursor_u64(struct cursor *c)
 	return at ? load_u64(at, c->swap) : 0;
 }
 
-/* Unsigned LEB128, which is also protobuf's varint. */
-uint64_t cursor_varint(struct cursor *c);
+uint64_t cursor_long_varint(struct cursor *c);
+
+/* Unsigned LEB128, which is also protobuf's varint. Up to three bytes take no unpredictable branch.
+ */
+static inline uint64_t cursor_varint(struct cursor *c)
+{
+	uint32_t bytes = cursor_left(c) >= 4 ? load_u32(c->data + c->pos, HOST_IS_BIG_ENDIAN) : ~0U;
+	uint32_t ends = ~bytes & 0x808080;
+
+	if (!ends)
+		return cursor_long_varint(c);
+	c->pos += (size_t)__builtin_ctz(ends) / 8 + 1;
+	bytes &= ends ^ (ends - 1);
+	return (bytes & 0x7f) | (bytes >> 1 & 0x7f << 7) | (bytes >> 2 & 0x7f << 14);
+}
+
 /* NUL-terminated text inside the data; "" after a failure. */
 const char *cursor_string(struct cursor *c);
 

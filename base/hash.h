@@ -12,3 +12,4 @@ static inline uint64_t hash_u64(uint64_t value)
 
 /* XXH3 with no seed: stable across runs and machines. */
 uint64_t hash_bytes(const void *bytes, size_t size);
+__uint128_t hash_bytes_128(const void *bytes, size_t size);

@@ -57,6 +57,8 @@ libperfsift_a_SOURCES += \
 	%D%/time_list.c \
 	%D%/time_list.h \
 	%D%/time_range.h \
+	%D%/turns.c \
+	%D%/turns.h \
 	%D%/warnings.c \
 	%D%/warnings.h \
 	%D%/workers.c \

@@ -26,7 +26,7 @@ static struct map_slot *probe(struct map_slot *slots, size_t capacity, uint64_t 
 static void grow(struct map *map)
 {
 	size_t capacity = map->capacity ? map->capacity * 2 : 16;
-	struct map_slot *slots = mem_zeroed(capacity, sizeof(*slots));
+	struct map_slot *slots = mem_table(capacity * sizeof(*slots));
 
 	for (size_t i = 0; i < map->capacity; i++)
 		if (map->slots[i].key)

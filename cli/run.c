@@ -27,8 +27,9 @@ static bool read_recordings(const struct invocation *invocation, struct report *
 	report_connect(report, request, context, invocation_view(invocation, out));
 
 	/* A bar would get between the lines of a report that prints as it reads. */
-	bool shares_terminal = report->shows_own_progress ||
-			       (report->query.projection.needs_time_order && report->view.width);
+	bool shares_terminal =
+		report->shows_own_progress ||
+		(projection_needs_time_order(&report->query.projection) && report->view.width);
 	struct progress_bar *bar = progress_bar_start(!invocation->is_quiet && !shares_terminal);
 	context->progress = progress_bar_counter(bar);
 

@@ -12,6 +12,8 @@ libperfsift_a_SOURCES += \
 	%D%/profile.c \
 	%D%/profile.h \
 	%D%/sample.h \
+	%D%/sample_queue.c \
+	%D%/sample_queue.h \
 	%D%/sources/folded_line.c \
 	%D%/sources/folded_line.h \
 	%D%/sources/folded_roots.c \
@@ -55,11 +57,16 @@ libperfsift_a_SOURCES += \
 	%D%/sources/snapshot/snapshot_pass.h \
 	%D%/sources/snapshot/snapshot_source.c \
 	%D%/sources/snapshot/snapshot_source.h \
+	%D%/sources/snapshot/stack_sums.c \
+	%D%/sources/snapshot/stack_sums.h \
+	%D%/sources/snapshot/stacks.c \
+	%D%/sources/snapshot/stacks.h \
 	%D%/sources/snapshot/summary.c \
 	%D%/sources/snapshot/summary.h \
 	%D%/sources/snapshot/writer.c \
 	%D%/sources/snapshot/writer.h \
 	%D%/sources/source.h \
+	%D%/sources/stack_sum.h \
 	%D%/sources/text_source.c \
 	%D%/sources/text_source.h \
 	%D%/sources/trace_file.c \

@@ -67,7 +67,7 @@ enum pass_selection {
 
 /* One reading of a profile. */
 struct pass {
-	/* Only ORDER_BY_TIME is a promise, and takes one worker. The others are hints. */
+	/* Only ORDER_BY_TIME is a promise; see `flush`. The others are hints. */
 	enum pass_order order;
 	unsigned workers;
 	/* Samples and waits wholly outside need not be delivered. A search may narrow these. */
@@ -88,6 +88,11 @@ struct pass {
 	bool (*wants)(void *state, const struct sample *sample);
 	/* Follows a `wants` that said yes. */
 	void (*take)(void *state, const struct sample *sample);
+	/*
+	 * Optional, for ORDER_BY_TIME. Workers take stretches of the time order at once, and call
+	 * this after each: one at a time, and in the order of the stretches.
+	 */
+	void (*flush)(void *state);
 
 	/*
 	 * Optional. In place of `take`, a source may give the sum of wanted samples, other than

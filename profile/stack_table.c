@@ -7,12 +7,16 @@
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "base/lock.h"
-#include "base/map.h"
 #include "base/prefetch.h"
 
 enum { SHARD_BITS = 4, SHARDS = 1 << SHARD_BITS, QUEUE_LENGTH = 48, FIRST_CAPACITY = 256 };
+/* Worth the time that it takes to keep them from being in memory twice. */
+enum { MANY_ROWS = 1 << 17 };
 
-/* Leads to the row of a stack's first group, which is mostly its only one. */
+/*
+ * The hash of a stack leads to its first row, which is mostly its only one. Each further row has a
+ * slot under a hash of stack and group.
+ */
 struct stack_slot {
 	uint32_t hash;
 	uint32_t row_plus_one;
@@ -22,9 +26,7 @@ struct shard {
 	_Alignas(64) pthread_mutex_t lock;
 	struct stack_slot *slots;
 	size_t capacity;
-	size_t count;
 	stack_rows rows;
-	struct map further_rows; /* by stack id, is_wait and group; plus one */
 	struct arena stacks;
 };
 
@@ -56,10 +58,14 @@ struct stack_writer {
 
 void stack_unfold(const struct stack *stack, frame_list *frames)
 {
-	array_reserve(frames, stack->depth);
-	frames->count = stack->depth;
-	for (size_t i = 0; i < frames->count; i++)
-		frames->items[frames->count - 1 - i] = stack_frame(stack, i);
+	size_t depth = stack->depth;
+
+	array_reserve(frames, depth);
+	frames->count = depth;
+
+	uint32_t *restrict into = frames->items;
+	for (size_t i = 0; i < depth; i++)
+		into[depth - 1 - i] = stack_frame(stack, i);
 }
 
 struct stack_table *stack_table_create(void)
@@ -77,9 +83,7 @@ struct stack_table *stack_table_create(void)
 static void drop_index(struct shard *shard)
 {
 	free(shard->slots);
-	map_deinit(&shard->further_rows);
 	shard->slots = NULL;
-	shard->further_rows = (struct map){ 0 };
 }
 
 void stack_table_destroy(struct stack_table *table)
@@ -106,6 +110,8 @@ stack_rows stack_table_take_rows(struct stack_table *table)
 		array_for_each (row, &table->shards[i].rows)
 			array_push(&rows, *row);
 		array_free(&table->shards[i].rows);
+		if (count > MANY_ROWS)
+			mem_return_unused();
 	}
 	return rows;
 }
@@ -124,7 +130,7 @@ static void make_room(struct shard *shard)
 {
 	size_t capacity = shard->capacity * 2;
 
-	if (shard->count + QUEUE_LENGTH <= shard->capacity / 4 * 3)
+	if (shard->rows.count + QUEUE_LENGTH <= shard->capacity / 4 * 3)
 		return;
 
 	struct stack_slot *slots = mem_table(capacity * sizeof(*slots));
@@ -178,7 +184,36 @@ static struct stack_row *first_row(struct stack_table *table, struct shard *shar
 	struct stack *stack = arena_copy(&shard->stacks, wanted, size_of_stack(wanted));
 	stack->id = table->count++;
 	*slot = (struct stack_slot){ lookup->hash, add_row(shard, stack, lookup) };
-	shard->count++;
+	return array_last(&shard->rows);
+}
+
+static bool is_of_group(const struct stack_row *row, const struct stack_lookup *lookup)
+{
+	return row->group == lookup->group && row->is_wait == (lookup->cost.waiting != 0);
+}
+
+static uint32_t hash_with_group(const struct stack_lookup *lookup)
+{
+	uint64_t group = (uint64_t)lookup->group << 1 | (lookup->cost.waiting != 0);
+
+	/* It must differ from the stack's own, or a further row could pass for the first. */
+	return lookup->hash ^ MAX((uint32_t)hash_u64(group), 1U);
+}
+
+static struct stack_row *further_row(struct shard *shard, const struct stack_lookup *lookup,
+				     const struct stack *stack)
+{
+	uint32_t hash = hash_with_group(lookup);
+	struct stack_slot *slot = next_candidate(shard, hash, hash);
+
+	for (; slot->row_plus_one;
+	     slot = next_candidate(shard, hash, (size_t)(slot - shard->slots) + 1)) {
+		struct stack_row *row = &shard->rows.items[slot->row_plus_one - 1];
+
+		if (row->stack == stack && is_of_group(row, lookup))
+			return row;
+	}
+	*slot = (struct stack_slot){ hash, add_row(shard, stack, lookup) };
 	return array_last(&shard->rows);
 }
 
@@ -186,40 +221,44 @@ static const struct stack *count_in(struct stack_table *table, struct shard *sha
 				    const struct stack_lookup *lookup, const struct stack *wanted)
 {
 	struct stack_row *row = first_row(table, shard, lookup, wanted);
-	const struct stack *stack = row->stack;
-	bool is_wait = lookup->cost.waiting != 0;
 
-	if (row->group != lookup->group || row->is_wait != is_wait) {
-		uint64_t *plus_one = map_at(&shard->further_rows,
-					    map_pair(stack->id << 1 | is_wait, lookup->group));
-
-		if (!*plus_one)
-			*plus_one = add_row(shard, stack, lookup);
-		row = &shard->rows.items[*plus_one - 1];
-	}
+	if (!is_of_group(row, lookup))
+		row = further_row(shard, lookup, row->stack);
 	stack_row_add(row, lookup->cost);
-	return stack;
+	return row->stack;
+}
+
+static const struct stack_row *prefetch_row(const struct shard *shard, uint32_t hash)
+{
+	uint32_t plus_one = next_candidate(shard, hash, hash)->row_plus_one;
+	const struct stack_row *row = plus_one ? &shard->rows.items[plus_one - 1] : NULL;
+
+	prefetch(row);
+	return row;
 }
 
 /* A lookup goes from a slot to a row to a stack. Each step is fetched for all lookups at once. */
 static void prefetch_lookups(const struct shard *shard, const struct lookup_queue *queue)
 {
 	const struct stack_row *rows[QUEUE_LENGTH];
-	size_t known = 0;
+	uint32_t further[QUEUE_LENGTH];
+	size_t further_count = 0;
 
 	for (size_t i = 0; i < queue->count; i++)
 		prefetch(&shard->slots[queue->lookups[i].hash & (shard->capacity - 1)]);
+	for (size_t i = 0; i < queue->count; i++)
+		rows[i] = prefetch_row(shard, queue->lookups[i].hash);
 	for (size_t i = 0; i < queue->count; i++) {
-		uint32_t hash = queue->lookups[i].hash;
-		uint32_t plus_one = next_candidate(shard, hash, hash)->row_plus_one;
-
-		if (plus_one)
-			prefetch(rows[known++] = &shard->rows.items[plus_one - 1]);
+		if (!rows[i])
+			continue;
+		stack_prefetch(rows[i]->stack);
+		if (is_of_group(rows[i], &queue->lookups[i]))
+			continue;
+		further[further_count] = hash_with_group(&queue->lookups[i]);
+		prefetch(&shard->slots[further[further_count++] & (shard->capacity - 1)]);
 	}
-	for (size_t i = 0; i < known; i++) {
-		prefetch(rows[i]->stack);
-		prefetch((const char *)rows[i]->stack + 64);
-	}
+	for (size_t i = 0; i < further_count; i++)
+		prefetch_row(shard, further[i]);
 }
 
 static void flush(struct stack_writer *writer, size_t shard_index)

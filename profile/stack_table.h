@@ -8,6 +8,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/prefetch.h"
 #include "profile/sample.h"
 #include "symbolize/frame_table.h"
 
@@ -24,6 +25,13 @@ static inline uint32_t stack_frame(const struct stack *stack, size_t from_root)
 
 	return stack->is_wide ? halves[2 * from_root] | (uint32_t)halves[2 * from_root + 1] << 16 :
 				halves[from_root];
+}
+
+/* Most stacks end within two cache lines. */
+static inline void stack_prefetch(const struct stack *stack)
+{
+	prefetch(stack);
+	prefetch((const char *)stack + 64);
 }
 
 typedef ARRAY(uint32_t) frame_list;

@@ -41,8 +41,7 @@ struct projection {
 	bool stores_inlined; /* gets the inlined calls that a later report may ask for */
 	bool needs_wakers;
 	bool needs_fields;
-	bool needs_time_order; /* there is then one part, and one thread */
-	bool needs_index;      /* `enter` then knows the profile's times, and may make passes */
+	bool needs_index;     /* `enter` then knows the profile's times, and may make passes */
 	bool compares_ranges; /* also receive samples of ranges under the threshold, to compare with
 			       */
 
@@ -52,6 +51,11 @@ struct projection {
 	void *(*begin)(struct query *query);
 	void (*add)(void *part, const struct sample *sample);
 	/*
+	 * Only for a projection that needs time order. What a part has been given since its last
+	 * flush is in order, and is next. Called for one part at a time.
+	 */
+	void (*flush)(void *part);
+	/*
 	 * Adds the part to the result and frees it. Called for one part at a time. Optional where
 	 * the one part is the result.
 	 */
@@ -59,6 +63,11 @@ struct projection {
 	/* Optional. After each profile, while it is still open. */
 	void (*leave)(struct query *query, struct profile_scan *scan);
 };
+
+static inline bool projection_needs_time_order(const struct projection *projection)
+{
+	return projection->flush != NULL;
+}
 
 static inline bool projection_counts_callers(const struct projection *projection)
 {

@@ -263,6 +263,16 @@ static void take(void *state, const struct sample *sample)
 	}
 }
 
+static void flush(void *state)
+{
+	struct pass_worker *own = state;
+
+	for (struct query_worker *of_query = own->queries; of_query < own->queries + own->count;
+	     of_query++)
+		if (of_query->query->projection.flush)
+			of_query->query->projection.flush(of_query->part);
+}
+
 /* For a pass with one query. */
 static bool take_total(void *state, const struct sample *total, uint64_t heaviest)
 {
@@ -354,8 +364,10 @@ bool query_workers_run(struct profile *profile, struct active_query *actives, si
 		counting.pass.needs_wakers |= projection->needs_wakers;
 		counting.pass.needs_fields |=
 			projection->needs_fields || actives[i].query->events.weight_field;
-		if (projection->needs_time_order)
+		if (projection_needs_time_order(projection)) {
 			counting.pass.order = ORDER_BY_TIME;
+			counting.pass.flush = flush;
+		}
 	}
 	counting.pass.skips_scheduler = !counts_scheduler(profile, actives, count);
 	counting.pass.from = range.from;

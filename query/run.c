@@ -31,7 +31,7 @@ static bool index_if_needed(const struct query_batch *batch, struct error *err)
 				 ranges_are_requested(&query->ranges);
 
 		is_needed |= window_is_requested(&query->window) || needs_all ||
-			     query->projection.needs_time_order;
+			     projection_needs_time_order(&query->projection);
 		keep_last =
 			MAX(keep_last, needs_all ? UINT64_MAX : window_reach_back(&query->window));
 	}

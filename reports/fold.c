@@ -2,13 +2,16 @@
 
 #include <math.h>
 
-#include "base/prefetch.h"
+#include "base/turns.h"
+#include "base/workers.h"
 #include "profile/trie.h"
 #include "query/frame_grouping.h"
 #include "reports/shared/folded_lines.h"
 #include "reports/shared/rounding.h"
 #include "reports/shared/share.h"
 #include "reports/shared/stack_report.h"
+
+enum { PAGE_LINES = 256, PREFETCH_AHEAD = 8 };
 
 struct fold {
 	struct stack_report base;
@@ -68,28 +71,59 @@ static void prune(struct stack_report *self, uint64_t min_weight)
 	self->rows = stack_table_take_rows(pruned);
 }
 
-static void print_lines(struct report *report, const struct folded_lines *lines)
+struct line_printer {
+	struct report *report;
+	const struct folded_lines *lines;
+	struct rounding rounding;
+	_Atomic size_t next_page;
+	struct turns turns;
+};
+
+static void append_line(struct line_printer *printer, const struct stack_row *line,
+			struct folded_text *folded)
 {
-	enum { FLUSH_SIZE = 256 << 10, PREFETCH_AHEAD = 4 };
-	AUTO_BUFFER struct buffer text = { 0 };
-	struct rounding rounding = { 0 };
+	uint64_t weight = line->cost.weight;
 
-	array_for_each (line, lines->lines) {
-		uint64_t weight = line->cost.weight;
+	if (line + PREFETCH_AHEAD <= array_last(printer->lines->lines))
+		stack_prefetch(line[PREFETCH_AHEAD].stack);
+	if (printer->report->per > 0)
+		weight = rounding_apply(&printer->rounding,
+					report_shown_cost(printer->report, weight));
+	folded_lines_append_next(printer->lines, line, folded);
+	folded_append_count(&folded->text, weight);
+	buffer_putc(&folded->text, '\n');
+}
 
-		if (line + PREFETCH_AHEAD <= array_last(lines->lines))
-			prefetch(line[PREFETCH_AHEAD].stack);
-		folded_lines_append_stack(lines, line, &text);
-		if (report->per > 0)
-			weight = rounding_apply(&rounding, report_shown_cost(report, weight));
-		folded_append_count(&text, weight);
-		buffer_putc(&text, '\n');
-		if (text.size >= FLUSH_SIZE || line == array_last(lines->lines)) {
-			fwrite(text.data, 1, text.size, report->view.out);
-			text.size = 0;
-		}
+static bool print_pages(void *context, unsigned worker, struct error *err)
+{
+	struct line_printer *printer = context;
+	const stack_rows *lines = printer->lines->lines;
+	struct folded_text folded = { 0 };
+
+	(void)worker;
+	(void)err;
+	for (size_t page; (page = printer->next_page++) * PAGE_LINES < lines->count;) {
+		folded.text.size = 0;
+		for (size_t i = page * PAGE_LINES; i < MIN((page + 1) * PAGE_LINES, lines->count);
+		     i++)
+			append_line(printer, &lines->items[i], &folded);
+		turn_begin(&printer->turns, page);
+		fwrite(folded.text.data, 1, folded.text.size, printer->report->view.out);
+		turn_end(&printer->turns);
 	}
-	rounding_warn(&rounding, &report->query.result.warnings);
+	buffer_deinit(&folded.text);
+	array_free(&folded.word_ends);
+	return true;
+}
+
+/* Rounding goes from line to line, and so takes one worker. */
+static void print_lines(struct stack_report *self, const struct folded_lines *lines)
+{
+	struct line_printer printer = { .report = &self->report, .lines = lines };
+	struct error never;
+
+	workers_run(self->report.per > 0 ? 1 : self->workers, print_pages, &printer, &never);
+	rounding_warn(&printer.rounding, &self->report.query.result.warnings);
 }
 
 static void print_json(const struct report *report, const struct folded_lines *lines)
@@ -147,9 +181,10 @@ static void print(struct report *report)
 
 	if (least > 0)
 		prune(&self->base, (uint64_t)fmin(ceil(least), 0x1p63));
-	folded_lines_init(&lines, &self->base.rows, report->query.frames, self->annotates);
+	folded_lines_init(&lines, &self->base.rows, report->query.frames, self->annotates,
+			  self->base.workers);
 	if (report->view.format == FORMAT_TEXT)
-		print_lines(report, &lines);
+		print_lines(&self->base, &lines);
 	else if (report->view.format == FORMAT_JSON)
 		print_json(report, &lines);
 	else

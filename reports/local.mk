@@ -74,9 +74,13 @@ libperfsift_a_SOURCES += \
 	%D%/export/firefox.c \
 	%D%/export/gecko_tables.c \
 	%D%/export/gecko_tables.h \
+	%D%/export/gzip_pieces.c \
+	%D%/export/gzip_pieces.h \
 	%D%/export/pprof.c \
-	%D%/export/proto_stream.c \
-	%D%/export/proto_stream.h \
+	%D%/export/pprof_order.c \
+	%D%/export/pprof_order.h \
+	%D%/export/proto_fields.c \
+	%D%/export/proto_fields.h \
 	%D%/export/speedscope.c \
 	%D%/export/tracks.c \
 	%D%/export/tracks.h \

@@ -7,7 +7,7 @@
 #include "query/inlined_search.h"
 #include "reports/wording.h"
 
-/* It writes as it reads, on one thread, so it is its own part. */
+/* It writes as it reads. */
 struct pack {
 	struct report report;
 	bool keeps_times;
@@ -20,6 +20,11 @@ struct pack {
 	struct summary summary;
 	struct time_range times;
 	uint64_t records_packed;
+};
+
+struct pack_part {
+	struct pack *report;
+	struct snapshot_batch batch;
 };
 
 static void add_fact(struct summary *summary, const char *key, const char *title, const char *value)
@@ -107,21 +112,45 @@ static bool enter(struct query *query, struct profile_scan *scan, struct error *
 
 static void *begin(struct query *query)
 {
-	return query;
+	struct pack_part part = { .report = REPORT_OF(struct pack, query) };
+
+	return mem_copy(&part, sizeof(part));
 }
 
-static void add(void *part, const struct sample *selected)
+static void add(void *state, const struct sample *selected)
 {
-	struct pack *self = part;
-	struct profile_event *event = &self->summary.events.items[selected->event];
+	struct pack_part *part = state;
+	const struct pack *self = part->report;
 	struct sample sample = *selected;
 
 	if (!self->summary.has_times && !time_range_is_empty(self->times))
 		sample.time_block = (uint8_t)time_block_of(self->times, sample.time);
-	snapshot_writer_add(&self->writer, &sample);
-	event->samples = saturating_add(event->samples, sample.cost.samples);
-	if (!event->is_derived && !event->is_added_counter)
-		self->records_packed = saturating_add(self->records_packed, sample.cost.samples);
+	snapshot_batch_add(&part->batch, &sample, &self->summary.events.items[sample.event]);
+}
+
+static void flush(void *state)
+{
+	struct pack_part *part = state;
+	struct pack *self = part->report;
+
+	array_for_each (sample, &part->batch.queue.samples) {
+		struct profile_event *event = &self->summary.events.items[sample->event];
+
+		event->samples = saturating_add(event->samples, sample->cost.samples);
+		if (!event->is_derived && !event->is_added_counter)
+			self->records_packed =
+				saturating_add(self->records_packed, sample->cost.samples);
+	}
+	snapshot_writer_add(&self->writer, &part->batch);
+}
+
+static void merge(struct query *query, void *state)
+{
+	struct pack_part *part = state;
+
+	(void)query;
+	snapshot_batch_deinit(&part->batch);
+	free(part);
 }
 
 static struct warning stored_gap(const struct warning *why, struct arena *arena)
@@ -198,13 +227,14 @@ struct report *pack_create(struct request *request, struct error *err)
 	static const struct report_ops ops = { .conclude = conclude, .deinit = deinit };
 	static const struct projection projection = {
 		.coverage = COVERS_ALL_EVENTS,
-		.needs_time_order = true,
 		.stores_inlined = true,
 		.needs_wakers = true,
 		.needs_fields = true,
 		.enter = enter,
 		.begin = begin,
 		.add = add,
+		.flush = flush,
+		.merge = merge,
 		.leave = leave,
 	};
 	struct pack *self = report_create(sizeof(*self), &ops, projection);

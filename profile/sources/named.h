@@ -14,18 +14,26 @@ struct sample_sink {
 	void *state;
 };
 
-/* After a yes, give the sample its stack and hand it to sink_deliver. */
-static inline bool sink_wants(struct sample_sink *sink, const struct sample *sample)
+static inline void *sink_state(struct sample_sink *sink)
 {
 	if (!sink->has_begun)
 		sink->state = sink->pass->begin(sink->pass, sink->worker);
 	sink->has_begun = true;
-	return sink->pass->wants(sink->state, sample);
+	return sink->state;
 }
 
+/* After a yes, give the sample its stack and hand it to sink_deliver. */
+static inline bool sink_wants(struct sample_sink *sink, const struct sample *sample)
+{
+	return sink->pass->wants(sink_state(sink), sample);
+}
+
+/* In time order there is one sink, and each sample is a stretch of its own. */
 static inline void sink_deliver(struct sample_sink *sink, const struct sample *sample)
 {
 	sink->pass->take(sink->state, sample);
+	if (sink->pass->flush)
+		sink->pass->flush(sink->state);
 }
 
 /* The `index` of a source that has learnt all there is while it was opened. */

@@ -1,6 +1,7 @@
 #include "profile/sources/recording_pass.h"
 
 #include "base/job.h"
+#include "base/turns.h"
 #include "base/workers.h"
 #include "ingest/block_reader.h"
 #include "ingest/scheduler_records.h"
@@ -20,6 +21,8 @@ struct block_queue {
 	_Atomic size_t next_block;
 	uint64_t keep_last;
 	bool loads_kernel;
+	struct time_order order; /* these two are for ORDER_BY_TIME */
+	struct turns turns;
 };
 
 struct block_worker {
@@ -280,27 +283,34 @@ static bool read_indexed_blocks(struct block_worker *worker, struct error *err)
 	return true;
 }
 
-static bool read_in_time_order(struct block_worker *worker, struct error *err)
+static bool read_batch(struct block_worker *worker, struct time_batch *batch, struct error *err)
 {
 	struct block_queue *queue = worker->queue;
-	struct time_range range = pass_range(queue->pass);
-	enum time_order_result result;
-	struct time_order order;
 	struct raw_sample raw;
+	size_t done = 0;
 
-	if (queue->reading->symbolizer->options->stitches)
-		range.from = 0;
-	time_order_init(&order, worker->reader.header, queue->blocks, queue->block_count, range);
-	while ((result = time_order_next(&order, &raw, err)) == TIME_ORDER_SAMPLE &&
-	       job_goes_on(err)) {
+	while (done < batch->samples.count && time_batch_read(batch, done, &raw, err)) {
 		deliver(worker, &raw);
-		if (order.bytes_done)
-			progress_advance(queue->reading->progress, order.bytes_done);
-		order.bytes_done = 0;
+		done++;
 	}
-	worker->reader.malformed = order.malformed;
-	time_order_deinit(&order);
-	return result == TIME_ORDER_END;
+	turn_begin(&queue->turns, batch->number);
+	if (worker->resolver && queue->pass->flush)
+		queue->pass->flush(worker->state);
+	turn_end(&queue->turns);
+	progress_advance(queue->reading->progress, time_batch_finish(batch));
+	return done == batch->samples.count;
+}
+
+static bool read_in_time_order(struct block_worker *worker, struct error *err)
+{
+	struct time_batch batch = { 0 };
+	bool ok;
+
+	do
+		ok = time_order_deal(&worker->queue->order, &batch, err);
+	while (ok && batch.samples.count && (ok = read_batch(worker, &batch, err)));
+	array_free(&batch.samples);
+	return ok;
 }
 
 static bool work(void *context, unsigned index, struct error *err)
@@ -356,6 +366,23 @@ bool recording_reading_index(struct recording_reading *reading, uint64_t keep_la
 			   err);
 }
 
+/* A stack is stitched from those before it, so stitching takes one worker and skips nothing. */
+static bool run_in_time_order(struct block_queue *queue, struct error *err)
+{
+	bool stitches = queue->reading->symbolizer->options->stitches;
+	struct time_range range = pass_range(queue->pass);
+
+	range.from = stitches ? 0 : range.from;
+	time_order_init(&queue->order, recording_header(queue->reading->recording), queue->blocks,
+			queue->block_count, range);
+
+	bool ok = workers_run(stitches ? 1 : queue->pass->workers, work, queue, err);
+	if (queue->pass->counts)
+		queue->reading->malformed += queue->order.malformed;
+	time_order_deinit(&queue->order);
+	return ok;
+}
+
 bool recording_reading_run(struct recording_reading *reading, struct pass *pass, struct error *err)
 {
 	struct block_queue queue = { reading, pass,
@@ -380,7 +407,8 @@ bool recording_reading_run(struct recording_reading *reading, struct pass *pass,
 
 	queue.tables = code_tables_create();
 
-	bool ok = workers_run(pass->order == ORDER_BY_TIME ? 1 : pass->workers, work, &queue, err);
+	bool ok = pass->order == ORDER_BY_TIME ? run_in_time_order(&queue, err) :
+						 workers_run(pass->workers, work, &queue, err);
 	code_tables_destroy(queue.tables);
 	if (pass->is_preview)
 		recording_put_back(reading->recording);

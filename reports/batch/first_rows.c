@@ -40,7 +40,8 @@ char *first_rows_of(struct report *report, const char *path)
 {
 	AUTO_BUFFER struct buffer start = { 0 };
 	struct buffer shown = { 0 };
-	bool prints_as_it_reads = report->query.projection.needs_time_order || !report->ops->print;
+	bool prints_as_it_reads =
+		projection_needs_time_order(&report->query.projection) || !report->ops->print;
 
 	if (prints_as_it_reads || (report->view.format == FORMAT_TEXT && !report->view.color))
 		read_start(path, &start);

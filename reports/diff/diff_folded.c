@@ -26,7 +26,8 @@ void diff_write_folded(struct report *report, FILE *out)
 
 	array_for_each (row, &diff->stacks)
 		array_push(&rows, *row);
-	folded_lines_init(&lines, &rows, comparison_names(&diff->comparison), false);
+	folded_lines_init(&lines, &rows, comparison_names(&diff->comparison), false,
+			  diff->comparison.plan.workers);
 	for (size_t i = 0; i < rows.count;) {
 		const struct stack_row *line = &rows.items[i];
 		uint64_t weights[SIDE_COUNT] = { 0 };

@@ -5,21 +5,33 @@
 #include "base/str.h"
 #include "base/text/utf8.h"
 #include "profile/sources/pprof/pprof_fields.h"
-#include "reports/export/proto_stream.h"
+#include "reports/export/gzip_pieces.h"
+#include "reports/export/pprof_order.h"
+#include "reports/export/proto_fields.h"
 #include "reports/export/writers.h"
 #include "reports/shared/rounding.h"
 #include "reports/wording.h"
 
+enum { PREFETCH_AHEAD = 8 };
+
+/* What the loop over a stack needs of a frame. */
+struct pprof_frame {
+	uint32_t lone_location; /* without inlined calls; 0 until it is known */
+	uint32_t binary : 31;
+	uint32_t is_inlined : 1;
+};
+
 struct pprof_writer {
 	const struct stack_report *source;
 	const struct frame_table *frames;
-	struct proto_stream stream;
+	struct buffer message; /* the fields that are yet to be written */
+	size_t rows_done;
 	struct interner strings;
 	struct interner mappings;
 	struct interner functions;
 	struct interner locations;
-	uint32_t *lone_locations; /* by frame: its location without inlined calls, once known */
-	uint32_t *ranks; /* by frame: its place in an order by names, the same in every run */
+	struct pprof_frame *by_frame;
+	struct buffer *labels; /* by origin, as fields of a sample; empty until they are needed */
 	struct rounding rounding;
 	frame_list frames_of_sample;
 	struct buffer sample;
@@ -37,8 +49,7 @@ static bool is_new(struct interner *table, const void *key, size_t size, uint32_
 
 static void put_entry(struct pprof_writer *writer, unsigned table, struct buffer *entry)
 {
-	proto_put_bytes(&writer->stream.message, table, entry);
-	proto_stream_advance(&writer->stream);
+	proto_put_bytes(&writer->message, table, entry);
 }
 
 static uint32_t string_of(struct pprof_writer *writer, const char *text)
@@ -114,10 +125,8 @@ static uint32_t location_of(struct pprof_writer *writer, const uint32_t *frames,
 
 static bool is_inlined_into(const struct pprof_writer *writer, uint32_t callee, uint32_t caller)
 {
-	const struct frame *frame = frame_table_get(writer->frames, callee);
-
-	return frame->key.flags & FRAME_INLINED &&
-	       frame->binary_id == frame_table_get(writer->frames, caller)->binary_id;
+	return writer->by_frame[callee].is_inlined &&
+	       writer->by_frame[callee].binary == writer->by_frame[caller].binary;
 }
 
 static void put_locations(struct pprof_writer *writer, const struct stack *stack)
@@ -125,7 +134,7 @@ static void put_locations(struct pprof_writer *writer, const struct stack *stack
 	stack_unfold(stack, &writer->frames_of_sample);
 	for (size_t at = 0, count; at < stack->depth; at += count) {
 		const uint32_t *frames = writer->frames_of_sample.items + at;
-		uint32_t *lone = &writer->lone_locations[*frames];
+		uint32_t *lone = &writer->by_frame[*frames].lone_location;
 
 		count = 1;
 		while (at + count < stack->depth &&
@@ -184,77 +193,16 @@ static void put_sample(struct pprof_writer *writer, const struct stack_row *row)
 	buffer_put_varint(&writer->field,
 			  value_of(&writer->source->report, row->cost.weight, &writer->rounding));
 	proto_put_bytes(&writer->sample, SAMPLE_VALUES, &writer->field);
-	put_labels(writer, *stack_report_origin(writer->source, row->group));
-	put_entry(writer, PROFILE_SAMPLE, &writer->sample);
-}
 
-static int compare_origins(const struct stack_origin *a, const struct stack_origin *b,
-			   const uint32_t *ranks)
-{
-	const int64_t fields[][2] = { { task_id_compare(&a->pid, &b->pid), 0 },
-				      { task_id_compare(&a->tid, &b->tid), 0 },
-				      { a->is_wait, b->is_wait },
-				      { ranks[a->thread], ranks[b->thread] },
-				      { ranks[a->process], ranks[b->process] } };
-
-	for (size_t i = 0; i < COUNT_OF(fields); i++)
-		if (fields[i][0] != fields[i][1])
-			return COMPARE(fields[i][0], fields[i][1]);
-	return 0;
-}
-
-/* Heaviest first, and the same in every run. */
-static int compare_rows(const void *left, const void *right, void *context)
-{
-	const struct stack_row *a = left, *b = right;
-	const struct pprof_writer *writer = context;
-
-	if (a->cost.weight != b->cost.weight)
-		return COMPARE(b->cost.weight, a->cost.weight);
-	if (a->stack == b->stack)
-		return compare_origins(stack_report_origin(writer->source, a->group),
-				       stack_report_origin(writer->source, b->group),
-				       writer->ranks);
-
-	size_t depth = a->stack->depth, other_depth = b->stack->depth;
-	if (depth != other_depth)
-		return COMPARE(depth, other_depth);
-	while (stack_frame(a->stack, depth - 1) == stack_frame(b->stack, depth - 1))
-		depth--;
-	return COMPARE(writer->ranks[stack_frame(a->stack, depth - 1)],
-		       writer->ranks[stack_frame(b->stack, depth - 1)]);
-}
-
-static int compare_frames(const void *left, const void *right, void *table)
-{
-	const struct frame_key *a = &frame_table_get(table, *(const uint32_t *)left)->key;
-	const struct frame_key *b = &frame_table_get(table, *(const uint32_t *)right)->key;
-	const char *const texts[][2] = { { a->raw, b->raw },
-					 { a->binary, b->binary },
-					 { a->build_id, b->build_id },
-					 { a->file, b->file } };
-
-	for (size_t i = 0; i < COUNT_OF(texts); i++) {
-		const char *one = texts[i][0], *other = texts[i][1];
-
-		if (one != other)
-			return one && other ? strcmp(one, other) : COMPARE(!other, !one);
+	struct buffer *labels = &writer->labels[row->group];
+	size_t start = writer->sample.size;
+	if (labels->size) {
+		buffer_append(&writer->sample, labels->data, labels->size);
+	} else {
+		put_labels(writer, *stack_report_origin(writer->source, row->group));
+		buffer_append(labels, writer->sample.data + start, writer->sample.size - start);
 	}
-	return COMPARE(map_pair(a->line, a->flags), map_pair(b->line, b->flags));
-}
-
-static uint32_t *rank_frames(struct frame_table *table)
-{
-	uint32_t count = frame_table_count(table);
-	AUTO_FREE uint32_t *order = mem_zeroed(count, sizeof(*order));
-	uint32_t *ranks = mem_zeroed(count, sizeof(*ranks));
-
-	for (uint32_t id = 0; id < count; id++)
-		order[id] = id;
-	qsort_r(order, count, sizeof(*order), compare_frames, table);
-	for (uint32_t rank = 0; rank < count; rank++)
-		ranks[order[rank]] = rank;
-	return ranks;
+	put_entry(writer, PROFILE_SAMPLE, &writer->sample);
 }
 
 static bool is_of_a_program(const struct frame *frame)
@@ -278,6 +226,8 @@ static void put_program_mapping(struct pprof_writer *writer, const stack_rows *r
 	array_for_each (row, rows) {
 		size_t at = 0;
 
+		if (row + PREFETCH_AHEAD <= array_last(rows))
+			prefetch(row[PREFETCH_AHEAD].stack);
 		while (at < row->stack->depth && !is_program[stack_frame(row->stack, at)])
 			at++;
 		if (at == row->stack->depth)
@@ -294,14 +244,6 @@ static void put_program_mapping(struct pprof_writer *writer, const stack_rows *r
 		mapping_of(writer, heaviest);
 }
 
-static void put_samples(struct pprof_writer *writer, stack_rows *rows)
-{
-	qsort_r(rows->items, rows->count, sizeof(*rows->items), compare_rows, writer);
-	put_program_mapping(writer, rows);
-	array_for_each (row, rows)
-		put_sample(writer, row);
-}
-
 static void put_value_type(struct pprof_writer *writer, unsigned field, const char *name,
 			   const char *unit)
 {
@@ -316,7 +258,7 @@ static void put_description(struct pprof_writer *writer)
 	const struct event_total *total = query_result_total(result);
 	const char *name = str_equal(total->event.name, "samples") ? "weight" : total->event.name;
 	const char *unit = str_equal(total->event.unit, "ns") ? "nanoseconds" : "count";
-	struct buffer *profile = &writer->stream.message;
+	struct buffer *profile = &writer->message;
 	uint64_t duration = 0;
 
 	string_of(writer, ""); /* must come first */
@@ -335,26 +277,59 @@ static void put_description(struct pprof_writer *writer)
 	}
 }
 
+static void make_piece(void *context, struct buffer *piece)
+{
+	struct pprof_writer *writer = context;
+	const stack_rows *rows = &writer->source->rows;
+	struct buffer empty = *piece;
+
+	for (size_t *at = &writer->rows_done;
+	     *at < rows->count && writer->message.size < GZIP_PIECE_SIZE; ++*at) {
+		if (*at + PREFETCH_AHEAD < rows->count)
+			stack_prefetch(rows->items[*at + PREFETCH_AHEAD].stack);
+		put_sample(writer, &rows->items[*at]);
+	}
+	*piece = writer->message;
+	writer->message = empty;
+}
+
+static struct pprof_frame *describe_frames(const struct frame_table *frames)
+{
+	struct pprof_frame *described = mem_zeroed(frame_table_count(frames), sizeof(*described));
+
+	for (uint32_t id = 0; id < frame_table_count(frames); id++) {
+		const struct frame *frame = frame_table_get(frames, id);
+
+		described[id].binary = frame->binary_id;
+		described[id].is_inlined = (frame->key.flags & FRAME_INLINED) != 0;
+	}
+	return described;
+}
+
 void pprof_write(struct stack_report *source, FILE *out)
 {
-	const struct frame_table *frames = source->report.query.frames;
-	AUTO_FREE uint32_t *lone_locations =
-		mem_zeroed(frame_table_count(frames), sizeof(uint32_t));
-	AUTO_FREE uint32_t *ranks = rank_frames(source->report.query.frames);
-	struct pprof_writer writer = { source, frames, .lone_locations = lone_locations,
-				       .ranks = ranks };
+	size_t origins = interner_count(&source->origins);
+	AUTO_FREE struct pprof_frame *by_frame = describe_frames(source->report.query.frames);
+	AUTO_FREE struct buffer *labels = mem_zeroed(origins, sizeof(*labels));
+	struct pprof_writer writer = { .source = source,
+				       .frames = source->report.query.frames,
+				       .by_frame = by_frame,
+				       .labels = labels };
 
-	proto_stream_begin(&writer.stream, out);
+	pprof_sort_rows(source);
 	put_description(&writer);
-	put_samples(&writer, &source->rows);
-	proto_stream_end(&writer.stream);
+	put_program_mapping(&writer, &source->rows);
+	gzip_pieces_write(out, make_piece, &writer, source->workers);
 	rounding_warn(&writer.rounding, &source->report.query.result.warnings);
 
+	for (size_t i = 0; i < origins; i++)
+		buffer_deinit(&labels[i]);
 	interner_deinit(&writer.strings);
 	interner_deinit(&writer.mappings);
 	interner_deinit(&writer.functions);
 	interner_deinit(&writer.locations);
 	array_free(&writer.frames_of_sample);
+	buffer_deinit(&writer.message);
 	buffer_deinit(&writer.sample);
 	buffer_deinit(&writer.field);
 }

@@ -95,14 +95,14 @@ static uint32_t *rank_frames(struct folded_lines *lines, const struct frame_tabl
 }
 
 void folded_lines_init(struct folded_lines *lines, stack_rows *rows,
-		       const struct frame_table *frames, bool annotates)
+		       const struct frame_table *frames, bool annotates, unsigned workers)
 {
 	*lines = (struct folded_lines){ .lines = rows };
 	lines->ranks = rank_frames(lines, frames, annotates);
 	array_for_each (row, rows)
 		if (row->is_wait && !lines->waiting)
 			lines->waiting = mem_zeroed(rows->count, sizeof(*lines->waiting));
-	stack_sort(rows, lines->ranks, lines->waiting, 1);
+	stack_sort(rows, lines->ranks, lines->waiting, workers);
 }
 
 void folded_lines_deinit(struct folded_lines *lines)
@@ -113,15 +113,50 @@ void folded_lines_deinit(struct folded_lines *lines)
 	free(lines->ranks);
 }
 
+static void append_word(const struct folded_word *word, struct buffer *text)
+{
+	char *end = mempcpy(buffer_reserve(text, word->length + 1), word->name, word->length);
+
+	*end = ';';
+	text->size += word->length + !word->is_leaf;
+}
+
 void folded_lines_append_stack(const struct folded_lines *lines, const struct stack_row *line,
 			       struct buffer *text)
 {
-	for (size_t i = 0, count = stack_letter_count(line); i < count; i++) {
-		const struct folded_word *word = folded_lines_word(lines, line, i);
-		char *end =
-			mempcpy(buffer_reserve(text, word->length + 1), word->name, word->length);
+	for (size_t i = 0, count = stack_letter_count(line); i < count; i++)
+		append_word(folded_lines_word(lines, line, i), text);
+}
 
-		*end = ';';
-		text->size += word->length + !word->is_leaf;
+/* Of the callers, from the root. */
+static size_t count_shared(const struct stack_row *a, const struct stack_row *b)
+{
+	size_t most = MIN(a->stack->depth, b->stack->depth);
+	size_t count = 0;
+
+	if (a->group != b->group || !most)
+		return 0;
+	while (count + 1 < most && stack_frame(a->stack, count) == stack_frame(b->stack, count))
+		count++;
+	return count + (a->group != FRAME_NONE);
+}
+
+void folded_lines_append_next(const struct folded_lines *lines, const struct stack_row *line,
+			      struct folded_text *folded)
+{
+	struct buffer *text = &folded->text;
+	size_t shared = text->size ? count_shared(line - 1, line) : 0;
+	size_t length = shared ? folded->word_ends.items[shared - 1] : 0;
+	size_t count = stack_letter_count(line);
+	size_t start = text->size;
+	char *room = buffer_reserve(text, length + 1);
+
+	memcpy(room, text->data + (shared ? folded->line_start : 0), length);
+	text->size += length;
+	folded->line_start = start;
+	array_reserve(&folded->word_ends, count);
+	for (size_t i = shared; i < count; i++) {
+		append_word(folded_lines_word(lines, line, i), text);
+		folded->word_ends.items[i] = text->size - start;
 	}
 }

@@ -25,7 +25,7 @@ struct folded_lines {
 
 /* Sorts the rows, whose groups are frames, and borrows them. */
 void folded_lines_init(struct folded_lines *lines, stack_rows *rows,
-		       const struct frame_table *frames, bool annotates);
+		       const struct frame_table *frames, bool annotates, unsigned workers);
 void folded_lines_deinit(struct folded_lines *lines);
 
 static inline const struct folded_word *
@@ -46,6 +46,18 @@ static inline struct cost folded_lines_cost(const struct folded_lines *lines,
 /* "root;...;leaf" */
 void folded_lines_append_stack(const struct folded_lines *lines, const struct stack_row *line,
 			       struct buffer *text);
+
+/* Lines that follow each other. A zeroed one is empty, and the caller may empty its text. */
+struct folded_text {
+	struct buffer text;
+	size_t line_start; /* of the last line, as are the next */
+	ARRAY(size_t) word_ends;
+};
+
+/* The same for the line after the last, which is faster: most of it can be copied from there. */
+void folded_lines_append_next(const struct folded_lines *lines, const struct stack_row *line,
+			      struct folded_text *folded);
+
 /* A space and the number. */
 void folded_append_count(struct buffer *text, uint64_t count);
 /* A name as the format can hold it. */

@@ -116,14 +116,22 @@ static void merge(struct query *query, void *state)
 	free(part);
 }
 
+static void leave(struct query *query, struct profile_scan *scan)
+{
+	REPORT_OF(struct stack_report, query)->workers = scan->profile->context->workers;
+}
+
 void *stack_report_create(size_t size, const struct report_ops *ops)
 {
-	struct stack_report *self = report_create(
-		size, ops,
-		(struct projection){
-			.needs_callers = true, .begin = begin, .add = add, .merge = merge });
+	struct stack_report *self = report_create(size, ops,
+						  (struct projection){ .needs_callers = true,
+								       .begin = begin,
+								       .add = add,
+								       .merge = merge,
+								       .leave = leave });
 
 	self->table = stack_table_create();
+	self->workers = 1;
 	pthread_mutex_init(&self->origins_lock, NULL);
 	return self;
 }

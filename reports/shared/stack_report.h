@@ -49,6 +49,7 @@ struct stack_report {
 	stack_rows rows;	/* after stack_report_conclude */
 	timed_samples samples;	/* in no order */
 	bool lacks_first_words; /* some stack does not start with its thread */
+	unsigned workers;	/* that the profiles were read with */
 	pthread_mutex_t origins_lock;
 	struct interner origins;
 	struct task_numbers pids, tids; /* of the origins, after stack_report_conclude */

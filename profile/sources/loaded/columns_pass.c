@@ -8,7 +8,6 @@ enum {
 	PREVIEW_CHUNKS = 16,
 	STACKS_PER_TURN = 8192,
 	STACKS_AHEAD = 8,
-	SUMMING_WORKERS_MAX = 4, /* each has a total for every stack */
 };
 
 struct columns_pass {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/profile.h"
+#include "profile/sources/stack_sum.h"
 #include "profile/stack_table.h"
 #include "symbolize/symbol_hits.h"
 
@@ -41,20 +42,6 @@ struct column_chunk {
 	uint16_t task[CHUNK_ROWS];
 	bool is_single[CHUNK_ROWS];
 };
-
-/* Small, since a pass has one for each stack and worker. A row that would not fit is a single. */
-struct stack_sum {
-	uint64_t weight;
-	uint32_t samples;
-	uint32_t heaviest;
-};
-
-static inline void stack_sum_add(struct stack_sum *total, uint64_t weight)
-{
-	total->weight += weight;
-	total->samples++;
-	total->heaviest = MAX(total->heaviest, (uint32_t)weight);
-}
 
 struct sample_columns {
 	ARRAY(struct column_chunk *) chunks; /* by their last times */

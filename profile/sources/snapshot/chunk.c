@@ -29,12 +29,13 @@ void chunk_builder_add(struct chunk_builder *builder, const struct packed_sample
 	for (size_t i = 0; i < FIELD_COUNT; i++) {
 		struct buffer *column = &builder->columns[i];
 
-		if (stored.fields[i] && !column->size) {
+		if (!(stored.fields[i] | column->size))
+			continue;
+		if (!column->size) {
 			memset(buffer_reserve(column, builder->count + 1), 0, builder->count);
 			column->size = builder->count;
 		}
-		if (stored.fields[i] || column->size)
-			buffer_put_varint(column, stored.fields[i]);
+		buffer_put_varint(column, stored.fields[i]);
 	}
 
 	if (!builder->count++)

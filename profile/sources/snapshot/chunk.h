@@ -74,6 +74,12 @@ struct chunk_reader {
 
 /* Borrows the contents. */
 void chunk_reader_init(struct chunk_reader *reader, const struct buffer *contents);
+/* Before the first sample. Leaves the field 0, which saves decoding it. */
+static inline void chunk_reader_skip(struct chunk_reader *reader, enum chunk_field field)
+{
+	reader->used_columns &= ~(1U << field);
+}
+
 /* Moves `sample` on. False at the end, and on damage, which sets `failed`. */
 bool chunk_reader_next(struct chunk_reader *reader);
 /* Once for each sample that has any. Zeros if the column is empty. False on damage. */

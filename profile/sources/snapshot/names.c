@@ -4,8 +4,7 @@
 
 void names_builder_init(struct names_builder *builder, const struct frame_table *frames)
 {
-	*builder = (struct names_builder){ .frames = frames, .stacks = stack_table_create() };
-	builder->stack_writer = stack_writer_create(builder->stacks);
+	*builder = (struct names_builder){ .frames = frames };
 }
 
 void names_builder_deinit(struct names_builder *builder)
@@ -13,10 +12,7 @@ void names_builder_deinit(struct names_builder *builder)
 	interner_deinit(&builder->texts);
 	array_free(&builder->id_plus_one_by_frame);
 	interner_deinit(&builder->threads);
-	stack_writer_destroy(builder->stack_writer);
-	stack_table_destroy(builder->stacks);
-	array_free(&builder->node_by_stack);
-	prefix_table_deinit(&builder->nodes);
+	branch_index_deinit(&builder->stacks);
 	for (size_t i = 0; i < NAMES_COLUMN_COUNT; i++)
 		buffer_deinit(&builder->columns[i]);
 }
@@ -34,7 +30,8 @@ static void put_text(struct names_builder *builder, enum names_column column, co
 
 static uint32_t add_frame(struct names_builder *builder, uint32_t frame)
 {
-	array_extend(&builder->id_plus_one_by_frame, frame + 1);
+	if (frame >= builder->id_plus_one_by_frame.count)
+		array_extend(&builder->id_plus_one_by_frame, frame + 1);
 
 	uint32_t *id_plus_one = &builder->id_plus_one_by_frame.items[frame];
 	if (!*id_plus_one) {
@@ -79,32 +76,29 @@ uint32_t names_builder_thread(struct names_builder *builder, const struct sample
 	return id;
 }
 
-static uint32_t add_nodes(struct names_builder *builder, const struct stack *stack)
+static void put_stack(struct names_builder *builder, uint32_t id)
 {
-	uint32_t node = PREFIX_EMPTY;
+	const struct branch_stacks *tree = &builder->stacks.tree;
+	const struct branch_stack *stack = &tree->stacks.items[id];
+	struct buffer *column = &builder->columns[NAMES_STACKS];
 
-	for (size_t i = 0; i < stack->depth; i++) {
-		size_t known = prefix_table_count(&builder->nodes);
-		uint32_t parent = node;
-
-		node = prefix_table_add(&builder->nodes, parent, stack_frame(stack, i));
-		if (node <= known)
-			continue;
-		buffer_put_varint(&builder->columns[NAMES_PARENTS], node - parent);
+	buffer_put_varint(column, stack->trunk);
+	buffer_put_varint(column, stack->shared - tree->stacks.items[stack->trunk].shared);
+	buffer_put_varint(column, stack[1].start - stack->start);
+	for (size_t i = stack->start; i < stack[1].start; i++)
 		buffer_put_varint(&builder->columns[NAMES_CALLEES],
-				  add_frame(builder, stack_frame(stack, i)));
-	}
-	return node;
+				  add_frame(builder, tree->frames.items[i]));
 }
 
-uint32_t names_builder_stack(struct names_builder *builder, const struct sample *sample)
+uint32_t names_builder_stack(struct names_builder *builder, const struct sample *sample,
+			     struct stack_digest digest)
 {
-	const struct stack *stack = stack_writer_intern(builder->stack_writer, sample->frames,
-							sample->depth, 0, sample->cost);
+	size_t known = branch_stacks_count(&builder->stacks.tree);
+	uint32_t id = branch_index_add(&builder->stacks, sample->frames, sample->depth, digest);
 
-	if (stack->id == builder->node_by_stack.count)
-		array_push(&builder->node_by_stack, add_nodes(builder, stack));
-	return builder->node_by_stack.items[stack->id];
+	if (id >= known)
+		put_stack(builder, id);
+	return id;
 }
 
 size_t names_builder_pending(const struct names_builder *builder)
@@ -131,12 +125,12 @@ void names_deinit(struct snapshot_names *names)
 	array_free(&names->texts);
 	array_free(&names->frames);
 	array_free(&names->threads);
-	array_free(&names->nodes);
+	branch_stacks_deinit(&names->stacks);
 	arena_deinit(&names->arena);
 }
 
 /* 0, and a failed cursor, if the number is not below the limit. */
-static uint32_t take_below(struct cursor *column, uint64_t limit)
+static inline uint32_t take_below(struct cursor *column, uint64_t limit)
 {
 	uint64_t value = cursor_varint(column);
 
@@ -174,6 +168,7 @@ static bool decode_frames(struct snapshot_names *names, struct cursor column, st
 		key.file = take_text(names, &column);
 		key.line = take_u32(&column);
 		key.flags = take_u32(&column);
+		names->has_inlined |= (key.flags & FRAME_INLINED) != 0;
 		key.other_path = other_paths.size ? take_text(names, &other_paths) : NULL;
 		key.aliases = aliases.size ? take_text(names, &aliases) : NULL;
 		if (!key.raw && nameless.size) {
@@ -208,27 +203,57 @@ static bool decode_threads(struct snapshot_names *names, struct cursor column,
 	return !column.failed;
 }
 
-static bool decode_nodes(struct snapshot_names *names, struct cursor parents, struct cursor callees)
+static inline bool decode_own_frames(struct snapshot_names *names, struct cursor *callees,
+				     size_t count, uint32_t trunk, size_t shared)
 {
-	array_extend(&names->nodes, 1);
-	while (cursor_left(&parents)) {
-		uint32_t distance = take_below(&parents, names->nodes.count + 1);
-		uint32_t frame = take_below(&callees, names->frames.count);
+	frame_list *frames = &names->stacks.frames;
 
-		if (!distance || callees.failed || names->nodes.count == UINT32_MAX)
-			return false;
+	if (count > cursor_left(callees) || shared + count > NAMED_MAX_DEPTH ||
+	    (count && !names->frames.count))
+		return false;
+	array_reserve(frames, frames->count + count);
+	for (size_t i = 0; i < count; i++)
+		frames->items[frames->count + i] =
+			names->frames.items[take_below(callees, names->frames.count)];
+	if (callees->failed)
+		return false;
+	frames->count += count;
+	branch_stacks_add(&names->stacks, trunk, (uint32_t)shared);
+	return true;
+}
 
-		uint32_t parent = (uint32_t)names->nodes.count - distance;
-		uint32_t depth = names->nodes.items[parent].depth + 1;
-		if (depth > NAMED_MAX_DEPTH)
+static bool decode_stacks(struct snapshot_names *names, struct cursor column, struct cursor callees)
+{
+	while (cursor_left(&column)) {
+		uint32_t trunk = take_below(&column, branch_stacks_count(&names->stacks));
+		const struct branch_stack *of_trunk = &names->stacks.stacks.items[trunk];
+		size_t taken = take_below(&column, of_trunk[1].start - of_trunk->start + 1);
+		size_t count = take_u32(&column);
+
+		/* Each step toward the root must give a frame, or unfolding could be slow. */
+		if (column.failed || (trunk && !taken) ||
+		    !decode_own_frames(names, &callees, count, trunk, of_trunk->shared + taken))
 			return false;
-		array_push(&names->nodes,
-			   (struct named_node){ parent, names->frames.items[frame], depth });
 	}
 	return true;
 }
 
-bool names_decode(struct snapshot_names *names, struct cursor contents,
+/* Format 1 has a stack for each node of the call tree: its caller's, and one more frame. */
+static bool decode_nodes(struct snapshot_names *names, struct cursor column, struct cursor callees)
+{
+	while (cursor_left(&column)) {
+		size_t count = branch_stacks_count(&names->stacks);
+		uint32_t distance = take_below(&column, count + 1);
+		uint32_t caller = (uint32_t)count - distance;
+
+		if (!distance || !decode_own_frames(names, &callees, 1, caller,
+						    branch_stacks_depth(&names->stacks, caller)))
+			return false;
+	}
+	return true;
+}
+
+bool names_decode(struct snapshot_names *names, struct cursor contents, uint32_t version,
 		  const struct context *context)
 {
 	struct cursor columns[NAMES_COLUMN_COUNT] = { 0 };
@@ -236,10 +261,12 @@ bool names_decode(struct snapshot_names *names, struct cursor contents,
 	for (size_t i = 0; i < NAMES_COLUMN_COUNT && (i <= NAMES_CALLEES || cursor_left(&contents));
 	     i++)
 		columns[i] = cursor_take(&contents, cursor_varint(&contents));
+	branch_stacks_begin(&names->stacks);
 	return !contents.failed && decode_texts(names, columns[NAMES_TEXTS]) &&
 	       decode_frames(names, columns[NAMES_FRAMES], columns[NAMES_ALIASES],
 			     columns[NAMES_OTHER_PATHS], columns[NAMES_NAMELESS], context) &&
 	       decode_threads(names, columns[NAMES_THREADS], columns[NAMES_GENERATIONS],
 			      context->frames) &&
-	       decode_nodes(names, columns[NAMES_PARENTS], columns[NAMES_CALLEES]);
+	       (version == 1 ? decode_nodes : decode_stacks)(names, columns[NAMES_STACKS],
+							     columns[NAMES_CALLEES]);
 }

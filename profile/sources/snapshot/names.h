@@ -6,15 +6,14 @@
 
 #include "base/cursor.h"
 #include "base/interner.h"
-#include "base/prefix_table.h"
 #include "profile/profile.h"
-#include "profile/stack_table.h"
+#include "profile/sources/snapshot/stacks.h"
 
 enum names_column {
 	NAMES_TEXTS,
 	NAMES_FRAMES,
 	NAMES_THREADS,
-	NAMES_PARENTS,
+	NAMES_STACKS,
 	NAMES_CALLEES,
 	/* Format 1 ends here. */
 	NAMES_ALIASES,
@@ -30,17 +29,15 @@ struct names_builder {
 	ARRAY(uint32_t) id_plus_one_by_frame;
 	uint32_t frame_count;
 	struct interner threads;
-	struct stack_table *stacks;
-	struct stack_writer *stack_writer;
-	ARRAY(uint32_t) node_by_stack;
-	struct prefix_table nodes;
+	struct branch_index stacks;
 	struct buffer columns[NAMES_COLUMN_COUNT]; /* what is new since the last section */
 };
 
 void names_builder_init(struct names_builder *builder, const struct frame_table *frames);
 void names_builder_deinit(struct names_builder *builder);
 uint32_t names_builder_thread(struct names_builder *builder, const struct sample *sample);
-uint32_t names_builder_stack(struct names_builder *builder, const struct sample *sample);
+uint32_t names_builder_stack(struct names_builder *builder, const struct sample *sample,
+			     struct stack_digest digest);
 /* About how many bytes the next section would have; 0 when there is nothing new. */
 size_t names_builder_pending(const struct names_builder *builder);
 void names_builder_finish(struct names_builder *builder, struct buffer *contents);
@@ -54,23 +51,26 @@ struct named_thread {
 	uint32_t thread_generation;
 };
 
-/* A stack is its leaf's node. Node 0 is the root, which stands for no frame. */
-struct named_node {
-	uint32_t parent;
-	uint32_t frame; /* in the source's table */
-	uint32_t depth;
-};
-
 /* A zeroed one is empty. */
 struct snapshot_names {
 	string_list texts;
 	ARRAY(uint32_t) frames;
 	ARRAY(struct named_thread) threads;
-	ARRAY(struct named_node) nodes;
+	struct branch_stacks stacks; /* of frames in the source's table */
+	bool has_inlined;	     /* frames */
 	struct arena arena;
 };
 
 void names_deinit(struct snapshot_names *names);
 /* False if the contents are malformed. What came before the fault stays valid. */
-bool names_decode(struct snapshot_names *names, struct cursor contents,
+bool names_decode(struct snapshot_names *names, struct cursor contents, uint32_t version,
 		  const struct context *context);
+
+/* Replaces the list with the stack's frames, as a sample has them. */
+static inline void names_unfold(const struct snapshot_names *names, size_t stack,
+				struct frame_table *table, frame_list *frames)
+{
+	branch_stacks_unfold(&names->stacks, stack, frames);
+	if (!frames->count)
+		array_push(frames, frame_table_add(table, (struct frame_key){ 0 }));
+}

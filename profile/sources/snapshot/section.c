@@ -9,7 +9,7 @@
 #include "base/file.h"
 
 /* The limit on expansion keeps what a reader holds in proportion to the file. */
-enum { CONTENTS_MAX = 256 << 20, EXPANSION_MAX = 256, COMPRESSION_LEVEL = 6 };
+enum { CONTENTS_MAX = 256 << 20, EXPANSION_MAX = 256, COMPRESSION_LEVEL = 3 };
 
 static uint32_t checksum(const void *bytes, size_t size)
 {
@@ -57,7 +57,7 @@ bool section_write(FILE *out, enum section_kind kind, struct time_range times,
 
 	AUTO_BUFFER struct buffer header = { 0 };
 	size_t room = ZSTD_compressBound(contents->size);
-	AUTO_FREE char *stored = mem_zeroed(room, 1);
+	AUTO_FREE char *stored = mem_alloc(room);
 	size_t size =
 		ZSTD_compress(stored, room, contents->data, contents->size, COMPRESSION_LEVEL);
 	if (ZSTD_isError(size))

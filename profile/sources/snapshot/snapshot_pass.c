@@ -7,12 +7,22 @@
 #include "profile/sources/named.h"
 #include "profile/sources/snapshot/chunk.h"
 #include "profile/sources/snapshot/format_1_stacks.h"
+#include "profile/sources/snapshot/stack_sums.h"
 #include "profile/sources/snapshot/summary.h"
+
+enum { STACKS_PER_TURN = 8192 };
 
 struct chunk_queue {
 	struct snapshot_reading *reading;
 	struct pass *pass;
 	_Atomic size_t next_chunk;
+
+	/* For a pass that takes totals. */
+	bool takes_totals;
+	struct stack_sums sums[SUMMING_WORKERS_MAX];
+	_Atomic size_t sums_count;
+	struct sample_sink sinks[SUMMING_WORKERS_MAX]; /* by worker */
+	_Atomic size_t next_stack;
 };
 
 struct chunk_worker {
@@ -21,6 +31,8 @@ struct chunk_worker {
 	frame_list frames;
 	frame_list waker_frames;
 	struct format_1_judge judge;
+	struct stack_sums *sums; /* NULL unless the pass takes totals */
+	bool sums_all;		 /* so that the time and thread of a sample do not matter */
 };
 
 struct open_chunk {
@@ -52,10 +64,17 @@ static bool open_chunk(struct chunk_worker *worker, struct open_chunk *chunk, st
 		return err->kind == ERROR_CORRUPT;
 	}
 	chunk_reader_init(&chunk->reader, &chunk->contents);
+	if (worker->sums_all) {
+		chunk_reader_skip(&chunk->reader, FIELD_TIME);
+		chunk_reader_skip(&chunk->reader, FIELD_ORDINAL);
+		chunk_reader_skip(&chunk->reader, FIELD_THREAD);
+		chunk_reader_skip(&chunk->reader, FIELD_CPU_PLUS_ONE);
+		chunk->reader.sample.fields[FIELD_TIME] = chunk->section->times.from;
+	}
 	return true;
 }
 
-static bool is_sound(const struct snapshot_reading *reading, const struct open_chunk *chunk)
+static inline bool is_sound(const struct snapshot_reading *reading, const struct open_chunk *chunk)
 {
 	const uint64_t *fields = chunk->reader.sample.fields;
 
@@ -64,7 +83,7 @@ static bool is_sound(const struct snapshot_reading *reading, const struct open_c
 	       fields[FIELD_EVENT] < reading->profile->events.count &&
 	       fields[FIELD_TRUNCATION] < TRUNCATION_COUNT &&
 	       fields[FIELD_TIME_BLOCK] < TIME_BLOCKS &&
-	       fields[FIELD_STACK] < reading->names.nodes.count;
+	       fields[FIELD_STACK] < branch_stacks_count(&reading->names.stacks);
 }
 
 static bool read_details(const struct snapshot_reading *reading, struct open_chunk *chunk)
@@ -81,10 +100,10 @@ static bool read_details(const struct snapshot_reading *reading, struct open_chu
 		details[DETAIL_AFTER_WAKEUP] <= fields[FIELD_WEIGHT] &&
 		details[DETAIL_WAKER_THREAD_PLUS_ONE] <= reading->names.threads.count &&
 		details[DETAIL_WAKER_CONTEXT] <= WAKEUP_IN_INTERRUPT &&
-		details[DETAIL_WAKER_STACK] < reading->names.nodes.count);
+		details[DETAIL_WAKER_STACK] < branch_stacks_count(&reading->names.stacks));
 }
 
-static bool advance(struct chunk_worker *worker, struct open_chunk *chunk)
+static inline bool advance(struct chunk_worker *worker, struct open_chunk *chunk)
 {
 	bool has_next = chunk_reader_next(&chunk->reader);
 
@@ -95,18 +114,9 @@ static bool advance(struct chunk_worker *worker, struct open_chunk *chunk)
 	return false;
 }
 
-static void unfold_stack(const struct snapshot_reading *reading, uint64_t leaf, frame_list *frames)
+static void unfold_stack(const struct snapshot_reading *reading, uint64_t id, frame_list *frames)
 {
-	const struct named_node *nodes = reading->names.nodes.items;
-	size_t depth = 0;
-
-	array_reserve(frames, nodes[leaf].depth + 1);
-	for (uint64_t id = leaf; id; id = nodes[id].parent)
-		frames->items[depth++] = nodes[id].frame;
-	if (!depth)
-		frames->items[depth++] =
-			frame_table_add(reading->profile->frames, (struct frame_key){ 0 });
-	frames->count = depth;
+	names_unfold(&reading->names, id, reading->profile->frames, frames);
 }
 
 static void make_wait(const struct snapshot_reading *reading, const uint64_t *details,
@@ -163,6 +173,7 @@ static void deliver(struct chunk_worker *worker, const struct open_chunk *chunk)
 		.time_block = (uint8_t)fields[FIELD_TIME_BLOCK],
 		.spread = &spread,
 		.fields = chunk->details,
+		.lacks_inlined = !worker->reading->names.has_inlined,
 		.truncation = (enum truncation)fields[FIELD_TRUNCATION],
 	};
 	struct wait wait;
@@ -170,7 +181,8 @@ static void deliver(struct chunk_worker *worker, const struct open_chunk *chunk)
 
 	if (worker->reading->profile->events.items[sample.event].is_wait)
 		make_wait(worker->reading, chunk->details, &sample, &wait);
-	if (!sink_wants(&worker->sink, &sample))
+	if (!sink_wants(&worker->sink, &sample) ||
+	    (worker->sums && !sample.wait && stack_sums_add(worker->sums, &chunk->reader.sample)))
 		return;
 	unfold_stack(worker->reading, fields[FIELD_STACK], &worker->frames);
 	sample.frames = worker->frames.items;
@@ -198,7 +210,9 @@ static bool read_in_any_order(struct chunk_worker *worker, struct chunk_queue *s
 		chunk.section = &worker->reading->chunks.items[backwards ? count - 1 - turn : turn];
 		ok = open_chunk(worker, &chunk, err);
 		while (ok && advance(worker, &chunk))
-			deliver(worker, &chunk);
+			if (!worker->sums_all ||
+			    !stack_sums_add(worker->sums, &chunk.reader.sample))
+				deliver(worker, &chunk);
 	}
 	buffer_deinit(&chunk.contents);
 	return ok;
@@ -249,26 +263,69 @@ static bool read_in_time_order(struct chunk_worker *worker, struct error *err)
 	return ok;
 }
 
+static bool has_waits(const struct profile *profile)
+{
+	array_for_each (event, &profile->events)
+		if (event->is_wait)
+			return true;
+	return false;
+}
+
 static bool work(void *context, unsigned index, struct error *err)
 {
 	struct chunk_queue *shared = context;
-	struct chunk_worker worker = { shared->reading, { shared->pass, index } };
+	const struct profile *profile = shared->reading->profile;
+	struct chunk_worker worker = { .reading = shared->reading,
+				       .sink = { .pass = shared->pass, .worker = index } };
 
-	format_1_judge_init(&worker.judge, shared->reading->profile);
+	if (shared->takes_totals) {
+		worker.sums = &shared->sums[shared->sums_count++];
+		worker.sums_all =
+			shared->pass->selection == SELECTS_BY_EVENT && !has_waits(profile);
+		stack_sums_init(worker.sums, &shared->reading->names);
+	}
+	format_1_judge_init(&worker.judge, profile);
+
 	bool ok = shared->pass->order == ORDER_BY_TIME ? read_in_time_order(&worker, err) :
 							 read_in_any_order(&worker, shared, err);
-
+	if (shared->takes_totals)
+		shared->sinks[index] = worker.sink;
 	array_free(&worker.frames);
 	format_1_judge_deinit(&worker.judge);
 	array_free(&worker.waker_frames);
 	return ok;
 }
 
+static bool deliver_totals(void *context, unsigned index, struct error *err)
+{
+	struct chunk_queue *shared = context;
+	const struct snapshot_reading *reading = shared->reading;
+	size_t count = branch_stacks_count(&reading->names.stacks);
+	struct sample_sink sink = shared->sinks[index];
+
+	sink.pass = shared->pass;
+	sink.worker = index;
+	for (size_t at; (at = atomic_fetch_add(&shared->next_stack, STACKS_PER_TURN)) < count;)
+		stack_sums_deliver(shared->sums, shared->sums_count, reading->profile,
+				   &reading->names, at, MIN(at + STACKS_PER_TURN, count), &sink);
+	return job_goes_on(err);
+}
+
 bool snapshot_reading_run(struct snapshot_reading *reading, struct pass *pass, struct error *err)
 {
-	struct chunk_queue shared = { reading, pass };
-	size_t workers =
-		pass->order == ORDER_BY_TIME ? 1 : MIN(pass->workers, reading->chunks.count);
+	struct chunk_queue shared = { .reading = reading, .pass = pass };
+	size_t most = pass->order == ORDER_BY_TIME ? 1 : reading->chunks.count;
 
-	return !reading->chunks.count || workers_run((unsigned)workers, work, &shared, err);
+	/* Format 1 has a stack for every call, and how a stack ends may depend on its thread. */
+	shared.takes_totals = pass->take_total && !pass->needs_fields && reading->version > 1;
+	if (shared.takes_totals)
+		most = MIN(most, (size_t)SUMMING_WORKERS_MAX);
+
+	unsigned workers = (unsigned)MIN(pass->workers, most);
+	bool ok = !reading->chunks.count ||
+		  (workers_run(workers, work, &shared, err) &&
+		   (!shared.takes_totals || workers_run(workers, deliver_totals, &shared, err)));
+	for (size_t i = 0; i < shared.sums_count; i++)
+		stack_sums_deinit(&shared.sums[i]);
+	return ok;
 }

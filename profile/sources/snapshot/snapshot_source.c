@@ -98,7 +98,8 @@ static bool add_section(struct snapshot_source *self, const struct section *sect
 	struct cursor bytes = cursor_little_endian(contents.data, contents.size);
 	if (section->kind == SECTION_SAMPLES ||
 	    (section->kind == SECTION_SUMMARY && !add_summary(self, bytes)) ||
-	    (section->kind == SECTION_NAMES && !names_decode(&self->reading.names, bytes, context)))
+	    (section->kind == SECTION_NAMES &&
+	     !names_decode(&self->reading.names, bytes, self->reading.version, context)))
 		return error_set(err, ERROR_CORRUPT,
 				 "the snapshot's section at byte %" PRIu64 " is malformed",
 				 section->offset);

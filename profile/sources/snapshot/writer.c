@@ -1,7 +1,20 @@
 #include "profile/sources/snapshot/writer.h"
 
 /* A window reads whole chunks, and damage costs a whole one. */
-enum { CHUNK_SAMPLES = 1 << 14, NAMES_FLUSH_SIZE = 4 << 20 };
+enum { CHUNK_SAMPLES = 1 << 14, NAMES_FLUSH_SIZE = 4 << 20, PREFETCH_AHEAD = 8 };
+
+void snapshot_batch_deinit(struct snapshot_batch *batch)
+{
+	sample_queue_deinit(&batch->queue);
+	array_free(&batch->digests);
+}
+
+void snapshot_batch_add(struct snapshot_batch *batch, const struct sample *sample,
+			const struct profile_event *event)
+{
+	sample_queue_add(&batch->queue, sample, sample->wait ? 0 : event->field_count);
+	array_push(&batch->digests, stack_digest_of(sample->frames, sample->depth));
+}
 
 void snapshot_writer_init(struct snapshot_writer *writer, FILE *out,
 			  const struct frame_table *frames)
@@ -100,7 +113,7 @@ static void add_to_totals(struct snapshot_writer *writer, const struct packed_sa
 	uint32_t id = interner_add(&writer->total_keys, key, length * sizeof(*key));
 	if (id == writer->totals.count) {
 		row.fields[FIELD_ORDINAL] = UINT64_MAX;
-		array_push(&writer->totals, (struct stack_total){ .row = row });
+		array_push(&writer->totals, (struct packed_total){ .row = row });
 	}
 
 	uint64_t *total = writer->totals.items[id].row.fields;
@@ -142,10 +155,12 @@ static void describe_wait(struct snapshot_writer *writer, const struct sample *s
 				.depth = sample->waker->depth };
 	details[DETAIL_WAKER_THREAD_PLUS_ONE] = names_builder_thread(&writer->names, &waker) + 1;
 	details[DETAIL_WAKER_CONTEXT] = sample->waker->context;
-	details[DETAIL_WAKER_STACK] = names_builder_stack(&writer->names, &waker);
+	details[DETAIL_WAKER_STACK] = names_builder_stack(
+		&writer->names, &waker, stack_digest_of(waker.frames, waker.depth));
 }
 
-void snapshot_writer_add(struct snapshot_writer *writer, const struct sample *sample)
+static void add_sample(struct snapshot_writer *writer, const struct sample *sample,
+		       struct stack_digest digest)
 {
 	uint32_t thread = names_builder_thread(&writer->names, sample);
 	struct packed_sample packed = { {
@@ -157,7 +172,7 @@ void snapshot_writer_add(struct snapshot_writer *writer, const struct sample *sa
 		[FIELD_CPU_PLUS_ONE] = (uint32_t)sample->cpu + 1,
 		[FIELD_EVENT] = sample->event,
 		[FIELD_TRUNCATION] = sample->truncation,
-		[FIELD_STACK] = names_builder_stack(&writer->names, sample),
+		[FIELD_STACK] = names_builder_stack(&writer->names, sample, digest),
 	} };
 
 	uint64_t of_wait[WAIT_DETAIL_COUNT];
@@ -177,6 +192,19 @@ void snapshot_writer_add(struct snapshot_writer *writer, const struct sample *sa
 	}
 	if (names_builder_pending(&writer->names) > NAMES_FLUSH_SIZE)
 		flush_names(writer);
+}
+
+void snapshot_writer_add(struct snapshot_writer *writer, struct snapshot_batch *batch)
+{
+	const struct stack_digest *digests = batch->digests.items;
+
+	for (size_t i = 0; i < batch->digests.count; i++) {
+		if (i + PREFETCH_AHEAD < batch->digests.count)
+			branch_index_prefetch(&writer->names.stacks, digests[i + PREFETCH_AHEAD]);
+		add_sample(writer, &batch->queue.samples.items[i], digests[i]);
+	}
+	sample_queue_clear(&batch->queue);
+	batch->digests.count = 0;
 }
 
 static void write_summary(struct snapshot_writer *writer, const struct summary *summary)
