@@ -113,14 +113,23 @@ static void count_frames(struct classifier *classifier, struct sample_rows found
 {
 	struct row_table *rows = &classifier->rows;
 	/* No row holds more than all matched samples, so until that sum is full none overflows. */
-	bool is_plain = rows->detail == ROWS_WITH_COST && !sample->cost.waiting &&
+	bool is_plain = !sample->wait && !sample->cost.waiting &&
 			rows->matched.cost.samples < UINT64_MAX &&
 			rows->matched.cost.weight < UINT64_MAX;
 
 	classifier->samples_seen++;
 	count(rows, row_of_frame(classifier, found.ids[0]), MEASURE_SELF, sample, block);
-	for (size_t i = is_plain ? count_known_frames(classifier, found, sample) : 0;
-	     i < found.count; i++) {
+
+	size_t i = 0;
+	if (is_plain && rows->detail == ROWS_WITH_COST)
+		i = count_known_frames(classifier, found, sample);
+	else if (is_plain)
+		i = row_table_add_totals(
+			rows,
+			(struct known_rows){ classifier->row_plus_one_by_frame.items,
+					     classifier->row_plus_one_by_frame.count },
+			found.ids, found.count, sample, block, classifier->samples_seen);
+	for (; i < found.count; i++) {
 		uint32_t row = row_of_frame(classifier, found.ids[i]);
 		struct row_costs *costs = &row_table_costs(rows, row)[sample->slot];
 

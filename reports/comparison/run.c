@@ -137,6 +137,26 @@ static void log_stack(struct run_part *part, const struct sample *sample, size_t
 	log_writer_add(part->log, &kept, &origin);
 }
 
+/* Fills part->stack with the frames that are calls, or with their groups. Gives how many. */
+static inline size_t drop_pieces(struct run_part *part, struct frame_grouper *grouper,
+				 const uint32_t *frames, size_t count, bool as_groups)
+{
+	uint32_t *kept = array_reserve(&part->stack, count);
+	uint32_t group = frame_grouper_get(grouper, frames[0]);
+
+	for (size_t i = 1; i < count; i++) {
+		uint32_t of_caller = frame_grouper_get(grouper, frames[i]);
+
+		/* Recursion is common, and a piece is rare. */
+		if ((group ^ of_caller) | (frames[i - 1] == frames[i]) ||
+		    !frame_grouper_is_piece(grouper, frames[i - 1], frames[i]))
+			*kept++ = as_groups ? group : frames[i - 1];
+		group = of_caller;
+	}
+	*kept++ = as_groups ? group : frames[count - 1];
+	return (size_t)(kept - part->stack.items);
+}
+
 /* A stack's group has the side in its lowest bit, and above that a frame id plus one, or 0. */
 static void keep_stack(struct run_part *part, struct classifier *classifier,
 		       const struct sample *sample, unsigned block)
@@ -145,20 +165,19 @@ static void keep_stack(struct run_part *part, struct classifier *classifier,
 	const uint32_t *frames = sample->frames;
 	size_t root = MIN(classifier->match_level, sample->depth - 1);
 	uint32_t group = FRAME_NONE;
-	size_t depth = 0;
 
 	if (classifier->breakdown->layers)
 		group = classifier->path.items[0];
 	else if (!sample_starts_with_its_thread(sample, grouper->frames))
 		group = frame_grouper_get(grouper, sample->thread);
-	array_reserve(&part->stack, root + 1);
-	for (size_t i = 0; i <= root; i++)
-		if (i == root || !frame_grouper_is_piece(grouper, frames[i], frames[i + 1]))
-			part->stack.items[depth++] = frames[i];
 	if (part->log)
-		log_stack(part, sample, depth, group, block);
-	for (size_t i = 0; i < depth; i++)
-		part->stack.items[i] = frame_grouper_get(grouper, part->stack.items[i]);
+		log_stack(part, sample, drop_pieces(part, grouper, frames, root + 1, false), group,
+			  block);
+	/* Only folded text shows the thread, which would multiply the rows. */
+	if (!classifier->breakdown->layers && !part->run->plan->keeps_threads)
+		group = FRAME_NONE;
+
+	size_t depth = drop_pieces(part, grouper, frames, root + 1, true);
 	stack_writer_count(part->stacks, part->stack.items, depth,
 			   (group + 1) << 1 | part->run->is_base, sample->cost);
 }
@@ -189,21 +208,24 @@ stack_rows run_take_stacks(struct run_plan *plan)
 
 static void count_uses(struct run_part *part, const struct sample *sample)
 {
-	uint64_t samples = sample->cost.samples;
-	uint64_t weight = samples * (SAMPLE_WEIGHT / sample->depth);
+	const uint64_t samples = sample->cost.samples;
+	const uint64_t weight = samples * (SAMPLE_WEIGHT / (uint32_t)sample->depth);
+	const uint64_t serial = ++part->samples_seen;
+	const uint32_t *const end = sample->frames + sample->depth;
+	struct frame_use *uses = part->uses.items;
+	size_t known = part->uses.count;
 
-	part->samples_seen++;
-	for (size_t i = 0; i < sample->depth; i++) {
-		if (sample->frames[i] >= part->uses.count)
-			array_extend(&part->uses, sample->frames[i] + 1);
+	for (const uint32_t *frame = sample->frames; frame < end; frame++) {
+		if (*frame >= known)
+			uses = array_extend(&part->uses, known = *frame + 1);
 
-		struct frame_use *use = &part->uses.items[sample->frames[i]];
+		struct frame_use *use = &uses[*frame];
 		use->count += samples;
 		use->weight += weight;
-		use->total += use->last_sample == part->samples_seen ? 0 : samples;
-		use->last_sample = part->samples_seen;
+		use->total += samples & -(uint64_t)(use->last_sample != serial);
+		use->last_sample = serial;
 	}
-	part->uses.items[sample->frames[0]].self += samples;
+	uses[sample->frames[0]].self += samples;
 }
 
 static bool is_of_time(const struct run *run, enum metric_time time, const struct sample *sample)

@@ -240,6 +240,7 @@ struct report *diff_create(struct request *request, struct error *err)
 	comparison->plan.metrics = &diff->metric;
 	comparison->plan.metric_count = 1;
 	comparison->plan.stacks = stack_table_create();
+	comparison->plan.keeps_threads = args_flag(&request->args, "folded");
 	comparison->plan.log = args_flag(&request->args, "flame") ? sample_log_create() : NULL;
 	diff->request = request;
 	return report_if(&comparison->report, sides_read(comparison, request, err) &&

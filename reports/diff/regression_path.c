@@ -5,6 +5,8 @@
 #include "base/map.h"
 #include "reports/comparison/quantity.h"
 
+enum { PREFETCH_AHEAD = 8 };
+
 /* What a frame must hold of the regression, to explain it. */
 static const double EXPLAINED_SHARE = 0.5;
 
@@ -57,6 +59,8 @@ static stack_positions find_starts(const struct regression_search *search, struc
 	array_for_each (stack, search->stacks) {
 		size_t at = position == REGRESSION_ANYWHERE ? 1 : position;
 
+		if (stack + PREFETCH_AHEAD <= array_last(search->stacks))
+			stack_prefetch(stack[PREFETCH_AHEAD].stack);
 		while (position == REGRESSION_ANYWHERE && at <= stack->stack->depth &&
 		       frame_at(search, stack, at) != row.ids[0])
 			at++;
