@@ -114,8 +114,7 @@ bool outputs_write(struct outputs *outputs, struct report *report, struct error 
 			return false;
 	if (!outputs->report.file)
 		return true;
-	report_print(report);
-	return output_commit(&outputs->report, err);
+	return report_print(report, err) && output_commit(&outputs->report, err);
 }
 
 void outputs_abandon(struct outputs *outputs)

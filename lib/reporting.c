@@ -31,7 +31,7 @@ static bool write_report(struct report_call *call, struct question *question, st
 			   err) &&
 	     outputs_write(&outputs, report, err);
 	if (ok && !file)
-		report_print(report);
+		ok = report_print(report, err);
 	outputs_abandon(&outputs);
 	handle_keep_warnings(call->handle, &report->query.result.warnings);
 	call->status = report->status;

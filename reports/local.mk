@@ -211,6 +211,8 @@ libperfsift_a_SOURCES += \
 	%D%/shared/rounding.h \
 	%D%/shared/row_report.c \
 	%D%/shared/row_report.h \
+	%D%/shared/sample_spool.c \
+	%D%/shared/sample_spool.h \
 	%D%/shared/share.c \
 	%D%/shared/share.h \
 	%D%/shared/stack_report.c \

@@ -96,11 +96,14 @@ struct cost report_matched_at_most(const struct report *report)
 	return broken_stacks_ceiling(&report->query, match_of(report));
 }
 
-void report_print(struct report *report)
+bool report_print(struct report *report, struct error *err)
 {
 	if (report->ops->print)
 		report->ops->print(report);
 	range_scope_warn_if_unstated(&report->query);
+	if (report->query.result.failed)
+		*err = report->query.result.error;
+	return !report->query.result.failed;
 }
 
 bool report_no_match(const struct report *report, const struct pattern *pattern, struct error *err)

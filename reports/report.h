@@ -69,7 +69,8 @@ bool report_read(struct report *report, const struct context *context, const str
 		 struct error *err);
 /* False if the query has failed or nothing matched. */
 bool report_conclude(struct report *report, struct error *err);
-void report_print(struct report *report);
+/* False if `print` has failed the query's result. Write errors stay in the FILE. */
+bool report_print(struct report *report, struct error *err);
 
 /* An ERROR_NO_MATCH that suggests near names. */
 bool report_no_match(const struct report *report, const struct pattern *pattern, struct error *err);

@@ -100,7 +100,7 @@ static bool conclude(struct report *report, struct error *err)
 	stack_report_conclude(report, err);
 	if (self->format == EXPORT_PPROF)
 		return true;
-	self->tracks = tracks_take(&self->base);
+	self->tracks = tracks_list(&self->base);
 
 	uint64_t size = guess_size(self) > (double)self->browser_bytes ? measure_size(self) : 0;
 	if (size > self->browser_bytes)
@@ -116,6 +116,9 @@ static void print(struct report *report)
 		pprof_write(&self->base, report->view.out);
 	else
 		write_json(self, report->view.out);
+	if (self->base.samples &&
+	    !sample_spool_check(self->base.samples, &report->query.result.error))
+		report->query.result.failed = true;
 }
 
 static void deinit(struct report *report)
@@ -156,7 +159,7 @@ struct report *export_create_with_limit(enum export_format format, uint64_t brow
 	self->base.report.warns_first = true;
 	self->base.grouping = GROUP_BY_ORIGIN;
 	self->base.groups_first_words = true;
-	self->base.keeps_samples = format != EXPORT_PPROF;
+	self->base.samples = format == EXPORT_PPROF ? NULL : sample_spool_create();
 	return &self->base.report;
 }
 

@@ -35,11 +35,13 @@ static void choose_intervals(struct firefox_writer *writer, const track_list *tr
 	uint64_t waiting = 0;
 
 	array_for_each (track, tracks) {
-		array_for_each (sample, &track->samples) {
-			if (!is_timed_wait(writer, sample))
-				cost_add(&running, (struct cost){ 1, sample->weight });
-			else if (sample->time < TIME_MADE_UP)
-				waiting = saturating_add(waiting, sample->weight);
+		struct spool_reader reader = track_open(track, writer->source);
+
+		for (struct timed_sample sample; spool_reader_next(&reader, &sample);) {
+			if (!is_timed_wait(writer, &sample))
+				cost_add(&running, (struct cost){ 1, sample.weight });
+			else if (sample.time < TIME_MADE_UP)
+				waiting = saturating_add(waiting, sample.weight);
 		}
 	}
 	writer->interval = writer->weights_are_times && running.samples ?
@@ -99,19 +101,18 @@ static void write_samples(struct firefox_writer *writer, const struct track *tra
 			  struct gecko_tables *tables)
 {
 	static const char *const columns[] = { "stack", "time", "responsiveness", NULL };
+	struct spool_reader reader = track_open(track, writer->source);
 
 	gecko_begin_table(&writer->json, "samples", columns);
-	array_for_each (sample, &track->samples) {
-		bool is_last = sample == array_last(&track->samples);
-
-		if (sample->time >= TIME_MADE_UP)
+	for (struct timed_sample sample; spool_reader_next(&reader, &sample);) {
+		if (sample.time >= TIME_MADE_UP)
 			writer->timeless++;
-		else if (is_timed_wait(writer, sample))
-			write_wait(writer, gecko_tables_stack(tables, sample), sample,
-				   is_last ? UINT64_MAX : sample[1].time);
+		else if (is_timed_wait(writer, &sample))
+			write_wait(writer, gecko_tables_stack(tables, &sample), &sample,
+				   spool_reader_next_time(&reader));
 		else
-			write_sample(&writer->json, gecko_tables_stack(tables, sample),
-				     sample->time);
+			write_sample(&writer->json, gecko_tables_stack(tables, &sample),
+				     sample.time);
 	}
 	gecko_end_table(&writer->json);
 }
@@ -122,15 +123,16 @@ static void write_markers(struct firefox_writer *writer, const struct track *tra
 	static const char *const columns[] = { "name",	   "startTime", "endTime", "phase",
 					       "category", "data",	NULL };
 	struct json *json = &writer->json;
+	struct spool_reader reader = track_open(track, writer->source);
 
 	gecko_begin_table(json, "markers", columns);
-	array_for_each (sample, &track->samples) {
-		if (sample->time >= TIME_MADE_UP || !is_timed_wait(writer, sample))
+	for (struct timed_sample sample; spool_reader_next(&reader, &sample);) {
+		if (sample.time >= TIME_MADE_UP || !is_timed_wait(writer, &sample))
 			continue;
 		json_begin_array(json, NULL);
 		json_unsigned(json, NULL, interner_add_string(&tables->strings, "Off-CPU"));
-		write_time(json, NULL, sample->time);
-		write_time(json, NULL, saturating_add(sample->time, sample->weight));
+		write_time(json, NULL, sample.time);
+		write_time(json, NULL, saturating_add(sample.time, sample.weight));
 		json_unsigned(json, NULL, MARKER_IS_INTERVAL);
 		json_unsigned(json, NULL, GECKO_OFF_CPU);
 		json_null(json, NULL);

@@ -7,7 +7,6 @@ struct speedscope_writer {
 	struct json json;
 	ARRAY(const struct frame *) listed;
 	uint32_t *place_plus_one; /* by function_id */
-	ARRAY(uint64_t) weights;  /* of the profile being written */
 };
 
 static void write_stack(struct speedscope_writer *writer, const struct stack *stack)
@@ -38,24 +37,36 @@ static void write_weight(struct speedscope_writer *writer, const char *key, uint
 }
 
 /* A run of equal stacks looks the same as one sample, and is smaller. */
+static bool continues(const struct timed_sample *last, const struct timed_sample *sample)
+{
+	return sample->stack == last->stack && sample->origin == last->origin;
+}
+
 static void write_samples(struct speedscope_writer *writer, const struct track *track)
 {
-	writer->weights.count = 0;
+	struct spool_reader reader = track_open(track, writer->source);
+	struct timed_sample last = { 0 };
+
 	json_begin_array(&writer->json, "samples");
-	array_for_each (sample, &track->samples) {
-		if (sample == track->samples.items || sample->stack != sample[-1].stack ||
-		    sample->origin != sample[-1].origin) {
-			write_stack(writer, sample->stack);
-			array_push(&writer->weights, 0);
-		}
-		*array_last(&writer->weights) =
-			saturating_add(*array_last(&writer->weights), sample->weight);
-	}
+	for (struct timed_sample sample; spool_reader_next(&reader, &sample); last = sample)
+		if (!continues(&last, &sample))
+			write_stack(writer, sample.stack);
 	json_end_array(&writer->json);
+}
+
+static void write_weights(struct speedscope_writer *writer, const struct track *track)
+{
+	struct spool_reader reader = track_open(track, writer->source);
+	struct timed_sample last = { 0 };
 
 	json_begin_array(&writer->json, "weights");
-	array_for_each (weight, &writer->weights)
-		write_weight(writer, NULL, *weight);
+	for (struct timed_sample sample; spool_reader_next(&reader, &sample); last = sample) {
+		if (continues(&last, &sample))
+			sample.weight = saturating_add(sample.weight, last.weight);
+		else if (last.stack)
+			write_weight(writer, NULL, last.weight);
+	}
+	write_weight(writer, NULL, last.weight);
 	json_end_array(&writer->json);
 }
 
@@ -74,6 +85,7 @@ static void write_profile(struct speedscope_writer *writer, const struct track *
 	json_unsigned(json, "startValue", 0);
 	write_weight(writer, "endValue", track->weight);
 	write_samples(writer, track);
+	write_weights(writer, track);
 	json_end_object(json);
 }
 
@@ -116,5 +128,4 @@ void speedscope_write(struct stack_report *source, const track_list *tracks, FIL
 	json_end_object(json);
 
 	array_free(&writer.listed);
-	array_free(&writer.weights);
 }

@@ -2,17 +2,6 @@
 
 #include <string.h>
 
-static int compare_by_time(const void *left, const void *right)
-{
-	const struct timed_sample *a = left, *b = right;
-
-	if (a->time != b->time)
-		return COMPARE(a->time, b->time);
-	if (a->run != b->run)
-		return COMPARE(a->run, b->run);
-	return COMPARE(a->ordinal, b->ordinal);
-}
-
 static int compare_tracks(const void *left, const void *right)
 {
 	const struct track *a = left, *b = right;
@@ -25,15 +14,26 @@ static int compare_tracks(const void *left, const void *right)
 	return order ? order : strcmp(a->name, b->name);
 }
 
-/* Makes the tracks, and gives each origin's. The caller frees the result. */
-static uint32_t *assign_tracks(const struct stack_report *source, track_list *tracks)
+static void add_origin(struct track *track, const struct stack_report *source, uint32_t id)
 {
-	size_t count = interner_count(&source->origins);
-	uint32_t *track_of = mem_zeroed(count, sizeof(*track_of));
+	const struct stack_origin *origin = stack_report_origin(source, id);
+	struct origin_summary summary = sample_spool_summary(source->samples, id);
+
+	array_push(&track->origins, id);
+	track->weight = saturating_add(track->weight, summary.weight);
+	if (timed_sample_precedes(&summary.last, &track->last))
+		return;
+	track->last = summary.last;
+	track->name = frame_table_name(source->report.query.frames, origin->thread);
+}
+
+track_list tracks_list(const struct stack_report *source)
+{
+	track_list tracks = { 0 };
 	struct interner threads = { 0 };
 
-	for (uint32_t i = 0; i < count; i++) {
-		const struct stack_origin *origin = stack_report_origin(source, i);
+	for (uint32_t id = 0; id < interner_count(&source->origins); id++) {
+		const struct stack_origin *origin = stack_report_origin(source, id);
 		/* Without a tid, only its name tells a thread from the others. */
 		struct stack_origin key = { .pid = origin->pid, .tid = origin->tid };
 
@@ -42,33 +42,13 @@ static uint32_t *assign_tracks(const struct stack_report *source, track_list *tr
 						     .pid.id = origin->pid.id,
 						     .tid.id = -1 };
 
-		track_of[i] = interner_add(&threads, &key, sizeof(key));
-		if (track_of[i] == tracks->count)
-			array_push(tracks,
+		uint32_t index = interner_add(&threads, &key, sizeof(key));
+		if (index == tracks.count)
+			array_push(&tracks,
 				   (struct track){ .pid = origin->pid, .tid = origin->tid });
+		add_origin(&tracks.items[index], source, id);
 	}
 	interner_deinit(&threads);
-	return track_of;
-}
-
-track_list tracks_take(struct stack_report *source)
-{
-	track_list tracks = { 0 };
-	AUTO_FREE uint32_t *track_of = assign_tracks(source, &tracks);
-
-	array_for_each (sample, &source->samples) {
-		struct track *track = &tracks.items[track_of[sample->origin]];
-
-		array_push(&track->samples, *sample);
-		track->weight = saturating_add(track->weight, sample->weight);
-	}
-	array_free(&source->samples);
-	array_for_each (track, &tracks) {
-		array_sort(&track->samples, compare_by_time);
-		track->name = frame_table_name(
-			source->report.query.frames,
-			stack_report_origin(source, array_last(&track->samples)->origin)->thread);
-	}
 	array_sort(&tracks, compare_tracks);
 	return tracks;
 }
@@ -76,6 +56,6 @@ track_list tracks_take(struct stack_report *source)
 void tracks_free(track_list *tracks)
 {
 	array_for_each (track, tracks)
-		array_free(&track->samples);
+		array_free(&track->origins);
 	array_free(tracks);
 }

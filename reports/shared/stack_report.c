@@ -75,6 +75,14 @@ static uint32_t group_of(struct stack_part *part, const struct sample *sample)
 	}
 }
 
+/* By run and place in it. A wait follows the sample that it was made from. */
+static uint64_t tie_break_of(const struct sample *sample)
+{
+	enum { ORDINAL_BITS = 43 };
+
+	return (((uint64_t)sample->run << ORDINAL_BITS) + sample->ordinal) << 1 | !!sample->wait;
+}
+
 static void add(void *state, const struct sample *sample)
 {
 	struct stack_part *part = state;
@@ -84,19 +92,20 @@ static void add(void *state, const struct sample *sample)
 		sample->frames + (self->keeps_leaf_end ? 0 : sample->depth - depth);
 	uint32_t group = group_of(part, sample);
 
-	if (!self->keeps_samples) {
+	if (!self->samples) {
 		stack_writer_count(part->writer, frames, depth, group, sample->cost);
 		return;
 	}
 	array_push(&part->samples, (struct timed_sample){
 					   .time = sample->time,
-					   .ordinal = sample->ordinal,
+					   .tie_break = tie_break_of(sample),
 					   .weight = sample->cost.weight,
 					   .stack = stack_writer_intern(part->writer, frames, depth,
 									group, sample->cost),
 					   .origin = group,
-					   .run = sample->run,
 				   });
+	if (part->samples.count == SPOOL_RUN_LENGTH)
+		sample_spool_add(self->samples, &part->samples);
 }
 
 static void merge(struct query *query, void *state)
@@ -104,13 +113,9 @@ static void merge(struct query *query, void *state)
 	struct stack_report *self = REPORT_OF(struct stack_report, query);
 	struct stack_part *part = state;
 
-	if (!self->samples.items) {
-		self->samples = part->samples;
-	} else {
-		array_for_each (sample, &part->samples)
-			array_push(&self->samples, *sample);
-		array_free(&part->samples);
-	}
+	if (self->samples)
+		sample_spool_add(self->samples, &part->samples);
+	array_free(&part->samples);
 	self->lacks_first_words |= part->lacks_first_words;
 	stack_writer_destroy(part->writer);
 	free(part);
@@ -202,7 +207,7 @@ void stack_report_deinit(struct report *report)
 
 	stack_table_destroy(self->table);
 	array_free(&self->rows);
-	array_free(&self->samples);
+	sample_spool_destroy(self->samples);
 	interner_deinit(&self->origins);
 	task_numbers_deinit(&self->pids);
 	task_numbers_deinit(&self->tids);

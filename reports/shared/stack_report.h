@@ -5,6 +5,7 @@
 #include "profile/stack_table.h"
 #include "profile/task_numbers.h"
 #include "reports/report.h"
+#include "reports/shared/sample_spool.h"
 
 /* What the group of a stack row is. The first four are --root-by, and give a frame. */
 enum stack_grouping {
@@ -24,17 +25,6 @@ struct stack_origin {
 	uint32_t is_wait;
 };
 
-struct timed_sample {
-	uint64_t time;
-	uint64_t ordinal;
-	uint64_t weight;
-	const struct stack *stack;
-	uint32_t origin;
-	uint32_t run;
-};
-
-typedef ARRAY(struct timed_sample) timed_samples;
-
 struct stack_report {
 	struct report report;
 
@@ -43,11 +33,10 @@ struct stack_report {
 	bool groups_first_words; /* also folded stacks that start with their thread get a group */
 	size_t depth;		 /* frames to keep; 0 for all */
 	bool keeps_leaf_end;	 /* of a deeper stack, rather than its root end */
-	bool keeps_samples;
+	struct sample_spool *samples; /* NULL, or where each sample goes; the report frees it */
 
 	struct stack_table *table;
 	stack_rows rows;	/* after stack_report_conclude */
-	timed_samples samples;	/* in no order */
 	bool lacks_first_words; /* some stack does not start with its thread */
 	unsigned workers;	/* that the profiles were read with */
 	pthread_mutex_t origins_lock;

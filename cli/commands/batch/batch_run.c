@@ -110,8 +110,8 @@ static bool finish_report(struct batch_progress *progress, struct live_report *l
 	if ((report->ops->read && !report_read(report, run->context, &run->recordings, err)) ||
 	    !report_conclude(report, err))
 		return false;
-	report_print(report);
-	if (!batch_folder_commit(run->folder, live->job->file, &live->output, err))
+	if (!report_print(report, err) ||
+	    !batch_folder_commit(run->folder, live->job->file, &live->output, err))
 		return false;
 
 	progress->code = MAX(progress->code, exit_code_of(report));

@@ -30,7 +30,7 @@ static size_t export_fixture(enum export_format format, uint64_t limit, bool *wa
 	assert_true(report_conclude(report, &err));
 	*warns = warnings_find(&query->result.warnings, WARN_TOO_LARGE);
 	assert_int_equal(ftell(report->view.out), 0);
-	report_print(report);
+	assert_true(report_print(report, &err));
 	fclose(report->view.out);
 	report_destroy(report);
 	context_deinit(&context);
