@@ -144,6 +144,8 @@ struct profile {
 	ARRAY(struct profile_gap) gaps; /* complete after profile_find_gaps */
 	struct arena arena;		/* for the strings of those three */
 	bool has_times;
+	bool holds_samples; /* in memory, where any order but ORDER_BY_TIME reads them much faster
+			     */
 	/* Its counts may be samples or periods, so cost.samples says nothing about noise. */
 	bool lacks_sample_counts;
 	bool has_inline_frames;	    /* a snapshot that was packed with DWARF */

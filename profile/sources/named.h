@@ -25,7 +25,11 @@ static inline void *sink_state(struct sample_sink *sink)
 /* After a yes, give the sample its stack and hand it to sink_deliver. */
 static inline bool sink_wants(struct sample_sink *sink, const struct sample *sample)
 {
-	return sink->pass->wants(sink_state(sink), sample);
+	bool is_wanted = sink->pass->wants(sink_state(sink), sample);
+
+	if (!is_wanted && sink->pass->flush)
+		sink->pass->flush(sink->state);
+	return is_wanted;
 }
 
 /* In time order there is one sink, and each sample is a stretch of its own. */

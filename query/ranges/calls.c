@@ -10,7 +10,6 @@
 #include "profile/task_numbers.h"
 
 enum {
-	PAUSE_INTERVALS = 4,	   /* so many sampling intervals without a sample are a pause */
 	SURE_SAMPLES = 3,	   /* sampling does not miss a stretch that gets so many */
 	BLOCKS_IN_A_CALL = 3,	   /* at most, in a marker that blocks */
 	BLOCKING_CALLS_RATIO = 10, /* a marker blocks if one call in so many is seen to */
@@ -59,13 +58,13 @@ static struct interlude *interlude_of(const struct interlude_pass *self,
 		size_t middle = next + (high - next) / 2;
 		int order = task_id_compare(&hits[middle].tid, &tid);
 
-		if (order < 0 || (!order && hits[middle].start < sample->time))
+		if (order < 0 || (!order && hits[middle].last_start < sample->time))
 			next = middle + 1;
 		else
 			high = middle;
 	}
 	if (next == self->hits->count || task_id_compare(&hits[next].tid, &tid) ||
-	    hits[next].start == sample->time)
+	    hits[next].start <= sample->time)
 		return NULL;
 	return next && !task_id_compare(&hits[next - 1].tid, &tid) ? &self->interludes[next] : NULL;
 }
@@ -164,13 +163,14 @@ enum marker_habit { MARKER_RUNS_THROUGH, MARKER_BLOCKS, MARKER_FILLS_THREAD };
  */
 static enum marker_habit judge_marker(const struct thread_hits *thread)
 {
-	uint64_t elsewhere = 0;
+	uint64_t inside = thread->hits[0].samples, elsewhere = 0;
 	size_t pauses = 0, returns = 0, straight = 0, barely_seen = 0, well_seen = 0;
 	bool has_paused = false;
 
 	for (size_t i = 1; i < thread->count; i++) {
 		uint64_t samples = thread->interludes[i].samples;
 
+		inside += thread->hits[i].samples;
 		if (!samples) {
 			pauses += follows_pause(thread, i);
 			has_paused |= follows_pause(thread, i);
@@ -185,7 +185,7 @@ static enum marker_habit judge_marker(const struct thread_hits *thread)
 		has_paused = false;
 	}
 	if (barely_seen > straight + well_seen ||
-	    (thread->count > elsewhere && pauses > BLOCKS_IN_A_CALL * returns))
+	    (inside > elsewhere && pauses > BLOCKS_IN_A_CALL * returns))
 		return MARKER_FILLS_THREAD;
 	return straight > barely_seen + well_seen && straight * BLOCKING_CALLS_RATIO > returns ?
 		       MARKER_BLOCKS :

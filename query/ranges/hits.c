@@ -10,6 +10,9 @@ struct hit_search {
 	struct selection selection;
 	struct hit_worker **workers;
 	hit_list *hits;
+	/* For a search in time order, which joins samples as it goes. */
+	uint64_t least_pause;
+	struct map open_hits; /* by thread: the index, plus one, of a hit that is its last sample */
 };
 
 struct hit_worker {
@@ -17,7 +20,7 @@ struct hit_worker {
 	struct frame_translator translator;
 	struct selector selector;
 	struct matcher matcher;
-	hit_list hits;
+	hit_list hits; /* in time order also one without samples for each that is no hit */
 };
 
 /*
@@ -70,6 +73,7 @@ static void add_hit(struct hit_worker *own, const struct sample *sample)
 	array_push(&own->hits,
 		   (struct hit){
 			   .start = sample->time,
+			   .last_start = sample->time,
 			   .time = wait && !wait->is_total ?
 					   wait_extent(sample->time, wait->length).to :
 					   sample->time,
@@ -91,6 +95,8 @@ static bool wants_stack(void *state, const struct sample *sample)
 	struct hit_worker *own = state;
 	const struct profile_scan *scan = own->search->scan;
 
+	if (own->search->pass.flush)
+		array_push(&own->hits, (struct hit){ .tid = sample_thread_id(sample) });
 	if (!time_range_holds(scan->profile->times, sample->time) || !may_mark(own, *sample))
 		return false;
 	if (!scan->marker_event)
@@ -108,8 +114,56 @@ static void look_for_marker(void *state, const struct sample *taken)
 	struct sample sample = *taken;
 
 	frame_translator_map_stack(&own->translator, &sample);
-	if (matcher_innermost(&own->matcher, sample.frames, sample.depth) < sample.depth)
-		add_hit(own, taken);
+	if (matcher_innermost(&own->matcher, sample.frames, sample.depth) == sample.depth)
+		return;
+	own->hits.count -= own->search->pass.flush != NULL;
+	add_hit(own, taken);
+}
+
+/* Whether they are of one call for certain, given that the thread has no sample between them. */
+static bool goes_straight_on(const struct hit_search *search, const struct hit *earlier,
+			     const struct hit *hit)
+{
+	return !earlier->is_wait && !hit->is_wait && earlier->event == hit->event &&
+	       hit->start - earlier->time < search->least_pause &&
+	       profile_event_interval(&search->scan->profile->events.items[hit->event]);
+}
+
+/* Keeps memory in proportion to the calls of a marker, and not to its samples. */
+static void join_neighbors(void *state)
+{
+	struct hit_worker *own = state;
+	struct hit_search *search = own->search;
+
+	array_for_each (hit, &own->hits) {
+		uint64_t *open = map_at(&search->open_hits, thread_as_owner(hit->tid));
+		struct hit *earlier = *open ? &search->hits->items[*open - 1] : NULL;
+
+		if (!hit->samples) {
+			*open = 0;
+		} else if (earlier && goes_straight_on(search, earlier, hit)) {
+			hit->start = earlier->start;
+			hit->samples += earlier->samples;
+			*earlier = *hit;
+		} else {
+			array_push(search->hits, *hit);
+			*open = search->hits->count;
+		}
+	}
+	own->hits.count = 0;
+}
+
+/* The shortest that any of its events could have; 0 if none states its interval. */
+static uint64_t least_pause(const struct profile *profile)
+{
+	uint64_t least = 0;
+
+	array_for_each (event, &profile->events) {
+		uint64_t interval = profile_event_interval(event);
+
+		least = interval && (!least || interval < least) ? interval : least;
+	}
+	return MIN(least, UINT64_MAX / PAUSE_INTERVALS) * PAUSE_INTERVALS;
 }
 
 static int compare_hits(const void *left, const void *right)
@@ -140,6 +194,7 @@ static bool collect(struct hit_search *search, struct error *err)
 		matcher_deinit(&own->matcher);
 		free(own);
 	}
+	map_deinit(&search->open_hits);
 	array_sort(search->hits, compare_hits);
 	return ok;
 }
@@ -157,8 +212,13 @@ bool hits_find(const struct query *query, const struct profile_scan *scan, hit_l
 		.selection = selection_for_markers(query),
 		.workers = workers,
 		.hits = hits,
-
+		.least_pause = least_pause(scan->profile),
 	};
 
+	if (!scan->marker_event && search.least_pause && !scan->profile->holds_samples &&
+	    !scan->profile->context->symbols->stitches) {
+		search.pass.order = ORDER_BY_TIME;
+		search.pass.flush = join_neighbors;
+	}
 	return collect(&search, err);
 }

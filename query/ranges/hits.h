@@ -3,9 +3,13 @@
 
 #include "query/query.h"
 
+/* So many sampling intervals without a sample are a pause. */
+enum { PAUSE_INTERVALS = 4 };
+
 struct hit {
 	uint64_t start;
-	uint64_t time; /* later than `start` for a wait, and for a call of several samples */
+	uint64_t last_start; /* of its last sample */
+	uint64_t time;	     /* later than `start` for a wait, and for a call of several samples */
 	uint64_t ordinal;
 	struct task_id pid;
 	struct task_id tid;
@@ -33,8 +37,9 @@ static inline struct range range_ended_by(const struct hit *hit, enum range_scop
 }
 
 /*
- * One for each sample, by thread and time. The source must be indexed. The caller frees the list,
- * also after a failure.
+ * By thread and time. Samples in a function may share a hit where neither a pause nor another
+ * sample comes between them. The source must be indexed. The caller frees the list, also after a
+ * failure.
  */
 bool hits_find(const struct query *query, const struct profile_scan *scan, hit_list *hits,
 	       struct error *err);

@@ -148,6 +148,7 @@ struct profile *loaded_profile_create(struct profile *profile)
 	self->profile = (struct profile){ .ops = &ops,
 					  .context = profile->context,
 					  .file = profile->file,
+					  .holds_samples = true,
 					  .run_count = profile->run_count,
 					  .path = profile->path,
 					  .format = profile->format,
