@@ -34,6 +34,10 @@ for recording in "$FIXTURES"/{fp,dwarf,simpleperf}.data "$SCRATCH"/{file,packed}
 	run_test "tree of $name" agrees "$recording" tree --format json
 	run_test "info of $name" agrees "$recording" info --format json
 	run_test "flame of $name" agrees "$recording" flame
+	run_test "samples of $name" agrees "$recording" samples
+	run_test "the first samples of $name" agrees "$recording" samples --top 700 --format csv
+	run_test "pack of $name" agrees "$recording" pack
+	run_test "pprof of $name" agrees "$recording" export --to pprof
 done
 
 test_full_blocks_of_a_stream_leave_their_room_to_others() {
@@ -44,6 +48,29 @@ test_full_blocks_of_a_stream_leave_their_room_to_others() {
 	}' | mkrec long.data pipe compress=81
 	run perfsift split main long.data -j 7 --format json
 	expect_json '.rows[] | [.path[0], .samples]' '["a",96000]' '["b",48000]'
+}
+
+# Each CPU's buffer is written in turn, so the file is far from time order.
+test_samples_of_several_cpus_come_in_order() {
+	awk 'BEGIN {
+		print "binary /bin/app main a\nmmap /bin/app time=1"
+		for (cpu = 0; cpu < 5; cpu++)
+			for (i = 1; i <= 600; i++)
+				print "sample main a cpu=" cpu, "time=" i * 5 + cpu
+	}' | mkrec cpus.data
+	PERFSIFT_BLOCK_SIZE=20000 perfsift samples cpus.data -j 7 --format json | jq .time | cmp - <(seq 5 3004)
+}
+
+test_an_export_of_many_samples_is_the_same_with_and_without_scratch_space() {
+	awk 'BEGIN {
+		print "binary /bin/long main a b\nmmap /bin/long"
+		for (round = 0; round < 40; round++)
+			print "sample main", round % 4 < 2 ? "a" : "b", "times=10000 tid=" 100 + round % 2 "\nround"
+	}' | mkrec long.data
+	TMPDIR=missing perfsift export --to speedscope long.data -j 1 >in_memory
+	run perfsift export --to speedscope long.data -j 3
+	expect_json '.profiles[] | [(.samples | length), (.weights | unique)]' '[20,[10000000]]' '[20,[10000000]]'
+	perfsift export --to speedscope long.data -j 3 | cmp - in_memory
 }
 
 run_tests

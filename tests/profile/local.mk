@@ -1,5 +1,6 @@
 UNIT_TESTS += \
 	%D%/snapshot_damage_test \
+	%D%/snapshot_stacks_test \
 	%D%/stack_table_test
 
 SCRIPT_TESTS += \
