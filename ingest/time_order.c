@@ -48,6 +48,8 @@ void time_order_deinit(struct time_order *order)
 	array_for_each (entry, &order->open_blocks.entries)
 		close_block(entry->item);
 	heap_deinit(&order->open_blocks);
+	time_batch_finish(&order->batch);
+	array_free(&order->batch.samples);
 	array_free(&order->blocks);
 }
 
@@ -192,4 +194,23 @@ size_t time_batch_finish(struct time_batch *batch)
 		close_block(batch->ended);
 	batch->ended = NULL;
 	return size;
+}
+
+enum time_order_result time_order_next(struct time_order *order, struct raw_sample *sample,
+				       struct error *err)
+{
+	struct time_batch *batch = &order->batch;
+
+	if (order->next_in_batch == batch->samples.count) {
+		time_batch_finish(batch);
+		order->next_in_batch = 0;
+		if (!time_order_deal(order, batch, err)) {
+			batch->samples.count = 0;
+			return TIME_ORDER_FAILED;
+		}
+		if (!batch->samples.count)
+			return TIME_ORDER_END;
+	}
+	return time_batch_read(batch, order->next_in_batch++, sample, err) ? TIME_ORDER_SAMPLE :
+									     TIME_ORDER_FAILED;
 }
