@@ -39,7 +39,8 @@ static void decode_copy(const struct header *header, uint32_t event, const uint8
 }
 
 /* No checks: the scanner wrote these bytes, after it had decoded each record. */
-static bool next_joined(struct block_reader *reader, struct raw_sample *sample)
+__attribute__((noinline)) static bool next_joined(struct block_reader *reader,
+						  struct raw_sample *sample)
 {
 	struct joined_sample joined;
 

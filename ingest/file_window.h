@@ -29,14 +29,18 @@ const uint8_t *file_window_map(struct file_window *window, int fd, uint64_t offs
 
 /*
  * Each record's header says where the next one is, so a walk would wait for memory at every step.
- * Call this per record. After a large record, it fetches only the likely next two headers.
+ * Call this per record. After a large record, it fetches only the ends of the next one.
  */
 static inline void prefetch_past_record(const uint8_t *record, size_t size)
 {
 	enum { DISTANCE = 2048, LINE = 64 };
 
 	if (size > DISTANCE) {
-		prefetch_once(record + size);
+		/* A copy of the stack has its valid size at its end, and the registers before it.
+		 */
+		for (size_t line = 0; line < 4; line++)
+			prefetch_once(record + size + line * LINE);
+		prefetch_once(record + 2 * size - 2 * sizeof(uint64_t));
 		prefetch_once(record + 2 * size);
 		return;
 	}

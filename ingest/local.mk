@@ -45,6 +45,8 @@ libperfsift_a_SOURCES += \
 	%D%/recording.h \
 	%D%/sample_joiner.c \
 	%D%/sample_joiner.h \
+	%D%/sample_run.c \
+	%D%/sample_run.h \
 	%D%/scheduler_records.c \
 	%D%/scheduler_records.h \
 	%D%/sideband.c \

@@ -132,11 +132,27 @@ decode_fixed_fields(const uint8_t *bytes, bool swap, struct raw_sample *sample)
 				      event->uses_frequency ? 1 : event->period_or_frequency);
 }
 
+/* Apart, so that the common layout is decoded in a few registers. */
+__attribute__((noinline)) static bool decode_uncommon_tail(const struct record *record,
+							   struct raw_sample *sample)
+{
+	const struct event *event = sample->event;
+	struct cursor c = record_body(record);
+
+	cursor_skip(&c, event->fixed_size);
+	if (event->sample_type & PERF_SAMPLE_READ)
+		decode_counters(&c, event->read_format, sample);
+	sample->chain =
+		take_words(&c, optional_u64(&c, event->sample_type & PERF_SAMPLE_CALLCHAIN, 0));
+	decode_rare_fields(&c, event, sample);
+	return !c.failed;
+}
+
 bool raw_sample_decode(const struct event *event, const struct record *record,
 		       struct raw_sample *sample)
 {
-	const uint64_t rare = PERF_SAMPLE_RAW | PERF_SAMPLE_BRANCH_STACK | PERF_SAMPLE_REGS_USER |
-			      PERF_SAMPLE_STACK_USER;
+	const uint64_t rare = PERF_SAMPLE_READ | PERF_SAMPLE_RAW | PERF_SAMPLE_BRANCH_STACK |
+			      PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
 	const struct words none = { 0 };
 	uint64_t fields = event->sample_type;
 	struct cursor c = record_body(record);
@@ -159,19 +175,10 @@ bool raw_sample_decode(const struct event *event, const struct record *record,
 		decode_fixed_fields(fixed, true, sample);
 	else
 		decode_fixed_fields(fixed, false, sample);
-	if (fields & PERF_SAMPLE_READ) {
-		struct cursor rest = c;
-		decode_counters(&rest, event->read_format, sample);
-		c = rest;
-	}
+	if (fields & rare)
+		return decode_uncommon_tail(record, sample);
 	sample->chain = fields & PERF_SAMPLE_CALLCHAIN ? take_words(&c, cursor_u64(&c)) : none;
-	if (!(fields & rare))
-		return !c.failed;
-
-	/* Passing a copy lets the cursor above stay in registers. */
-	struct cursor rest = c;
-	decode_rare_fields(&rest, event, sample);
-	return !rest.failed;
+	return !c.failed;
 }
 
 uint64_t raw_sample_data_address(const struct raw_sample *sample)

@@ -7,6 +7,7 @@
 #include "ingest/features.h"
 #include "ingest/nested_records.h"
 #include "ingest/record_stream.h"
+#include "ingest/sample_run.h"
 #include "ingest/sideband.h"
 #include "ingest/stateful_samples.h"
 
@@ -107,6 +108,41 @@ static inline void scan_sample(struct record_scanner *scanner, const struct reco
 		block_builder_add_copy(&scanner->builder, record, stamp);
 	header->counts.saw_kernel_sample |= record_cpu_mode(record) == PERF_RECORD_MISC_KERNEL;
 	header->counts.sample_records++;
+}
+
+/* As scan_sample, for those that follow `first` in its block of a plain file, and are not late. */
+static void scan_samples_like(struct record_scanner *scanner, const struct record *first)
+{
+	struct header *header = scanner->header;
+	const struct event *event = events_of_sample(&header->events, first);
+	struct block *block = &scanner->builder.raw.block;
+
+	if (!event || scanner->expects_stateful)
+		return;
+
+	struct sample_run run = sample_run_take(
+		&scanner->stream,
+		(struct sample_run_limits){
+			.events = &header->events,
+			.id = events_id_of_sample(&header->events, first),
+			.time_offset = event->time_offset,
+			.times = { header->orders_by_time ? scanner->timeline.open_from : 0,
+				   TIME_MADE_UP - 1 },
+			.start_before = scanner->builder.raw_must_start_before,
+		});
+	if (!run.count)
+		return;
+
+	/* Of all their versions, the block needs only the highest. */
+	header->counts.sample_records += run.count - 1;
+	block->last_version =
+		MAX(block->last_version, timeline_stamp(&scanner->timeline, run.times.to));
+	header->counts.sample_records++;
+	block->size += run.size;
+	time_range_join(&block->times, run.times);
+	time_range_join(&header->counts.sample_times, run.times);
+	header->counts.saw_kernel_sample |= run.has_kernel_sample;
+	scanner->samples_by_event[event->index] += run.count;
 }
 
 static void scan_change(struct record_scanner *scanner, const struct record *record)
@@ -323,8 +359,11 @@ static void scan_to_next_block(struct record_scanner *scanner)
 			return;
 		}
 		if (record.type == PERF_RECORD_SAMPLE) {
-			if (scanner->samples_by_event || prepare_events(scanner))
-				scan_sample(scanner, &record, is_file);
+			if (!scanner->samples_by_event && !prepare_events(scanner))
+				continue;
+			scan_sample(scanner, &record, is_file);
+			if (is_file && closed == scanner->builder.closed_count)
+				scan_samples_like(scanner, &record);
 			continue;
 		}
 		scan_record(scanner, &record);

@@ -4,21 +4,34 @@
 
 enum { PERCENT_WORTH_A_WARNING = 10 };
 
-void nameless_cost_merge(struct query *query, leaf_weights *weights)
+void leaf_weights_add_slowly(struct leaf_weights *weights, uint32_t leaf, uint64_t weight)
 {
-	for (uint32_t id = 0; id < weights->count; id++) {
-		const struct frame *frame =
-			weights->items[id] ? frame_table_get(query->frames, id) : NULL;
+	if (frame_table_get(weights->frames, leaf)->key.raw) {
+		array_extend(&weights->known_to_be_named, leaf / 64 + 1);
+		weights->known_to_be_named.items[leaf / 64] |= (uint64_t)1 << leaf % 64;
+		return;
+	}
+	if (leaf >= weights->by_frame.count)
+		array_extend(&weights->by_frame, (size_t)leaf + 1);
+	weights->by_frame.items[leaf] += weight;
+}
 
-		if (!frame || frame->key.raw || !frame->key.binary)
+void nameless_cost_merge(struct query *query, struct leaf_weights *weights)
+{
+	for (uint32_t id = 0; id < weights->by_frame.count; id++) {
+		const struct frame *frame =
+			weights->by_frame.items[id] ? frame_table_get(query->frames, id) : NULL;
+
+		if (!frame || !frame->key.binary)
 			continue;
 		array_extend(&query->result.nameless, (size_t)frame->binary_id + 1);
 
 		struct nameless_binary *binary = &query->result.nameless.items[frame->binary_id];
 		binary->path = frame->key.binary;
-		binary->weight = saturating_add(binary->weight, weights->items[id]);
+		binary->weight = saturating_add(binary->weight, weights->by_frame.items[id]);
 	}
-	array_free(weights);
+	array_free(&weights->by_frame);
+	array_free(&weights->known_to_be_named);
 }
 
 static bool is_stripped(struct profile *profile, const char *path)

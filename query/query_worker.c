@@ -28,7 +28,7 @@ struct query_worker {
 	struct cost *totals; /* by slot */
 	struct stack_tally stacks;
 	struct stack_tally filtered_stacks;
-	leaf_weights leaves;
+	struct leaf_weights leaves;
 	uint64_t heaviest_sample;
 	uint64_t inside_ranges;
 	uint64_t outside_ranges;
@@ -83,6 +83,7 @@ static void *begin(struct pass *pass, unsigned worker)
 				     .ranges = scan->ranges ? &scan->ranges->index : NULL,
 				     .cuts_at_every_range = query->projection.compares_ranges },
 			.part = query->projection.begin(query),
+			.leaves = { .frames = query->frames },
 			.totals = mem_zeroed(scan->events.slots.count, sizeof(struct cost)),
 		};
 		selector_init(&own->queries[i].selector, &query->selection, query->frames);

@@ -149,8 +149,9 @@ static bool borrow_user_chain(struct chain *chain, const struct raw_sample *samp
 	return true;
 }
 
-static void copy_chain(struct chain *chain, const struct raw_sample *sample,
-		       const struct recording_facts *facts)
+__attribute__((noinline)) static void copy_chain(struct chain *chain,
+						 const struct raw_sample *sample,
+						 const struct recording_facts *facts)
 {
 	chain->addresses.count = 0;
 	chain_edit(chain, sample->chain.count + sample->deferred_chain.count +

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "base/prefetch.h"
 #include "symbolize/code_tables.h"
 #include "symbolize/extent.h"
 #include "symbolize/regions.h"
@@ -74,6 +75,17 @@ const struct code_window *code_index_open(struct code_index *index, uint32_t spa
 
 /* Starts to fetch the word of an address that is about to be sought. */
 void code_index_prefetch(struct code_index *index, uint32_t space_id, uint64_t runtime_addr);
+
+/* Likewise, if it is in the window where the last stack ended. This takes no branch. */
+static inline void code_index_prefetch_near(const struct code_index *index, uint64_t runtime_addr)
+{
+	const struct code_window *window = &index->recent[false];
+
+	/* A prefetch of any other address is harmless. */
+	prefetch((const void *)((uintptr_t)window->words +
+				((uint32_t)(runtime_addr - window->start) >> GRANULE_BITS) *
+					sizeof(code_word)));
+}
 
 /* The part of a chain that lies in one address space. */
 struct chain_part {

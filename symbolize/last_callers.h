@@ -6,7 +6,8 @@
 
 #include "symbolize/code_index.h"
 
-enum { LAST_CALLERS_LIMIT = 256 };
+/* Comparing a shorter chain takes longer than looking it up. */
+enum { LAST_CALLERS_WORTH_IT = 28, LAST_CALLERS_LIMIT = 256 };
 
 /* A zeroed one has none. */
 struct last_callers {

@@ -10,7 +10,7 @@
 #include "symbolize/stack_end.h"
 #include "symbolize/user_stack.h"
 
-enum { THREAD_CACHE_SIZE = 256 };
+enum { THREAD_CACHE_SIZE = 256, CACHE_LINE = 64, PREFETCHED_WORDS = 6, PREFETCHED_STACK = 1024 };
 
 struct resolver {
 	struct symbolizer *symbolizer;
@@ -169,6 +169,15 @@ void resolver_prefetch(struct resolver *resolver, const struct raw_sample *sampl
 
 	code_index_prefetch(&resolver->index, thread->space_ids[(int64_t)sample->ip < 0],
 			    sample->ip);
+	if (resolver->options.skips_callers)
+		return;
+	/* The chain starts with a marker and the sampled address. */
+	for (size_t i = 2; i < MIN(sample->chain.count, (size_t)PREFETCHED_WORDS); i++)
+		code_index_prefetch_near(&resolver->index,
+					 words_at(sample->chain, i, sample->swap));
+	for (size_t at = 0; at < MIN(sample->stack_size, (size_t)PREFETCHED_STACK);
+	     at += CACHE_LINE)
+		prefetch_once(sample->stack + at);
 }
 
 static uint32_t resolve_unmapped(struct resolver *resolver, const struct missed_address *miss,
@@ -284,9 +293,10 @@ static inline struct chain_part part_of_chain(const struct resolver *resolver,
 }
 
 /* As resolve_part, for a chain that is all in user space. */
-static inline uint32_t resolve_like_last(struct resolver *resolver, const struct raw_sample *sample,
-					 const struct sampled_thread *thread,
-					 const struct chain_part *whole)
+__attribute__((noinline)) static uint32_t resolve_like_last(struct resolver *resolver,
+							    const struct raw_sample *sample,
+							    const struct sampled_thread *thread,
+							    const struct chain_part *whole)
 {
 	uint32_t *frames = resolver->frames.items;
 	size_t shared = last_callers_reuse(&resolver->last_callers, sample->pid, whole, frames);
@@ -303,7 +313,7 @@ static inline uint32_t resolve_like_last(struct resolver *resolver, const struct
 }
 
 /* Replaces each list of inlined calls by its frames, from the root end so as to work in place. */
-static void expand_lists(struct resolver *resolver)
+__attribute__((noinline)) static void expand_lists(struct resolver *resolver)
 {
 	const uint32_t *lists = resolver->frame_cache.expansions.items;
 	size_t count = resolver->frames.count;
@@ -351,7 +361,7 @@ static const uint32_t *resolve_chain(struct resolver *resolver, const struct raw
 	struct chain_part user = part_of_chain(resolver, thread, false);
 	/* A jitdump's names change over time, and inside execve the maps may be the old program's.
 	 */
-	if (depth > 1 && !chain->kernel_depth && !thread->task.jitdump)
+	if (depth >= LAST_CALLERS_WORTH_IT && !chain->kernel_depth && !thread->task.jitdump)
 		all_bits = resolve_like_last(resolver, sample, thread, &user);
 	else
 		all_bits |= resolve_part(resolver, sample, thread, &user,
@@ -367,8 +377,9 @@ static const uint32_t *resolve_chain(struct resolver *resolver, const struct raw
 	return resolver->functions.items;
 }
 
-static void start_at_sampled_address(struct resolver *resolver, const struct raw_sample *sample,
-				     const struct sampled_thread *thread)
+__attribute__((noinline)) static void start_at_sampled_address(struct resolver *resolver,
+							       const struct raw_sample *sample,
+							       const struct sampled_thread *thread)
 {
 	bool in_kernel = sample->cpu_mode == PERF_RECORD_MISC_KERNEL;
 	struct chain_part part = { .addresses = &sample->ip,

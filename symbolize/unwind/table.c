@@ -85,8 +85,10 @@ static struct cfi *eh_frame_of(struct unwind_table *table)
 {
 	struct lazy_cfi *lazy = &table->eh_frame;
 
-	if (!lazy->is_loaded && table->runtime)
+	if (!lazy->is_loaded && table->runtime) {
 		lazy->cfi = cfi_from_eh_frame(table->runtime, &table->code);
+		elf_file_release_pages(table->runtime); /* the section has been copied */
+	}
 	lazy->is_loaded = true;
 	return lazy->cfi;
 }
