@@ -28,19 +28,16 @@ struct id_holder {
 
 void generations_deinit(struct generations *generations)
 {
-	map_deinit(&generations->index_by_id);
 	array_free(&generations->holders);
 }
 
 static size_t index_of(struct generations *generations, int32_t id)
 {
-	uint64_t *index_plus_one = map_at(&generations->index_by_id, (uint32_t)id);
+	size_t index = id_numbers_add(generations->numbers, id);
 
-	if (!*index_plus_one) {
-		array_extend(&generations->holders, generations->holders.count + 1);
-		*index_plus_one = generations->holders.count;
-	}
-	return *index_plus_one - 1;
+	if (index >= generations->holders.count)
+		array_extend(&generations->holders, index + 1);
+	return index;
 }
 
 static void start_thread(struct id_holder *thread, struct id_holder *process, int32_t pid)
@@ -133,12 +130,12 @@ struct generation_pair generations_apply(struct generations *generations,
 
 bool generations_has_ended(const struct generations *generations, int32_t pid, uint32_t generation)
 {
-	uint64_t index_plus_one = map_get(&generations->index_by_id, (uint32_t)pid);
+	size_t index = id_numbers_find(generations->numbers, pid);
 
-	if (!index_plus_one)
+	if (index >= generations->holders.count)
 		return false;
 
-	const struct id_holder *process = &generations->holders.items[index_plus_one - 1];
+	const struct id_holder *process = &generations->holders.items[index];
 	return process->process_generation == generation && process->leader_exited &&
 	       !process->live_threads;
 }

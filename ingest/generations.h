@@ -5,12 +5,12 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/map.h"
+#include "ingest/id_numbers.h"
 #include "ingest/process_change.h"
 
-/* Zeroed is empty. */
+/* Start zeroed but for the numbers, which are borrowed. */
 struct generations {
-	struct map index_by_id; /* plus one */
+	struct id_numbers *numbers;
 	ARRAY(struct id_holder) holders;
 	uint64_t first_time; /* of any change that has one */
 };

@@ -25,6 +25,7 @@ libperfsift_a_SOURCES += \
 	%D%/generations.h \
 	%D%/header.c \
 	%D%/header.h \
+	%D%/id_numbers.h \
 	%D%/input.c \
 	%D%/input.h \
 	%D%/nested_records.c \

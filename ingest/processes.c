@@ -1,7 +1,6 @@
 #include "ingest/processes.h"
 
 #include "base/lock.h"
-#include "base/map.h"
 #include "base/numbers.h"
 #include "base/str.h"
 #include "ingest/generations.h"
@@ -26,7 +25,7 @@ struct task_state {
 typedef ARRAY(struct task_state) history;
 
 struct histories {
-	struct map index_by_id; /* plus one */
+	struct id_numbers *numbers;
 	ARRAY(history) all;
 	ARRAY(size_t) with_past; /* the indexes of those that have more than one state */
 	size_t past_count;	 /* of states that are not the latest */
@@ -39,6 +38,7 @@ struct ended_process {
 
 struct processes {
 	pthread_mutex_t lock;
+	struct id_numbers numbers;
 	struct histories threads;
 	struct histories processes;
 	struct generations generations;
@@ -53,7 +53,10 @@ struct processes {
 struct processes *processes_create(void)
 {
 	struct processes *processes = mem_zeroed(1, sizeof(*processes));
+
 	pthread_mutex_init(&processes->lock, NULL);
+	processes->threads.numbers = processes->processes.numbers = processes->generations.numbers =
+		&processes->numbers;
 	return processes;
 }
 
@@ -72,7 +75,6 @@ static void histories_deinit(struct histories *histories)
 	}
 	array_free(&histories->all);
 	array_free(&histories->with_past);
-	map_deinit(&histories->index_by_id);
 }
 
 void processes_destroy(struct processes *processes)
@@ -82,6 +84,7 @@ void processes_destroy(struct processes *processes)
 	histories_deinit(&processes->threads);
 	histories_deinit(&processes->processes);
 	generations_deinit(&processes->generations);
+	id_numbers_deinit(&processes->numbers);
 	free(processes);
 }
 
@@ -89,11 +92,11 @@ void processes_destroy(struct processes *processes)
 static struct task_state state_at(const struct histories *histories, int32_t id, uint64_t version,
 				  struct task *task)
 {
-	uint64_t index_plus_one = map_get(&histories->index_by_id, (uint32_t)id);
-	if (!index_plus_one)
+	size_t index = id_numbers_find(histories->numbers, id);
+	if (index >= histories->all.count)
 		return (struct task_state){ 0 };
 
-	const history *states = &histories->all.items[index_plus_one - 1];
+	const history *states = &histories->all.items[index];
 	size_t begun = 0;
 	for (size_t high = states->count; begun < high;) {
 		size_t middle = begun + (high - begun) / 2;
@@ -118,13 +121,11 @@ static struct task_state latest(const struct histories *histories, int32_t id)
 static void set_state(struct histories *histories, int32_t id, uint64_t version,
 		      struct task_state state)
 {
-	uint64_t *index_plus_one = map_at(&histories->index_by_id, (uint32_t)id);
-	if (!*index_plus_one) {
-		array_extend(&histories->all, histories->all.count + 1);
-		*index_plus_one = histories->all.count;
-	}
+	size_t index = id_numbers_add(histories->numbers, id);
+	if (index >= histories->all.count)
+		array_extend(&histories->all, index + 1);
 
-	history *states = &histories->all.items[*index_plus_one - 1];
+	history *states = &histories->all.items[index];
 	state.since = version;
 	address_space_keep(state.space);
 	address_space_keep(state.space_before_exec);
@@ -134,7 +135,7 @@ static void set_state(struct histories *histories, int32_t id, uint64_t version,
 		return;
 	}
 	if (states->count == 1)
-		array_push(&histories->with_past, *index_plus_one - 1);
+		array_push(&histories->with_past, index);
 	histories->past_count += states->count > 0;
 	array_push(states, state);
 }
@@ -291,13 +292,12 @@ bool processes_have_doubled(const struct processes *processes)
 	return count_past(processes) > 2 * processes->past_after_pruning;
 }
 
-/* Most such states are the last of a task that has ended, and there can be millions of those. */
+/* A lone state without maps is mostly the last of a task, and there can be millions of those. */
 static void shrink_to_one(history *states)
 {
 	const struct task_state *only = states->items;
-	bool says_nothing = !only->space && !only->space_before_exec && !only->program &&
-			    !only->jitdump && !only->epoch && !only->generation && !only->pid &&
-			    !only->name;
+	bool says_nothing = !only->space_before_exec && !only->epoch && !only->generation &&
+			    !only->pid && !only->name;
 	history fitted = { 0 };
 
 	if (!says_nothing)
@@ -324,7 +324,7 @@ static void prune_before(struct histories *histories, uint64_t version)
 			states->count * sizeof(struct task_state));
 		if (states->count > 1)
 			histories->with_past.items[kept++] = *index;
-		else
+		else if (!states->items->space)
 			shrink_to_one(states);
 	}
 	histories->with_past.count = kept;
