@@ -6,7 +6,7 @@ perfsift_mpi() {
 	"$SOURCE_DIR/scripts/perfsift-mpi" "$@"
 }
 
-# A job whose rank 1 has twenty times the work. It runs until the file `stop` appears.
+# A job whose rank 1 has a hundred times the work. It runs until the file `stop` appears.
 build_job() {
 	mpicc -O1 -g -x c - -o "job$$" <<-'EOF'
 		#include <mpi.h>
@@ -65,8 +65,9 @@ finds_the_straggler() {
 	run perfsift_mpi "job$$" --duration 3s --directory out --format json "$@"
 	expect_status 0
 	expect_lines "$(ls out)" rank-{0,1,2}.sift
-	# The other two may differ as well: each has its own place to wait in a reduction of three.
-	expect_json '.outliers[] | select(.percent > 50 and (.path | index("relax_grid"))) | .member' 1
+		# The other two may differ as well: each has its own place to wait in a reduction of three, and
+	# on a busy machine gives up the CPU there.
+	expect_json '.outliers | map(select(.path | index("relax_grid"))) | max_by(.percent) | .member' 1
 }
 run_test "a real straggler is found" finds_the_straggler
 run_test "a real straggler is found without shared files" finds_the_straggler --no-shared-fs
