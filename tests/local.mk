@@ -13,7 +13,8 @@ endif
 TEST_EXTENSIONS = .sh
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 SH_LOG_DRIVER = $(LOG_DRIVER)
-SH_LOG_COMPILER = bash
+# A make in the background ignores SIGINT, and so would the programs that tests interrupt.
+SH_LOG_COMPILER = env --default-signal bash
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP PERFSIFT='$(abs_builddir)/perfsift' \
 	SOURCE_DIR='$(abs_srcdir)' BUILD_DIR='$(abs_builddir)';
 

@@ -22,10 +22,11 @@ test_a_stack_without_its_binary_is_marked() {
 
 record_live() {
 	need cc
-	need_recording --call-graph dwarf
+	need_recording --call-graph dwarf -m 4M
 	[[ ! -e $SCRATCH/live.data ]] || return 0
 	cc -O1 -pthread "$SOURCE_DIR/tests/symbolize/unwind/live.c" -o "$SCRATCH/live"
-	perf record -q -N -e cpu-clock -F 2000 --call-graph dwarf,16384 -o "$SCRATCH/live.data" "$SCRATCH/live"
+		# A large buffer, since nothing is stitched across lost samples.
+	perf record -q -N -e cpu-clock -F 2000 --call-graph dwarf,16384 -m 4M -o "$SCRATCH/live.data" "$SCRATCH/live"
 }
 
 test_signals_threads_contexts_and_the_vdso_unwind_whole() {
