@@ -10,7 +10,7 @@
 #include "base/prefetch.h"
 
 enum { SHARD_BITS = 4, SHARDS = 1 << SHARD_BITS, QUEUE_LENGTH = 48, FIRST_CAPACITY = 256 };
-/* Worth the time that it takes to keep them from being in memory twice. */
+/* From here on, handing back what they have outgrown is worth its time. */
 enum { MANY_ROWS = 1 << 17 };
 
 /*
@@ -146,6 +146,8 @@ static void make_room(struct shard *shard)
 	free(shard->slots);
 	shard->slots = slots;
 	shard->capacity = capacity;
+	if (capacity * SHARDS > MANY_ROWS)
+		mem_return_unused();
 }
 
 /* From slot `from` on: the first one that is free or has this hash. */

@@ -35,6 +35,8 @@ void classifier_deinit(struct classifier *classifier)
 	array_free(&classifier->layer_marks);
 	array_free(&classifier->path);
 	row_table_deinit(&classifier->rows);
+	recent_sums_deinit(&classifier->recent);
+	array_free(&classifier->sample_rows);
 	array_free(&classifier->row_plus_one_by_frame);
 	array_free(&classifier->row_plus_one_by_group);
 }
@@ -108,6 +110,16 @@ static inline size_t count_known_frames(struct classifier *classifier, struct sa
 	return i;
 }
 
+static void count_with_variance(struct classifier *classifier, struct sample_rows found,
+				const struct sample *sample, unsigned block)
+{
+	uint32_t *rows = array_reserve(&classifier->sample_rows, found.count);
+
+	for (size_t i = 0; i < found.count; i++)
+		rows[i] = row_of_frame(classifier, found.ids[i]);
+	recent_sums_add(&classifier->recent, &classifier->rows, rows, found.count, sample, block);
+}
+
 static void count_frames(struct classifier *classifier, struct sample_rows found,
 			 const struct sample *sample, unsigned block)
 {
@@ -117,19 +129,15 @@ static void count_frames(struct classifier *classifier, struct sample_rows found
 			rows->matched.cost.samples < UINT64_MAX &&
 			rows->matched.cost.weight < UINT64_MAX;
 
+	if (is_plain && rows->detail != ROWS_WITH_COST && sample->cost.samples - 1 < UINT32_MAX) {
+		count_with_variance(classifier, found, sample, block);
+		return;
+	}
+	is_plain &= rows->detail == ROWS_WITH_COST;
 	classifier->samples_seen++;
 	count(rows, row_of_frame(classifier, found.ids[0]), MEASURE_SELF, sample, block);
-
-	size_t i = 0;
-	if (is_plain && rows->detail == ROWS_WITH_COST)
-		i = count_known_frames(classifier, found, sample);
-	else if (is_plain)
-		i = row_table_add_totals(
-			rows,
-			(struct known_rows){ classifier->row_plus_one_by_frame.items,
-					     classifier->row_plus_one_by_frame.count },
-			found.ids, found.count, sample, block, classifier->samples_seen);
-	for (; i < found.count; i++) {
+	for (size_t i = is_plain ? count_known_frames(classifier, found, sample) : 0;
+	     i < found.count; i++) {
 		uint32_t row = row_of_frame(classifier, found.ids[i]);
 		struct row_costs *costs = &row_table_costs(rows, row)[sample->slot];
 

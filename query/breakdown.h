@@ -6,7 +6,7 @@
 
 #include "query/frame_grouping.h"
 #include "query/matcher.h"
-#include "query/row_table.h"
+#include "query/recent_sums.h"
 #include "query/rules/layers.h"
 
 #define SELF_MARK "<self>"
@@ -56,6 +56,8 @@ struct classifier {
 			     */
 
 	struct row_table rows;
+	struct recent_sums recent; /* settle them before reading rows with variance */
+	ARRAY(uint32_t) sample_rows;
 	struct cost left_out; /* has the match in its stack, and yet no row */
 	ARRAY(uint32_t) row_plus_one_by_frame;
 	ARRAY(uint32_t) row_plus_one_by_group;

@@ -66,6 +66,8 @@ libperfsift_a_SOURCES += \
 	%D%/ranges/range_index.h \
 	%D%/ranges/within.c \
 	%D%/ranges/within.h \
+	%D%/recent_sums.c \
+	%D%/recent_sums.h \
 	%D%/row_table.c \
 	%D%/row_table.h \
 	%D%/rules/layers.c \

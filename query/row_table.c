@@ -73,39 +73,3 @@ const struct sums *row_table_sums(const struct row_table *table, struct row_key 
 	return row == INTERNER_ABSENT ? &nothing :
 					&table->sums.items[row * MEASURE_COUNT + measure];
 }
-
-size_t row_table_add_totals(struct row_table *table, struct known_rows known,
-			    const uint32_t *frames, size_t count, const struct sample *sample,
-			    unsigned block, uint64_t serial)
-{
-	enum { MOST_AT_ONCE = 256 };
-	const struct cost cost = sample->cost;
-	const __uint128_t squares = sample_squares(sample);
-	struct row_costs *const costs = table->costs.items;
-	struct sums *const totals = table->sums.items + MEASURE_TOTAL;
-	uint32_t rows[MOST_AT_ONCE];
-	size_t distinct = 0;
-	size_t i = 0;
-
-	/* Under recursion a branch on whether a row is new would be unpredictable. */
-	for (; i < count && distinct < MOST_AT_ONCE && frames[i] < known.count &&
-	       known.row_plus_one[frames[i]];
-	     i++) {
-		uint32_t row = rows[distinct] = known.row_plus_one[frames[i]] - 1;
-
-		distinct += costs[row].last_sample != serial;
-		costs[row].last_sample = serial;
-	}
-	for (const uint32_t *row = rows; row < rows + distinct; row++) {
-		struct sums *sums = &totals[(size_t)*row * MEASURE_COUNT];
-
-		costs[*row].total.samples += cost.samples;
-		costs[*row].total.weight += cost.weight;
-		sums->cost.samples += cost.samples;
-		sums->cost.weight += cost.weight;
-		sums->squares += squares;
-		if (sums->blocks)
-			sums->blocks[block] += cost.weight;
-	}
-	return i;
-}

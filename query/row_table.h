@@ -69,21 +69,6 @@ static inline struct row_costs *row_table_costs(const struct row_table *table, s
 	return &table->costs.items[row * table->slots];
 }
 
-/* Which row each frame counts for, as far as that is known. */
-struct known_rows {
-	const uint32_t *row_plus_one;
-	size_t count;
-};
-
-/*
- * The hot loop of a comparison. Adds a sample other than a wait to the totals of its frames' rows,
- * once for each `serial`, in a table with variance whose sums cannot overflow. It stops at a frame
- * that has no row yet, and returns how far it got.
- */
-size_t row_table_add_totals(struct row_table *table, struct known_rows known,
-			    const uint32_t *frames, size_t count, const struct sample *sample,
-			    unsigned block, uint64_t serial);
-
 /* Of a table with variance. Zeros for a row that it lacks, and `matched` for the empty key. */
 const struct sums *row_table_sums(const struct row_table *table, struct row_key key,
 				  enum row_measure measure);

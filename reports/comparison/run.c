@@ -309,6 +309,7 @@ static void merge(struct query *query, void *state)
 		const struct metric *question = &run->plan->metrics[i];
 		struct metric_part *metric = &part->metrics[i];
 
+		recent_sums_settle(&metric->classifier.recent, &metric->classifier.rows);
 		sums_merge(&run->tables[i].whole, &metric->whole);
 		sums_merge(&run->tables[i].unplaced, &metric->unplaced);
 		row_table_merge_part(&run->tables[i].rows, &metric->classifier.rows,

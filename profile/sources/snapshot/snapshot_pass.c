@@ -86,7 +86,7 @@ static inline bool is_sound(const struct snapshot_reading *reading, const struct
 	       fields[FIELD_STACK] < branch_stacks_count(&reading->names.stacks);
 }
 
-static bool read_details(const struct snapshot_reading *reading, struct open_chunk *chunk)
+static inline bool read_details(const struct snapshot_reading *reading, struct open_chunk *chunk)
 {
 	const uint64_t *fields = chunk->reader.sample.fields;
 	const struct profile_event *event = &reading->profile->events.items[fields[FIELD_EVENT]];

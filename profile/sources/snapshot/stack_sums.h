@@ -9,7 +9,7 @@
 /* One worker's. */
 struct stack_sums {
 	struct stack_sum *totals; /* by stack, as is the next */
-	uint32_t *kinds;	  /* of its samples: their event and truncation, plus one */
+	uint8_t *kinds;		  /* of its samples: their event and truncation, plus one */
 };
 
 void stack_sums_init(struct stack_sums *sums, const struct snapshot_names *names);
@@ -20,16 +20,16 @@ static inline bool stack_sums_add(struct stack_sums *sums, const struct packed_s
 {
 	const uint64_t *fields = sample->fields;
 	struct stack_sum *total = &sums->totals[fields[FIELD_STACK]];
-	uint32_t *known = &sums->kinds[fields[FIELD_STACK]];
+	uint8_t *known = &sums->kinds[fields[FIELD_STACK]];
 	uint32_t kind =
 		(uint32_t)(fields[FIELD_EVENT] * TRUNCATION_COUNT + fields[FIELD_TRUNCATION]) + 1;
 
 	/* The last test is for a known and other kind. Two branches there would be unpredictable.
 	 */
-	if (fields[FIELD_SAMPLES] != 1 || fields[FIELD_WEIGHT] > UINT32_MAX ||
-	    total->samples == UINT32_MAX || MIN(*known, *known ^ kind))
+	if (fields[FIELD_SAMPLES] != 1 || fields[FIELD_WEIGHT] > UINT32_MAX || kind > UINT8_MAX ||
+	    total->samples == UINT32_MAX || MIN((uint32_t)*known, *known ^ kind))
 		return false;
-	*known = kind;
+	*known = (uint8_t)kind;
 	stack_sum_add(total, fields[FIELD_WEIGHT]);
 	return true;
 }
