@@ -11,11 +11,11 @@
 static const struct naming naming = { 0 };
 static const struct symbol_options symbols = { 0 };
 
-static bool decodes_names(const void *bytes, size_t size)
+static bool decodes_names(const void *bytes, size_t size, uint32_t version)
 {
 	struct context context = { .symbols = &symbols, .frames = frame_table_create(&naming) };
 	struct snapshot_names names = { 0 };
-	bool ok = names_decode(&names, cursor_little_endian(bytes, size), &context);
+	bool ok = names_decode(&names, cursor_little_endian(bytes, size), version, &context);
 
 	names_deinit(&names);
 	frame_table_destroy(context.frames);
@@ -33,14 +33,32 @@ static void names_refer_only_to_what_exists(void **state)
 					     { DISTANCE, 2 },	 { CALLEE, 1 } };
 
 	(void)state;
-	assert_true(decodes_names(sound, sizeof(sound)));
+	assert_true(decodes_names(sound, sizeof(sound), 1));
 	for (size_t size = 0; size < sizeof(sound); size++)
-		assert_false(decodes_names(sound, size));
+		assert_false(decodes_names(sound, size, 1));
 	for (size_t i = 0; i < COUNT_OF(faults); i++) {
 		AUTO_FREE uint8_t *bytes = mem_copy(sound, sizeof(sound));
 
 		bytes[faults[i][0]] = faults[i][1];
-		assert_false(decodes_names(bytes, sizeof(sound)));
+		assert_false(decodes_names(bytes, sizeof(sound), 1));
+	}
+}
+
+static void a_stack_shares_only_frames_that_its_trunk_has(void **state)
+{
+	enum { FIRST_SHARED = 17, TRUNK = 19, SHARED = 20, OWN = 21, CALLEE = 25 };
+	static const uint8_t sound[] = { 2, 'f', 0, 6, 1, 0, 0, 0, 0, 0, 4, 7, 7,
+					 1, 1,	 6, 0, 0, 2, 1, 2, 1, 3, 0, 0, 0 };
+	static const uint8_t faults[][2] = { { FIRST_SHARED, 1 }, { TRUNK, 2 }, { SHARED, 0 },
+					     { SHARED, 3 },	  { OWN, 2 },	{ CALLEE, 1 } };
+
+	(void)state;
+	assert_true(decodes_names(sound, sizeof(sound), 2));
+	for (size_t i = 0; i < COUNT_OF(faults); i++) {
+		AUTO_FREE uint8_t *bytes = mem_copy(sound, sizeof(sound));
+
+		bytes[faults[i][0]] = faults[i][1];
+		assert_false(decodes_names(bytes, sizeof(sound), 2));
 	}
 }
 
@@ -103,6 +121,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(names_refer_only_to_what_exists),
+		cmocka_unit_test(a_stack_shares_only_frames_that_its_trunk_has),
 		cmocka_unit_test(a_cut_summary_is_malformed),
 		cmocka_unit_test(time_in_a_chunk_does_not_wrap),
 		cmocka_unit_test(contents_that_compress_too_well_are_padded),
