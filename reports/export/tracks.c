@@ -19,6 +19,10 @@ static void add_origin(struct track *track, const struct stack_report *source, u
 	const struct stack_origin *origin = stack_report_origin(source, id);
 	struct origin_summary summary = sample_spool_summary(source->samples, id);
 
+	if (!track->origins.count) {
+		track->pid = origin->pid;
+		track->tid = origin->tid;
+	}
 	array_push(&track->origins, id);
 	track->weight = saturating_add(track->weight, summary.weight);
 	if (timed_sample_precedes(&summary.last, &track->last))
@@ -43,9 +47,7 @@ track_list tracks_list(const struct stack_report *source)
 						     .tid.id = -1 };
 
 		uint32_t index = interner_add(&threads, &key, sizeof(key));
-		if (index == tracks.count)
-			array_push(&tracks,
-				   (struct track){ .pid = origin->pid, .tid = origin->tid });
+		array_extend(&tracks, index + 1);
 		add_origin(&tracks.items[index], source, id);
 	}
 	interner_deinit(&threads);
