@@ -81,7 +81,7 @@ static inline void code_index_prefetch_near(const struct code_index *index, uint
 {
 	const struct code_window *window = &index->recent[false];
 
-	/* A prefetch of any other address is harmless. */
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): a prefetch may point anywhere. */
 	prefetch((const void *)((uintptr_t)window->words +
 				((uint32_t)(runtime_addr - window->start) >> GRANULE_BITS) *
 					sizeof(code_word)));
