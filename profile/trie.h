@@ -47,6 +47,6 @@ void trie_init(struct trie *trie, struct trie_input input);
 void trie_deinit(struct trie *trie);
 
 /* Once for each node. The rows that end at the node come first in its range afterwards. */
-void trie_expand(struct trie *trie, uint32_t node);
+void trie_expand(struct trie *trie, uint32_t index);
 /* Expands all nodes of at least this weight, down to `depth`. */
 void trie_expand_heavy(struct trie *trie, uint64_t min_weight, size_t depth);

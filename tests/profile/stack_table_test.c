@@ -60,7 +60,7 @@ static void a_stack_has_one_dense_id_in_all_its_groups(void **state)
 		uint32_t key[] = { interner_add(&stacks, frames.items,
 						frames.count * sizeof(uint32_t)),
 				   row->group };
-		if (key[0] == ids.count)
+		if (key[0] >= ids.count)
 			array_push(&ids, row->stack->id);
 		assert_int_equal(row->stack->id, ids.items[key[0]]);
 		assert_int_equal(interner_add(&pairs, key, sizeof(key)), row - rows.items);
