@@ -98,7 +98,7 @@ static size_t time_offset(const struct events *events, const struct record *reco
 		return events_read_trailer(events, record).time_offset;
 
 	const struct event *event = events_of_sample(events, record);
-	return event && event->time_offset + sizeof(uint64_t) <= record->size ? event->time_offset :
+	return event && event->layout.time + sizeof(uint64_t) <= record->size ? event->layout.time :
 										0;
 }
 

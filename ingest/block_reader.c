@@ -84,18 +84,17 @@ bool raw_sample_waker(const struct header *header, const struct raw_sample *wait
 	return true;
 }
 
-bool block_reader_next(struct block_reader *reader, struct raw_sample *sample)
+__attribute__((always_inline)) static inline bool
+next_recorded(struct block_reader *reader, struct raw_sample *sample, bool swap)
 {
 	const struct header *header = reader->header;
 	const struct block *block = reader->block;
 
-	if (block->is_joined)
-		return next_joined(reader, sample);
 
 	while (block->size - reader->next.offset >= RECORD_HEADER_SIZE) {
 		struct block_position position = reader->next;
 		struct record record =
-			record_at(reader->bytes + position.offset, header->facts.swap);
+			record_at(reader->bytes + position.offset, swap);
 
 		/* The scanner has seen these sizes, but the file may have changed since. */
 		if (record.size < RECORD_HEADER_SIZE || record.size > block->size - position.offset)
@@ -122,4 +121,13 @@ bool block_reader_next(struct block_reader *reader, struct raw_sample *sample)
 		return true;
 	}
 	return false;
+}
+
+/* With a constant for the byte order, the code is half as long. */
+bool block_reader_next(struct block_reader *reader, struct raw_sample *sample)
+{
+	if (reader->block->is_joined)
+		return next_joined(reader, sample);
+	return reader->header->facts.swap ? next_recorded(reader, sample, true) :
+					    next_recorded(reader, sample, false);
 }

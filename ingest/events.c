@@ -94,25 +94,36 @@ void events_rename(struct events *events, size_t index, struct cursor name)
 		events->list.items[index].name = arena_text(&events->names, text, length);
 }
 
-static uint8_t size_of_fields(uint64_t sample_type, uint64_t fields)
+static size_t size_of_fields(uint64_t sample_type, uint64_t fields)
 {
-	return (uint8_t)(sizeof(uint64_t) * (size_t)__builtin_popcountll(sample_type & fields));
+	return sizeof(uint64_t) * (size_t)__builtin_popcountll(sample_type & fields);
 }
 
-static uint8_t offset_in_sample(uint64_t sample_type, uint64_t field, uint64_t fields_before)
+/* The fields of fixed size come first, in this order, and each takes a word. */
+static struct sample_layout layout_of(uint64_t sample_type)
 {
-	if (!(sample_type & field))
-		return 0;
-	return RECORD_HEADER_SIZE + size_of_fields(sample_type, fields_before);
-}
+	struct sample_layout layout = { .end = RECORD_HEADER_SIZE };
+	uint8_t unused;
+	const struct {
+		uint64_t bit;
+		uint8_t *offset;
+	} fields[] = {
+		{ PERF_SAMPLE_IDENTIFIER, &layout.id }, { PERF_SAMPLE_IP, &layout.ip },
+		{ PERF_SAMPLE_TID, &layout.pid },	{ PERF_SAMPLE_TIME, &layout.time },
+		{ PERF_SAMPLE_ADDR, &layout.address },	{ PERF_SAMPLE_ID, &layout.id },
+		{ PERF_SAMPLE_STREAM_ID, &unused },	{ PERF_SAMPLE_CPU, &layout.cpu },
+		{ PERF_SAMPLE_PERIOD, &layout.period },
+	};
 
-static uint8_t id_offset(uint64_t sample_type)
-{
+	for (size_t i = 0; i < COUNT_OF(fields); i++) {
+		if (sample_type & fields[i].bit) {
+			*fields[i].offset = layout.end;
+			layout.end += sizeof(uint64_t);
+		}
+	}
 	if (sample_type & PERF_SAMPLE_IDENTIFIER)
-		return RECORD_HEADER_SIZE;
-	return offset_in_sample(sample_type, PERF_SAMPLE_ID,
-				PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
-					PERF_SAMPLE_ADDR);
+		layout.id = RECORD_HEADER_SIZE;
+	return layout;
 }
 
 static void prepare_event(struct events *events, struct event *event, bool by_simpleperf)
@@ -122,14 +133,7 @@ static void prepare_event(struct events *events, struct event *event, bool by_si
 			event->type, event->config,
 			event_mode_suffix(event->excludes_user, event->excludes_kernel),
 			&events->names);
-	event->time_offset =
-		offset_in_sample(event->sample_type, PERF_SAMPLE_TIME,
-				 PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID);
-	event->fixed_size = size_of_fields(
-		event->sample_type, PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID |
-					    PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR | PERF_SAMPLE_ID |
-					    PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |
-					    PERF_SAMPLE_PERIOD);
+	event->layout = layout_of(event->sample_type);
 	event->is_wait = event->type == PERF_TYPE_SOFTWARE &&
 			 event->config == PERF_COUNT_SW_BPF_OUTPUT &&
 			 str_starts_with(event->name, "offcpu-time");
@@ -153,10 +157,10 @@ static bool is_switch_tracepoint(const struct events *events, const struct event
 static struct event *find_switches(struct events *events, bool traces_off_cpu)
 {
 	array_for_each (event, &events->list)
-		if (event->time_offset && is_switch_tracepoint(events, event, traces_off_cpu))
+		if (event->layout.time && is_switch_tracepoint(events, event, traces_off_cpu))
 			return event;
 	array_for_each (event, &events->list)
-		if (event->time_offset && event->type == PERF_TYPE_SOFTWARE &&
+		if (event->layout.time && event->type == PERF_TYPE_SOFTWARE &&
 		    event->config == PERF_COUNT_SW_CONTEXT_SWITCHES && !event->excludes_kernel)
 			return event;
 	return NULL;
@@ -166,7 +170,7 @@ static bool is_wakeup_tracepoint(const struct event *event)
 {
 	static const char *const names[] = { "sched:sched_waking", "sched:sched_wakeup" };
 
-	return event->time_offset && str_starts_with_any(event->name, names, COUNT_OF(names));
+	return event->layout.time && str_starts_with_any(event->name, names, COUNT_OF(names));
 }
 
 /* Under perf, only switch records say when a thread woke; without them a wait would be a guess. */
@@ -178,7 +182,7 @@ static void prepare_waits(struct events *events, bool traces_off_cpu)
 		if (event->is_wait)
 			return;
 		has_switch_records |=
-			event->records_switches && event->has_trailer && event->time_offset;
+			event->records_switches && event->has_trailer && event->layout.time;
 	}
 
 	struct event *switches = find_switches(events, traces_off_cpu);
@@ -212,7 +216,7 @@ bool events_prepare(struct events *events, bool by_simpleperf, bool traces_off_c
 	array_for_each (event, &events->list)
 		prepare_event(events, event, by_simpleperf);
 	if (events->list.count > 1) {
-		events->id_offset = id_offset(events->list.items[0].sample_type);
+		events->id_offset = events->list.items[0].layout.id;
 		if (!events->id_offset)
 			return error_set(
 				err, ERROR_CORRUPT,

@@ -24,6 +24,18 @@ struct scheduler_fields {
 	const struct event_field *flags;
 };
 
+/* Where the fields of fixed size are, from the start of a sample record. 0 for one that it lacks. */
+struct sample_layout {
+	uint8_t ip;
+	uint8_t pid; /* the tid follows it */
+	uint8_t time;
+	uint8_t address;
+	uint8_t id;
+	uint8_t cpu;
+	uint8_t period;
+	uint8_t end;
+};
+
 struct event {
 	const char *name; /* NULL until something names it */
 	uint32_t index;
@@ -55,8 +67,7 @@ struct event {
 	struct scheduler_fields scheduler;
 
 	/* Set by events_prepare. */
-	uint8_t time_offset;	/* from the start of a sample record; 0 without time stamps */
-	uint8_t fixed_size;	/* of a sample's fields up to its period, which come first */
+	struct sample_layout layout;
 	bool is_wait;		/* its weight is time spent off the CPU */
 	bool is_derived;	/* made by the scanner rather than recorded */
 	bool starts_wait;	/* its samples are where a thread went to sleep */

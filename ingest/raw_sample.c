@@ -105,94 +105,28 @@ static void decode_rare_fields(struct cursor *c, const struct event *event,
 	/* The fields after these (weight, data source, cgroup...) say nothing about a stack. */
 }
 
-static inline uint64_t optional_u64(struct cursor *c, bool present, uint64_t otherwise)
-{
-	return present ? cursor_u64(c) : otherwise;
-}
-
-/* The caller has checked the record's size, so this cursor has no end for each read to check. */
-__attribute__((always_inline)) static inline void
-decode_fixed_fields(const uint8_t *bytes, bool swap, struct raw_sample *sample)
+bool raw_sample_decode_uncommon(struct record record, struct raw_sample *sample)
 {
 	const struct event *event = sample->event;
-	const uint64_t fields = event->sample_type;
-	struct cursor c = { .data = bytes, .size = SIZE_MAX, .swap = swap };
+	struct cursor c = cursor_over(record.bytes, record.size, record.swap);
 
-	optional_u64(&c, fields & PERF_SAMPLE_IDENTIFIER, 0);
-	sample->ip = optional_u64(&c, fields & PERF_SAMPLE_IP, 0);
-	sample->pid = fields & PERF_SAMPLE_TID ? (int32_t)cursor_u32(&c) : ID_UNKNOWN;
-	sample->tid = fields & PERF_SAMPLE_TID ? (int32_t)cursor_u32(&c) : ID_UNKNOWN;
-	sample->time = optional_u64(&c, fields & PERF_SAMPLE_TIME, 0);
-	optional_u64(&c, fields & PERF_SAMPLE_ADDR, 0);
-	optional_u64(&c, fields & PERF_SAMPLE_ID, 0);
-	optional_u64(&c, fields & PERF_SAMPLE_STREAM_ID, 0);
-	sample->cpu = fields & PERF_SAMPLE_CPU ? (int32_t)cursor_u32(&c) : CPU_UNKNOWN;
-	cursor_skip(&c, fields & PERF_SAMPLE_CPU ? sizeof(uint32_t) : 0);
-	sample->weight = optional_u64(&c, fields & PERF_SAMPLE_PERIOD,
-				      event->uses_frequency ? 1 : event->period_or_frequency);
-}
-
-/* Apart, so that the common layout is decoded in a few registers. */
-__attribute__((noinline)) static bool decode_uncommon_tail(const struct record *record,
-							   struct raw_sample *sample)
-{
-	const struct event *event = sample->event;
-	struct cursor c = record_body(record);
-
-	cursor_skip(&c, event->fixed_size);
+	cursor_skip(&c, event->layout.end);
 	if (event->sample_type & PERF_SAMPLE_READ)
 		decode_counters(&c, event->read_format, sample);
 	sample->chain =
-		take_words(&c, optional_u64(&c, event->sample_type & PERF_SAMPLE_CALLCHAIN, 0));
+		take_words(&c, event->sample_type & PERF_SAMPLE_CALLCHAIN ? cursor_u64(&c) : 0);
 	decode_rare_fields(&c, event, sample);
-	return !c.failed;
-}
-
-bool raw_sample_decode(const struct event *event, const struct record *record,
-		       struct raw_sample *sample)
-{
-	const uint64_t rare = PERF_SAMPLE_READ | PERF_SAMPLE_RAW | PERF_SAMPLE_BRANCH_STACK |
-			      PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
-	const struct words none = { 0 };
-	uint64_t fields = event->sample_type;
-	struct cursor c = record_body(record);
-
-	sample->event = event;
-	sample->cpu_mode = (uint8_t)record_cpu_mode(record);
-	sample->swap = record->swap;
-	sample->counters = none;
-	sample->deferred_chain = none;
-	sample->call_branches = none;
-	sample->registers = none;
-	sample->stack_size = sample->stack_capacity = 0;
-
-	const uint8_t *fixed = cursor_bytes(&c, event->fixed_size);
-	if (!fixed)
-		return false;
-	sample->fixed_fields = fixed;
-	/* With a constant for the byte order, the code is half as long. */
-	if (record->swap)
-		decode_fixed_fields(fixed, true, sample);
-	else
-		decode_fixed_fields(fixed, false, sample);
-	if (fields & rare)
-		return decode_uncommon_tail(record, sample);
-	sample->chain = fields & PERF_SAMPLE_CALLCHAIN ? take_words(&c, cursor_u64(&c)) : none;
 	return !c.failed;
 }
 
 uint64_t raw_sample_data_address(const struct raw_sample *sample)
 {
-	const uint64_t before =
-		PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
-	uint64_t fields = sample->event->sample_type;
+	size_t offset = sample->event->layout.address;
 
 	/* The record of a group's member is its leader's, which may have another layout. */
-	if (!(fields & PERF_SAMPLE_ADDR) || !sample->fixed_fields ||
-	    sample->event->weighs_by_counter)
+	if (!offset || !sample->record || sample->event->weighs_by_counter)
 		return 0;
-	return load_u64(sample->fixed_fields + count_bits(fields & before) * sizeof(uint64_t),
-			sample->swap);
+	return load_u64(sample->record + offset, sample->swap);
 }
 
 size_t raw_sample_counter_count(const struct raw_sample *sample)

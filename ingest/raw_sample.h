@@ -20,7 +20,7 @@ struct raw_sample {
 	uint64_t time;
 	uint64_t weight;
 	uint64_t ip;
-	const uint8_t *fixed_fields; /* for those that are not decoded */
+	const uint8_t *record; /* for the fields that are not decoded */
 	int32_t pid;
 	int32_t tid;
 	int32_t cpu;
@@ -60,9 +60,47 @@ static inline struct cursor raw_sample_fields(const struct raw_sample *sample)
 	return cursor_over(sample->raw, sample->raw_size, sample->swap);
 }
 
+/* For raw_sample_decode: what follows the fields of fixed size, unless that is just a chain. */
+bool raw_sample_decode_uncommon(struct record record, struct raw_sample *sample);
+
 /* Fills all but version and ordinal. False when the record is too short for its event's layout. */
-bool raw_sample_decode(const struct event *event, const struct record *record,
-		       struct raw_sample *sample);
+__attribute__((always_inline)) static inline bool
+raw_sample_decode(const struct event *event, const struct record *record, struct raw_sample *sample)
+{
+	const uint64_t variable = PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_RAW |
+				  PERF_SAMPLE_BRANCH_STACK | PERF_SAMPLE_REGS_USER |
+				  PERF_SAMPLE_STACK_USER;
+	const struct sample_layout *at = &event->layout;
+	const uint8_t *bytes = record->bytes;
+	const bool swap = record->swap;
+
+	if (record->size < at->end)
+		return false;
+	sample->event = event;
+	sample->record = bytes;
+	sample->cpu_mode = (uint8_t)record_cpu_mode(record);
+	sample->swap = swap;
+	sample->ip = at->ip ? load_u64(bytes + at->ip, swap) : 0;
+	sample->pid = at->pid ? (int32_t)load_u32(bytes + at->pid, swap) : ID_UNKNOWN;
+	sample->tid = at->pid ? (int32_t)load_u32(bytes + at->pid + 4, swap) : ID_UNKNOWN;
+	sample->time = at->time ? load_u64(bytes + at->time, swap) : 0;
+	sample->cpu = at->cpu ? (int32_t)load_u32(bytes + at->cpu, swap) : CPU_UNKNOWN;
+	sample->weight = at->period	       ? load_u64(bytes + at->period, swap) :
+			 event->uses_frequency ? 1 :
+						 event->period_or_frequency;
+	sample->counters = sample->deferred_chain = sample->call_branches = sample->registers =
+		(struct words){ 0 };
+	sample->stack_size = sample->stack_capacity = 0;
+
+	size_t words_left = (record->size - at->end) / sizeof(uint64_t);
+	if ((event->sample_type & variable) != PERF_SAMPLE_CALLCHAIN || !words_left)
+		return raw_sample_decode_uncommon(*record, sample);
+
+	uint64_t count = load_u64(bytes + at->end, swap);
+	sample->chain = (struct words){ bytes + at->end + sizeof(count),
+					count < words_left ? count : 0 };
+	return count < words_left;
+}
 
 /* PERF_SAMPLE_ADDR, such as the address of a page fault; 0 if it was not recorded. */
 uint64_t raw_sample_data_address(const struct raw_sample *sample);

@@ -36,7 +36,7 @@ struct record_scanner {
 static bool orders_by_time(const struct header *header)
 {
 	array_for_each (event, &header->events.list)
-		if (!event->time_offset || !event->has_trailer)
+		if (!event->layout.time || !event->has_trailer)
 			return false;
 	/* simpleperf gives some maps old times on purpose, and its own readers never sort. */
 	return !header->facts.by_simpleperf;
@@ -71,7 +71,7 @@ static bool prepare_events(struct record_scanner *scanner)
 	scanner->samples_by_event = mem_zeroed(events->list.count, sizeof(uint64_t));
 	scanner->timeline.joiner.tracker.trusts_samples = header->facts.by_simpleperf;
 	take_stated_times(header);
-	scanner->usual_time_offset = events->list.items[0].time_offset;
+	scanner->usual_time_offset = events->list.items[0].layout.time;
 	scanner->expects_stateful = stateful_samples_expected(events);
 	for (size_t i = events->recorded_count; i--;)
 		if (event_measures_running(&events->list.items[i]))
@@ -85,7 +85,7 @@ static inline void scan_sample(struct record_scanner *scanner, const struct reco
 {
 	struct header *header = scanner->header;
 	const struct event *event = events_of_sample(&header->events, record);
-	size_t time_offset = event ? event->time_offset : scanner->usual_time_offset;
+	size_t time_offset = event ? event->layout.time : scanner->usual_time_offset;
 	struct sample_stamp stamp = { .ordinal = header->counts.sample_records };
 
 	if (time_offset && time_offset + sizeof(uint64_t) <= record->size) {
@@ -125,7 +125,7 @@ static void scan_samples_like(struct record_scanner *scanner, const struct recor
 		(struct sample_run_limits){
 			.events = &header->events,
 			.id = events_id_of_sample(&header->events, first),
-			.time_offset = event->time_offset,
+			.time_offset = event->layout.time,
 			.times = { header->orders_by_time ? scanner->timeline.open_from : 0,
 				   TIME_MADE_UP - 1 },
 			.start_before = scanner->builder.raw_must_start_before,

@@ -120,7 +120,7 @@ static void count_with_variance(struct classifier *classifier, struct sample_row
 	recent_sums_add(&classifier->recent, &classifier->rows, rows, found.count, sample, block);
 }
 
-static void count_frames(struct classifier *classifier, struct sample_rows found,
+__attribute__((noinline)) static void count_frames(struct classifier *classifier, struct sample_rows found,
 			 const struct sample *sample, unsigned block)
 {
 	struct row_table *rows = &classifier->rows;
@@ -147,25 +147,35 @@ static void count_frames(struct classifier *classifier, struct sample_rows found
 	}
 }
 
-bool classifier_add(struct classifier *classifier, const struct sample *sample, unsigned block)
+static inline void count_lone_frame(struct classifier *classifier, uint32_t frame,
+				    const struct sample *sample)
 {
-	struct sample_rows found = classifier->breakdown->find_rows(classifier, sample);
+	uint32_t row = row_of_frame(classifier, frame);
+	struct row_costs *costs = &row_table_costs(&classifier->rows, row)[sample->slot];
+
+	cost_add(&costs->self, sample->cost);
+	cost_add(&costs->total, sample->cost);
+}
+
+void classifier_count(struct classifier *classifier, struct sample_rows found,
+		      const struct sample *sample, unsigned block)
+{
 	struct row_table *rows = &classifier->rows;
 
-	if (!found.count)
-		return false;
+
 	if (rows->detail == ROWS_WITH_COST)
 		cost_add(&rows->matched.cost, sample->cost);
 	else
 		sums_add(&rows->matched, sample, block);
 	if (truncation_is_broken(sample->truncation) && !found.is_unmatched)
 		cost_add(&rows->matched_broken, sample->cost);
-	if (!found.is_path)
+	if (!found.is_path && found.count == 1 && rows->detail == ROWS_WITH_COST)
+		count_lone_frame(classifier, found.ids[0], sample);
+	else if (!found.is_path)
 		count_frames(classifier, found, sample, block);
 	else if (found.count == 1)
 		count(rows, row_of_group(classifier, found.ids[0]), MEASURE_TOTAL, sample, block);
 	else
 		count(rows, row_table_add(rows, (struct row_key){ found.ids, found.count }),
 		      MEASURE_TOTAL, sample, block);
-	return true;
 }

@@ -69,8 +69,19 @@ void classifier_init(struct classifier *classifier, const struct breakdown *brea
 		     struct frame_grouper grouper, const struct row_table *like);
 void classifier_deinit(struct classifier *classifier);
 
+void classifier_count(struct classifier *classifier, struct sample_rows found,
+		      const struct sample *sample, unsigned block);
+
 /* Counts the sample in its slot. `block` is its time block. False if it has no rows. */
-bool classifier_add(struct classifier *classifier, const struct sample *sample, unsigned block);
+static inline bool classifier_add(struct classifier *classifier, const struct sample *sample,
+				  unsigned block)
+{
+	struct sample_rows found = classifier->breakdown->find_rows(classifier, sample);
+
+	if (found.count)
+		classifier_count(classifier, found, sample, block);
+	return found.count;
+}
 
 /* For find_rows. A path starts with the frame that matched. */
 static inline void path_start(struct classifier *classifier, uint32_t frame)

@@ -210,8 +210,10 @@ static void count_wait(struct query_worker *of_query, const struct sample *whole
 
 /* `heaviest` is the greatest weight of a single sample in it, or 0 if that is not known. */
 __attribute__((noinline)) static void count_sample(struct query_worker *of_query,
-						   struct sample sample, uint64_t heaviest)
+						   const struct sample *original, uint64_t heaviest)
 {
+	struct sample sample = *original;
+
 	if (of_query->translates || !sample.lacks_inlined) {
 		translate_names(of_query, &sample);
 		frame_translator_map_stack(&of_query->translator, &sample);
@@ -246,22 +248,31 @@ static bool counts_as_it_is(const struct query_worker *of_query, const struct sa
 	       of_query->slot_plus_one[sample->event] == 1;
 }
 
-static void take(void *state, const struct sample *sample)
+static inline void take_for(struct query_worker *of_query, const struct sample *sample)
 {
-	struct pass_worker *own = state;
 	uint64_t heaviest = sample->cost.samples == 1 ? sample->cost.weight : 0;
 
-	for (struct query_worker *of_query = own->queries; of_query < own->queries + own->count;
-	     of_query++) {
-		if (!of_query->wants_this_one)
-			continue;
-		if (!counts_as_it_is(of_query, sample)) {
-			count_sample(of_query, *sample, heaviest);
-			continue;
-		}
-		of_query->heaviest_sample = MAX(of_query->heaviest_sample, heaviest);
-		add_to_part(of_query, sample, true);
+	if (!counts_as_it_is(of_query, sample)) {
+		count_sample(of_query, sample, heaviest);
+		return;
 	}
+	of_query->heaviest_sample = MAX(of_query->heaviest_sample, heaviest);
+	add_to_part(of_query, sample, true);
+}
+
+static void take_for_all(void *state, const struct sample *sample)
+{
+	struct pass_worker *own = state;
+
+	for (struct query_worker *of_query = own->queries; of_query < own->queries + own->count;
+	     of_query++)
+		if (of_query->wants_this_one)
+			take_for(of_query, sample);
+}
+
+static void take_for_one(void *state, const struct sample *sample)
+{
+	take_for(((struct pass_worker *)state)->queries, sample);
 }
 
 static void flush(void *state)
@@ -281,7 +292,7 @@ static bool take_total(void *state, const struct sample *total, uint64_t heavies
 
 	if (!of_query->slot_plus_one[total->event])
 		return false;
-	count_sample(of_query, *total, heaviest);
+	count_sample(of_query, total, heaviest);
 	return true;
 }
 
@@ -346,7 +357,7 @@ bool query_workers_run(struct profile *profile, struct active_query *actives, si
 		  .skips_callers = true,
 		  .begin = begin,
 		  .wants = wants,
-		  .take = take },
+		  .take = count == 1 ? take_for_one : take_for_all },
 		profile,
 		actives,
 		count,

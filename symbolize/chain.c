@@ -9,13 +9,8 @@ void chain_deinit(struct chain *chain)
 
 uint64_t *chain_edit(struct chain *chain, size_t more)
 {
-	bool is_borrowed = chain->addresses.items != chain->copy;
-
 	chain->copy = array_grown(chain->copy, &chain->copy_capacity, chain->addresses.count + more,
 				  sizeof(*chain->copy));
-	if (is_borrowed && chain->addresses.count)
-		memcpy(chain->copy, chain->addresses.items,
-		       chain->addresses.count * sizeof(*chain->copy));
 	chain->addresses.items = chain->copy;
 	return chain->copy;
 }
@@ -118,42 +113,13 @@ static bool has_own_address(const struct raw_sample *sample)
 	       context_of_mode(sample->cpu_mode) != CONTEXT_FOREIGN;
 }
 
-/* Every marker has the top bit set, as no address in user space has. */
-static bool may_have_marker(const uint64_t *words, size_t count)
+void chain_read(struct chain *chain, const struct raw_sample *sample,
+		const struct recording_facts *facts)
 {
-	enum { STEP = 4 };
-	uint64_t all_bits = 0;
-
-	if (count < STEP)
-		return (int64_t)(words[0] | words[count / 2] | words[count - 1]) < 0;
-	/* The last step overlaps the one before, which spares a loop over the rest. */
-	for (size_t i = 0; i + STEP < count; i += STEP)
-		all_bits |= words[i] | words[i + 1] | words[i + 2] | words[i + 3];
-	words += count - STEP;
-	return (int64_t)(all_bits | words[0] | words[1] | words[2] | words[3]) < 0;
-}
-
-/* The common chain needs no copy: one marker, the sampled address, and callers in user space. */
-static bool borrow_user_chain(struct chain *chain, const struct raw_sample *sample)
-{
-	const uint64_t *words = (const void *)sample->chain.bytes;
-	size_t count = sample->chain.count;
-
-	if (count < 2 || sample->swap || (uintptr_t)sample->chain.bytes % sizeof(*words) ||
-	    sample->deferred_chain.count || sample->call_branches.count ||
-	    words[0] != (uint64_t)PERF_CONTEXT_USER || words[1] != sample->ip ||
-	    may_have_marker(words + 1, count - 1))
-		return false;
-	chain->addresses.items = words + 1;
-	chain->addresses.count = count - 1;
-	return true;
-}
-
-__attribute__((noinline)) static void copy_chain(struct chain *chain,
-						 const struct raw_sample *sample,
-						 const struct recording_facts *facts)
-{
-	chain->addresses.count = 0;
+	chain->addresses.count = chain->kernel_depth = 0;
+	/* simpleperf has stepped its addresses back already. */
+	chain->kernel_has_return_addresses = chain->user_has_return_addresses =
+		!facts->by_simpleperf;
 	chain_edit(chain, sample->chain.count + sample->deferred_chain.count +
 				  sample->call_branches.count + 2);
 	append_words(chain, sample->chain, sample->swap, context_of_mode(sample->cpu_mode));
@@ -164,31 +130,7 @@ __attribute__((noinline)) static void copy_chain(struct chain *chain,
 		put_ip_first(chain, sample);
 	if (sample->call_branches.count)
 		use_call_branches(chain, sample);
-}
-
-void chain_read(struct chain *chain, const struct raw_sample *sample,
-		const struct recording_facts *facts)
-{
-	chain->kernel_depth = 0;
-	/* simpleperf has stepped its addresses back already. */
-	chain->kernel_has_return_addresses = chain->user_has_return_addresses =
-		!facts->by_simpleperf;
-	if (!borrow_user_chain(chain, sample))
-		copy_chain(chain, sample, facts);
 	chain->has_skid = chain->addresses.items[0] != sample->ip && has_own_address(sample);
 	chain->lacks_user_callers = chain->addresses.count <= chain->kernel_depth + 1;
 }
 
-/* After skid between the kernel and user space, the mode and the address disagree. */
-bool chain_read_leaf(struct chain *chain, const struct raw_sample *sample)
-{
-	bool in_kernel = sample->cpu_mode == PERF_RECORD_MISC_KERNEL;
-
-	if (!has_own_address(sample) || in_kernel != ((int64_t)sample->ip < 0))
-		return false;
-	chain->addresses.items = &sample->ip;
-	chain->addresses.count = 1;
-	chain->kernel_depth = in_kernel;
-	chain->has_skid = false;
-	return true;
-}

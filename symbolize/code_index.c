@@ -1,7 +1,5 @@
 #include "symbolize/code_index.h"
 
-#include "base/prefetch.h"
-
 enum {
 	PAGE_SIZE = 1 << PAGE_BITS,
 	SMALLEST_BLOCK = 128 << 10,
@@ -44,19 +42,10 @@ static struct code_window make_window(struct code_index *index, uint32_t space_i
 				     .words = table + (in_block - before) / GRANULE_SIZE };
 }
 
-static inline struct code_window *slot_of(struct code_index *index, uint32_t space_id,
-					  uint64_t runtime_addr)
-{
-	uint64_t page = runtime_addr >> PAGE_BITS;
-
-	/* Neighbouring pages get neighbouring slots; the upper bits keep libraries apart. */
-	return &index->windows[(page + (page >> 12) * 2731 + space_id * 1237) % WINDOW_SLOTS];
-}
-
 const struct code_window *code_index_open(struct code_index *index, uint32_t space_id,
 					  const struct region *region, uint64_t runtime_addr)
 {
-	struct code_window *window = slot_of(index, space_id, runtime_addr);
+	struct code_window *window = code_index_slot(index, space_id, runtime_addr);
 	uint64_t page_start = runtime_addr - runtime_addr % PAGE_SIZE;
 
 	if (window->space_id == space_id && code_window_holds(window, runtime_addr))
@@ -86,38 +75,4 @@ void code_window_fill(const struct code_window *window, uint64_t runtime_addr, s
 				      frame << COVERED_BITS |
 					      (uint32_t)MIN(end - at, (uint64_t)GRANULE_SIZE),
 				      memory_order_release);
-}
-
-void code_index_prefetch(struct code_index *index, uint32_t space_id, uint64_t runtime_addr)
-{
-	const struct code_window *window = &index->recent[(int64_t)runtime_addr < 0];
-
-	if (!code_window_holds(window, runtime_addr))
-		window = slot_of(index, space_id, runtime_addr);
-	if (code_window_holds(window, runtime_addr))
-		prefetch(&window->words[(runtime_addr - window->start) >> GRANULE_BITS]);
-}
-
-/* The hot loop. Most callers are in the window of their callee, which stays in registers. */
-size_t code_index_find(struct code_index *index, const struct chain_part *part, size_t at,
-		       uint32_t *frames)
-{
-	const struct chain_part copy = *part;
-	struct code_window window = index->recent[copy.in_kernel];
-
-	if (window.space_id != copy.space_id)
-		window.size = 0;
-	for (uint64_t address = chain_part_address(&copy, at);;
-	     address = (copy.addresses[at] & copy.mask) - copy.step_back) {
-		if (__builtin_expect(!code_window_holds(&window, address), false)) {
-			window = *slot_of(index, copy.space_id, address);
-			if (window.space_id != copy.space_id ||
-			    !code_window_holds(&window, address))
-				return at;
-		}
-		if (!code_window_find(&window, address, &frames[at]) || ++at == copy.count)
-			break;
-	}
-	index->recent[copy.in_kernel] = window;
-	return at;
 }

@@ -37,9 +37,7 @@ struct code_window {
 /* Each worker has its own. Start zeroed but for the tables. */
 struct code_index {
 	struct code_tables *tables;
-	/* Where the last stack ended, in user space and in the kernel. The next may well start
-	 * there.
-	 */
+	/* Where the last stack ended, in user space and in the kernel. The next may start there. */
 	struct code_window recent[2];
 	struct code_window last_made;
 	struct code_window windows[WINDOW_SLOTS]; /* by space and page */
@@ -73,8 +71,26 @@ void code_window_fill(const struct code_window *window, uint64_t runtime_addr, s
 const struct code_window *code_index_open(struct code_index *index, uint32_t space_id,
 					  const struct region *region, uint64_t runtime_addr);
 
+static inline struct code_window *code_index_slot(struct code_index *index, uint32_t space_id,
+						  uint64_t runtime_addr)
+{
+	uint64_t page = runtime_addr >> PAGE_BITS;
+
+	/* Neighbouring pages get neighbouring slots; the upper bits keep libraries apart. */
+	return &index->windows[(page + (page >> 12) * 2731 + space_id * 1237) % WINDOW_SLOTS];
+}
+
 /* Starts to fetch the word of an address that is about to be sought. */
-void code_index_prefetch(struct code_index *index, uint32_t space_id, uint64_t runtime_addr);
+static inline void code_index_prefetch(struct code_index *index, uint32_t space_id,
+				       uint64_t runtime_addr)
+{
+	const struct code_window *window = &index->recent[(int64_t)runtime_addr < 0];
+
+	if (!code_window_holds(window, runtime_addr))
+		window = code_index_slot(index, space_id, runtime_addr);
+	if (code_window_holds(window, runtime_addr))
+		prefetch(&window->words[(runtime_addr - window->start) >> GRANULE_BITS]);
+}
 
 /* Likewise, if it is in the window where the last stack ended. This takes no branch. */
 static inline void code_index_prefetch_near(const struct code_index *index, uint64_t runtime_addr)
@@ -93,6 +109,7 @@ struct chain_part {
 	size_t count;
 	uint32_t space_id;
 	bool in_kernel;
+	bool may_have_marker; /* see chain_borrow */
 	/* These turn a caller's address into one inside its call instruction. */
 	uint64_t mask;
 	uint64_t step_back;
@@ -103,6 +120,28 @@ static inline uint64_t chain_part_address(const struct chain_part *part, size_t 
 	return at ? (part->addresses[at] & part->mask) - part->step_back : part->addresses[0];
 }
 
-/* Stores frames from position `at` on until an address is not known, and returns its position. */
-size_t code_index_find(struct code_index *index, const struct chain_part *part, size_t at,
-		       uint32_t *frames);
+/*
+ * The hot loop. Stores frames from position `at` on until an address is not known, and returns its
+ * position. Most callers are in the window of their callee, which stays in registers.
+ */
+__attribute__((always_inline)) static inline size_t
+code_index_find(struct code_index *index, const struct chain_part part, size_t at, uint32_t *frames)
+{
+	struct code_window *recent = &index->recent[part.in_kernel];
+	struct code_window window = { .start = recent->start,
+				      .size = recent->space_id == part.space_id ? recent->size : 0,
+				      .words = recent->words };
+
+	for (uint64_t address = chain_part_address(&part, at);;
+	     address = (part.addresses[at] & part.mask) - part.step_back) {
+		if (__builtin_expect(!code_window_holds(&window, address), false)) {
+			window = *code_index_slot(index, part.space_id, address);
+			if (window.space_id != part.space_id ||
+			    !code_window_holds(&window, address))
+				return at;
+			*recent = window;
+		}
+		if (!code_window_find(&window, address, &frames[at]) || ++at == part.count)
+			return at;
+	}
+}

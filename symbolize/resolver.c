@@ -12,11 +12,15 @@
 
 enum { THREAD_CACHE_SIZE = 256, CACHE_LINE = 64, PREFETCHED_WORDS = 6, PREFETCHED_STACK = 1024 };
 
+/* In place of the OR of a chain's resolutions, none of which has all bits set. */
+#define MET_MARKER UINT32_MAX
+
 struct resolver {
 	struct symbolizer *symbolizer;
 	struct processes *processes;
 	const struct recording_facts *facts;
 	struct resolver_options options;
+	
 	uint64_t call_address_mask;
 	uint32_t truncated_mark;
 	uint32_t unmapped_frames[2]; /* in user space, and in the kernel */
@@ -28,7 +32,7 @@ struct resolver {
 	ARRAY(uint32_t) frames;
 	ARRAY(uint64_t) addresses;
 	ARRAY(uint32_t) functions; /* the frames without inlined calls, if there are any */
-	bool has_inlined;
+		struct resolved_stack stack;
 
 	struct frame_cache frame_cache;
 	struct generated_code generated;
@@ -60,6 +64,9 @@ struct resolver *resolver_create(struct symbolizer *symbolizer, struct processes
 	resolver->processes = processes;
 	resolver->facts = &symbolizer->header->facts;
 	resolver->options = options;
+	
+	/* ART's frames are hidden, so in Java the leaf that is shown may be a caller. */
+	resolver->options.skips_callers &= !symbolizer->has_java;
 	/* A return into Thumb code has bit 0 set. */
 	resolver->call_address_mask = arch == ARCH_ARM || arch == ARCH_ARM64 ? ~1ULL : ~0ULL;
 	resolver->truncated_mark = frame_table_mark(frames, FRAME_TRUNCATED_NAME);
@@ -204,8 +211,7 @@ static bool has_fixed_names(struct resolver *resolver, const struct task *task,
 	       perf_maps_has_own(&resolver->generated.maps, region->image->binary->pid);
 }
 
-__attribute__((noinline)) static uint32_t resolve_miss(struct resolver *resolver,
-						       const struct missed_address *miss)
+__attribute__((noinline)) static uint32_t resolve_miss(struct resolver *resolver, const struct missed_address *miss)
 {
 	const uint64_t address = miss->address;
 	const struct task *task = &miss->thread->task;
@@ -257,16 +263,18 @@ __attribute__((noinline)) static uint32_t resolve_miss(struct resolver *resolver
 /* Stores a resolution in `out` for each address, and returns the OR of those that were missed. */
 __attribute__((always_inline)) static inline uint32_t
 resolve_part(struct resolver *resolver, const struct raw_sample *sample,
-	     const struct sampled_thread *thread, const struct chain_part *part, uint32_t *out)
+	     const struct sampled_thread *thread, struct chain_part part, uint32_t *out)
 {
 	uint32_t all_bits = 0;
 
-	for (size_t at = 0; at < part->count &&
-			    (at = code_index_find(&resolver->index, part, at, out)) < part->count;
+	for (size_t at = 0;
+	     at < part.count && (at = code_index_find(&resolver->index, part, at, out)) < part.count;
 	     at++) {
+		if (part.may_have_marker && (int64_t)part.addresses[at] < 0)
+			return MET_MARKER;
 		out[at] = resolve_miss(
-			resolver, &(struct missed_address){ .address = chain_part_address(part, at),
-							    .in_kernel = part->in_kernel,
+			resolver, &(struct missed_address){ .address = chain_part_address(&part, at),
+							    .in_kernel = part.in_kernel,
 							    .sample = sample,
 							    .thread = thread });
 		all_bits |= out[at];
@@ -292,22 +300,37 @@ static inline struct chain_part part_of_chain(const struct resolver *resolver,
 	};
 }
 
-/* As resolve_part, for a chain that is all in user space. */
-__attribute__((noinline)) static uint32_t resolve_like_last(struct resolver *resolver,
-							    const struct raw_sample *sample,
-							    const struct sampled_thread *thread,
-							    const struct chain_part *whole)
+static inline uint32_t *reserve_frames(struct resolver *resolver)
 {
-	uint32_t *frames = resolver->frames.items;
-	size_t shared = last_callers_reuse(&resolver->last_callers, sample->pid, whole, frames);
-	struct chain_part inner = *whole;
+	resolver->frames.count = resolver->chain.addresses.count;
+	return array_reserve(&resolver->frames, resolver->frames.count + 1);
+}
+
+/*
+ * For the most common chain, which is read where it lies in the record. No window holds a marker, so
+ * one that comes later shows as a miss. As resolve_part, or MET_MARKER.
+ */
+__attribute__((always_inline)) static inline uint32_t
+resolve_borrowed(struct resolver *resolver, const struct raw_sample *sample,
+		 const struct sampled_thread *thread)
+{
+	const struct chain_part whole = part_of_chain(resolver, thread, false);
+	uint32_t *frames = reserve_frames(resolver);
+	/* A jitdump's names change over time. */
+	bool reuses = whole.count >= LAST_CALLERS_WORTH_IT && !thread->task.jitdump;
+	size_t shared =
+		reuses ? last_callers_reuse(&resolver->last_callers, sample->pid, &whole, frames) : 0;
+	struct chain_part inner = whole;
 
 	inner.count -= shared;
+	inner.may_have_marker = true;
 
-	uint32_t all_bits = resolve_part(resolver, sample, thread, &inner, frames);
-	last_callers_keep(&resolver->last_callers, whole, frames, shared);
+	uint32_t all_bits = resolve_part(resolver, sample, thread, inner, frames);
+	if (!reuses || all_bits == MET_MARKER)
+		return all_bits;
+	last_callers_keep(&resolver->last_callers, &whole, frames, shared);
 	resolver->has_met_list |= all_bits & RESOLUTION_IS_LIST;
-	for (size_t i = inner.count; resolver->has_met_list && i < whole->count; i++)
+	for (size_t i = inner.count; resolver->has_met_list && i < whole.count; i++)
 		all_bits |= frames[i];
 	return all_bits;
 }
@@ -342,36 +365,50 @@ __attribute__((noinline)) static void expand_lists(struct resolver *resolver)
 	}
 }
 
-/* Fills resolver->frames. Returns a frame for each address: that of its outermost function. */
-static const uint32_t *resolve_chain(struct resolver *resolver, const struct raw_sample *sample,
-				     const struct sampled_thread *thread)
+/* For any chain. `unwound` tells how unwinding ended, if there was any. As resolve_part. */
+__attribute__((noinline)) static uint32_t resolve_copied(struct resolver *resolver,
+							 const struct raw_sample *sample,
+							 const struct sampled_thread *thread,
+							 enum truncation *unwound)
 {
-	const struct chain *chain = &resolver->chain;
-	size_t depth = chain->addresses.count;
-	uint32_t all_bits = 0;
+	chain_read(&resolver->chain, sample, resolver->facts);
+	if (sample->registers.count)
+		*unwound = user_stack_complete(&resolver->user_stack, &resolver->chain, sample,
+					       &thread->task);
 
-	array_reserve(&resolver->frames, depth + 1);
-	resolver->frames.count = depth;
-	if (chain->kernel_depth) {
-		struct chain_part kernel = part_of_chain(resolver, thread, true);
+	uint32_t *frames = reserve_frames(resolver);
+	uint32_t all_bits =
+		resolve_part(resolver, sample, thread, part_of_chain(resolver, thread, true), frames);
 
-		all_bits = resolve_part(resolver, sample, thread, &kernel, resolver->frames.items);
-	}
+	return all_bits | resolve_part(resolver, sample, thread, part_of_chain(resolver, thread, false),
+				       frames + resolver->chain.kernel_depth);
+}
 
-	struct chain_part user = part_of_chain(resolver, thread, false);
-	/* A jitdump's names change over time, and inside execve the maps may be the old program's.
-	 */
-	if (depth >= LAST_CALLERS_WORTH_IT && !chain->kernel_depth && !thread->task.jitdump)
-		all_bits = resolve_like_last(resolver, sample, thread, &user);
-	else
-		all_bits |= resolve_part(resolver, sample, thread, &user,
-					 resolver->frames.items + chain->kernel_depth);
-	if (resolver->options.keeps_addresses) {
-		array_reserve(&resolver->addresses, depth + 1);
-		memcpy(resolver->addresses.items, chain->addresses.items, depth * sizeof(uint64_t));
-	}
-	resolver->has_inlined = all_bits & RESOLUTION_IS_LIST;
-	if (!resolver->has_inlined)
+/* As resolve_part. */
+static inline uint32_t resolve_sampled_address(struct resolver *resolver,
+					       const struct raw_sample *sample,
+					       const struct sampled_thread *thread, uint32_t *out)
+{
+	bool in_kernel = sample->cpu_mode == PERF_RECORD_MISC_KERNEL;
+
+	return resolve_part(resolver, sample, thread,
+			    (struct chain_part){ .addresses = &sample->ip,
+						 .count = 1,
+						 .space_id = thread->space_ids[in_kernel],
+						 .in_kernel = in_kernel },
+			    out);
+}
+
+/* Follows the resolving of a chain. Returns a frame for each address: its outermost function. */
+static inline const uint32_t *expand_resolutions(struct resolver *resolver, uint32_t all_bits)
+{
+	size_t depth = resolver->frames.count;
+
+	if (resolver->options.keeps_addresses)
+		memcpy(array_reserve(&resolver->addresses, depth + 1),
+		       resolver->chain.addresses.items, depth * sizeof(uint64_t));
+	resolver->stack.has_inlined = all_bits & RESOLUTION_IS_LIST;
+	if (!resolver->stack.has_inlined)
 		return resolver->frames.items;
 	expand_lists(resolver);
 	return resolver->functions.items;
@@ -381,19 +418,14 @@ __attribute__((noinline)) static void start_at_sampled_address(struct resolver *
 							       const struct raw_sample *sample,
 							       const struct sampled_thread *thread)
 {
-	bool in_kernel = sample->cpu_mode == PERF_RECORD_MISC_KERNEL;
-	struct chain_part part = { .addresses = &sample->ip,
-				   .count = 1,
-				   .space_id = thread->space_ids[in_kernel],
-				   .in_kernel = in_kernel };
 	uint32_t resolution;
 	const uint32_t *exact = &resolution;
 	size_t count = 1;
 
-	if (resolve_part(resolver, sample, thread, &part, &resolution) & RESOLUTION_IS_LIST) {
+	if (resolve_sampled_address(resolver, sample, thread, &resolution) & RESOLUTION_IS_LIST) {
 		exact = &resolver->frame_cache.expansions.items[resolution & ~RESOLUTION_IS_LIST];
 		count = *exact++;
-		resolver->has_inlined = true;
+		resolver->stack.has_inlined = true;
 	}
 
 	size_t dropped = skid_frames_to_drop(resolver->symbolizer->frames, exact[count - 1],
@@ -414,40 +446,12 @@ __attribute__((noinline)) static void start_at_sampled_address(struct resolver *
 		resolver->addresses.items[i] = sample->ip;
 }
 
-struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw_sample *sample,
-				     const struct sampled_thread *thread)
+static inline const struct resolved_stack *
+finish_stack(struct resolver *resolver, const struct raw_sample *sample, struct stack_end end)
 {
 	struct symbolizer *symbolizer = resolver->symbolizer;
-	enum truncation unwound = TRUNCATION_UNKNOWN;
-
-	/* ART's frames are hidden, so in Java the leaf that is shown may be a caller. */
-	bool is_leaf_alone = resolver->options.skips_callers && !symbolizer->has_java &&
-			     chain_read_leaf(&resolver->chain, sample);
-
-	if (!is_leaf_alone)
-		chain_read(&resolver->chain, sample, resolver->facts);
-	if (!is_leaf_alone && sample->registers.count)
-		unwound = user_stack_complete(&resolver->user_stack, &resolver->chain, sample,
-					      &thread->task);
-
-	const uint32_t *functions = resolve_chain(resolver, sample, thread);
-	struct stack_end end = { .truncation = TRUNCATION_NONE };
-	if (is_leaf_alone)
-		end.truncation = TRUNCATION_UNKNOWN;
-	else if (unwound != TRUNCATION_UNKNOWN ||
-		 !stack_judge_sees_root(&resolver->judge, functions,
-					resolver->chain.addresses.count))
-		end = stack_judge_end(&resolver->judge,
-				      &(struct judged_stack){ .sample = sample,
-							      .task = &thread->task,
-							      .chain = &resolver->chain,
-							      .frames = functions,
-							      .unwound = unwound });
-	if (resolver->chain.has_skid)
-		start_at_sampled_address(resolver, sample, thread);
-
 	uint32_t *frames = resolver->frames.items;
-	uint64_t *addresses = resolver->options.keeps_addresses ? resolver->addresses.items : NULL;
+	uint64_t *addresses = resolver->addresses.items;
 	size_t depth = resolver->frames.count;
 
 	resolver->resolved_samples++;
@@ -462,11 +466,57 @@ struct resolved_stack resolver_stack(struct resolver *resolver, const struct raw
 			addresses[depth] = 0;
 		frames[depth++] = resolver->truncated_mark;
 	}
-	return (struct resolved_stack){ .frames = frames,
-					.addresses = addresses,
-					.depth = depth,
-					.has_inlined = resolver->has_inlined,
-					.truncation = end.truncation };
+	resolver->stack.frames = frames;
+	resolver->stack.addresses = addresses;
+	resolver->stack.depth = depth;
+	resolver->stack.truncation = end.truncation;
+	return &resolver->stack;
+}
+
+__attribute__((noinline)) static const struct resolved_stack *
+resolve_whole(struct resolver *resolver, const struct raw_sample *sample,
+	      const struct sampled_thread *thread)
+{
+	struct chain *chain = &resolver->chain;
+	struct stack_end end = { .truncation = TRUNCATION_NONE };
+	enum truncation unwound = TRUNCATION_UNKNOWN;
+	uint32_t all_bits = chain_borrow(chain, sample, resolver->facts) ?
+				    resolve_borrowed(resolver, sample, thread) :
+				    MET_MARKER;
+
+	if (all_bits == MET_MARKER)
+		all_bits = resolve_copied(resolver, sample, thread, &unwound);
+
+	const uint32_t *functions = expand_resolutions(resolver, all_bits);
+	if (unwound != TRUNCATION_UNKNOWN ||
+	    !stack_judge_sees_root(&resolver->judge, functions, chain->addresses.count))
+		end = stack_judge_end(&resolver->judge, &(struct judged_stack){ .sample = sample,
+										.task = &thread->task,
+										.chain = chain,
+										.frames = functions,
+										.unwound = unwound });
+	if (chain->has_skid)
+		start_at_sampled_address(resolver, sample, thread);
+	return finish_stack(resolver, sample, end);
+}
+
+__attribute__((noinline)) static const struct resolved_stack *
+resolve_leaf(struct resolver *resolver, const struct raw_sample *sample,
+	     const struct sampled_thread *thread)
+{
+	expand_resolutions(resolver, resolve_sampled_address(resolver, sample, thread,
+							     reserve_frames(resolver)));
+	return finish_stack(resolver, sample,
+			    (struct stack_end){ .truncation = TRUNCATION_UNKNOWN });
+}
+
+const struct resolved_stack *resolver_stack(struct resolver *resolver,
+					    const struct raw_sample *sample,
+					    const struct sampled_thread *thread)
+{
+	if (resolver->options.skips_callers && chain_borrow_leaf(&resolver->chain, sample))
+		return resolve_leaf(resolver, sample, thread);
+	return resolve_whole(resolver, sample, thread);
 }
 
 const struct chain *resolver_chain(const struct resolver *resolver)

@@ -170,7 +170,7 @@ static void read_recorded_stack(struct stack_reader *stacks, const struct raw_sa
 static void read_resolved_stack(struct stack_reader *stacks, const struct raw_sample *raw,
 				const struct sampled_thread *thread)
 {
-	struct resolved_stack stack = resolver_stack(stacks->resolver, raw, thread);
+	struct resolved_stack stack = *resolver_stack(stacks->resolver, raw, thread);
 	const struct chain *chain = resolver_chain(stacks->resolver);
 	const struct cached_segment *segment = NULL;
 	bool callee_in_kernel = false;

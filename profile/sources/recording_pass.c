@@ -34,12 +34,14 @@ struct block_worker {
 	struct sample sample; /* reused, since clearing one takes longer than filling it */
 	uint64_t fields[EVENT_FIELDS_LIMIT];
 	struct stack_sites sites;
-	uint32_t no_stack; /* a frame */
+	const struct event *wanted_event; /* all of whose samples are; or NULL */
+	uint32_t no_stack_mark;
+	struct resolved_stack no_stack;
 	ARRAY(uint32_t) wait_frames;
 	ARRAY(uint64_t) wait_addresses;
 };
 
-static void begin(struct block_worker *worker)
+__attribute__((noinline)) static void begin(struct block_worker *worker)
 {
 	struct recording_reading *reading = worker->queue->reading;
 	struct pass *pass = worker->queue->pass;
@@ -68,17 +70,19 @@ static const uint64_t *read_fields(struct block_worker *worker, const struct raw
 	return worker->fields;
 }
 
-static struct resolved_stack no_stack(struct block_worker *worker)
+__attribute__((noinline)) static const struct resolved_stack *no_stack(struct block_worker *worker)
 {
-	if (!worker->no_stack)
-		worker->no_stack =
+	if (!worker->no_stack.depth) {
+		worker->no_stack_mark =
 			frame_table_mark(worker->queue->reading->symbolizer->frames, NO_STACK_NAME);
-	return (struct resolved_stack){ .frames = &worker->no_stack,
-					.depth = 1,
-					.truncation = TRUNCATION_UNKNOWN };
+		worker->no_stack = (struct resolved_stack){ .frames = &worker->no_stack_mark,
+							    .depth = 1,
+							    .truncation = TRUNCATION_UNKNOWN };
+	}
+	return &worker->no_stack;
 }
 
-static void deliver_with_waker(struct block_worker *worker, const struct raw_sample *raw)
+__attribute__((noinline)) static void deliver_with_waker(struct block_worker *worker, const struct raw_sample *raw)
 {
 	const struct pass *pass = worker->queue->pass;
 	struct sample sample = worker->sample;
@@ -98,7 +102,7 @@ static void deliver_with_waker(struct block_worker *worker, const struct raw_sam
 					  sample.depth * sizeof(*sample.addresses));
 
 	const struct sampled_thread *thread = resolver_thread(worker->resolver, &waking);
-	struct resolved_stack stack = resolver_stack(worker->resolver, &waking, thread);
+	struct resolved_stack stack = *resolver_stack(worker->resolver, &waking, thread);
 	sample.waker = &(struct waker){ .thread = thread->thread_label,
 					.context = wakeup_context_of(&waking),
 					.frames = stack.frames,
@@ -106,7 +110,7 @@ static void deliver_with_waker(struct block_worker *worker, const struct raw_sam
 	pass->take(worker->state, &sample);
 }
 
-static void describe(struct sample *sample, const struct raw_sample *raw,
+static inline void describe(struct sample *sample, const struct raw_sample *raw,
 		     const struct sampled_thread *thread)
 {
 	sample->time = raw->time;
@@ -123,7 +127,31 @@ static void describe(struct sample *sample, const struct raw_sample *raw,
 	sample->wait = raw->event->is_wait ? &raw->wait->wait : NULL;
 }
 
-static void deliver(struct block_worker *worker, const struct raw_sample *raw)
+static inline const struct resolved_stack *
+stack_of(struct block_worker *worker, const struct raw_sample *raw, const struct sampled_thread *thread)
+{
+	const struct wait *wait = worker->sample.wait;
+
+	return wait && wait->gaps & WAIT_LACKS_STACK ? no_stack(worker) :
+						       resolver_stack(worker->resolver, raw, thread);
+}
+
+static inline bool is_wanted(struct block_worker *worker, const struct raw_sample *raw)
+{
+	const struct pass *pass = worker->queue->pass;
+
+	if (raw->event == worker->wanted_event)
+		return true;
+
+	bool is_wanted = pass->wants(worker->state, &worker->sample);
+	worker->wanted_event = is_wanted && pass->selection == SELECTS_BY_EVENT && !raw->event->is_wait ?
+				       raw->event :
+				       NULL;
+	return is_wanted;
+}
+
+__attribute__((always_inline)) static inline void deliver(struct block_worker *worker,
+							  const struct raw_sample *raw)
 {
 	const struct pass *pass = worker->queue->pass;
 	struct sample *sample = &worker->sample;
@@ -133,28 +161,27 @@ static void deliver(struct block_worker *worker, const struct raw_sample *raw)
 
 	const struct sampled_thread *thread = resolver_thread(worker->resolver, raw);
 	describe(sample, raw, thread);
-
-	bool is_wanted = pass->wants(worker->state, sample);
-	/* What a stack is stitched from must not depend on what is selected. */
-	if (!is_wanted && !resolver_stitches(worker->resolver))
+	if (!is_wanted(worker, raw)) {
+		/* What a stack is stitched from must not depend on what is selected. */
+		if (resolver_stitches(worker->resolver))
+			stack_of(worker, raw, thread);
 		return;
+	}
 
-	struct resolved_stack stack = sample->wait && sample->wait->gaps & WAIT_LACKS_STACK ?
-					      no_stack(worker) :
-					      resolver_stack(worker->resolver, raw, thread);
-	sample->frames = stack.frames;
-	sample->depth = stack.depth;
-	sample->lacks_inlined = !stack.has_inlined;
-	sample->addresses = stack.addresses;
-	sample->sites = stack.addresses ? &worker->sites : NULL;
-	sample->truncation = stack.truncation;
-	if (stack.addresses)
+	const struct resolved_stack *stack = stack_of(worker, raw, thread);
+	sample->frames = stack->frames;
+	sample->depth = stack->depth;
+	sample->lacks_inlined = !stack->has_inlined;
+	sample->addresses = stack->addresses;
+	sample->sites = stack->addresses ? &worker->sites : NULL;
+	sample->truncation = stack->truncation;
+	if (stack->addresses)
 		worker->sites = resolver_stack_sites(worker->resolver, raw, thread);
 	if (pass->needs_fields)
 		sample->fields = read_fields(worker, raw);
-	if (is_wanted && sample->wait && pass->needs_wakers)
+	if (sample->wait && pass->needs_wakers)
 		deliver_with_waker(worker, raw);
-	else if (is_wanted)
+	else
 		pass->take(worker->state, sample);
 }
 

@@ -117,7 +117,7 @@ static void describe_events(struct profile *profile, const struct events *events
 	array_for_each (event, &events->list) {
 		bool has_rate = !event->is_wait && !event->is_added_counter;
 
-		profile->has_times |= event->time_offset != 0;
+		profile->has_times |= event->layout.time != 0;
 		array_push(&profile->events,
 			   (struct profile_event){
 				   .name = event->name,
