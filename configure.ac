@@ -29,7 +29,7 @@ AC_SUBST([STATIC_LDFLAGS])
 AM_CONDITIONAL([SHARED_LIBRARY], [test "$enable_static_binary" != yes])
 
 PKG_CHECK_MODULES([DEPS], [libelf >= 0.186 libdw >= 0.186 zlib libzstd liblzma libpcre2-8
-                           minizip libmd libxxhash libtraceevent])
+                           libdeflate minizip libmd libxxhash libtraceevent])
 # Only a static binary links Capstone. Any other loads it when it first decodes an instruction.
 PKG_CHECK_MODULES([CAPSTONE], [capstone >= 4])
 DEPS_CFLAGS="$DEPS_CFLAGS $CAPSTONE_CFLAGS"

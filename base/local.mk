@@ -26,6 +26,7 @@ libperfsift_a_SOURCES += \
 	%D%/interner.h \
 	%D%/job.c \
 	%D%/job.h \
+	%D%/lock.c \
 	%D%/lock.h \
 	%D%/map.c \
 	%D%/map.h \

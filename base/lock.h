@@ -8,9 +8,12 @@
 
 typedef pthread_mutex_t *held_lock;
 
+void lock_await(pthread_mutex_t *mutex);
+
 static inline pthread_mutex_t *lock_acquire(pthread_mutex_t *mutex)
 {
-	pthread_mutex_lock(mutex);
+	if (pthread_mutex_trylock(mutex) != 0)
+		lock_await(mutex);
 	return mutex;
 }
 

@@ -153,6 +153,34 @@ bool workers_run(unsigned count, bool (*work)(void *context, unsigned worker, st
 	return succeeded;
 }
 
+struct worker_thread *worker_start(bool (*work)(void *context, unsigned worker, struct error *err),
+				   void *context)
+{
+	struct worker_thread *worker = mem_alloc(sizeof(*worker));
+
+	/* The caller's locale may be freed before this thread ends. */
+	*worker = (struct worker_thread){ .work = work,
+					  .context = context,
+					  .job = job_current(),
+					  .locale = duplocale(uselocale((locale_t)0)) };
+	if (!worker->locale)
+		mem_exhausted();
+	if (start_worker(worker) == 0)
+		return worker;
+	freelocale(worker->locale);
+	free(worker);
+	return NULL;
+}
+
+void worker_join(struct worker_thread *worker)
+{
+	if (!worker)
+		return;
+	pthread_join(worker->thread, NULL);
+	freelocale(worker->locale);
+	free(worker);
+}
+
 struct task_list {
 	void (*task)(void *context, size_t index);
 	void *context;

@@ -20,6 +20,14 @@ bool workers_run(unsigned count, bool (*work)(void *context, unsigned worker, st
 void workers_share_tasks(unsigned workers, size_t count, void (*task)(void *context, size_t index),
 			 void *context);
 
+struct worker_thread;
+
+/* Starts work that cannot fail, and lets the caller go on. NULL if no thread can be started. */
+struct worker_thread *worker_start(bool (*work)(void *context, unsigned worker, struct error *err),
+				   void *context);
+/* Waits for it to end. Accepts NULL. */
+void worker_join(struct worker_thread *worker);
+
 struct job;
 
 /*

@@ -90,11 +90,9 @@ next_recorded(struct block_reader *reader, struct raw_sample *sample, bool swap)
 	const struct header *header = reader->header;
 	const struct block *block = reader->block;
 
-
 	while (block->size - reader->next.offset >= RECORD_HEADER_SIZE) {
 		struct block_position position = reader->next;
-		struct record record =
-			record_at(reader->bytes + position.offset, swap);
+		struct record record = record_at(reader->bytes + position.offset, swap);
 
 		/* The scanner has seen these sizes, but the file may have changed since. */
 		if (record.size < RECORD_HEADER_SIZE || record.size > block->size - position.offset)
@@ -130,4 +128,12 @@ bool block_reader_next(struct block_reader *reader, struct raw_sample *sample)
 		return next_joined(reader, sample);
 	return reader->header->facts.swap ? next_recorded(reader, sample, true) :
 					    next_recorded(reader, sample, false);
+}
+
+bool block_reader_read_at(struct block_reader *reader, struct block_position position,
+			  struct raw_sample *sample, struct error *err)
+{
+	reader->next = position;
+	return block_reader_next(reader, sample) ||
+	       error_set(err, ERROR_IO, "the file changed while it was being read");
 }

@@ -30,6 +30,9 @@ void block_reader_deinit(struct block_reader *reader);
 bool block_reader_open(struct block_reader *reader, const struct block *block, struct error *err);
 /* The sample points into the block, and holds until the next call. */
 bool block_reader_next(struct block_reader *reader, struct raw_sample *sample);
+/* Reads a sample again, from where a reader has found it before. */
+bool block_reader_read_at(struct block_reader *reader, struct block_position position,
+			  struct raw_sample *sample, struct error *err);
 
 /* Of a wait that a reader has given: the sample in which it was woken. False if there is none. */
 bool raw_sample_waker(const struct header *header, const struct raw_sample *wait,

@@ -24,7 +24,8 @@ struct scheduler_fields {
 	const struct event_field *flags;
 };
 
-/* Where the fields of fixed size are, from the start of a sample record. 0 for one that it lacks. */
+/* Where the fields of fixed size are, from the start of a sample record. 0 for one that it lacks.
+ */
 struct sample_layout {
 	uint8_t ip;
 	uint8_t pid; /* the tid follows it */

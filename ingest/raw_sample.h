@@ -60,6 +60,14 @@ static inline struct cursor raw_sample_fields(const struct raw_sample *sample)
 	return cursor_over(sample->raw, sample->raw_size, sample->swap);
 }
 
+/* For a field that is absent this loads the header, which spares a branch. */
+static inline uint64_t field_or(const uint8_t *record, size_t offset, bool swap, uint64_t otherwise)
+{
+	uint64_t value = load_u64(record + offset, swap);
+
+	return offset ? value : otherwise;
+}
+
 /* For raw_sample_decode: what follows the fields of fixed size, unless that is just a chain. */
 bool raw_sample_decode_uncommon(struct record record, struct raw_sample *sample);
 
@@ -80,14 +88,13 @@ raw_sample_decode(const struct event *event, const struct record *record, struct
 	sample->record = bytes;
 	sample->cpu_mode = (uint8_t)record_cpu_mode(record);
 	sample->swap = swap;
-	sample->ip = at->ip ? load_u64(bytes + at->ip, swap) : 0;
+	sample->ip = field_or(bytes, at->ip, swap, 0);
+	sample->time = field_or(bytes, at->time, swap, 0);
+	sample->weight = field_or(bytes, at->period, swap,
+				  event->uses_frequency ? 1 : event->period_or_frequency);
 	sample->pid = at->pid ? (int32_t)load_u32(bytes + at->pid, swap) : ID_UNKNOWN;
 	sample->tid = at->pid ? (int32_t)load_u32(bytes + at->pid + 4, swap) : ID_UNKNOWN;
-	sample->time = at->time ? load_u64(bytes + at->time, swap) : 0;
 	sample->cpu = at->cpu ? (int32_t)load_u32(bytes + at->cpu, swap) : CPU_UNKNOWN;
-	sample->weight = at->period	       ? load_u64(bytes + at->period, swap) :
-			 event->uses_frequency ? 1 :
-						 event->period_or_frequency;
 	sample->counters = sample->deferred_chain = sample->call_branches = sample->registers =
 		(struct words){ 0 };
 	sample->stack_size = sample->stack_capacity = 0;
@@ -97,8 +104,8 @@ raw_sample_decode(const struct event *event, const struct record *record, struct
 		return raw_sample_decode_uncommon(*record, sample);
 
 	uint64_t count = load_u64(bytes + at->end, swap);
-	sample->chain = (struct words){ bytes + at->end + sizeof(count),
-					count < words_left ? count : 0 };
+	sample->chain =
+		(struct words){ bytes + at->end + sizeof(count), count < words_left ? count : 0 };
 	return count < words_left;
 }
 

@@ -223,20 +223,6 @@ bool recording_take_block(struct recording *recording, struct block **block, str
 	}
 }
 
-bool recording_scan_ahead(struct recording *recording)
-{
-	LOCK_UNTIL_RETURN(&recording->lock);
-	struct error err;
-
-	if (recording->at_end || recording->is_scanning || recording->store.resident)
-		return false;
-	if (take_turn_at_scanning(recording, &err))
-		return true;
-	/* The scanner will fail again for the next thread that takes a block, and tell it why. */
-	recording->at_end = false;
-	return false;
-}
-
 static void remove_from_taken(struct recording *recording, const struct block *block)
 {
 	LOCK_UNTIL_RETURN(&recording->lock);

@@ -27,10 +27,6 @@ uint64_t recording_samples_of(const struct recording *recording, size_t event);
  * each back. The threads take turns at scanning.
  */
 bool recording_take_block(struct recording *recording, struct block **block, struct error *err);
-/*
- * Scans one block ahead if that is possible and costs no memory, for a thread with time to spare.
- */
-bool recording_scan_ahead(struct recording *recording);
 void recording_give_back(struct recording *recording, struct block *block);
 /* Makes the blocks that were not given back available again. No thread may be taking any. */
 void recording_put_back(struct recording *recording);

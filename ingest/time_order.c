@@ -181,9 +181,7 @@ bool time_batch_read(struct time_batch *batch, size_t index, struct raw_sample *
 
 	batch->reader.block = dealt->block->reader.block;
 	batch->reader.bytes = dealt->block->reader.bytes;
-	batch->reader.next = dealt->position;
-	return block_reader_next(&batch->reader, sample) ||
-	       error_set(err, ERROR_IO, "the file changed while it was being read");
+	return block_reader_read_at(&batch->reader, dealt->position, sample, err);
 }
 
 size_t time_batch_finish(struct time_batch *batch)

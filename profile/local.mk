@@ -14,6 +14,8 @@ libperfsift_a_SOURCES += \
 	%D%/sample.h \
 	%D%/sample_queue.c \
 	%D%/sample_queue.h \
+	%D%/sources/block_worker.c \
+	%D%/sources/block_worker.h \
 	%D%/sources/folded_line.c \
 	%D%/sources/folded_line.h \
 	%D%/sources/folded_roots.c \

@@ -120,8 +120,9 @@ static void count_with_variance(struct classifier *classifier, struct sample_row
 	recent_sums_add(&classifier->recent, &classifier->rows, rows, found.count, sample, block);
 }
 
-__attribute__((noinline)) static void count_frames(struct classifier *classifier, struct sample_rows found,
-			 const struct sample *sample, unsigned block)
+__attribute__((noinline)) static void count_frames(struct classifier *classifier,
+						   struct sample_rows found,
+						   const struct sample *sample, unsigned block)
 {
 	struct row_table *rows = &classifier->rows;
 	/* No row holds more than all matched samples, so until that sum is full none overflows. */
@@ -161,7 +162,6 @@ void classifier_count(struct classifier *classifier, struct sample_rows found,
 		      const struct sample *sample, unsigned block)
 {
 	struct row_table *rows = &classifier->rows;
-
 
 	if (rows->detail == ROWS_WITH_COST)
 		cost_add(&rows->matched.cost, sample->cost);

@@ -14,7 +14,7 @@
 /* The rows that one sample counts for; none if `count` is 0. */
 struct sample_rows {
 	const uint32_t *ids;
-	size_t count;
+	uint32_t count; /* which lets the struct be passed in registers */
 	/*
 	 * The ids are then the key of one row. Else they are frames, leaf first: the group of each
 	 * is a row, and the first gets the self cost.

@@ -133,4 +133,3 @@ void chain_read(struct chain *chain, const struct raw_sample *sample,
 	chain->has_skid = chain->addresses.items[0] != sample->ip && has_own_address(sample);
 	chain->lacks_user_callers = chain->addresses.count <= chain->kernel_depth + 1;
 }
-

@@ -40,7 +40,8 @@ uint64_t *chain_edit(struct chain *chain, size_t more);
 
 /*
  * The common chain needs no copy: one marker, the sampled address, and callers in user space. The
- * caller must turn to chain_read if it finds an address with the top bit set, which may be a marker.
+ * caller must turn to chain_read if it finds an address with the top bit set, which may be a
+ * marker.
  */
 static inline bool chain_borrow(struct chain *chain, const struct raw_sample *sample,
 				const struct recording_facts *facts)

@@ -51,8 +51,12 @@ code_word *code_tables_get(struct code_tables *tables, struct code_block block)
 	if (tables->reserved + size > RESERVED_LIMIT)
 		return NULL;
 
-	/* Not from calloc, which might clear, and so touch, the pages that no sample will need. */
-	void *words = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	/*
+	 * Not from calloc, which might clear, and so touch, the pages that no sample will need. Nor
+	 * private: each page is read before it is written, and replacing the zero page would
+	 * interrupt every other worker.
+	 */
+	void *words = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	if (words == MAP_FAILED)
 		return NULL;
 	interner_add(&tables->blocks, &block, sizeof(block));

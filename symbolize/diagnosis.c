@@ -290,7 +290,7 @@ void symbolizer_warn(struct symbolizer *symbolizer, struct warnings *warnings)
 		add_diagnosis(&groups, diagnose_debug_info(images[i]));
 		diagnose_servers(&groups, &images[i]->files);
 	}
-	if (symbolizer->kernel)
+	if (symbolizer->kernel_once.is_done)
 		diagnose_servers(&groups, kernel_files(symbolizer->kernel));
 	if (hit_kernel)
 		warnings_merge(warnings, &symbolizer->kernel_warnings, NULL);

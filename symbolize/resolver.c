@@ -20,7 +20,7 @@ struct resolver {
 	struct processes *processes;
 	const struct recording_facts *facts;
 	struct resolver_options options;
-	
+
 	uint64_t call_address_mask;
 	uint32_t truncated_mark;
 	uint32_t unmapped_frames[2]; /* in user space, and in the kernel */
@@ -32,7 +32,7 @@ struct resolver {
 	ARRAY(uint32_t) frames;
 	ARRAY(uint64_t) addresses;
 	ARRAY(uint32_t) functions; /* the frames without inlined calls, if there are any */
-		struct resolved_stack stack;
+	struct resolved_stack stack;
 
 	struct frame_cache frame_cache;
 	struct generated_code generated;
@@ -64,7 +64,7 @@ struct resolver *resolver_create(struct symbolizer *symbolizer, struct processes
 	resolver->processes = processes;
 	resolver->facts = &symbolizer->header->facts;
 	resolver->options = options;
-	
+
 	/* ART's frames are hidden, so in Java the leaf that is shown may be a caller. */
 	resolver->options.skips_callers &= !symbolizer->has_java;
 	/* A return into Thumb code has bit 0 set. */
@@ -211,7 +211,8 @@ static bool has_fixed_names(struct resolver *resolver, const struct task *task,
 	       perf_maps_has_own(&resolver->generated.maps, region->image->binary->pid);
 }
 
-__attribute__((noinline)) static uint32_t resolve_miss(struct resolver *resolver, const struct missed_address *miss)
+__attribute__((noinline)) static uint32_t resolve_miss(struct resolver *resolver,
+						       const struct missed_address *miss)
 {
 	const uint64_t address = miss->address;
 	const struct task *task = &miss->thread->task;
@@ -267,16 +268,16 @@ resolve_part(struct resolver *resolver, const struct raw_sample *sample,
 {
 	uint32_t all_bits = 0;
 
-	for (size_t at = 0;
-	     at < part.count && (at = code_index_find(&resolver->index, part, at, out)) < part.count;
+	for (size_t at = 0; at < part.count &&
+			    (at = code_index_find(&resolver->index, part, at, out)) < part.count;
 	     at++) {
 		if (part.may_have_marker && (int64_t)part.addresses[at] < 0)
 			return MET_MARKER;
-		out[at] = resolve_miss(
-			resolver, &(struct missed_address){ .address = chain_part_address(&part, at),
-							    .in_kernel = part.in_kernel,
-							    .sample = sample,
-							    .thread = thread });
+		out[at] = resolve_miss(resolver, &(struct missed_address){
+							 .address = chain_part_address(&part, at),
+							 .in_kernel = part.in_kernel,
+							 .sample = sample,
+							 .thread = thread });
 		all_bits |= out[at];
 	}
 	return all_bits;
@@ -307,8 +308,8 @@ static inline uint32_t *reserve_frames(struct resolver *resolver)
 }
 
 /*
- * For the most common chain, which is read where it lies in the record. No window holds a marker, so
- * one that comes later shows as a miss. As resolve_part, or MET_MARKER.
+ * For the most common chain, which is read where it lies in the record. No window holds a marker,
+ * so one that comes later shows as a miss. As resolve_part, or MET_MARKER.
  */
 __attribute__((always_inline)) static inline uint32_t
 resolve_borrowed(struct resolver *resolver, const struct raw_sample *sample,
@@ -319,7 +320,8 @@ resolve_borrowed(struct resolver *resolver, const struct raw_sample *sample,
 	/* A jitdump's names change over time. */
 	bool reuses = whole.count >= LAST_CALLERS_WORTH_IT && !thread->task.jitdump;
 	size_t shared =
-		reuses ? last_callers_reuse(&resolver->last_callers, sample->pid, &whole, frames) : 0;
+		reuses ? last_callers_reuse(&resolver->last_callers, sample->pid, &whole, frames) :
+			 0;
 	struct chain_part inner = whole;
 
 	inner.count -= shared;
@@ -377,11 +379,12 @@ __attribute__((noinline)) static uint32_t resolve_copied(struct resolver *resolv
 					       &thread->task);
 
 	uint32_t *frames = reserve_frames(resolver);
-	uint32_t all_bits =
-		resolve_part(resolver, sample, thread, part_of_chain(resolver, thread, true), frames);
+	uint32_t all_bits = resolve_part(resolver, sample, thread,
+					 part_of_chain(resolver, thread, true), frames);
 
-	return all_bits | resolve_part(resolver, sample, thread, part_of_chain(resolver, thread, false),
-				       frames + resolver->chain.kernel_depth);
+	return all_bits |
+	       resolve_part(resolver, sample, thread, part_of_chain(resolver, thread, false),
+			    frames + resolver->chain.kernel_depth);
 }
 
 /* As resolve_part. */
@@ -490,11 +493,12 @@ resolve_whole(struct resolver *resolver, const struct raw_sample *sample,
 	const uint32_t *functions = expand_resolutions(resolver, all_bits);
 	if (unwound != TRUNCATION_UNKNOWN ||
 	    !stack_judge_sees_root(&resolver->judge, functions, chain->addresses.count))
-		end = stack_judge_end(&resolver->judge, &(struct judged_stack){ .sample = sample,
-										.task = &thread->task,
-										.chain = chain,
-										.frames = functions,
-										.unwound = unwound });
+		end = stack_judge_end(&resolver->judge,
+				      &(struct judged_stack){ .sample = sample,
+							      .task = &thread->task,
+							      .chain = chain,
+							      .frames = functions,
+							      .unwound = unwound });
 	if (chain->has_skid)
 		start_at_sampled_address(resolver, sample, thread);
 	return finish_stack(resolver, sample, end);

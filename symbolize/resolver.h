@@ -50,8 +50,9 @@ void resolver_prefetch(struct resolver *resolver, const struct raw_sample *sampl
 /* Cheap, so that a sample can be rejected before its stack is resolved. */
 const struct sampled_thread *resolver_thread(struct resolver *resolver,
 					     const struct raw_sample *sample);
-const struct resolved_stack *resolver_stack(struct resolver *resolver, const struct raw_sample *sample,
-				     const struct sampled_thread *thread);
+const struct resolved_stack *resolver_stack(struct resolver *resolver,
+					    const struct raw_sample *sample,
+					    const struct sampled_thread *thread);
 /* For the addresses of the last stack. */
 struct stack_sites resolver_stack_sites(struct resolver *resolver, const struct raw_sample *sample,
 					const struct sampled_thread *thread);

@@ -1,13 +1,9 @@
 #include "profile/sources/recording_pass.h"
 
-#include "base/job.h"
 #include "base/turns.h"
 #include "base/workers.h"
-#include "ingest/block_reader.h"
-#include "ingest/scheduler_records.h"
 #include "ingest/time_order.h"
-#include "ingest/tracepoints.h"
-#include "symbolize/resolver.h"
+#include "profile/sources/block_worker.h"
 
 enum { PREVIEW_BLOCKS = 16 };
 
@@ -19,218 +15,70 @@ struct block_queue {
 	size_t block_count;
 	size_t stride; /* for ORDER_SPREAD */
 	_Atomic size_t next_block;
-	uint64_t keep_last;
-	bool loads_kernel;
+
 	struct time_order order; /* these two are for ORDER_BY_TIME */
 	struct turns turns;
 };
 
-struct block_worker {
-	struct block_queue *queue;
-	unsigned index;
-	void *state;
-	struct resolver *resolver; /* made with the state, at the first sample */
-	struct block_reader reader;
-	struct sample sample; /* reused, since clearing one takes longer than filling it */
-	uint64_t fields[EVENT_FIELDS_LIMIT];
-	struct stack_sites sites;
-	const struct event *wanted_event; /* all of whose samples are; or NULL */
-	uint32_t no_stack_mark;
-	struct resolved_stack no_stack;
-	ARRAY(uint32_t) wait_frames;
-	ARRAY(uint64_t) wait_addresses;
+/* A block whose samples in the kernel wait for its symbols. */
+struct unfinished_block {
+	struct block *block;
+	block_positions in_kernel;
 };
 
-__attribute__((noinline)) static void begin(struct block_worker *worker)
-{
-	struct recording_reading *reading = worker->queue->reading;
-	struct pass *pass = worker->queue->pass;
-	struct resolver_options options = {
-		.tables = worker->queue->tables,
-		.counts = pass->counts,
-		.keeps_addresses = pass->needs_addresses,
-		.skips_callers = pass->skips_callers,
-		.stitches = pass->order == ORDER_BY_TIME && reading->symbolizer->options->stitches,
-	};
+struct queue_worker {
+	struct block_worker base;
+	struct block_queue *queue;
+	ARRAY(struct unfinished_block) unfinished;
+};
 
-	worker->state = pass->begin(pass, worker->index);
-	worker->resolver = resolver_create(reading->symbolizer,
-					   recording_processes(reading->recording), options);
+static bool is_loading_kernel(const struct recording_reading *reading)
+{
+	return reading->kernel_loader && !reading->symbolizer->kernel_once.is_done;
 }
 
-/* A negative value, such as the error of a system call, weighs nothing. */
-static const uint64_t *read_fields(struct block_worker *worker, const struct raw_sample *raw)
+/* A streamed block is read once, unless this is a preview. */
+static void let_go(struct block_queue *queue, struct block *block)
 {
-	for (size_t i = 0; i < raw->event->field_count; i++) {
-		const struct event_field *field = &raw->event->fields[i];
-		uint64_t value = event_field_read(field, raw);
+	if (!queue->blocks && !queue->pass->is_preview)
+		recording_give_back(queue->reading->recording, block);
+}
 
-		worker->fields[i] = (int64_t)value < 0 ? 0 : value;
+/* With `ok` false, it only lets the blocks go. */
+static bool finish_blocks(struct queue_worker *worker, bool ok, struct error *err)
+{
+	array_for_each (rest, &worker->unfinished) {
+		ok = ok && block_worker_read_at(&worker->base, rest->block, &rest->in_kernel, err);
+		let_go(worker->queue, rest->block);
+		array_free(&rest->in_kernel);
 	}
-	return worker->fields;
+	array_free(&worker->unfinished);
+	return ok;
 }
 
-__attribute__((noinline)) static const struct resolved_stack *no_stack(struct block_worker *worker)
+/*
+ * Nearly every block needs the kernel's symbols. While they load, workers go ahead with the samples
+ * that need none, but not in a block that is held in memory, since those would pile up.
+ */
+static bool read_block(struct queue_worker *worker, struct block *block, struct error *err)
 {
-	if (!worker->no_stack.depth) {
-		worker->no_stack_mark =
-			frame_table_mark(worker->queue->reading->symbolizer->frames, NO_STACK_NAME);
-		worker->no_stack = (struct resolved_stack){ .frames = &worker->no_stack_mark,
-							    .depth = 1,
-							    .truncation = TRUNCATION_UNKNOWN };
-	}
-	return &worker->no_stack;
-}
-
-__attribute__((noinline)) static void deliver_with_waker(struct block_worker *worker, const struct raw_sample *raw)
-{
-	const struct pass *pass = worker->queue->pass;
-	struct sample sample = worker->sample;
-	struct raw_sample waking;
-
-	if (!raw_sample_waker(worker->reader.header, raw, &waking)) {
-		pass->take(worker->state, &sample);
-		return;
-	}
-	/* The resolver is about to overwrite the wait's stack. */
-	array_reserve(&worker->wait_frames, sample.depth);
-	array_reserve(&worker->wait_addresses, sample.depth);
-	sample.frames = memcpy(worker->wait_frames.items, sample.frames,
-			       sample.depth * sizeof(*sample.frames));
-	if (sample.addresses)
-		sample.addresses = memcpy(worker->wait_addresses.items, sample.addresses,
-					  sample.depth * sizeof(*sample.addresses));
-
-	const struct sampled_thread *thread = resolver_thread(worker->resolver, &waking);
-	struct resolved_stack stack = *resolver_stack(worker->resolver, &waking, thread);
-	sample.waker = &(struct waker){ .thread = thread->thread_label,
-					.context = wakeup_context_of(&waking),
-					.frames = stack.frames,
-					.depth = stack.depth };
-	pass->take(worker->state, &sample);
-}
-
-static inline void describe(struct sample *sample, const struct raw_sample *raw,
-		     const struct sampled_thread *thread)
-{
-	sample->time = raw->time;
-	sample->ordinal = raw->ordinal;
-	sample->cost = (struct cost){ .samples = 1, .weight = raw->weight };
-	sample->pid = raw->pid;
-	sample->tid = raw->tid;
-	sample->cpu = raw->cpu;
-	sample->process_generation = thread->task.process_generation;
-	sample->thread_generation = thread->task.thread_generation;
-	sample->event = raw->event->index;
-	sample->thread = thread->thread_label;
-	sample->process = thread->process_label;
-	sample->wait = raw->event->is_wait ? &raw->wait->wait : NULL;
-}
-
-static inline const struct resolved_stack *
-stack_of(struct block_worker *worker, const struct raw_sample *raw, const struct sampled_thread *thread)
-{
-	const struct wait *wait = worker->sample.wait;
-
-	return wait && wait->gaps & WAIT_LACKS_STACK ? no_stack(worker) :
-						       resolver_stack(worker->resolver, raw, thread);
-}
-
-static inline bool is_wanted(struct block_worker *worker, const struct raw_sample *raw)
-{
-	const struct pass *pass = worker->queue->pass;
-
-	if (raw->event == worker->wanted_event)
-		return true;
-
-	bool is_wanted = pass->wants(worker->state, &worker->sample);
-	worker->wanted_event = is_wanted && pass->selection == SELECTS_BY_EVENT && !raw->event->is_wait ?
-				       raw->event :
-				       NULL;
-	return is_wanted;
-}
-
-__attribute__((always_inline)) static inline void deliver(struct block_worker *worker,
-							  const struct raw_sample *raw)
-{
-	const struct pass *pass = worker->queue->pass;
-	struct sample *sample = &worker->sample;
-
-	if (!worker->resolver)
-		begin(worker);
-
-	const struct sampled_thread *thread = resolver_thread(worker->resolver, raw);
-	describe(sample, raw, thread);
-	if (!is_wanted(worker, raw)) {
-		/* What a stack is stitched from must not depend on what is selected. */
-		if (resolver_stitches(worker->resolver))
-			stack_of(worker, raw, thread);
-		return;
+	if (is_loading_kernel(worker->queue->reading) && !block->bytes) {
+		array_push(&worker->unfinished, (struct unfinished_block){ .block = block });
+		return block_worker_read(&worker->base, block,
+					 &array_last(&worker->unfinished)->in_kernel, err);
 	}
 
-	const struct resolved_stack *stack = stack_of(worker, raw, thread);
-	sample->frames = stack->frames;
-	sample->depth = stack->depth;
-	sample->lacks_inlined = !stack->has_inlined;
-	sample->addresses = stack->addresses;
-	sample->sites = stack->addresses ? &worker->sites : NULL;
-	sample->truncation = stack->truncation;
-	if (stack->addresses)
-		worker->sites = resolver_stack_sites(worker->resolver, raw, thread);
-	if (pass->needs_fields)
-		sample->fields = read_fields(worker, raw);
-	if (sample->wait && pass->needs_wakers)
-		deliver_with_waker(worker, raw);
-	else
-		pass->take(worker->state, sample);
-}
-
-/* Each sample is decoded while the one before has yet to be resolved. A wait cannot be held so. */
-static void deliver_with_lookahead(struct block_worker *worker)
-{
-	struct raw_sample pair[2];
-	bool has_more = block_reader_next(&worker->reader, &pair[0]);
-
-	for (size_t turn = 0; has_more; turn ^= 1) {
-		has_more = block_reader_next(&worker->reader, &pair[turn ^ 1]);
-		if (has_more && worker->resolver)
-			resolver_prefetch(worker->resolver, &pair[turn ^ 1]);
-		deliver(worker, &pair[turn]);
-	}
-}
-
-static bool read_block(struct block_worker *worker, const struct block *block, struct error *err)
-{
-	if (!time_ranges_meet(block->times, pass_range(worker->queue->pass)))
-		return true;
-	if (!job_goes_on(err) || !block_reader_open(&worker->reader, block, err))
-		return false;
-
-	if (!block->is_joined)
-		deliver_with_lookahead(worker);
-	else
-		for (struct raw_sample raw; block_reader_next(&worker->reader, &raw);)
-			deliver(worker, &raw);
-	return true;
-}
-
-/* Nearly every block needs the kernel's symbols, so no thread could get far without them. */
-static void await_kernel(struct block_worker *worker)
-{
-	struct recording_reading *reading = worker->queue->reading;
-
-	if (worker->index == 0)
-		symbolizer_kernel(reading->symbolizer);
-	while (!reading->symbolizer->kernel_once.is_done &&
-	       recording_scan_ahead(reading->recording))
-		;
+	bool ok = finish_blocks(worker, true, err) &&
+		  block_worker_read(&worker->base, block, NULL, err);
+	let_go(worker->queue, block);
+	return ok;
 }
 
 /*
  * A short preview must be followed by an index. Of a pipe or a compressed file, that would copy all
  * the rest, so there the preview goes on for as long as the pass wants samples.
  */
-static bool preview_streamed_blocks(struct block_worker *worker, struct error *err)
+static bool preview_streamed_blocks(struct queue_worker *worker, struct error *err)
 {
 	struct block_queue *queue = worker->queue;
 	struct block *block;
@@ -248,20 +96,14 @@ static bool preview_streamed_blocks(struct block_worker *worker, struct error *e
 	return true;
 }
 
-static bool read_streamed_blocks(struct block_worker *worker, struct error *err)
+static bool read_streamed_blocks(struct queue_worker *worker, struct error *err)
 {
-	struct recording *recording = worker->queue->reading->recording;
+	struct block *block;
 
-	if (worker->queue->loads_kernel)
-		await_kernel(worker);
-	if (worker->queue->pass->is_preview)
-		return preview_streamed_blocks(worker, err);
-	for (struct block *block; recording_take_block(recording, &block, err);) {
+	while (recording_take_block(worker->queue->reading->recording, &block, err)) {
 		if (!block)
 			return true;
-		bool ok = read_block(worker, block, err);
-		recording_give_back(recording, block);
-		if (!ok)
+		if (!read_block(worker, block, err))
 			break;
 	}
 	return false;
@@ -294,14 +136,14 @@ static size_t golden_stride(size_t count)
 	}
 }
 
-static bool read_indexed_blocks(struct block_worker *worker, struct error *err)
+static bool read_indexed_blocks(struct queue_worker *worker, struct error *err)
 {
 	struct block_queue *queue = worker->queue;
 	size_t turns = queue->pass->is_preview ? MIN(queue->block_count, (size_t)PREVIEW_BLOCKS) :
 						 queue->block_count;
 
 	for (size_t turn; (turn = queue->next_block++) < turns;) {
-		const struct block *block = queue->blocks[position_in_index(queue, turn)];
+		struct block *block = queue->blocks[position_in_index(queue, turn)];
 
 		if (!read_block(worker, block, err))
 			return false;
@@ -310,25 +152,25 @@ static bool read_indexed_blocks(struct block_worker *worker, struct error *err)
 	return true;
 }
 
-static bool read_batch(struct block_worker *worker, struct time_batch *batch, struct error *err)
+static bool read_batch(struct queue_worker *worker, struct time_batch *batch, struct error *err)
 {
 	struct block_queue *queue = worker->queue;
 	struct raw_sample raw;
 	size_t done = 0;
 
 	while (done < batch->samples.count && time_batch_read(batch, done, &raw, err)) {
-		deliver(worker, &raw);
+		block_worker_deliver(&worker->base, &raw);
 		done++;
 	}
 	turn_begin(&queue->turns, batch->number);
-	if (worker->resolver && queue->pass->flush)
-		queue->pass->flush(worker->state);
+	if (worker->base.resolver && queue->pass->flush)
+		queue->pass->flush(worker->base.state);
 	turn_end(&queue->turns);
 	progress_advance(queue->reading->progress, time_batch_finish(batch));
 	return done == batch->samples.count;
 }
 
-static bool read_in_time_order(struct block_worker *worker, struct error *err)
+static bool read_in_time_order(struct queue_worker *worker, struct error *err)
 {
 	struct time_batch batch = { 0 };
 	bool ok;
@@ -343,54 +185,55 @@ static bool read_in_time_order(struct block_worker *worker, struct error *err)
 static bool work(void *context, unsigned index, struct error *err)
 {
 	struct block_queue *queue = context;
-	struct block_worker worker = { queue, index,
-				       .reader.header =
-					       recording_header(queue->reading->recording) };
+	struct queue_worker worker = { .queue = queue };
 	bool ok;
 
-	worker.reader.skips_scheduler = queue->pass->skips_scheduler;
+	block_worker_init(&worker.base, queue->reading, queue->pass, queue->tables, index);
 	if (queue->pass->order == ORDER_BY_TIME)
 		ok = read_in_time_order(&worker, err);
 	else if (queue->blocks)
 		ok = read_indexed_blocks(&worker, err);
+	else if (queue->pass->is_preview)
+		ok = preview_streamed_blocks(&worker, err);
 	else
 		ok = read_streamed_blocks(&worker, err);
-	if (queue->pass->counts)
-		queue->reading->malformed += worker.reader.malformed;
-	resolver_destroy(worker.resolver);
-	array_free(&worker.wait_frames);
-	array_free(&worker.wait_addresses);
-	block_reader_deinit(&worker.reader);
+	ok = finish_blocks(&worker, ok, err);
+	block_worker_deinit(&worker.base);
 	return ok;
 }
 
-/* Whether to load its symbols ahead of need. simpleperf embeds those that were hit. */
-static bool will_need_kernel(struct recording_reading *reading, unsigned workers)
+static bool load_kernel(void *symbolizer, unsigned worker, struct error *err)
 {
-	const struct header *header = recording_header(reading->recording);
-	return workers > 1 && header->counts.saw_kernel_sample && !header->facts.by_simpleperf;
+	(void)worker;
+	(void)err;
+	symbolizer_kernel(symbolizer);
+	return true;
 }
 
-/* Scanning is for one thread, so a second one reads the kernel's symbols meanwhile. */
-static bool index_or_load_kernel(void *context, unsigned index, struct error *err)
+/* Reading /proc/kallsyms takes as long as a small pass. simpleperf embeds the symbols that it hit.
+ */
+static void load_kernel_ahead(struct recording_reading *reading, unsigned workers)
 {
-	struct block_queue *queue = context;
+	const struct header *header = recording_header(reading->recording);
 
-	if (index == 0)
-		return recording_index(queue->reading->recording, queue->keep_last, err);
-	symbolizer_kernel(queue->reading->symbolizer);
-	return true;
+	if (workers > 1 && header->counts.saw_kernel_sample && !header->facts.by_simpleperf &&
+	    !reading->kernel_loader && !reading->symbolizer->kernel_once.is_done)
+		reading->kernel_loader = worker_start(load_kernel, reading->symbolizer);
+}
+
+void recording_reading_await_kernel(struct recording_reading *reading)
+{
+	worker_join(reading->kernel_loader);
+	reading->kernel_loader = NULL;
 }
 
 bool recording_reading_index(struct recording_reading *reading, uint64_t keep_last,
 			     unsigned workers, struct error *err)
 {
-	struct block_queue queue = { reading, .keep_last = keep_last };
-
-	if (reading->symbolizer->options->stitches)
-		queue.keep_last = UINT64_MAX;
-	return workers_run(will_need_kernel(reading, workers) ? 2 : 1, index_or_load_kernel, &queue,
-			   err);
+	load_kernel_ahead(reading, workers);
+	return recording_index(reading->recording,
+			       reading->symbolizer->options->stitches ? UINT64_MAX : keep_last,
+			       err);
 }
 
 /* A stack is stitched from those before it, so stitching takes one worker and skips nothing. */
@@ -412,8 +255,9 @@ static bool run_in_time_order(struct block_queue *queue, struct error *err)
 
 bool recording_reading_run(struct recording_reading *reading, struct pass *pass, struct error *err)
 {
-	struct block_queue queue = { reading, pass,
-				     .loads_kernel = will_need_kernel(reading, pass->workers) };
+	struct block_queue queue = { reading, pass };
+
+	load_kernel_ahead(reading, pass->workers);
 
 	if (pass->counts && reading->symbolizer->options->stitches)
 		pass->order = ORDER_BY_TIME;
@@ -439,5 +283,7 @@ bool recording_reading_run(struct recording_reading *reading, struct pass *pass,
 	code_tables_destroy(queue.tables);
 	if (pass->is_preview)
 		recording_put_back(reading->recording);
+	else
+		recording_reading_await_kernel(reading);
 	return ok;
 }

@@ -9,7 +9,11 @@ struct recording_reading {
 	struct symbolizer *symbolizer;
 	struct progress *progress;
 	_Atomic uint64_t malformed; /* samples that the last counting pass could not decode */
+	struct worker_thread *kernel_loader; /* or NULL */
 };
+
+/* Its symbols may still be loading after an index or a preview. */
+void recording_reading_await_kernel(struct recording_reading *reading);
 
 bool recording_reading_index(struct recording_reading *reading, uint64_t keep_last,
 			     unsigned workers, struct error *err);

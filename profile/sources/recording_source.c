@@ -35,7 +35,11 @@ static void update_counts(struct recording_source *self)
 /* A file that has changed explains any other error, so its own replaces that. */
 static bool check_files(struct recording_source *self, struct error *err)
 {
-	return binary_lease_check(finder_lease(self->profile.symbolizer->finder), err) &&
+	if (mapping_has_lost_pages())
+		recording_reading_await_kernel(&self->reading);
+	/* While the kernel is loading another pass is to come, and that checks the binaries. */
+	return (self->reading.kernel_loader ||
+		binary_lease_check(finder_lease(self->profile.symbolizer->finder), err)) &&
 	       recording_check_inputs(self->reading.recording, err) &&
 	       (!mapping_has_lost_pages() ||
 		error_set(err, ERROR_IO,
@@ -72,6 +76,7 @@ static void warn_of_recording(struct profile *profile, struct warnings *warnings
 
 static void deinit_recording(struct profile *profile)
 {
+	recording_reading_await_kernel(&from_profile(profile)->reading);
 	symbolizer_destroy(profile->symbolizer);
 	recording_close(from_profile(profile)->reading.recording);
 }

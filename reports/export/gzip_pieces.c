@@ -1,6 +1,7 @@
 #include "reports/export/gzip_pieces.h"
 
 #include <endian.h>
+#include <libdeflate.h>
 #include <zlib.h>
 
 #include "base/lock.h"
@@ -58,7 +59,7 @@ static bool write_pieces(void *context, unsigned worker, struct error *err)
 			 Z_DEFAULT_STRATEGY) != Z_OK)
 		mem_exhausted();
 	for (size_t number; take_piece(member, &piece, &number);) {
-		uLong checksum = crc32_z(0, (const Bytef *)piece.data, piece.size);
+		uint32_t checksum = libdeflate_crc32(0, piece.data, piece.size);
 
 		compress_piece(&stream, &piece, &packed);
 		turn_begin(&member->turns, number);

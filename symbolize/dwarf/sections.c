@@ -2,7 +2,7 @@
 #include "symbolize/dwarf/sections.h"
 
 #include <errno.h>
-#include <zlib.h>
+#include <libdeflate.h>
 #include <zstd.h>
 
 #include "base/array.h"
@@ -85,17 +85,31 @@ static struct section_part part_of(const struct elf_section *section, const stru
 	return part;
 }
 
+/* libdeflate takes a third of zlib's time, which is most of the time to open libc's DWARF. */
+static bool inflate_exactly(uint8_t *into, size_t size, const uint8_t *packed, size_t packed_size)
+{
+	struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+
+	if (!inflater)
+		mem_exhausted();
+
+	enum libdeflate_result result =
+		libdeflate_zlib_decompress(inflater, packed, packed_size, into, size, NULL);
+	libdeflate_free_decompressor(inflater);
+	return result == LIBDEFLATE_SUCCESS;
+}
+
 static bool unpack(const struct section_part *part, uint8_t *into, struct error *err)
 {
 	const uint8_t *bytes = part->stored.data + part->stored.pos;
 	size_t size = cursor_left(&part->stored);
-	uLongf inflated = part->size;
+
 	bool ok = !part->stored.failed;
 
 	if (ok && part->compression == STORED)
 		memcpy(into, bytes, size);
 	else if (ok && part->compression == ZLIB)
-		ok = uncompress(into, &inflated, bytes, size) == Z_OK && inflated == part->size;
+		ok = inflate_exactly(into, part->size, bytes, size);
 	else if (ok && part->compression == ZSTD)
 		ok = ZSTD_decompress(into, part->size, bytes, size) == part->size;
 	else if (ok)

@@ -1,8 +1,8 @@
 #include "symbolize/elf/search.h"
 
 #include <errno.h>
+#include <libdeflate.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/numbers.h"
 #include "base/str.h"
@@ -199,13 +199,14 @@ static uint32_t crc_of(const struct elf_file *file)
 	enum { RESIDENT_AT_ONCE = 4 << 20 };
 	size_t size;
 	const uint8_t *bytes = elf_file_bytes(file, &size);
-	uLong crc = 0;
+	uint32_t crc = 0;
 
 	for (size_t done = 0; done < size; done += RESIDENT_AT_ONCE) {
-		crc = crc32_z(crc, bytes + done, MIN(size - done, (size_t)RESIDENT_AT_ONCE));
+		crc = libdeflate_crc32(crc, bytes + done,
+				       MIN(size - done, (size_t)RESIDENT_AT_ONCE));
 		elf_file_release_pages(file);
 	}
-	return (uint32_t)crc;
+	return crc;
 }
 
 void search_try_linked(struct file_search *search, const char *path, uint32_t crc)

@@ -2,43 +2,81 @@
 
 #include <dwarf.h>
 
+#include "base/numbers.h"
 #include "symbolize/dwarf/sections.h"
 #include "symbolize/unwind/cfi_image.h"
 #include "symbolize/unwind/expression.h"
 
-enum { MAX_SECTION_SIZE = 512 << 20 };
+enum { MAX_SECTION_SIZE = 512 << 20, FDES_PER_PART = 128 };
+
+/* libdw gets a section's FDEs a part at a time, since most of a large program never runs. */
+struct cfi_part {
+	bool is_opened;
+	struct buffer image;
+	Elf *elf;
+	Dwarf_CFI *handle; /* NULL if the part has nothing usable */
+};
 
 struct cfi {
 	const struct abi *abi;
 	bool swap;
-	struct buffer image;
-	Elf *elf;
-	Dwarf_CFI *handle;
+	uint8_t *copy; /* of the section, unless that lies in a file that outlives this */
+	struct cfi_listing listing;
+	struct cfi_part *parts;
 	struct cfi *original; /* from before BOLT, for the code that it did not move; or NULL */
 };
 
-static struct cfi *open_bytes(const struct abi *abi, const struct cfi_section *section)
+static size_t part_count(const struct cfi *cfi)
 {
-	if (!abi || section->bytes.size > MAX_SECTION_SIZE)
+	return howmany(cfi->listing.fdes.count, FDES_PER_PART);
+}
+
+static struct cfi *open_bytes(const struct abi *abi, struct cfi_section section, bool copies)
+{
+	if (!abi || section.bytes.size > MAX_SECTION_SIZE)
 		return NULL;
 
 	struct cfi *cfi = mem_zeroed(1, sizeof(*cfi));
 	cfi->abi = abi;
-	cfi->swap = section->bytes.swap;
-	cfi->image = cfi_image_build(section);
-	cfi->elf = cfi->image.size ? elf_memory(cfi->image.data, cfi->image.size) : NULL;
-	cfi->handle = cfi->elf ? dwarf_getcfi_elf(cfi->elf) : NULL;
-	if (cfi->handle)
+	cfi->swap = section.bytes.swap;
+	if (copies)
+		section.bytes.data = cfi->copy = mem_copy(section.bytes.data, section.bytes.size);
+	cfi_listing_init(&cfi->listing, &section);
+	cfi->parts = mem_zeroed(part_count(cfi), sizeof(*cfi->parts));
+	if (cfi->listing.fdes.count)
 		return cfi;
 	cfi_destroy(cfi);
 	return NULL;
+}
+
+/* NULL if nothing usable covers the address. */
+static Dwarf_CFI *handle_at(struct cfi *cfi, uint64_t elf_vaddr)
+{
+	const struct cfi_fde *fde = cfi_listing_find(&cfi->listing, elf_vaddr);
+
+	if (!fde)
+		return NULL;
+
+	size_t index = (size_t)(fde - cfi->listing.fdes.items) / FDES_PER_PART;
+	size_t first = index * FDES_PER_PART;
+	struct cfi_part *part = &cfi->parts[index];
+
+	if (part->is_opened)
+		return part->handle;
+	part->is_opened = true;
+	part->image = cfi_image_build(&cfi->listing, first,
+				      MIN(cfi->listing.fdes.count - first, (size_t)FDES_PER_PART),
+				      cfi->abi->elf_machine, cfi->swap);
+	part->elf = part->image.size ? elf_memory(part->image.data, part->image.size) : NULL;
+	part->handle = part->elf ? dwarf_getcfi_elf(part->elf) : NULL;
+	return part->handle;
 }
 
 static struct cfi *open_section(const struct elf_file *file, struct cfi_section section)
 {
 	section.header = elf_file_header(file);
 	section.bytes.swap = elf_file_is_swapped(file);
-	return open_bytes(abi_of(elf_file_arch(file)), &section);
+	return open_bytes(abi_of(elf_file_arch(file)), section, !section.is_eh_frame);
 }
 
 struct cfi *cfi_from_generated(const struct abi *abi, const struct generated_cfi *generated)
@@ -58,7 +96,7 @@ struct cfi *cfi_from_generated(const struct abi *abi, const struct generated_cfi
 	};
 
 	elf_version(EV_CURRENT);
-	return open_bytes(abi, &section);
+	return open_bytes(abi, section, true);
 }
 
 void cfi_destroy(struct cfi *cfi)
@@ -66,9 +104,14 @@ void cfi_destroy(struct cfi *cfi)
 	if (!cfi)
 		return;
 	cfi_destroy(cfi->original);
-	dwarf_cfi_end(cfi->handle);
-	elf_end(cfi->elf);
-	buffer_deinit(&cfi->image);
+	for (struct cfi_part *part = cfi->parts; part < cfi->parts + part_count(cfi); part++) {
+		dwarf_cfi_end(part->handle);
+		elf_end(part->elf);
+		buffer_deinit(&part->image);
+	}
+	free(cfi->parts);
+	cfi_listing_deinit(&cfi->listing);
+	free(cfi->copy);
 	free(cfi);
 }
 
@@ -246,8 +289,10 @@ uint64_t cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct unwind_rule *
 
 	if (!cfi)
 		return 0;
+
+	Dwarf_CFI *handle = handle_at(cfi, elf_vaddr);
 	/* New code may overlap an original row, so that is trusted only for this address. */
-	if (dwarf_cfi_addrframe(cfi->handle, elf_vaddr, &frame) != 0)
+	if (!handle || dwarf_cfi_addrframe(handle, elf_vaddr, &frame) != 0)
 		return cfi_find_rule(cfi->original, elf_vaddr, rule) ? 1 : 0;
 	if (!read_frame(cfi->abi, frame, rule))
 		return 0;
@@ -258,6 +303,11 @@ uint64_t cfi_find_rule(struct cfi *cfi, uint64_t elf_vaddr, struct unwind_rule *
 
 bool cfi_find_function(const struct cfi *cfi, uint64_t elf_vaddr, uint64_t *start, uint64_t *end)
 {
-	return cfi && cfi_image_find_fde(cursor_over(cfi->image.data, cfi->image.size, cfi->swap),
-					 elf_vaddr, start, end);
+	const struct cfi_fde *fde = cfi ? cfi_listing_find(&cfi->listing, elf_vaddr) : NULL;
+
+	if (!fde)
+		return false;
+	*start = fde->start;
+	*end = fde->end;
+	return true;
 }

@@ -2,6 +2,8 @@
 
 #include <dwarf.h>
 
+#include "base/map.h"
+
 /* The image is its headers, an .eh_frame and an .eh_frame_hdr. Addresses in it are offsets. */
 struct headers {
 	Elf64_Ehdr file;
@@ -69,31 +71,37 @@ static void put_fde(struct image_writer *w, const struct cfi_fde *fde, size_t ci
 	buffer_append(&w->bytes, fde->program, fde->program_size);
 }
 
-/* Returns the offset of the first FDE. */
-static size_t put_entries(struct image_writer *w, const struct cfi_listing *listing)
+/* Of the section's CIEs, the image has only those that it uses. Returns the first FDE's offset. */
+static size_t put_entries(struct image_writer *w, const struct cfi_listing *listing,
+			  const cfi_fde_list *fdes)
 {
-	AUTO_FREE size_t *cie_at = mem_zeroed(listing->cies.count, sizeof(*cie_at));
+	struct map cie_at = { 0 };
 
-	for (size_t i = 0; i < listing->cies.count; i++) {
-		cie_at[i] = w->bytes.size;
-		put_cie(w, &listing->cies.items[i].entry);
+	array_for_each (fde, fdes) {
+		uint64_t *offset = map_at(&cie_at, fde->cie);
+
+		if (*offset)
+			continue;
+		*offset = w->bytes.size;
+		put_cie(w, &listing->cies.items[fde->cie].entry);
 	}
+
 	size_t first_fde_at = w->bytes.size;
-	array_for_each (fde, &listing->fdes)
-		put_fde(w, fde, cie_at[fde->cie]);
+	array_for_each (fde, fdes)
+		put_fde(w, fde, map_get(&cie_at, fde->cie));
+	map_deinit(&cie_at);
 	return first_fde_at;
 }
 
-static void put_search_table(struct image_writer *w, const struct cfi_listing *listing,
-			     size_t fde_at)
+static void put_search_table(struct image_writer *w, const cfi_fde_list *fdes, size_t fde_at)
 {
 	const uint8_t format[] = { SEARCH_TABLE_VERSION, DW_EH_PE_udata8, DW_EH_PE_udata8,
 				   DW_EH_PE_udata8 };
 
 	buffer_append(&w->bytes, format, sizeof(format));
 	put_u64(w, sizeof(struct headers));
-	put_u64(w, listing->fdes.count);
-	array_for_each (fde, &listing->fdes) {
+	put_u64(w, fdes->count);
+	array_for_each (fde, fdes) {
 		put_u64(w, fde->start);
 		put_u64(w, fde_at);
 		fde_at += sizeof(uint32_t) + fde_length(fde);
@@ -108,14 +116,15 @@ static void store_in_byte_order(void *header, size_t size, Elf_Type type, unsign
 	elf64_xlatetof(&data, &data, byte_order);
 }
 
-static void fill_headers(struct buffer *image, const GElf_Ehdr *original, size_t table_at)
+static void fill_headers(struct image_writer *w, unsigned machine, size_t table_at)
 {
-	uint8_t byte_order = original->e_ident[EI_DATA];
+	struct buffer *image = &w->bytes;
+	uint8_t byte_order = w->swap == HOST_IS_BIG_ENDIAN ? ELFDATA2LSB : ELFDATA2MSB;
 	struct headers headers = {
 		.file = { .e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, byte_order,
 				       EV_CURRENT },
 			  .e_type = ET_DYN,
-			  .e_machine = original->e_machine,
+			  .e_machine = (Elf64_Half)machine,
 			  .e_version = EV_CURRENT,
 			  .e_phoff = offsetof(struct headers, search_table),
 			  .e_ehsize = sizeof(Elf64_Ehdr),
@@ -132,47 +141,25 @@ static void fill_headers(struct buffer *image, const GElf_Ehdr *original, size_t
 	memcpy(image->data, &headers, sizeof(headers));
 }
 
-struct buffer cfi_image_build(const struct cfi_section *section)
+struct buffer cfi_image_build(const struct cfi_listing *listing, size_t first, size_t count,
+			      unsigned machine, bool swap)
 {
-	struct image_writer w = { .swap = section->bytes.swap };
-	struct cfi_listing listing;
+	struct image_writer w = { .swap = swap };
+	cfi_fde_list fdes = { 0 };
 
-	cfi_listing_init(&listing, section);
-	if (listing.fdes.count) {
+	for (size_t i = first; i < first + count; i++) {
+		struct cfi_fde fde = listing->fdes.items[i];
+
+		if (cfi_fde_bound(listing, &fde, swap))
+			array_push(&fdes, fde);
+	}
+	if (fdes.count) {
 		buffer_append(&w.bytes, &(struct headers){ 0 }, sizeof(struct headers));
-		size_t first_fde_at = put_entries(&w, &listing);
+		size_t first_fde_at = put_entries(&w, listing, &fdes);
 		size_t table_at = w.bytes.size;
-		put_search_table(&w, &listing, first_fde_at);
-		fill_headers(&w.bytes, section->header, table_at);
+		put_search_table(&w, &fdes, first_fde_at);
+		fill_headers(&w, machine, table_at);
 	}
-	cfi_listing_deinit(&listing);
+	array_free(&fdes);
 	return w.bytes;
-}
-
-static uint64_t u64_at(struct cursor image, uint64_t offset)
-{
-	cursor_seek(&image, offset);
-	return cursor_u64(&image);
-}
-
-bool cfi_image_find_fde(struct cursor image, uint64_t elf_vaddr, uint64_t *start, uint64_t *end)
-{
-	enum { COUNT_AT = 12, ENTRIES_AT = 20, ENTRY_SIZE = 16, FDE_RANGE_AT = 16 };
-	uint64_t table = u64_at(image, offsetof(struct headers, search_table.p_offset));
-	uint64_t begun = 0;
-
-	for (uint64_t high = u64_at(image, table + COUNT_AT); begun < high;) {
-		uint64_t middle = begun + (high - begun) / 2;
-		if (u64_at(image, table + ENTRIES_AT + middle * ENTRY_SIZE) <= elf_vaddr)
-			begun = middle + 1;
-		else
-			high = middle;
-	}
-	if (!begun)
-		return false;
-
-	uint64_t entry = table + ENTRIES_AT + (begun - 1) * ENTRY_SIZE;
-	*start = u64_at(image, entry);
-	*end = *start + u64_at(image, u64_at(image, entry + sizeof(uint64_t)) + FDE_RANGE_AT);
-	return elf_vaddr < *end;
 }

@@ -238,20 +238,15 @@ static void end_overlaps(struct cfi_listing *listing)
 	listing->fdes.count = kept;
 }
 
-static void drop_unbounded_fdes(struct cfi_listing *listing, bool swap)
+bool cfi_fde_bound(const struct cfi_listing *listing, struct cfi_fde *fde, bool swap)
 {
-	size_t kept = 0;
+	const Dwarf_CIE *cie = &listing->cies.items[fde->cie].entry;
+	struct cursor program = cursor_over(fde->program, fde->program_size, swap);
 
-	array_for_each (fde, &listing->fdes) {
-		const Dwarf_CIE *cie = &listing->cies.items[fde->cie].entry;
-		struct cursor program = cursor_over(fde->program, fde->program_size, swap);
-
-		if (!is_bounded(&program, fde->end - fde->start, cie->code_alignment_factor))
-			continue;
-		fde->program_size = (uint32_t)program.size;
-		listing->fdes.items[kept++] = *fde;
-	}
-	listing->fdes.count = kept;
+	if (!is_bounded(&program, fde->end - fde->start, cie->code_alignment_factor))
+		return false;
+	fde->program_size = (uint32_t)program.size;
+	return true;
 }
 
 void cfi_listing_init(struct cfi_listing *listing, const struct cfi_section *section)
@@ -260,11 +255,21 @@ void cfi_listing_init(struct cfi_listing *listing, const struct cfi_section *sec
 	add_entries(listing, section);
 	array_sort(&listing->fdes, compare_fdes);
 	end_overlaps(listing);
-	drop_unbounded_fdes(listing, section->bytes.swap);
 }
 
 void cfi_listing_deinit(struct cfi_listing *listing)
 {
 	array_free(&listing->cies);
 	array_free(&listing->fdes);
+}
+
+const struct cfi_fde *cfi_listing_find(const struct cfi_listing *listing, uint64_t elf_vaddr)
+{
+	const struct cfi_fde *nearest = listing->fdes.items;
+
+	if (!listing->fdes.count)
+		return NULL;
+	for (size_t span = listing->fdes.count; span > 1; span -= span / 2)
+		nearest += nearest[span / 2].start <= elf_vaddr ? span / 2 : 0;
+	return nearest->start <= elf_vaddr && elf_vaddr < nearest->end ? nearest : NULL;
 }

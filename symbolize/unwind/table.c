@@ -87,7 +87,7 @@ static struct cfi *eh_frame_of(struct unwind_table *table)
 
 	if (!lazy->is_loaded && table->runtime) {
 		lazy->cfi = cfi_from_eh_frame(table->runtime, &table->code);
-		elf_file_release_pages(table->runtime); /* the section has been copied */
+		elf_file_release_pages(table->runtime); /* few of them will be needed again */
 	}
 	lazy->is_loaded = true;
 	return lazy->cfi;

@@ -2,7 +2,7 @@
 
 #include <endian.h>
 #include <inttypes.h>
-#include <zlib.h>
+#include <libdeflate.h>
 #include <zstd.h>
 
 #include "base/cursor.h"
@@ -13,7 +13,7 @@ enum { CONTENTS_MAX = 256 << 20, EXPANSION_MAX = 256, COMPRESSION_LEVEL = 3 };
 
 static uint32_t checksum(const void *bytes, size_t size)
 {
-	return (uint32_t)crc32_z(0, bytes, size);
+	return libdeflate_crc32(0, bytes, size);
 }
 
 static void put_u32(struct buffer *into, uint32_t value)
