@@ -5,6 +5,13 @@
 
 /* The cache starts small, for small recordings, and grows while it keeps missing. */
 enum { PAIR_BITS_MIN = 11, PAIR_BITS_MAX = 17 };
+enum { LOCATION_SLOTS = 1 << 11, IDENTITY_WORDS = 8 };
+
+/* A recent location's frame, which spares the frame table's lock. */
+struct cached_location {
+	uint64_t identity[IDENTITY_WORDS];
+	uint32_t frame;
+};
 
 static size_t entry_count(const struct frame_cache *cache)
 {
@@ -35,6 +42,7 @@ static void resize(struct frame_cache *cache, unsigned pair_bits)
 void frame_cache_init(struct frame_cache *cache, struct symbolizer *symbolizer, bool records_hits)
 {
 	*cache = (struct frame_cache){ .symbolizer = symbolizer, .records_hits = records_hits };
+	cache->locations = mem_zeroed(LOCATION_SLOTS, sizeof(*cache->locations));
 	resize(cache, PAIR_BITS_MIN);
 }
 
@@ -43,8 +51,7 @@ void frame_cache_deinit(struct frame_cache *cache)
 	free(cache->entries);
 	array_free(&cache->expansions);
 	map_deinit(&cache->expansion_by_hash);
-	interner_deinit(&cache->location_keys);
-	array_free(&cache->frame_by_location);
+	free(cache->locations);
 	array_free(&cache->expands_by_frame);
 	array_free(&cache->source);
 	buffer_deinit(&cache->name);
@@ -64,24 +71,25 @@ static void record_hit(const struct frame_cache *cache, const struct location *l
 static uint32_t frame_of_source(struct frame_cache *cache, const struct location *location,
 				const struct source_frame *source)
 {
-	uint64_t identity[] = {
+	uint64_t identity[IDENTITY_WORDS] = {
 		(uintptr_t)location->image,	(uintptr_t)location->symbol,
 		(uintptr_t)location->all_names, location->elf_start,
 		(uintptr_t)source->file,	location->nameless_start,
 		location->nameless_address,	map_pair(source->line, location->frame_flags)
 	};
-	uint32_t id = interner_add(&cache->location_keys, identity, sizeof(identity));
+	struct cached_location *cached =
+		&cache->locations[hash_bytes(identity, sizeof(identity)) % LOCATION_SLOTS];
 
-	if (id == cache->frame_by_location.count) {
-		struct frame_key key = location_frame(location, &cache->name);
-		key.file = source->file;
-		key.line = source->line;
-		key.aliases = aliases_of(location, &cache->aliases);
-		record_hit(cache, location);
-		array_push(&cache->frame_by_location,
-			   frame_table_add(cache->symbolizer->frames, key));
-	}
-	return cache->frame_by_location.items[id];
+	if (memcmp(cached->identity, identity, sizeof(identity)) == 0)
+		return cached->frame;
+
+	struct frame_key key = location_frame(location, &cache->name);
+	key.file = source->file;
+	key.line = source->line;
+	key.aliases = aliases_of(location, &cache->aliases);
+	record_hit(cache, location);
+	memcpy(cached->identity, identity, sizeof(identity));
+	return cached->frame = frame_table_add(cache->symbolizer->frames, key);
 }
 
 uint32_t frame_cache_frame_of(struct frame_cache *cache, const struct location *location)

@@ -28,8 +28,7 @@ struct frame_cache {
 
 	ARRAY(uint32_t) expansions; /* each list is its length, then frame ids from the leaf */
 	struct map expansion_by_hash;
-	struct interner location_keys;
-	ARRAY(uint32_t) frame_by_location;
+	struct cached_location *locations;
 	ARRAY(uint8_t) expands_by_frame;
 	source_frames source;
 	struct buffer name;

@@ -10,6 +10,7 @@
 #include "base/str.h"
 #include "symbolize/names/names.h"
 #include "symbolize/source_files.h"
+#include "base/hash.h"
 
 enum { CHUNK_FRAMES = 1 << 10, CHUNKS_LIMIT = FRAMES_LIMIT / CHUNK_FRAMES };
 
@@ -21,7 +22,7 @@ struct frame_table {
 
 	pthread_mutex_t lock; /* held while adding */
 	struct interner texts;
-	struct interner keys;
+	struct map frame_by_hash; /* of a key, to the id + 1; equal hashes take the next number */
 	struct map frame_by_symbol;  /* from a raw name to the id + 1 of a frame that has it */
 	struct map frame_by_aliases; /* likewise */
 	struct arena alias_lists;
@@ -67,7 +68,7 @@ void frame_table_destroy(struct frame_table *table)
 	for (size_t i = 0; i * CHUNK_FRAMES < table->count; i++)
 		free(table->chunks[i]);
 	interner_deinit(&table->texts);
-	interner_deinit(&table->keys);
+	map_deinit(&table->frame_by_hash);
 	map_deinit(&table->frame_by_symbol);
 	map_deinit(&table->frame_by_aliases);
 	arena_deinit(&table->alias_lists);
@@ -254,8 +255,20 @@ static void use_path_of_build(struct frame_table *table, struct frame_key *key)
 	key->other_path = recorded == key->binary || !key->binary ? NULL : recorded;
 }
 
+/* The frame with this interned key, or FRAME_NONE and the hash under which to put it. */
+static uint32_t find_frame(const struct frame_table *table, const struct frame_key *key,
+			   uint64_t *hash)
+{
+	*hash = hash_bytes(key, sizeof(*key));
+	for (uint64_t plus_one; (plus_one = map_get(&table->frame_by_hash, *hash)); ++*hash)
+		if (memcmp(&frame_table_get(table, (uint32_t)plus_one - 1)->key, key, sizeof(*key)) == 0)
+			return (uint32_t)plus_one - 1;
+	return FRAME_NONE;
+}
+
 uint32_t frame_table_add(struct frame_table *table, struct frame_key key)
 {
+
 
 	if (key.flags & FRAME_INLINED && key.file && source_is_standard_library(key.file))
 		key.flags |= FRAME_STANDARD_LIBRARY;
@@ -281,19 +294,24 @@ uint32_t frame_table_add(struct frame_table *table, struct frame_key key)
 								   0,
 			       } };
 	use_path_of_build(table, &frame.key);
-	uint32_t id = interner_find(&table->keys, &frame.key, sizeof(frame.key));
-	if (id != INTERNER_ABSENT)
+
+	uint64_t hash;
+	uint32_t id = find_frame(table, &frame.key, &hash);
+	if (id != FRAME_NONE)
+		return id;
+	if (!table->has_overflowed)
+		name_frame(table, &frame);
+	/* Another thread may have added it meanwhile. */
+	id = find_frame(table, &frame.key, &hash);
+	if (id != FRAME_NONE)
 		return id;
 	if (table->count == FRAMES_LIMIT) {
 		table->has_overflowed = true;
 		return 0;
 	}
-
-	name_frame(table, &frame);
-	id = interner_add(&table->keys, &frame.key, sizeof(frame.key));
-	if (id == table->count)
-		append(table, frame);
-	return id;
+	*map_at(&table->frame_by_hash, hash) = table->count + 1;
+	append(table, frame);
+	return table->count - 1;
 }
 
 uint32_t frame_table_mark(struct frame_table *table, const char *text)
