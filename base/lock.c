@@ -1,11 +1,8 @@
 #include "base/lock.h"
 
-/* Together about ten microseconds, which is what a sleep and a wakeup cost. */
-enum { TRIES = 64, PAUSES_PER_TRY = 8 };
-
-static void pause_briefly(void)
+void lock_pause(void)
 {
-	for (int i = 0; i < PAUSES_PER_TRY; i++) {
+	for (int i = 0; i < 8; i++) {
 #if defined(__x86_64__) || defined(__i386__)
 		__builtin_ia32_pause();
 #elif defined(__aarch64__)
@@ -17,8 +14,8 @@ static void pause_briefly(void)
 /* Most locks are held for a lookup, so spinning a little is far cheaper than sleeping. */
 void lock_await(pthread_mutex_t *mutex)
 {
-	for (int i = 0; i < TRIES; i++) {
-		pause_briefly();
+	for (int i = 0; i < SPIN_TRIES; i++) {
+		lock_pause();
 		if (pthread_mutex_trylock(mutex) == 0)
 			return;
 	}

@@ -8,6 +8,10 @@
 
 typedef pthread_mutex_t *held_lock;
 
+/* So many pauses take about ten microseconds, which is what a sleep and a wakeup cost. */
+enum { SPIN_TRIES = 64 };
+
+void lock_pause(void);
 void lock_await(pthread_mutex_t *mutex);
 
 static inline pthread_mutex_t *lock_acquire(pthread_mutex_t *mutex)

@@ -4,6 +4,10 @@
 
 void turn_begin(struct turns *turns, size_t task)
 {
+	/* A turn is mostly shorter than a sleep and a wakeup. */
+	for (int i = 0; i < SPIN_TRIES && turns->current != task; i++)
+		lock_pause();
+
 	LOCK_UNTIL_RETURN(&turns->lock);
 
 	while (turns->current != task)

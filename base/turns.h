@@ -8,7 +8,7 @@
 struct turns {
 	pthread_mutex_t lock;
 	pthread_cond_t has_moved;
-	size_t current;
+	_Atomic size_t current;
 };
 
 /* Returns once all earlier tasks have had their turns. Each task must take one. */

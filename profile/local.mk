@@ -53,6 +53,8 @@ libperfsift_a_SOURCES += \
 	%D%/sources/snapshot/format_1_stacks.h \
 	%D%/sources/snapshot/names.c \
 	%D%/sources/snapshot/names.h \
+	%D%/sources/snapshot/names_builder.c \
+	%D%/sources/snapshot/names_builder.h \
 	%D%/sources/snapshot/section.c \
 	%D%/sources/snapshot/section.h \
 	%D%/sources/snapshot/snapshot_pass.c \

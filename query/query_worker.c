@@ -248,9 +248,14 @@ static bool counts_as_it_is(const struct query_worker *of_query, const struct sa
 	       of_query->slot_plus_one[sample->event] == 1;
 }
 
-static inline void take_for(struct query_worker *of_query, const struct sample *sample)
+static inline uint64_t own_weight(const struct sample *sample)
 {
-	uint64_t heaviest = sample->cost.samples == 1 ? sample->cost.weight : 0;
+	return sample->cost.samples == 1 ? sample->cost.weight : 0;
+}
+
+static inline void take_for(struct query_worker *of_query, const struct sample *sample,
+			    uint64_t heaviest)
+{
 
 	if (!counts_as_it_is(of_query, sample)) {
 		count_sample(of_query, sample, heaviest);
@@ -267,12 +272,12 @@ static void take_for_all(void *state, const struct sample *sample)
 	for (struct query_worker *of_query = own->queries; of_query < own->queries + own->count;
 	     of_query++)
 		if (of_query->wants_this_one)
-			take_for(of_query, sample);
+			take_for(of_query, sample, own_weight(sample));
 }
 
 static void take_for_one(void *state, const struct sample *sample)
 {
-	take_for(((struct pass_worker *)state)->queries, sample);
+	take_for(((struct pass_worker *)state)->queries, sample, own_weight(sample));
 }
 
 static void flush(void *state)
@@ -292,7 +297,7 @@ static bool take_total(void *state, const struct sample *total, uint64_t heavies
 
 	if (!of_query->slot_plus_one[total->event])
 		return false;
-	count_sample(of_query, total, heaviest);
+	take_for(of_query, total, heaviest);
 	return true;
 }
 

@@ -4,13 +4,13 @@
 #include <stdatomic.h>
 
 #include "base/buffer.h"
+#include "base/hash.h"
 #include "base/interner.h"
 #include "base/lock.h"
 #include "base/map.h"
 #include "base/str.h"
 #include "symbolize/names/names.h"
 #include "symbolize/source_files.h"
-#include "base/hash.h"
 
 enum { CHUNK_FRAMES = 1 << 10, CHUNKS_LIMIT = FRAMES_LIMIT / CHUNK_FRAMES };
 
@@ -22,8 +22,8 @@ struct frame_table {
 
 	pthread_mutex_t lock; /* held while adding */
 	struct interner texts;
-	struct map frame_by_hash; /* of a key, to the id + 1; equal hashes take the next number */
-	struct map frame_by_symbol;  /* from a raw name to the id + 1 of a frame that has it */
+	struct map frame_by_hash;   /* of a key, to the id + 1; equal hashes take the next number */
+	struct map frame_by_symbol; /* from a raw name to the id + 1 of a frame that has it */
 	struct map frame_by_aliases; /* likewise */
 	struct arena alias_lists;
 	struct map name_ids;
@@ -261,14 +261,14 @@ static uint32_t find_frame(const struct frame_table *table, const struct frame_k
 {
 	*hash = hash_bytes(key, sizeof(*key));
 	for (uint64_t plus_one; (plus_one = map_get(&table->frame_by_hash, *hash)); ++*hash)
-		if (memcmp(&frame_table_get(table, (uint32_t)plus_one - 1)->key, key, sizeof(*key)) == 0)
+		if (memcmp(&frame_table_get(table, (uint32_t)plus_one - 1)->key, key,
+			   sizeof(*key)) == 0)
 			return (uint32_t)plus_one - 1;
 	return FRAME_NONE;
 }
 
 uint32_t frame_table_add(struct frame_table *table, struct frame_key key)
 {
-
 
 	if (key.flags & FRAME_INLINED && key.file && source_is_standard_library(key.file))
 		key.flags |= FRAME_STANDARD_LIBRARY;

@@ -15,7 +15,12 @@ static bool decodes_names(const void *bytes, size_t size, uint32_t version)
 {
 	struct context context = { .symbols = &symbols, .frames = frame_table_create(&naming) };
 	struct snapshot_names names = { 0 };
-	bool ok = names_decode(&names, cursor_little_endian(bytes, size), version, &context);
+	struct names_section section = { 0 };
+
+	names_section_read(&section, cursor_little_endian(bytes, size));
+
+	bool ok = names_add(&names, &section, version, &context);
+	names_section_deinit(&section);
 
 	names_deinit(&names);
 	frame_table_destroy(context.frames);

@@ -63,6 +63,14 @@ void chunk_builder_finish(struct chunk_builder *builder, struct buffer *contents
 	chunk_builder_deinit(builder);
 }
 
+/* Whether the column has one number at least `count` times, as the weights of a fixed period do. */
+static bool is_constant(struct cursor column, size_t count, uint64_t *value)
+{
+	*value = cursor_varint(&column);
+	return !column.failed && column.size / column.pos >= count &&
+	       memcmp(column.data, column.data + column.pos, column.size - column.pos) == 0;
+}
+
 void chunk_reader_init(struct chunk_reader *reader, const struct buffer *contents)
 {
 	struct cursor all = cursor_little_endian(contents->data, contents->size);
@@ -75,6 +83,10 @@ void chunk_reader_init(struct chunk_reader *reader, const struct buffer *content
 	if (cursor_left(&all))
 		reader->details = cursor_take(&all, cursor_varint(&all));
 	reader->failed = all.failed;
+	for (size_t i = FIELD_WEIGHT; i < FIELD_COUNT; i++)
+		if (is_constant(reader->columns[i], reader->columns[FIELD_SAMPLES].size,
+				&reader->sample.fields[i]))
+			reader->used_columns &= ~(1U << i);
 }
 
 bool chunk_reader_next(struct chunk_reader *reader)

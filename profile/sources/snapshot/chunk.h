@@ -67,7 +67,7 @@ void chunk_builder_finish(struct chunk_builder *builder, struct buffer *contents
 struct chunk_reader {
 	struct cursor columns[FIELD_COUNT];
 	struct cursor details;
-	uint32_t used_columns; /* a bit for each that is not empty */
+	uint32_t used_columns; /* a bit for each whose numbers are not all alike */
 	struct packed_sample sample;
 	bool failed;
 };
@@ -78,6 +78,7 @@ void chunk_reader_init(struct chunk_reader *reader, const struct buffer *content
 static inline void chunk_reader_skip(struct chunk_reader *reader, enum chunk_field field)
 {
 	reader->used_columns &= ~(1U << field);
+	reader->sample.fields[field] = 0;
 }
 
 /* Moves `sample` on. False at the end, and on damage, which sets `failed`. */

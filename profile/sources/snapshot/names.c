@@ -2,124 +2,6 @@
 
 #include "profile/sources/named.h"
 
-void names_builder_init(struct names_builder *builder, const struct frame_table *frames)
-{
-	*builder = (struct names_builder){ .frames = frames };
-}
-
-void names_builder_deinit(struct names_builder *builder)
-{
-	interner_deinit(&builder->texts);
-	array_free(&builder->id_plus_one_by_frame);
-	interner_deinit(&builder->threads);
-	branch_index_deinit(&builder->stacks);
-	for (size_t i = 0; i < NAMES_COLUMN_COUNT; i++)
-		buffer_deinit(&builder->columns[i]);
-}
-
-/* Texts count from 1, and 0 is none. */
-static void put_text(struct names_builder *builder, enum names_column column, const char *text)
-{
-	size_t known = interner_count(&builder->texts);
-	uint32_t id = text ? interner_add_string(&builder->texts, text) + 1 : 0;
-
-	if (text && id > known)
-		buffer_append(&builder->columns[NAMES_TEXTS], text, strlen(text) + 1);
-	buffer_put_varint(&builder->columns[column], id);
-}
-
-static uint32_t add_frame(struct names_builder *builder, uint32_t frame)
-{
-	if (frame >= builder->id_plus_one_by_frame.count)
-		array_extend(&builder->id_plus_one_by_frame, frame + 1);
-
-	uint32_t *id_plus_one = &builder->id_plus_one_by_frame.items[frame];
-	if (!*id_plus_one) {
-		const struct frame_key *key = &frame_table_get(builder->frames, frame)->key;
-
-		put_text(builder, NAMES_FRAMES, key->raw);
-		put_text(builder, NAMES_FRAMES, key->binary);
-		put_text(builder, NAMES_FRAMES, key->build_id);
-		put_text(builder, NAMES_FRAMES, key->file);
-		buffer_put_varint(&builder->columns[NAMES_FRAMES], key->line);
-		buffer_put_varint(&builder->columns[NAMES_FRAMES], key->flags);
-		put_text(builder, NAMES_OTHER_PATHS, key->other_path);
-		put_text(builder, NAMES_ALIASES, key->aliases);
-		if (!key->raw) {
-			buffer_put_varint(&builder->columns[NAMES_NAMELESS], key->nameless_start);
-			buffer_put_varint(&builder->columns[NAMES_NAMELESS], key->nameless_address);
-		}
-		*id_plus_one = ++builder->frame_count;
-	}
-	return *id_plus_one - 1;
-}
-
-uint32_t names_builder_thread(struct names_builder *builder, const struct sample *sample)
-{
-	struct named_thread thread = { sample->pid,
-				       sample->tid,
-				       sample->thread,
-				       sample->process,
-				       sample->process_generation,
-				       sample->thread_generation };
-	size_t known = interner_count(&builder->threads);
-	uint32_t id = interner_add(&builder->threads, &thread, sizeof(thread));
-
-	if (id == known) {
-		buffer_put_varint(&builder->columns[NAMES_THREADS], (uint32_t)thread.pid);
-		buffer_put_varint(&builder->columns[NAMES_THREADS], (uint32_t)thread.tid);
-		put_text(builder, NAMES_THREADS, frame_table_name(builder->frames, thread.name));
-		put_text(builder, NAMES_THREADS, frame_table_name(builder->frames, thread.process));
-		buffer_put_varint(&builder->columns[NAMES_GENERATIONS], thread.process_generation);
-		buffer_put_varint(&builder->columns[NAMES_GENERATIONS], thread.thread_generation);
-	}
-	return id;
-}
-
-static void put_stack(struct names_builder *builder, uint32_t id)
-{
-	const struct branch_stacks *tree = &builder->stacks.tree;
-	const struct branch_stack *stack = &tree->stacks.items[id];
-	struct buffer *column = &builder->columns[NAMES_STACKS];
-
-	buffer_put_varint(column, stack->trunk);
-	buffer_put_varint(column, stack->shared - tree->stacks.items[stack->trunk].shared);
-	buffer_put_varint(column, stack[1].start - stack->start);
-	for (size_t i = stack->start; i < stack[1].start; i++)
-		buffer_put_varint(&builder->columns[NAMES_CALLEES],
-				  add_frame(builder, tree->frames.items[i]));
-}
-
-uint32_t names_builder_stack(struct names_builder *builder, const struct sample *sample,
-			     struct stack_digest digest)
-{
-	size_t known = branch_stacks_count(&builder->stacks.tree);
-	uint32_t id = branch_index_add(&builder->stacks, sample->frames, sample->depth, digest);
-
-	if (id >= known)
-		put_stack(builder, id);
-	return id;
-}
-
-size_t names_builder_pending(const struct names_builder *builder)
-{
-	size_t size = 0;
-
-	for (size_t i = 0; i < NAMES_COLUMN_COUNT; i++)
-		size += builder->columns[i].size;
-	return size;
-}
-
-void names_builder_finish(struct names_builder *builder, struct buffer *contents)
-{
-	for (struct buffer *column = builder->columns;
-	     column < builder->columns + NAMES_COLUMN_COUNT; column++) {
-		buffer_put_varint(contents, column->size);
-		buffer_append(contents, buffer_text(column), column->size);
-		column->size = 0;
-	}
-}
-
 void names_deinit(struct snapshot_names *names)
 {
 	array_free(&names->texts);
@@ -203,70 +85,111 @@ static bool decode_threads(struct snapshot_names *names, struct cursor column,
 	return !column.failed;
 }
 
-static inline bool decode_own_frames(struct snapshot_names *names, struct cursor *callees,
-				     size_t count, uint32_t trunk, size_t shared)
+static void read_numbers(struct number_column *column, struct cursor bytes)
+{
+	uint32_t *into = array_reserve(&column->list, cursor_left(&bytes));
+	size_t count = 0;
+
+	while (cursor_left(&bytes)) {
+		into[count] = take_u32(&bytes);
+		count += !bytes.failed;
+	}
+	column->list.count = count;
+	column->next = 0;
+	column->failed = bytes.failed;
+}
+
+void names_section_read(struct names_section *section, struct cursor contents)
+{
+	for (size_t i = 0; i < NAMES_COLUMN_COUNT; i++)
+		section->columns[i] = i <= NAMES_CALLEES || cursor_left(&contents) ?
+					      cursor_take(&contents, cursor_varint(&contents)) :
+					      (struct cursor){ 0 };
+	section->failed = contents.failed;
+	read_numbers(&section->stacks, section->columns[NAMES_STACKS]);
+	read_numbers(&section->callees, section->columns[NAMES_CALLEES]);
+}
+
+void names_section_deinit(struct names_section *section)
+{
+	array_free(&section->stacks.list);
+	array_free(&section->callees.list);
+}
+
+static inline bool add_own_frames(struct snapshot_names *names, struct number_column *callees,
+				  size_t count, uint32_t trunk, size_t shared)
 {
 	frame_list *frames = &names->stacks.frames;
+	const uint32_t *stored = callees->list.items + callees->next;
+	const uint32_t *ids = names->frames.items;
+	const size_t known = names->frames.count;
 
-	if (count > cursor_left(callees) || shared + count > NAMED_MAX_DEPTH ||
-	    (count && !names->frames.count))
+	if (count > callees->list.count - callees->next || shared + count > NAMED_MAX_DEPTH)
 		return false;
-	array_reserve(frames, frames->count + count);
-	for (size_t i = 0; i < count; i++)
-		frames->items[frames->count + i] =
-			names->frames.items[take_below(callees, names->frames.count)];
-	if (callees->failed)
-		return false;
+
+	uint32_t *into = array_reserve(frames, frames->count + count) + frames->count;
+	for (size_t i = 0; i < count; i++) {
+		if (stored[i] >= known)
+			return false;
+		into[i] = ids[stored[i]];
+	}
+	callees->next += count;
 	frames->count += count;
 	branch_stacks_add(&names->stacks, trunk, (uint32_t)shared);
 	return true;
 }
 
-static bool decode_stacks(struct snapshot_names *names, struct cursor column, struct cursor callees)
+static bool add_stacks(struct snapshot_names *names, struct names_section *section)
 {
-	while (cursor_left(&column)) {
-		uint32_t trunk = take_below(&column, branch_stacks_count(&names->stacks));
-		const struct branch_stack *of_trunk = &names->stacks.stacks.items[trunk];
-		size_t taken = take_below(&column, of_trunk[1].start - of_trunk->start + 1);
-		size_t count = take_u32(&column);
+	enum { TRUNK, TAKEN, OWN, NUMBERS, PREFETCH_AHEAD = 8 * NUMBERS };
+	const struct branch_stacks *tree = &names->stacks;
+	const uint32_t *numbers = section->stacks.list.items;
+	const size_t count = section->stacks.list.count;
 
+	for (size_t at = 0; at + NUMBERS <= count; at += NUMBERS) {
+		uint32_t trunk = numbers[at + TRUNK], taken = numbers[at + TAKEN];
+
+		if (at + PREFETCH_AHEAD < count)
+			prefetch(&tree->stacks.items[MIN(numbers[at + PREFETCH_AHEAD],
+							 branch_stacks_count(tree))]);
+		if (trunk >= branch_stacks_count(tree))
+			return false;
+
+		const struct branch_stack *of_trunk = &tree->stacks.items[trunk];
 		/* Each step toward the root must give a frame, or unfolding could be slow. */
-		if (column.failed || (trunk && !taken) ||
-		    !decode_own_frames(names, &callees, count, trunk, of_trunk->shared + taken))
+		if (taken > of_trunk[1].start - of_trunk->start || (trunk && !taken) ||
+		    !add_own_frames(names, &section->callees, numbers[at + OWN], trunk,
+				    (size_t)of_trunk->shared + taken))
 			return false;
 	}
-	return true;
+	return count % NUMBERS == 0;
 }
 
 /* Format 1 has a stack for each node of the call tree: its caller's, and one more frame. */
-static bool decode_nodes(struct snapshot_names *names, struct cursor column, struct cursor callees)
+static bool add_nodes(struct snapshot_names *names, struct names_section *section)
 {
-	while (cursor_left(&column)) {
+	array_for_each (distance, &section->stacks.list) {
 		size_t count = branch_stacks_count(&names->stacks);
-		uint32_t distance = take_below(&column, count + 1);
-		uint32_t caller = (uint32_t)count - distance;
+		uint32_t caller = (uint32_t)count - *distance;
 
-		if (!distance || !decode_own_frames(names, &callees, 1, caller,
-						    branch_stacks_depth(&names->stacks, caller)))
+		if (!*distance || *distance > count ||
+		    !add_own_frames(names, &section->callees, 1, caller,
+				    branch_stacks_depth(&names->stacks, caller)))
 			return false;
 	}
 	return true;
 }
 
-bool names_decode(struct snapshot_names *names, struct cursor contents, uint32_t version,
-		  const struct context *context)
+bool names_add(struct snapshot_names *names, struct names_section *section, uint32_t version,
+	       const struct context *context)
 {
-	struct cursor columns[NAMES_COLUMN_COUNT] = { 0 };
+	const struct cursor *columns = section->columns;
 
-	for (size_t i = 0; i < NAMES_COLUMN_COUNT && (i <= NAMES_CALLEES || cursor_left(&contents));
-	     i++)
-		columns[i] = cursor_take(&contents, cursor_varint(&contents));
 	branch_stacks_begin(&names->stacks);
-	return !contents.failed && decode_texts(names, columns[NAMES_TEXTS]) &&
+	return !section->failed && decode_texts(names, columns[NAMES_TEXTS]) &&
 	       decode_frames(names, columns[NAMES_FRAMES], columns[NAMES_ALIASES],
 			     columns[NAMES_OTHER_PATHS], columns[NAMES_NAMELESS], context) &&
 	       decode_threads(names, columns[NAMES_THREADS], columns[NAMES_GENERATIONS],
 			      context->frames) &&
-	       (version == 1 ? decode_nodes : decode_stacks)(names, columns[NAMES_STACKS],
-							     columns[NAMES_CALLEES]);
+	       (version == 1 ? add_nodes : add_stacks)(names, section) && !section->stacks.failed;
 }

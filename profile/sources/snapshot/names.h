@@ -1,11 +1,10 @@
 /*
  * The contents of names sections: the texts, frames, threads and stacks that samples refer to.
- * Each section adds to those before it. Ids go by first use, so they are the same on every run.
+ * Each section adds to those before it.
  */
 #pragma once
 
 #include "base/cursor.h"
-#include "base/interner.h"
 #include "profile/profile.h"
 #include "profile/sources/snapshot/stacks.h"
 
@@ -22,25 +21,6 @@ enum names_column {
 	NAMES_NAMELESS,
 	NAMES_COLUMN_COUNT
 };
-
-struct names_builder {
-	const struct frame_table *frames;
-	struct interner texts;
-	ARRAY(uint32_t) id_plus_one_by_frame;
-	uint32_t frame_count;
-	struct interner threads;
-	struct branch_index stacks;
-	struct buffer columns[NAMES_COLUMN_COUNT]; /* what is new since the last section */
-};
-
-void names_builder_init(struct names_builder *builder, const struct frame_table *frames);
-void names_builder_deinit(struct names_builder *builder);
-uint32_t names_builder_thread(struct names_builder *builder, const struct sample *sample);
-uint32_t names_builder_stack(struct names_builder *builder, const struct sample *sample,
-			     struct stack_digest digest);
-/* About how many bytes the next section would have; 0 when there is nothing new. */
-size_t names_builder_pending(const struct names_builder *builder);
-void names_builder_finish(struct names_builder *builder, struct buffer *contents);
 
 struct named_thread {
 	int32_t pid;
@@ -62,9 +42,29 @@ struct snapshot_names {
 };
 
 void names_deinit(struct snapshot_names *names);
-/* False if the contents are malformed. What came before the fault stays valid. */
-bool names_decode(struct snapshot_names *names, struct cursor contents, uint32_t version,
-		  const struct context *context);
+
+/* A column's numbers, as far as they are sound. */
+struct number_column {
+	ARRAY(uint32_t) list;
+	size_t next;
+	bool failed; /* something unsound follows them */
+};
+
+/* A section, read as far as that needs none before it. Start zeroed, and reuse it. */
+struct names_section {
+	struct cursor columns[NAMES_COLUMN_COUNT];
+	struct number_column stacks;
+	struct number_column callees;
+	bool failed;
+};
+
+/* Borrows the contents. */
+void names_section_read(struct names_section *section, struct cursor contents);
+void names_section_deinit(struct names_section *section);
+
+/* False if the section is malformed. What came before the fault stays valid. */
+bool names_add(struct snapshot_names *names, struct names_section *section, uint32_t version,
+	       const struct context *context);
 
 /* Replaces the list with the stack's frames, as a sample has them. */
 static inline void names_unfold(const struct snapshot_names *names, size_t stack,

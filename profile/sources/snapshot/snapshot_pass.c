@@ -10,7 +10,7 @@
 #include "profile/sources/snapshot/stack_sums.h"
 #include "profile/sources/snapshot/summary.h"
 
-enum { STACKS_PER_TURN = 8192 };
+enum { STACKS_PER_TURN = 8192, PREFETCH_AHEAD = 4 };
 
 struct chunk_queue {
 	struct snapshot_reading *reading;
@@ -209,10 +209,17 @@ static bool read_in_any_order(struct chunk_worker *worker, struct chunk_queue *s
 
 		chunk.section = &worker->reading->chunks.items[backwards ? count - 1 - turn : turn];
 		ok = open_chunk(worker, &chunk, err);
-		while (ok && advance(worker, &chunk))
+
+		struct cursor coming = chunk.reader.columns[FIELD_STACK];
+		for (int i = 0; worker->sums && i < PREFETCH_AHEAD; i++)
+			stack_sums_prefetch(worker->sums, &coming);
+		while (ok && advance(worker, &chunk)) {
+			if (worker->sums)
+				stack_sums_prefetch(worker->sums, &coming);
 			if (!worker->sums_all ||
 			    !stack_sums_add(worker->sums, &chunk.reader.sample))
 				deliver(worker, &chunk);
+		}
 	}
 	buffer_deinit(&chunk.contents);
 	return ok;

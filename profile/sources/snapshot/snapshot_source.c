@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/turns.h"
+#include "base/workers.h"
 #include "profile/sources/snapshot/snapshot_pass.h"
 #include "profile/sources/snapshot/summary.h"
 
@@ -83,39 +85,127 @@ static bool add_summary(struct snapshot_source *self, struct cursor contents)
 	return true;
 }
 
-static bool add_section(struct snapshot_source *self, const struct section *section,
-			const struct context *context, struct error *err)
-{
-	AUTO_BUFFER struct buffer contents = { 0 };
+/* Workers unpack the sections at once, and add them in turn. */
+struct section_queue {
+	struct snapshot_source *source;
+	const struct context *context;
+	chunk_list sections;
+	ARRAY(size_t) task_ends; /* a task runs to the next names section: only those are slow */
+	_Atomic size_t next;
+	struct turns turns;
+	atomic_bool has_failed;
+	struct error *err;
+};
 
-	if (section->kind == SECTION_SAMPLES && self->runs.count) {
-		array_push(&array_last(&self->runs)->chunks, *section);
+struct unpacked_section {
+	struct buffer contents;
+	struct names_section names;
+	bool ok;
+	struct error err;
+};
+
+static void unpack_section(const struct section_queue *queue, const struct section *section,
+			   struct unpacked_section *unpacked)
+{
+	struct buffer *contents = &unpacked->contents;
+
+	unpacked->ok = section->kind == SECTION_SAMPLES ||
+		       section_read(queue->source->reading.fd, section, contents, &unpacked->err);
+	if (unpacked->ok && section->kind == SECTION_NAMES)
+		names_section_read(&unpacked->names,
+				   cursor_little_endian(contents->data, contents->size));
+}
+
+static bool add_contents(const struct section_queue *queue, const struct section *section,
+			 struct unpacked_section *unpacked)
+{
+	struct snapshot_source *self = queue->source;
+	const struct buffer *contents = &unpacked->contents;
+
+	switch (section->kind) {
+	case SECTION_SUMMARY:
+		return add_summary(self, cursor_little_endian(contents->data, contents->size));
+	case SECTION_NAMES:
+		return names_add(&self->reading.names, &unpacked->names, self->reading.version,
+				 queue->context);
+	case SECTION_SAMPLES:
+		if (self->runs.count)
+			array_push(&array_last(&self->runs)->chunks, *section);
+		return self->runs.count;
+	default:
 		return true;
 	}
-	if (!section_read(self->reading.fd, section, &contents, err))
-		return false;
+}
 
-	struct cursor bytes = cursor_little_endian(contents.data, contents.size);
-	if (section->kind == SECTION_SAMPLES ||
-	    (section->kind == SECTION_SUMMARY && !add_summary(self, bytes)) ||
-	    (section->kind == SECTION_NAMES &&
-	     !names_decode(&self->reading.names, bytes, self->reading.version, context)))
-		return error_set(err, ERROR_CORRUPT,
-				 "the snapshot's section at byte %" PRIu64 " is malformed",
-				 section->offset);
+static bool add_section(const struct section_queue *queue, const struct section *section,
+			struct unpacked_section *unpacked)
+{
+	if (!unpacked->ok)
+		*queue->err = unpacked->err;
+	return unpacked->ok && (add_contents(queue, section, unpacked) ||
+				error_set(queue->err, ERROR_CORRUPT,
+					  "the snapshot's section at byte %" PRIu64 " is malformed",
+					  section->offset));
+}
+
+static bool add_sections(void *context, unsigned worker, struct error *err)
+{
+	struct section_queue *queue = context;
+	struct unpacked_section unpacked = { 0 };
+
+	(void)worker;
+	(void)err;
+	for (size_t task; !queue->has_failed && (task = queue->next++) < queue->task_ends.count;) {
+		size_t first = task ? queue->task_ends.items[task - 1] : 0;
+
+		unpack_section(queue, &queue->sections.items[first], &unpacked);
+		turn_begin(&queue->turns, task);
+		for (size_t i = first; i < queue->task_ends.items[task] && !queue->has_failed;
+		     i++) {
+			if (i > first)
+				unpack_section(queue, &queue->sections.items[i], &unpacked);
+			queue->has_failed =
+				!add_section(queue, &queue->sections.items[i], &unpacked);
+		}
+		turn_end(&queue->turns);
+	}
+	buffer_deinit(&unpacked.contents);
+	names_section_deinit(&unpacked.names);
+	return true;
+}
+
+/* False if a header is damaged. Those before it are listed. */
+static bool list_sections(struct section_queue *queue, uint64_t file_size, uint64_t *end)
+{
+	struct section section = { 0 };
+
+	for (*end = SNAPSHOT_HEADER_SIZE; section.kind != SECTION_END;
+	     *end = section_end(&section)) {
+		if (!section_read_header(queue->source->reading.fd, *end, file_size, &section,
+					 queue->err))
+			return false;
+		array_push(&queue->sections, section);
+		if (section.kind == SECTION_NAMES || !queue->task_ends.count)
+			array_push(&queue->task_ends, 0);
+		*array_last(&queue->task_ends) = queue->sections.count;
+	}
 	return true;
 }
 
 static bool read_sections(struct snapshot_source *self, uint64_t file_size,
 			  const struct context *context, struct error *err)
 {
-	struct section section = { 0 };
-	uint64_t offset = SNAPSHOT_HEADER_SIZE;
+	enum { BYTES_WORTH_A_WORKER = 1 << 20 };
+	struct section_queue queue = { .source = self, .context = context, .err = err };
+	uint64_t offset;
+	bool is_listed = list_sections(&queue, file_size, &offset);
 
-	for (; section.kind != SECTION_END; offset = section_end(&section))
-		if (!section_read_header(self->reading.fd, offset, file_size, &section, err) ||
-		    !add_section(self, &section, context, err))
-			return false;
+	workers_run((unsigned)MIN(context->workers, file_size / BYTES_WORTH_A_WORKER + 1),
+		    add_sections, &queue, err);
+	array_free(&queue.sections);
+	array_free(&queue.task_ends);
+	if (!is_listed || queue.has_failed)
+		return false;
 	if (input_damage(self->input))
 		return error_set(err, ERROR_CORRUPT, "%s", input_damage(self->input));
 	if (!self->runs.count)

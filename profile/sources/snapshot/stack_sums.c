@@ -4,6 +4,7 @@ void stack_sums_init(struct stack_sums *sums, const struct snapshot_names *names
 {
 	size_t count = branch_stacks_count(&names->stacks);
 
+	sums->count = count;
 	sums->totals = mem_table(count * sizeof(*sums->totals));
 	sums->kinds = mem_table(count * sizeof(*sums->kinds));
 }

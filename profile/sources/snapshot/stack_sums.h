@@ -10,10 +10,19 @@
 struct stack_sums {
 	struct stack_sum *totals; /* by stack, as is the next */
 	uint8_t *kinds;		  /* of its samples: their event and truncation, plus one */
+	size_t count;
 };
 
 void stack_sums_init(struct stack_sums *sums, const struct snapshot_names *names);
 void stack_sums_deinit(struct stack_sums *sums);
+
+/* Takes the stack of a sample that is about to be added, from a copy of its column. */
+static inline void stack_sums_prefetch(const struct stack_sums *sums, struct cursor *stacks)
+{
+	uint64_t stack = cursor_varint(stacks);
+
+	prefetch(&sums->totals[MIN(stack, sums->count)]);
+}
 
 /* For a sound sample that is no wait. False if it must go alone. */
 static inline bool stack_sums_add(struct stack_sums *sums, const struct packed_sample *sample)

@@ -3,7 +3,7 @@
 
 #include "profile/sample_queue.h"
 #include "profile/sources/snapshot/chunk.h"
-#include "profile/sources/snapshot/names.h"
+#include "profile/sources/snapshot/names_builder.h"
 #include "profile/sources/snapshot/section.h"
 #include "profile/sources/snapshot/summary.h"
 
