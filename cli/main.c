@@ -21,6 +21,10 @@ static void adjust_limits(void)
 #ifdef M_ARENA_MAX
 	/* Each arena reserves 64 MiB of address space, which counts under `ulimit -v`. */
 	mallopt(M_ARENA_MAX, 8);
+	/* Left alone, glibc raises this threshold, and arrays that grow then leave holes in the
+	 * heap. */
+	mallopt(M_MMAP_THRESHOLD, 128 << 10);
+	mallopt(M_TRIM_THRESHOLD, 1 << 20);
 #endif
 }
 

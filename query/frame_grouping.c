@@ -25,6 +25,7 @@ void frame_grouping_deinit(struct frame_grouping *grouping)
 	inlining_survey_deinit(&grouping->inlining);
 	interner_deinit(&grouping->keys);
 	array_free(&grouping->frames);
+	array_free(&grouping->stable_plus_one);
 }
 
 void frame_grouper_deinit(struct frame_grouper *grouper)
@@ -59,13 +60,31 @@ char *frame_stable_name(const struct frame *frame, const struct inlining_survey 
 	return called ? mem_strdup(called) : name_stabilize_frame(frame);
 }
 
-static uint32_t add_stable_frame(struct frame_grouping *grouping, const struct frame *frame)
+/* Gives what is known, after storing `plus_one` unless that is 0. */
+static uint32_t note_stable_group(struct frame_grouping *grouping, uint32_t id, uint32_t plus_one)
 {
-	AUTO_FREE char *name = frame_stable_name(frame, &grouping->inlining);
+	LOCK_UNTIL_RETURN(&grouping->lock);
 
-	return frame->key.flags & FRAME_LABEL ?
-		       frame_table_label(grouping->stable, name) :
-		       frame_table_add(grouping->stable, (struct frame_key){ .raw = name });
+	array_extend(&grouping->stable_plus_one, id + 1);
+	return grouping->stable_plus_one.items[id] |= plus_one;
+}
+
+/* Every worker of every run asks for the same frames, and a stable name takes long to make. */
+static uint32_t stable_group(struct frame_grouping *grouping, const struct frame *frame,
+			     uint32_t id)
+{
+	uint32_t plus_one = note_stable_group(grouping, id, 0);
+
+	if (plus_one)
+		return plus_one - 1;
+
+	AUTO_FREE char *name = frame_stable_name(frame, &grouping->inlining);
+	uint32_t group =
+		frame->key.flags & FRAME_LABEL ?
+			frame_table_label(grouping->stable, name) :
+			frame_table_add(grouping->stable, (struct frame_key){ .raw = name });
+	note_stable_group(grouping, id, group + 1);
+	return group;
 }
 
 static uint32_t first_of_group(struct frame_grouping *grouping, const struct frame *frame,
@@ -97,7 +116,7 @@ uint32_t frame_grouper_find(struct frame_grouper *grouper, uint32_t id)
 {
 	struct frame_grouping *grouping = grouper->grouping;
 	const struct frame *frame = frame_table_get(grouper->frames, id);
-	uint32_t group = grouping->stable ? add_stable_frame(grouping, frame) :
+	uint32_t group = grouping->stable ? stable_group(grouping, frame, id) :
 					    first_of_group(grouping, frame, id);
 
 	array_extend(&grouper->group_plus_one, id + 1);

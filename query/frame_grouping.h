@@ -30,7 +30,8 @@ struct frame_grouping {
 	struct inlining_survey inlining;
 	pthread_mutex_t lock;
 	struct interner keys;
-	ARRAY(uint32_t) frames; /* by key */
+	ARRAY(uint32_t) frames;		 /* by key */
+	ARRAY(uint32_t) stable_plus_one; /* by frame id; empty it when `inlining` changes names */
 };
 
 void frame_grouping_init(struct frame_grouping *grouping, enum frame_group by);

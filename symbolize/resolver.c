@@ -10,7 +10,7 @@
 #include "symbolize/stack_end.h"
 #include "symbolize/user_stack.h"
 
-enum { THREAD_CACHE_SIZE = 256, CACHE_LINE = 64, PREFETCHED_WORDS = 6, PREFETCHED_STACK = 1024 };
+enum { THREAD_CACHE_SIZE = 256, CACHE_LINE = 64, PREFETCHED_CALLERS = 4, PREFETCHED_STACK = 1024 };
 
 /* In place of the OR of a chain's resolutions, none of which has all bits set. */
 #define MET_MARKER UINT32_MAX
@@ -178,10 +178,12 @@ void resolver_prefetch(struct resolver *resolver, const struct raw_sample *sampl
 			    sample->ip);
 	if (resolver->options.skips_callers)
 		return;
-	/* The chain starts with a marker and the sampled address. */
-	for (size_t i = 2; i < MIN(sample->chain.count, (size_t)PREFETCHED_WORDS); i++)
-		code_index_prefetch_near(&resolver->index,
-					 words_at(sample->chain, i, sample->swap));
+	/* The chain starts with a marker and the sampled address. Callers further out are hot. */
+	if (sample->chain.count >= 2 + PREFETCHED_CALLERS && !sample->swap)
+#pragma GCC unroll 4
+		for (size_t i = 2; i < 2 + PREFETCHED_CALLERS; i++)
+			code_index_prefetch_near(&resolver->index,
+						 words_at(sample->chain, i, false));
 	for (size_t at = 0; at < MIN(sample->stack_size, (size_t)PREFETCHED_STACK);
 	     at += CACHE_LINE)
 		prefetch_once(sample->stack + at);
@@ -454,7 +456,7 @@ finish_stack(struct resolver *resolver, const struct raw_sample *sample, struct 
 {
 	struct symbolizer *symbolizer = resolver->symbolizer;
 	uint32_t *frames = resolver->frames.items;
-	uint64_t *addresses = resolver->addresses.items;
+	uint64_t *addresses = resolver->options.keeps_addresses ? resolver->addresses.items : NULL;
 	size_t depth = resolver->frames.count;
 
 	resolver->resolved_samples++;

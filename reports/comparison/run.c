@@ -5,8 +5,7 @@
 #include "base/str.h"
 #include "query/inlined_search.h"
 
-/* Each sample has this weight, which its frames share, so that a deep stack counts no more than
- * another. */
+/* The frames of a sample share this weight, so that a deep stack counts no more than another. */
 enum { SAMPLE_WEIGHT = 1 << 20 };
 
 const char *const RUN_FACT_KEYS[RUN_FACT_COUNT] = {
@@ -20,7 +19,7 @@ const char *const RUN_FACT_KEYS[RUN_FACT_COUNT] = {
 struct frame_use {
 	uint64_t count;
 	uint64_t weight;
-	uint64_t total, self; /* samples, each once */
+	uint64_t total; /* samples, each once */
 	uint64_t last_sample;
 };
 
@@ -34,9 +33,10 @@ struct metric_part {
 
 struct run_part {
 	const struct run *run;
-	ARRAY(struct frame_use) uses; /* by frame id */
-	struct stack_writer *stacks;  /* or NULL */
-	struct log_writer *log;	      /* or NULL */
+	ARRAY(struct frame_use) uses; /* by frame id, as is the next */
+	ARRAY(uint64_t) self_samples;
+	struct stack_writer *stacks; /* or NULL */
+	struct log_writer *log;	     /* or NULL */
 	frame_list stack;
 	uint64_t samples_seen;
 	struct metric_part metrics[];
@@ -174,7 +174,7 @@ static void keep_stack(struct run_part *part, struct classifier *classifier,
 		log_stack(part, sample, drop_pieces(part, grouper, frames, root + 1, false), group,
 			  block);
 	/* Only folded text shows the thread, which would multiply the rows. */
-	if (!classifier->breakdown->layers && !part->run->plan->keeps_threads)
+	if (!classifier->breakdown->layers && !part->run->plan->is_for_folded_text)
 		group = FRAME_NONE;
 
 	size_t depth = drop_pieces(part, grouper, frames, root + 1, true);
@@ -192,6 +192,7 @@ void run_plan_restart(struct run_plan *plan)
 		sample_log_destroy(plan->log);
 		plan->log = sample_log_create();
 	}
+	plan->grouping.stable_plus_one.count = 0;
 	plan->run_count = 0;
 }
 
@@ -216,8 +217,10 @@ static void count_uses(struct run_part *part, const struct sample *sample)
 	size_t known = part->uses.count;
 
 	for (const uint32_t *frame = sample->frames; frame < end; frame++) {
-		if (*frame >= known)
+		if (*frame >= known) {
 			uses = array_extend(&part->uses, known = *frame + 1);
+			array_extend(&part->self_samples, known);
+		}
 
 		struct frame_use *use = &uses[*frame];
 		use->count += samples;
@@ -225,7 +228,7 @@ static void count_uses(struct run_part *part, const struct sample *sample)
 		use->total += samples & -(uint64_t)(use->last_sample != serial);
 		use->last_sample = serial;
 	}
-	uses[sample->frames[0]].self += samples;
+	part->self_samples.items[sample->frames[0]] += samples;
 }
 
 static bool is_of_time(const struct run *run, enum metric_time time, const struct sample *sample)
@@ -324,13 +327,15 @@ static void merge(struct query *query, void *state)
 		if (use.count)
 			count_names(run, frame_table_get(query->frames, id), use);
 		if (use.count)
-			array_push(&run->frames, (struct frame_samples){ .frame = id,
-									 .total = use.total,
-									 .self = use.self });
+			array_push(&run->frames,
+				   (struct frame_samples){ .frame = id,
+							   .total = use.total,
+							   .self = part->self_samples.items[id] });
 	}
 	stack_writer_destroy(part->stacks);
 	log_writer_destroy(part->log);
 	array_free(&part->uses);
+	array_free(&part->self_samples);
 	array_free(&part->stack);
 	free(part);
 }

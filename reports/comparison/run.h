@@ -36,7 +36,7 @@ struct run_plan {
 	/* NULL, or where the same go for a page: in the query's frames, and with time blocks as
 	 * times. */
 	struct sample_log *log;
-	bool keeps_threads; /* in the groups of those stacks, where there are no layers */
+	bool is_for_folded_text; /* those stacks are then grouped by thread, unless by layer */
 	uint32_t run_count;
 	unsigned workers; /* that the runs were read with */
 	bool skips_waits; /* leaves waits unread where a profile has running time too */

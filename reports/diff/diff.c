@@ -107,9 +107,10 @@ static bool conclude(struct report *report, struct error *err)
 	if (diff->rows.count)
 		qsort_r(diff->rows.items, diff->rows.count, sizeof(*diff->rows.items), compare_rows,
 			diff);
-	diff->stacks = run_take_stacks(&comparison->plan);
 
 	const struct row_change *largest = largest_regression(diff);
+	if (largest || comparison->plan.is_for_folded_text)
+		diff->stacks = run_take_stacks(&comparison->plan);
 	diff->has_grown = largest;
 	if (largest)
 		diff->regression = follow(diff, largest->row);
@@ -240,7 +241,7 @@ struct report *diff_create(struct request *request, struct error *err)
 	comparison->plan.metrics = &diff->metric;
 	comparison->plan.metric_count = 1;
 	comparison->plan.stacks = stack_table_create();
-	comparison->plan.keeps_threads = args_flag(&request->args, "folded");
+	comparison->plan.is_for_folded_text = args_flag(&request->args, "folded");
 	comparison->plan.log = args_flag(&request->args, "flame") ? sample_log_create() : NULL;
 	diff->request = request;
 	return report_if(&comparison->report, sides_read(comparison, request, err) &&

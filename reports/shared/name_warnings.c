@@ -55,19 +55,29 @@ static string_list other_functions(const struct frame *frame)
 	return names;
 }
 
-bool folded_functions_are_possible(const struct query *query)
+bool *folded_functions_mark(const struct query *query)
 {
 	const struct frame_table *frames = query->frames;
-	size_t found = 0;
+	uint32_t count = frame_table_count(frames);
+	AUTO_FREE bool *by_name = mem_zeroed(count, sizeof(*by_name));
+	bool has_any = false;
 
-	for (uint32_t id = 0; !found && id < frame_table_count(frames); id++) {
-		if (!frame_table_get(frames, id)->alias_count)
-			continue;
-		string_list names = other_functions(frame_table_get(frames, id));
-		found = names.count;
+	for (uint32_t id = 0; id < count; id++) {
+		const struct frame *frame = frame_table_get(frames, id);
+		string_list names =
+			frame->alias_count ? other_functions(frame) : (string_list){ 0 };
+
+		if (names.count)
+			has_any = by_name[frame->name_id] = true;
 		array_free(&names);
 	}
-	return found;
+	if (!has_any)
+		return NULL;
+
+	bool *by_frame = mem_zeroed(count, sizeof(*by_frame));
+	for (uint32_t id = 0; id < count; id++)
+		by_frame[id] = by_name[frame_table_get(frames, id)->name_id];
+	return by_frame;
 }
 
 void folded_functions_add(struct folded_functions *folded, uint32_t frame, uint64_t weight)

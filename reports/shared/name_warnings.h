@@ -9,8 +9,8 @@ struct folded_functions {
 	ARRAY(uint64_t) weights; /* by frame id */
 };
 
-/* False if no frame of the query has an alias, so that adding is of no use. */
-bool folded_functions_are_possible(const struct query *query);
+/* By frame id, whether adding it is of any use. NULL if it is for none. The caller frees it. */
+bool *folded_functions_mark(const struct query *query);
 void folded_functions_add(struct folded_functions *folded, uint32_t frame, uint64_t weight);
 /* Names the costly ones, if there are any, and frees what was added. */
 void folded_functions_warn(struct folded_functions *folded);

@@ -178,13 +178,23 @@ static void label_origins(struct stack_report *self)
 
 void stack_report_warn_of_folding(struct stack_report *self, const stack_rows *rows)
 {
+	enum { PREFETCH_AHEAD = 8 };
 	struct folded_functions folded = { .query = &self->report.query };
 
-	if (!folded_functions_are_possible(&self->report.query))
+	AUTO_FREE bool *is_folded = folded_functions_mark(&self->report.query);
+
+	if (!is_folded)
 		return;
-	array_for_each (row, rows)
-		for (size_t i = 0; i < row->stack->depth; i++)
-			folded_functions_add(&folded, stack_frame(row->stack, i), row->cost.weight);
+	array_for_each (row, rows) {
+		const struct stack *stack = row->stack;
+
+		if (row + PREFETCH_AHEAD <= array_last(rows))
+			stack_prefetch(row[PREFETCH_AHEAD].stack);
+		for (size_t i = 0; i < stack->depth; i++)
+			if (is_folded[stack_frame(stack, i)])
+				folded_functions_add(&folded, stack_frame(stack, i),
+						     row->cost.weight);
+	}
 	folded_functions_warn(&folded);
 }
 

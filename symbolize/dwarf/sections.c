@@ -197,6 +197,7 @@ bool sections_init(struct sections *sections, const struct elf_file *file,
 			return false;
 		}
 	}
+	elf_file_release_pages(file); /* those that were unpacked are not read again */
 	return true;
 }
 

@@ -50,7 +50,11 @@ static open_sections open_whole_sections(const uint8_t *bytes, size_t size)
 
 static void write_section(FILE *out, const struct open_section *section)
 {
-	section_write(out, section->header.kind, section->header.times, &section->contents);
+	struct section_packer packer = { 0 };
+
+	section_write(out, &packer, section->header.kind, section->header.times,
+		      &section->contents);
+	section_packer_deinit(&packer);
 }
 
 /* Changes the decoded samples, since a longer number would shift every column after it. */

@@ -113,7 +113,9 @@ static void contents_that_compress_too_well_are_padded(void **state)
 	struct error err;
 
 	(void)state;
-	assert_true(section_write(file, SECTION_NAMES, TIME_RANGE_ALL, &zeros));
+	struct section_packer packer = { 0 };
+	assert_true(section_write(file, &packer, SECTION_NAMES, TIME_RANGE_ALL, &zeros));
+	section_packer_deinit(&packer);
 	fflush(file);
 	assert_true(section_read_header(fileno(file), 0, (uint64_t)ftell(file), &section, &err));
 	assert_in_range(section.stored_size, SIZE / 256, SIZE / 255);

@@ -49,17 +49,28 @@ void snapshot_write_header(FILE *out)
 	write_sealed(out, &header);
 }
 
-bool section_write(FILE *out, enum section_kind kind, struct time_range times,
-		   const struct buffer *contents)
+void section_packer_deinit(struct section_packer *packer)
+{
+	ZSTD_freeCCtx(packer->zstd);
+	buffer_deinit(&packer->stored);
+}
+
+bool section_write(FILE *out, struct section_packer *packer, enum section_kind kind,
+		   struct time_range times, const struct buffer *contents)
 {
 	if (contents->size > CONTENTS_MAX)
 		return false;
 
 	AUTO_BUFFER struct buffer header = { 0 };
 	size_t room = ZSTD_compressBound(contents->size);
-	AUTO_FREE char *stored = mem_alloc(room);
-	size_t size =
-		ZSTD_compress(stored, room, contents->data, contents->size, COMPRESSION_LEVEL);
+	char *stored = buffer_reserve(&packer->stored, room);
+
+	packer->zstd = packer->zstd ? packer->zstd : ZSTD_createCCtx();
+	if (!packer->zstd)
+		mem_exhausted();
+
+	size_t size = ZSTD_compressCCtx(packer->zstd, stored, room, contents->data, contents->size,
+					COMPRESSION_LEVEL);
 	if (ZSTD_isError(size))
 		mem_exhausted();
 

@@ -35,11 +35,19 @@ static inline uint64_t section_end(const struct section *section)
 	return section->offset + SECTION_HEADER_SIZE + section->stored_size;
 }
 
+/* The memory for compressing, which is kept from section to section. A zeroed one is ready. */
+struct section_packer {
+	struct ZSTD_CCtx_s *zstd;
+	struct buffer stored;
+};
+
+void section_packer_deinit(struct section_packer *packer);
+
 /* Write errors are left in the FILE. */
 void snapshot_write_header(FILE *out);
 /* False if the contents are too large for a section. */
-bool section_write(FILE *out, enum section_kind kind, struct time_range times,
-		   const struct buffer *contents);
+bool section_write(FILE *out, struct section_packer *packer, enum section_kind kind,
+		   struct time_range times, const struct buffer *contents);
 
 /* All three fail with ERROR_CORRUPT on damage, and with another kind if the file cannot be read. */
 bool snapshot_check_header(int fd, uint32_t *version, struct error *err);

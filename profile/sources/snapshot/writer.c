@@ -26,6 +26,7 @@ void snapshot_writer_init(struct snapshot_writer *writer, FILE *out,
 
 void snapshot_writer_deinit(struct snapshot_writer *writer)
 {
+	section_packer_deinit(&writer->packer);
 	names_builder_deinit(&writer->names);
 	chunk_builder_deinit(&writer->chunk);
 	interner_deinit(&writer->total_keys);
@@ -37,7 +38,8 @@ void snapshot_writer_deinit(struct snapshot_writer *writer)
 static void write_section(struct snapshot_writer *writer, enum section_kind kind,
 			  struct time_range times, const struct buffer *contents)
 {
-	writer->has_overflowed |= !section_write(writer->out, kind, times, contents);
+	writer->has_overflowed |=
+		!section_write(writer->out, &writer->packer, kind, times, contents);
 }
 
 static void flush_names(struct snapshot_writer *writer)

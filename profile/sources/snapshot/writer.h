@@ -24,6 +24,7 @@ void snapshot_batch_add(struct snapshot_batch *batch, const struct sample *sampl
 
 struct snapshot_writer {
 	FILE *out;
+	struct section_packer packer;
 	bool keeps_times; /* in the current run */
 	bool has_overflowed;
 	struct names_builder names;
