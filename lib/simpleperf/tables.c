@@ -7,12 +7,12 @@ void id_tables_deinit(struct id_tables *tables)
 {
 	interner_deinit(&tables->texts);
 	interner_deinit(&tables->mappings);
-	interner_deinit(&tables->chains);
+	branch_index_deinit(&tables->chains);
 	buffer_deinit(&tables->new_texts);
 	buffer_deinit(&tables->new_mappings);
 	buffer_deinit(&tables->new_frames);
 	buffer_deinit(&tables->new_chain_frames);
-	buffer_deinit(&tables->new_chain_ends);
+	buffer_deinit(&tables->new_chains);
 	buffer_deinit(&tables->payload);
 }
 
@@ -44,14 +44,20 @@ uint32_t id_tables_add_frame(struct id_tables *tables, struct simpleperf_frame f
 
 uint32_t id_tables_chain(struct id_tables *tables, const uint32_t *frames, size_t count)
 {
-	size_t known = interner_count(&tables->chains);
-	uint32_t id = interner_add(&tables->chains, frames, count * sizeof(*frames));
+	const struct branch_stacks *tree = &tables->chains.tree;
+	size_t known = branch_stacks_count(tree);
+	uint32_t id = count ? branch_index_add(&tables->chains, frames, count,
+					       stack_digest_of(frames, count)) :
+			      0;
 
-	if (id == known) {
-		buffer_append(&tables->new_chain_frames, frames, count * sizeof(*frames));
+	if (id && id >= known) {
+		struct simpleperf_chain chain = { .trunk = tree->stacks.items[id].trunk,
+						  .shared = tree->stacks.items[id].shared };
 
-		uint32_t end = (uint32_t)(tables->new_chain_frames.size / sizeof(*frames));
-		buffer_append(&tables->new_chain_ends, &end, sizeof(end));
+		buffer_append(&tables->new_chain_frames, frames,
+			      (count - chain.shared) * sizeof(*frames));
+		chain.end = (uint32_t)(tables->new_chain_frames.size / sizeof(*frames));
+		buffer_append(&tables->new_chains, &chain, sizeof(chain));
 	}
 	return id;
 }
@@ -70,7 +76,7 @@ void id_tables_take_news(struct id_tables *tables, struct simpleperf_batch *batc
 	batch->mappings = take(&tables->new_mappings);
 	batch->frames = take(&tables->new_frames);
 	batch->chain_frames = take(&tables->new_chain_frames);
-	batch->chain_ends = take(&tables->new_chain_ends);
+	batch->chains = take(&tables->new_chains);
 	batch->payload = take(&tables->payload);
 }
 

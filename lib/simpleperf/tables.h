@@ -4,19 +4,20 @@
 #include "base/buffer.h"
 #include "base/interner.h"
 #include "lib/simpleperf/types.h"
+#include "profile/sources/snapshot/stacks.h"
 
 /* A zeroed one is empty. */
 struct id_tables {
 	struct interner texts;
 	struct interner mappings;
-	struct interner chains;
+	struct branch_index chains;
 	uint32_t frame_count;
 
 	struct buffer new_texts;
 	struct buffer new_mappings;
 	struct buffer new_frames;
 	struct buffer new_chain_frames;
-	struct buffer new_chain_ends;
+	struct buffer new_chains;
 	struct buffer payload;
 };
 

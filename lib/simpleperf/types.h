@@ -84,13 +84,20 @@ struct simpleperf_frame {
 	uint64_t mapping; /* an id */
 };
 
-/* What is new since the batch before. The ids of each kind count from 0, in the order given. */
+/* Its own frames, and then the outermost callers of an earlier chain. Chain 0 has no frames. */
+struct simpleperf_chain {
+	uint32_t trunk;
+	uint32_t shared;
+	uint32_t end; /* of its own frames, which start where those of the chain before it end */
+};
+
+/* What is new since the batch before. Ids count from 0, and those of chains from 1. */
 struct simpleperf_batch {
 	size_t sample_count; /* 0 at the end */
 	struct simpleperf_bytes texts;
 	struct simpleperf_bytes mappings;
 	struct simpleperf_bytes frames;
 	struct simpleperf_bytes chain_frames; /* 32-bit frame ids, nearest caller first */
-	struct simpleperf_bytes chain_ends;   /* 32-bit positions among those */
+	struct simpleperf_bytes chains;
 	struct simpleperf_bytes payload;
 };

@@ -18,6 +18,11 @@ struct entry_list {
 	struct chain_entry *entries;
 };
 
+struct id_list {
+	const uint32_t *ids;
+	uint32_t count;
+};
+
 struct sample_file {
 	struct simpleperf_reader *reader;
 	struct simpleperf_sample samples[BATCH_SAMPLES];
@@ -26,8 +31,7 @@ struct sample_file {
 	/* By id. Like the rest, they last until the process ends. */
 	const char **texts;
 	struct chain_entry *frames;
-	const uint32_t **chains;
-	uint32_t *chain_lengths;
+	struct id_list *chains;
 	size_t text_count, frame_count, chain_count;
 	struct entry_list current;
 };
@@ -57,7 +61,10 @@ struct sample_file *open_file(const char *path)
 {
 	struct sample_file *file = resized(NULL, sizeof(*file));
 
-	*file = (struct sample_file){ .reader = perfsift_simpleperf_create() };
+	*file = (struct sample_file){ .reader = perfsift_simpleperf_create(),
+				      .chains =
+					      kept(&(struct id_list){ 0 }, sizeof(struct id_list)),
+				      .chain_count = 1 };
 	file->current.entries = resized(NULL, UINT16_MAX * sizeof(struct chain_entry));
 	if (!perfsift_simpleperf_open(file->reader, path, &(struct simpleperf_description){ 0 }) ||
 	    !perfsift_simpleperf_configure(
@@ -87,16 +94,20 @@ static void add_frames(struct sample_file *file, const struct simpleperf_batch *
 static void add_chains(struct sample_file *file, const struct simpleperf_batch *batch)
 {
 	const uint32_t *frames = batch->chain_frames.data;
-	const uint32_t *ends = batch->chain_ends.data;
-	size_t count = batch->chain_ends.size / sizeof(*ends);
+	const struct simpleperf_chain *chains = batch->chains.data;
+	size_t count = batch->chains.size / sizeof(*chains);
 
 	file->chains = resized(file->chains, (file->chain_count + count) * sizeof(*file->chains));
-	file->chain_lengths =
-		resized(file->chain_lengths, (file->chain_count + count) * sizeof(uint32_t));
-	for (size_t i = 0, start = 0; i < count; start = ends[i++]) {
-		file->chains[file->chain_count] =
-			kept(frames + start, (ends[i] - start) * sizeof(*frames));
-		file->chain_lengths[file->chain_count++] = ends[i] - (uint32_t)start;
+	for (size_t i = 0, start = 0; i < count; start = chains[i++].end) {
+		struct id_list trunk = file->chains[chains[i].trunk];
+		size_t own = chains[i].end - start, shared = chains[i].shared;
+		uint32_t *ids = resized(NULL, (own + shared) * sizeof(*ids));
+
+		for (size_t at = 0; at < own + shared; at++)
+			ids[at] = at < own ? frames[start + at] :
+					     trunk.ids[trunk.count - shared + at - own];
+		file->chains[file->chain_count++] =
+			(struct id_list){ ids, (uint32_t)(own + shared) };
 	}
 }
 
@@ -116,9 +127,9 @@ const struct simpleperf_sample *next_sample(struct sample_file *file)
 	}
 
 	const struct simpleperf_sample *sample = &file->samples[file->position];
-	file->current.count = file->chain_lengths[sample->callers];
+	file->current.count = file->chains[sample->callers].count;
 	for (uint32_t i = 0; i < file->current.count; i++)
-		file->current.entries[i] = file->frames[file->chains[sample->callers][i]];
+		file->current.entries[i] = file->frames[file->chains[sample->callers].ids[i]];
 	return sample;
 }
 

@@ -66,7 +66,7 @@ class CBatch(ctypes.Structure):
         ("mappings", CBytes),
         ("frames", CBytes),
         ("chain_frames", CBytes),
-        ("chain_ends", CBytes),
+        ("chains", CBytes),
         ("payload", CBytes),
     )
 

@@ -14,8 +14,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from ctypes import c_char_p
 from dataclasses import dataclass
-from itertools import chain, islice
-from operator import itemgetter
+from itertools import islice
 from typing import NamedTuple
 
 from .._native import library
@@ -33,7 +32,8 @@ from ._structs import (
 from ._tracing import ByteOrder, describe_event
 
 BATCH_SAMPLES = 1 << 15
-_COUNTER = struct.Struct("QQQ")
+_CHAIN = struct.Struct("III")
+_COUNTER =  struct.Struct("QQQ")
 _MAPPING = struct.Struct("QQQ")
 _FRAME_FIELDS = 7
 
@@ -70,7 +70,7 @@ class _Batch(NamedTuple):
     mappings: bytes
     frames: array[int]
     chain_frames: array[int]
-    chain_ends: array[int]
+    chains: bytes
     payload: bytes
 
 
@@ -116,7 +116,7 @@ class Reader:
         # All by their native ids. The names of aggregated threads get ids from the other end.
         self.texts: dict[int, str] = {}
         self.entries: list[CallChainEntryStructure] = []
-        self.chains: list[CallChainStructure] = []
+        self.chains = [CallChainStructure(0, ())]
         self._text_count = 0
         self._mappings: list[MappingPointer] = []
         self._payload = b""
@@ -162,7 +162,7 @@ class Reader:
                 mappings=batch.mappings.copy(),
                 frames=batch.frames.numbers("Q"),
                 chain_frames=batch.chain_frames.numbers("I"),
-                chain_ends=batch.chain_ends.numbers("I"),
+                chains=batch.chains.copy(),
                 payload=batch.payload.copy(),
             )
 
@@ -192,15 +192,13 @@ class Reader:
         self.entries += map(CallChainEntryStructure, ip, symbols)
 
     def _add_chains(self, batch: _Batch) -> None:
-        if not batch.chain_ends:
-            return
-        # This is the quickest way to look up many. With two more ids, it always gives a tuple.
-        entries = itemgetter(*batch.chain_frames, 0, 0)(self.entries)
-        ends = batch.chain_ends
-        self.chains += [
-            CallChainStructure(end - start, entries[start:end])
-            for start, end in zip(chain((0,), ends), ends)
-        ]
+        own = tuple(map(self.entries.__getitem__, batch.chain_frames))
+        chains, start = self.chains, 0
+        # Slicing a tuple is far quicker than looking up each frame again.
+        for trunk, shared, end in _CHAIN.iter_unpack(batch.chains):
+            entries = own[start:end] + chains[trunk].entries[-shared:]
+            chains.append(CallChainStructure(len(entries), entries))
+            start = end
 
     def read_batch(self) -> Iterator[SampleStruct] | None:
         """None at the end. The payloads of the batch before are gone."""

@@ -107,7 +107,7 @@ class CallChainStructure:
 
     __slots__ = ("entries", "nr")
 
-    def __init__(self, nr: int, entries: Sequence[CallChainEntryStructure]) -> None:
+    def __init__(self, nr: int, entries: tuple[CallChainEntryStructure, ...]) -> None:
         self.nr = nr
         self.entries = entries
 
