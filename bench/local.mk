@@ -22,7 +22,8 @@ EXTRA_DIST += \
 BENCH_DIR = bench/recordings
 
 .PHONY: bench
-bench: all %D%/lengthen tests/support/mkrec
+bench: all
+	$(MAKE) %D%/lengthen tests/support/mkrec
 	$(srcdir)/bench/record $(BENCH_DIR)
 	export PERFSIFT=$(abs_builddir)/perfsift; status=0; \
 	$(srcdir)/bench/speed $(BENCH_DIR) || status=$$?; \
