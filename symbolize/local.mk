@@ -1,4 +1,6 @@
 libperfsift_a_SOURCES += \
+	%D%/address_lookup.c \
+	%D%/address_lookup.h \
 	%D%/aliases.c \
 	%D%/aliases.h \
 	%D%/android.c \

@@ -2,9 +2,8 @@
 
 #include <stdio.h>
 
+#include "symbolize/address_lookup.h"
 #include "symbolize/android.h"
-#include "symbolize/code_index.h"
-#include "symbolize/frame_cache.h"
 #include "symbolize/last_callers.h"
 #include "symbolize/skid.h"
 #include "symbolize/stack_end.h"
@@ -20,10 +19,8 @@ struct resolver {
 	struct processes *processes;
 	const struct recording_facts *facts;
 	struct resolver_options options;
-
 	uint64_t call_address_mask;
 	uint32_t truncated_mark;
-	uint32_t unmapped_frames[2]; /* in user space, and in the kernel */
 
 	uint64_t resolved_samples;
 	uint64_t unmapped_samples;
@@ -34,23 +31,12 @@ struct resolver {
 	ARRAY(uint32_t) functions; /* the frames without inlined calls, if there are any */
 	struct resolved_stack stack;
 
-	struct frame_cache frame_cache;
-	struct generated_code generated;
 	struct user_stack user_stack;
 	struct sampled_thread threads[THREAD_CACHE_SIZE];
-	struct regions regions;
-	struct code_index index;
+	struct address_lookup lookup;
 	struct last_callers last_callers;
 	bool has_met_list; /* of inlined calls */
 	struct stack_judge judge;
-};
-
-/* An address of a sample that the code index does not know. */
-struct missed_address {
-	uint64_t address;
-	bool in_kernel;
-	const struct raw_sample *sample;
-	const struct sampled_thread *thread;
 };
 
 struct resolver *resolver_create(struct symbolizer *symbolizer, struct processes *processes,
@@ -60,27 +46,23 @@ struct resolver *resolver_create(struct symbolizer *symbolizer, struct processes
 	struct frame_table *frames = symbolizer->frames;
 	enum arch arch = symbolizer->header->facts.arch;
 
-	resolver->symbolizer = resolver->regions.symbolizer = symbolizer;
+	resolver->symbolizer = symbolizer;
 	resolver->processes = processes;
 	resolver->facts = &symbolizer->header->facts;
 	resolver->options = options;
-
 	/* ART's frames are hidden, so in Java the leaf that is shown may be a caller. */
 	resolver->options.skips_callers &= !symbolizer->has_java;
 	/* A return into Thumb code has bit 0 set. */
 	resolver->call_address_mask = arch == ARCH_ARM || arch == ARCH_ARM64 ? ~1ULL : ~0ULL;
 	resolver->truncated_mark = frame_table_mark(frames, FRAME_TRUNCATED_NAME);
-	resolver->unmapped_frames[false] = frame_table_add(frames, (struct frame_key){ 0 });
-	resolver->unmapped_frames[true] =
-		frame_table_add(frames, (struct frame_key){ .flags = FRAME_KERNEL });
 	for (size_t i = 0; i < THREAD_CACHE_SIZE; i++)
 		resolver->threads[i].task.valid_from = UINT64_MAX;
-	frame_cache_init(&resolver->frame_cache, symbolizer, options.counts);
-	resolver->index.tables = options.tables ? options.tables : code_tables_create();
-	stack_judge_init(&resolver->judge, &resolver->regions);
-	generated_code_init(&resolver->generated, &resolver->frame_cache, processes);
-	user_stack_init(&resolver->user_stack, &resolver->regions, &resolver->generated,
-			options.stitches);
+	resolver->lookup.roles = &resolver->judge.roles;
+	resolver->lookup.index.tables = options.tables ? options.tables : code_tables_create();
+	address_lookup_init(&resolver->lookup, symbolizer, processes, options.counts);
+	stack_judge_init(&resolver->judge, &resolver->lookup.regions);
+	user_stack_init(&resolver->user_stack, &resolver->lookup.regions,
+			&resolver->lookup.generated, options.stitches);
 	return resolver;
 }
 
@@ -93,12 +75,11 @@ void resolver_destroy(struct resolver *resolver)
 		resolver->symbolizer->unmapped_samples += resolver->unmapped_samples;
 	}
 	if (!resolver->options.tables)
-		code_tables_destroy(resolver->index.tables);
+		code_tables_destroy(resolver->lookup.index.tables);
 	stack_judge_deinit(&resolver->judge);
 	array_free(&resolver->functions);
 	user_stack_deinit(&resolver->user_stack);
-	generated_code_deinit(&resolver->generated);
-	frame_cache_deinit(&resolver->frame_cache);
+	address_lookup_deinit(&resolver->lookup);
 	chain_deinit(&resolver->chain);
 	array_free(&resolver->frames);
 	array_free(&resolver->addresses);
@@ -108,8 +89,8 @@ void resolver_destroy(struct resolver *resolver)
 struct stack_sites resolver_stack_sites(struct resolver *resolver, const struct raw_sample *sample,
 					const struct sampled_thread *thread)
 {
-	struct stack_sites sites = { .regions = &resolver->regions,
-				     .generated = &resolver->generated,
+	struct stack_sites sites = { .regions = &resolver->lookup.regions,
+				     .generated = &resolver->lookup.generated,
 				     .sample = sample,
 				     .task = thread->task,
 				     .call_address_mask = resolver->call_address_mask };
@@ -153,7 +134,7 @@ __attribute__((noinline)) static void look_up_thread(struct resolver *resolver,
 			       address_space_id(task.kernel_space) },
 		.task = task,
 	};
-	if (generated_code_exists(&resolver->generated, sample->pid, &task))
+	if (generated_code_exists(&resolver->lookup.generated, sample->pid, &task))
 		thread->space_ids[false] |= SPACE_HAS_GENERATED_CODE;
 }
 
@@ -174,7 +155,7 @@ void resolver_prefetch(struct resolver *resolver, const struct raw_sample *sampl
 	const struct sampled_thread *thread =
 		&resolver->threads[(uint32_t)sample->tid % THREAD_CACHE_SIZE];
 
-	code_index_prefetch(&resolver->index, thread->space_ids[(int64_t)sample->ip < 0],
+	code_index_prefetch(&resolver->lookup.index, thread->space_ids[(int64_t)sample->ip < 0],
 			    sample->ip);
 	if (resolver->options.skips_callers)
 		return;
@@ -182,85 +163,11 @@ void resolver_prefetch(struct resolver *resolver, const struct raw_sample *sampl
 	if (sample->chain.count >= 2 + PREFETCHED_CALLERS && !sample->swap)
 #pragma GCC unroll 4
 		for (size_t i = 2; i < 2 + PREFETCHED_CALLERS; i++)
-			code_index_prefetch_near(&resolver->index,
+			code_index_prefetch_near(&resolver->lookup.index,
 						 words_at(sample->chain, i, false));
 	for (size_t at = 0; at < MIN(sample->stack_size, (size_t)PREFETCHED_STACK);
 	     at += CACHE_LINE)
 		prefetch_once(sample->stack + at);
-}
-
-static uint32_t resolve_unmapped(struct resolver *resolver, const struct missed_address *miss,
-				 const struct region *gap)
-{
-	const struct task *task = &miss->thread->task;
-	struct region other = *gap;
-
-	if (miss->in_kernel && !task->kernel_space && !resolver->facts->by_simpleperf) {
-		other.image = symbolizer_kernel_image(resolver->symbolizer);
-		other.image_tag = other.image->binary->index + 1;
-	} else if (!miss->in_kernel && resolver->chain.kernel_depth) {
-		other = *regions_find(&resolver->regions, task->space_before_exec, miss->address);
-	}
-	return other.image ? frame_cache_resolve(&resolver->frame_cache, &other, miss->address) :
-			     resolver->unmapped_frames[miss->in_kernel];
-}
-
-/* A process's own perf map names anonymous memory for good, as a symbol table would. */
-static bool has_fixed_names(struct resolver *resolver, const struct task *task,
-			    const struct region *region)
-{
-	return region->image && region->image->binary->kind == BINARY_ANONYMOUS && !task->jitdump &&
-	       perf_maps_has_own(&resolver->generated.maps, region->image->binary->pid);
-}
-
-__attribute__((noinline)) static uint32_t resolve_miss(struct resolver *resolver,
-						       const struct missed_address *miss)
-{
-	const uint64_t address = miss->address;
-	const struct task *task = &miss->thread->task;
-	const struct region *region =
-		regions_find(&resolver->regions,
-			     miss->in_kernel ? task->kernel_space : task->user_space, address);
-	uint32_t space_id = miss->thread->space_ids[miss->in_kernel];
-	bool runtime_may_name =
-		space_id & SPACE_HAS_GENERATED_CODE && !has_fixed_names(resolver, task, region);
-	/* Inlined calls and lines change every few bytes, and a runtime's names over time. */
-	bool is_indexed = region->image && !resolver->symbolizer->needs_debug_info &&
-			  (!runtime_may_name || region->image->binary->kind == BINARY_FILE);
-	const struct code_window *window =
-		is_indexed ? code_index_open(&resolver->index, space_id, region, address) : NULL;
-	uint32_t frame;
-
-	if (window && code_window_find(window, address, &frame))
-		return frame;
-	/* Another process may have cached as nameless what this one's runtime names. */
-	if (window && frame_cache_find(&resolver->frame_cache, region, address, &frame) &&
-	    !(runtime_may_name && frame_roles_of(&resolver->judge.roles, frame) & ROLE_NAMELESS))
-		return frame;
-	if (runtime_may_name) {
-		frame = generated_code_frame(&resolver->generated, miss->sample, task, region,
-					     address);
-		if (frame != FRAME_NONE)
-			return frame;
-	}
-	if (!region->image)
-		return resolve_unmapped(resolver, miss, region);
-	if (!window)
-		return frame_cache_resolve(&resolver->frame_cache, region, address);
-	if (runtime_may_name && frame_cache_find(&resolver->frame_cache, region, address, &frame))
-		return frame;
-
-	struct location location = locate(region->image, region->mapping, address);
-	frame = frame_cache_frame_of(&resolver->frame_cache, &location);
-	if (frame_cache_expands(&resolver->frame_cache, location.image, frame))
-		return frame_cache_resolve(&resolver->frame_cache, region, address);
-	if (!runtime_may_name || location.symbol)
-		code_window_fill(window, address,
-				 extent_of(&location, region->image, region->mapping, address),
-				 frame);
-	if (!code_window_find(window, address, &(uint32_t){ 0 }))
-		frame_cache_insert(&resolver->frame_cache, region, address, frame);
-	return frame;
 }
 
 /* Stores a resolution in `out` for each address, and returns the OR of those that were missed. */
@@ -270,16 +177,19 @@ resolve_part(struct resolver *resolver, const struct raw_sample *sample,
 {
 	uint32_t all_bits = 0;
 
-	for (size_t at = 0; at < part.count &&
-			    (at = code_index_find(&resolver->index, part, at, out)) < part.count;
+	for (size_t at = 0; at < part.count && (at = code_index_find(&resolver->lookup.index, part,
+								     at, out)) < part.count;
 	     at++) {
 		if (part.may_have_marker && (int64_t)part.addresses[at] < 0)
 			return MET_MARKER;
-		out[at] = resolve_miss(resolver, &(struct missed_address){
-							 .address = chain_part_address(&part, at),
-							 .in_kernel = part.in_kernel,
-							 .sample = sample,
-							 .thread = thread });
+
+		struct missed_address miss = { .address = chain_part_address(&part, at),
+					       .space_id = part.space_id,
+					       .in_kernel = part.in_kernel,
+					       .may_be_in_execve = resolver->chain.kernel_depth,
+					       .sample = sample,
+					       .task = &thread->task };
+		out[at] = address_lookup_resolve(&resolver->lookup, &miss);
 		all_bits |= out[at];
 	}
 	return all_bits;
@@ -342,7 +252,7 @@ resolve_borrowed(struct resolver *resolver, const struct raw_sample *sample,
 /* Replaces each list of inlined calls by its frames, from the root end so as to work in place. */
 __attribute__((noinline)) static void expand_lists(struct resolver *resolver)
 {
-	const uint32_t *lists = resolver->frame_cache.expansions.items;
+	const uint32_t *lists = resolver->lookup.frame_cache.expansions.items;
 	size_t count = resolver->frames.count;
 	size_t depth = 0;
 
@@ -428,7 +338,8 @@ __attribute__((noinline)) static void start_at_sampled_address(struct resolver *
 	size_t count = 1;
 
 	if (resolve_sampled_address(resolver, sample, thread, &resolution) & RESOLUTION_IS_LIST) {
-		exact = &resolver->frame_cache.expansions.items[resolution & ~RESOLUTION_IS_LIST];
+		exact = &resolver->lookup.frame_cache.expansions
+				 .items[resolution & ~RESOLUTION_IS_LIST];
 		count = *exact++;
 		resolver->stack.has_inlined = true;
 	}
@@ -460,7 +371,7 @@ finish_stack(struct resolver *resolver, const struct raw_sample *sample, struct 
 	size_t depth = resolver->frames.count;
 
 	resolver->resolved_samples++;
-	if (frames[0] == resolver->unmapped_frames[false])
+	if (frames[0] == resolver->lookup.unmapped_frames[false])
 		resolver->unmapped_samples += raw_sample_is_in_user_code(sample);
 	if (symbolizer->has_java)
 		depth = android_edit_stack(symbolizer->frames,
