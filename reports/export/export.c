@@ -67,7 +67,8 @@ static double guess_size(const struct exporter *self)
 		double samples = (double)row->cost.samples;
 
 		bytes += samples * PER_SAMPLE +
-			 depth * (is_firefox ? PER_CALL : samples * PER_FRAME_OF_SAMPLE);
+			 depth * (is_firefox ? MIN(samples, (double)self->tracks.count) * PER_CALL :
+					       samples * PER_FRAME_OF_SAMPLE);
 	}
 	if (is_firefox && report_total(&self->base.report)->event.has_waits)
 		bytes += (double)FIREFOX_WAIT_SAMPLES_MAX * PER_CALL;

@@ -96,12 +96,14 @@ static void add(void *state, const struct sample *sample)
 		stack_writer_count(part->writer, frames, depth, group, sample->cost);
 		return;
 	}
+	/* The sample has the origin. A row for each would grow with the threads that came and went.
+	 */
 	array_push(&part->samples, (struct timed_sample){
 					   .time = sample->time,
 					   .tie_break = tie_break_of(sample),
 					   .weight = sample->cost.weight,
 					   .stack = stack_writer_intern(part->writer, frames, depth,
-									group, sample->cost),
+									FRAME_NONE, sample->cost),
 					   .origin = group,
 				   });
 	if (part->samples.count == SPOOL_RUN_LENGTH)
