@@ -40,6 +40,19 @@ for recording in "$FIXTURES"/{fp,dwarf,simpleperf}.data "$SCRATCH"/{file,packed}
 	run_test "pprof of $name" agrees "$recording" export --to pprof
 done
 
+# The symbols come through a pipe, late, so that workers set the samples in the kernel aside.
+late_kernel_agrees() {
+	churn | mkrec churn.data symfs=files
+	perfsift "$@" churn.data --symfs files -j 1 >one
+	PERFSIFT_BLOCK_SIZE=2048 perfsift "$@" churn.data --symfs files -j 3 \
+		--kallsyms <(sleep 0.3 && cat files/kallsyms) >three
+	grep -q page_fault one
+	cmp one three
+}
+run_test "a late kernel in one pass" late_kernel_agrees fold
+run_test "a late kernel with a pattern of its own" late_kernel_agrees callers page_fault
+run_test "a late kernel with an anchor" late_kernel_agrees fold --tail 50% --until-last page_fault
+
 test_full_blocks_of_a_stream_leave_their_room_to_others() {
 	awk 'BEGIN {
 		print "binary /bin/long main a b\nmmap /bin/long"

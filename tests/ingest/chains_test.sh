@@ -14,6 +14,19 @@ test_markers_say_whose_addresses_follow() {
 		'main;malloc ["/lib/libheap.so","/bin/game"]'
 }
 
+# Deep chains take their outer callers from the sample before.
+test_a_marker_far_out_in_a_chain_of_known_addresses_counts() {
+	local updates
+	updates=$(printf 'update,%.0s' {1..40})
+	mkrec perf.data <<-EOF
+		$(game)
+		sample ip=draw chain=user,draw,${updates}main times=2
+		sample ip=draw chain=user,draw,${updates}guest,main times=2
+	EOF
+	read_samples
+	expect_samples '(.frames | length), .frames[-1].function' '42 main' '42 main' '41 update' '41 update'
+}
+
 test_an_empty_chain_leaves_the_sampled_address() {
 	mkrec perf.data <<-EOF
 		$(game)
