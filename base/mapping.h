@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-/* Until this is called, recordings and binaries are copied, which is slower. */
+/* Until this is called, binaries and recordings with stack copies are read whole. */
 void mapping_allow(void);
 bool mapping_is_allowed(void);
 

@@ -23,8 +23,8 @@ static void adjust_limits(void)
 	mallopt(M_ARENA_MAX, 8);
 	/* Left alone, glibc raises this threshold, and arrays that grow then leave holes in the
 	 * heap. */
-	mallopt(M_MMAP_THRESHOLD, 128 << 10);
-	mallopt(M_TRIM_THRESHOLD, 1 << 20);
+	mallopt(M_MMAP_THRESHOLD, 512 << 10);
+	mallopt(M_TRIM_THRESHOLD, 2 << 20);
 #endif
 }
 

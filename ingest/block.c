@@ -8,7 +8,7 @@
 #include "base/file.h"
 #include "base/lock.h"
 
-enum { RESIDENT_BUDGET = 20 << 20, POOLED_SIZE = COPIED_BLOCK_SIZE + (64 << 10) };
+enum { RESIDENT_BUDGET = 20 << 20, POOLED_SIZE = COPIED_STRIDE + (64 << 10) };
 
 void block_store_init(struct block_store *store)
 {
@@ -25,7 +25,7 @@ void block_store_deinit(struct block_store *store)
 
 static bool uses_pool(size_t size)
 {
-	return COPIED_BLOCK_SIZE <= size && size <= POOLED_SIZE;
+	return COPIED_STRIDE <= size && size <= POOLED_SIZE;
 }
 
 static uint8_t *take_buffer(struct block_store *store)

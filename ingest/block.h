@@ -8,16 +8,15 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/time_range.h"
+#include "ingest/file_window.h"
 #include "ingest/wait.h"
-
-/* Copied blocks are small, so that they are still in the CPU cache when a worker reads them. */
-enum { COPIED_BLOCK_SIZE = 256 << 10 };
 
 struct block {
 	/* Holds the sample joiner's output, not records as the recorder wrote them. */
 	bool is_joined;
 	bool is_spilled;
-	int fd; /* with offset, where the bytes are unless they are in memory */
+	bool is_sparse; /* see file_window_move */
+	int fd;		/* with offset, where the bytes are unless they are in memory */
 	uint64_t offset;
 	uint8_t *bytes;
 	size_t size;

@@ -1,7 +1,5 @@
 #include "ingest/block_builder.h"
 
-#include "ingest/file_window.h"
-
 void block_builder_init(struct block_builder *builder, struct block_store *store, struct error *err)
 {
 	const char *forced = getenv("PERFSIFT_BLOCK_SIZE");
@@ -10,7 +8,7 @@ void block_builder_init(struct block_builder *builder, struct block_store *store
 	*builder = (struct block_builder){
 		.store = store,
 		.err = err,
-		.size_limit = limit ? MIN(limit, (size_t)FILE_WINDOW_STRIDE) : FILE_WINDOW_STRIDE,
+		.size_limit = limit ? limit : SIZE_MAX,
 	};
 }
 
@@ -60,15 +58,19 @@ void block_builder_start_range(struct block_builder *builder, int fd, uint64_t o
 	restart(builder, &builder->raw, ordinal);
 	builder->raw.block.fd = fd;
 	builder->raw.block.offset = offset;
+	builder->raw.block.is_sparse = builder->is_sparse;
+
 	/* Cut where a reader's window would have to move anyway. */
-	builder->raw_must_start_before = (offset / builder->size_limit + 1) * builder->size_limit;
+	size_t stride =
+		MIN(builder->size_limit, builder->is_sparse ? MAPPED_STRIDE : COPIED_STRIDE);
+	builder->raw_must_start_before = (offset / stride + 1) * stride;
 }
 
 static void copy_into(struct block_builder *builder, struct open_block *open, const void *bytes,
 		      size_t size, struct sample_stamp stamp)
 {
 	if (!open->copied.size ||
-	    open->copied.size >= MIN(builder->size_limit, (size_t)COPIED_BLOCK_SIZE))
+	    open->copied.size >= MIN(builder->size_limit, (size_t)COPIED_STRIDE))
 		restart(builder, open, stamp.ordinal);
 	buffer_append(&open->copied, bytes, size);
 	open->block.size = open->copied.size;

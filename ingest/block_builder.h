@@ -18,6 +18,7 @@ struct block_builder {
 	struct error *err;
 	bool failed;
 	size_t size_limit;
+	bool is_sparse; /* see file_window_move */
 	uint64_t version_floor;
 
 	struct open_block raw;

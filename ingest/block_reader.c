@@ -9,9 +9,12 @@ bool block_reader_open(struct block_reader *reader, const struct block *block, s
 {
 	reader->block = block;
 	reader->next = (struct block_position){ .ordinal = block->first_ordinal };
-	reader->bytes = block->bytes ? block->bytes :
-				       file_window_map(&reader->window, block->fd, block->offset,
-						       block->size, err);
+	reader->bytes = block->bytes ?
+				block->bytes :
+				file_window_move(
+					&reader->window,
+					(struct file_part){ block->fd, block->offset, block->size },
+					block->is_sparse, err);
 	return reader->bytes != NULL;
 }
 

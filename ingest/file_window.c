@@ -1,6 +1,5 @@
 #include "ingest/file_window.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -11,55 +10,63 @@
 /* Extra bytes, for the largest ordinary record that starts at the very end of a stride. */
 enum { OVERHANG = 64 << 10 };
 
+static void unmap(struct file_window *window)
+{
+	if (window->bytes && window->bytes != (const uint8_t *)window->copy.data)
+		munmap((void *)window->bytes, window->size);
+	window->bytes = NULL;
+}
+
 void file_window_deinit(struct file_window *window)
 {
-	if (window->is_copy)
-		free(window->bytes);
-	else if (window->bytes)
-		munmap(window->bytes, window->size);
-	*window = (struct file_window){ 0 };
+	unmap(window);
+	buffer_deinit(&window->copy);
 }
 
 /* What the file has lost reads as zeros, and input_check finds the loss. */
-static uint8_t *copy_part(int fd, uint64_t start, size_t length, struct error *err)
+static const uint8_t *copy_part(struct file_window *window, struct error *err)
 {
-	uint8_t *bytes = mem_alloc(length);
-	ssize_t got = file_read_at(fd, bytes, length, start, err);
+	char *bytes = buffer_reserve(&window->copy, window->size);
+	ssize_t got = file_read_at(window->fd, bytes, window->size, window->offset, err);
 
-	if (got < 0) {
-		free(bytes);
+	if (got < 0)
 		return NULL;
-	}
-	memset(bytes + got, 0, length - (size_t)got);
-	return bytes;
+	memset(bytes + got, 0, window->size - (size_t)got);
+	return (const uint8_t *)bytes;
 }
 
-static uint8_t *map_part(int fd, uint64_t start, size_t length, struct error *err)
+static const uint8_t *map_part(struct file_window *window, struct error *err)
 {
-	void *bytes = mmap(NULL, length, PROT_READ, MAP_PRIVATE, fd, (off_t)start);
+	size_t before = window->offset % MAPPED_STRIDE;
 
+	window->offset -= before;
+	window->size = MAX((size_t)MAPPED_STRIDE + OVERHANG, before + window->size);
+
+	void *bytes =
+		mmap(NULL, window->size, PROT_READ, MAP_PRIVATE, window->fd, (off_t)window->offset);
 	if (bytes != MAP_FAILED)
 		return bytes;
 	error_format_errno(err, "cannot map the file");
 	return NULL;
 }
 
-const uint8_t *file_window_map(struct file_window *window, int fd, uint64_t offset, size_t size,
-			       struct error *err)
+static bool shows(const struct file_window *window, struct file_part part)
 {
-	if (window->bytes && window->fd == fd && offset >= window->offset &&
-	    offset + size <= window->offset + window->size)
-		return window->bytes + (offset - window->offset);
+	return window->bytes && window->fd == part.fd && part.offset >= window->offset &&
+	       part.offset + part.size <= window->offset + window->size;
+}
 
-	file_window_deinit(window);
-	uint64_t start = offset - offset % FILE_WINDOW_STRIDE;
-	size_t length = MAX((size_t)FILE_WINDOW_STRIDE + OVERHANG, offset - start + size);
-	bool is_copy = !mapping_is_allowed();
-	uint8_t *bytes = (is_copy ? copy_part : map_part)(fd, start, length, err);
-	if (!bytes)
-		return NULL;
-	*window = (struct file_window){
-		.fd = fd, .offset = start, .size = length, .bytes = bytes, .is_copy = is_copy
-	};
-	return bytes + (offset - start);
+const uint8_t *file_window_move(struct file_window *window, struct file_part part, bool is_sparse,
+				struct error *err)
+{
+	bool maps = is_sparse && mapping_is_allowed();
+
+	if (!shows(window, part)) {
+		unmap(window);
+		window->fd = part.fd;
+		window->offset = part.offset;
+		window->size = part.is_read_on && !maps ? MAX(part.size, COPIED_STRIDE) : part.size;
+		window->bytes = (maps ? map_part : copy_part)(window, err);
+	}
+	return window->bytes ? window->bytes + (part.offset - window->offset) : NULL;
 }

@@ -73,9 +73,12 @@ static bool prepare_events(struct record_scanner *scanner)
 	take_stated_times(header);
 	scanner->usual_time_offset = events->list.items[0].layout.time;
 	scanner->expects_stateful = stateful_samples_expected(events);
-	for (size_t i = events->recorded_count; i--;)
+	for (size_t i = events->recorded_count; i--;) {
 		if (event_measures_running(&events->list.items[i]))
 			scanner->first_event = i;
+		if (events->list.items[i].sample_type & PERF_SAMPLE_STACK_USER)
+			scanner->builder.is_sparse = scanner->stream.is_sparse = true;
+	}
 	return true;
 }
 
@@ -291,6 +294,7 @@ static void open_stream(struct record_scanner *scanner)
 			   is_first ? header->data_start : 0,
 			   is_first ? header->data_end : UINT64_MAX, header->facts.swap,
 			   &header->warnings, &scanner->error);
+	scanner->stream.is_sparse = scanner->builder.is_sparse;
 	scanner->stream.may_hold_text = header->facts.is_pipe_mode;
 	scanner->reported_position = 0;
 }

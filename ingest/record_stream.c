@@ -29,15 +29,18 @@ void record_stream_deinit(struct record_stream *stream)
 	stream->left = 0;
 }
 
-static void map_more(struct record_stream *stream, size_t wanted)
+static void move_window(struct record_stream *stream, size_t wanted)
 {
 	struct file_window *window = &stream->window;
 	uint64_t in_file = saturating_sub(stream->end, stream->position);
+	struct file_part part = { .fd = stream->fd,
+				  .offset = stream->position,
+				  .size = MIN(wanted, in_file),
+				  .is_read_on = true };
 
 	if (in_file <= stream->left)
 		return;
-	stream->next = file_window_map(window, stream->fd, stream->position, MIN(wanted, in_file),
-				       stream->err);
+	stream->next = file_window_move(window, part, stream->is_sparse, stream->err);
 	stream->failed = !stream->next;
 	stream->left =
 		stream->failed ? 0 : MIN(in_file, window->offset + window->size - stream->position);
@@ -65,7 +68,7 @@ static void read_more(struct record_stream *stream, size_t wanted)
 static bool ensure_bytes(struct record_stream *stream, size_t wanted)
 {
 	if (stream->left < wanted && !stream->failed)
-		(stream->fd < 0 ? read_more : map_more)(stream, wanted);
+		(stream->fd < 0 ? read_more : move_window)(stream, wanted);
 	return stream->left >= wanted && !stream->failed;
 }
 

@@ -12,9 +12,10 @@ struct record_stream {
 	uint64_t position; /* of `next`, in the file or stream */
 	bool swap;
 	bool may_hold_text; /* a saved pipe, into which the recorded program may have printed */
+	bool is_sparse;	    /* see file_window_move */
 	bool failed;	    /* with the cause in *err */
 
-	int fd; /* of a plain file, which is mapped; -1 for a stream, which is read */
+	int fd; /* of a plain file; -1 for a stream */
 	uint64_t end;
 	struct file_window window;
 	struct input *input;

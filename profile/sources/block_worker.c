@@ -228,7 +228,7 @@ bool block_worker_read(struct block_worker *worker, const struct block *block,
 bool block_worker_read_at(struct block_worker *worker, const struct block *block,
 			  const block_positions *positions, struct error *err)
 {
-	enum { PREFETCH_AHEAD = 4 };
+
 	struct block_reader *reader = &worker->reader;
 	struct raw_sample raw;
 
@@ -237,8 +237,7 @@ bool block_worker_read_at(struct block_worker *worker, const struct block *block
 	if (!job_goes_on(err) || !block_reader_open(reader, block, err))
 		return false;
 	array_for_each (position, positions) {
-		if (position + PREFETCH_AHEAD <= array_last(positions))
-			prefetch_once(reader->bytes + position[PREFETCH_AHEAD].offset);
+
 		if (!block_reader_read_at(reader, *position, &raw, err))
 			return false;
 		block_worker_deliver(worker, &raw);

@@ -5,7 +5,7 @@
 #include "ingest/time_order.h"
 #include "profile/sources/block_worker.h"
 
-enum { PREVIEW_BLOCKS = 16 };
+enum { PREVIEW_BYTES = 32 << 20 };
 
 struct block_queue {
 	struct recording_reading *reading;
@@ -15,6 +15,7 @@ struct block_queue {
 	size_t block_count;
 	size_t stride; /* for ORDER_SPREAD */
 	_Atomic size_t next_block;
+	_Atomic size_t previewed; /* bytes */
 
 	struct time_order order; /* these two are for ORDER_BY_TIME */
 	struct turns turns;
@@ -83,13 +84,12 @@ static bool preview_streamed_blocks(struct queue_worker *worker, struct error *e
 	struct block_queue *queue = worker->queue;
 	struct block *block;
 
-	while (!time_range_is_empty(pass_range(queue->pass)) &&
-	       queue->next_block < PREVIEW_BLOCKS) {
+	while (!time_range_is_empty(pass_range(queue->pass)) && queue->previewed < PREVIEW_BYTES) {
 		if (!recording_take_block(queue->reading->recording, &block, err))
 			return false;
 		if (!block)
 			break;
-		queue->next_block += !block->bytes && !block->is_spilled;
+		queue->previewed += block->bytes || block->is_spilled ? 0 : block->size;
 		if (!read_block(worker, block, err))
 			return false;
 	}
@@ -139,12 +139,12 @@ static size_t golden_stride(size_t count)
 static bool read_indexed_blocks(struct queue_worker *worker, struct error *err)
 {
 	struct block_queue *queue = worker->queue;
-	size_t turns = queue->pass->is_preview ? MIN(queue->block_count, (size_t)PREVIEW_BLOCKS) :
-						 queue->block_count;
 
-	for (size_t turn; (turn = queue->next_block++) < turns;) {
+	for (size_t turn; queue->previewed < PREVIEW_BYTES &&
+			  (turn = queue->next_block++) < queue->block_count;) {
 		struct block *block = queue->blocks[position_in_index(queue, turn)];
 
+		queue->previewed += queue->pass->is_preview ? block->size : 0;
 		if (!read_block(worker, block, err))
 			return false;
 		progress_advance(queue->reading->progress, block->size);
