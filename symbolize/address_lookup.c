@@ -43,6 +43,12 @@ static bool has_fixed_names(struct address_lookup *lookup, const struct task *ta
 	       perf_maps_has_own(&lookup->generated.maps, region->image->binary->pid);
 }
 
+static bool is_nameless(struct address_lookup *lookup, uint32_t resolution)
+{
+	return !(resolution & RESOLUTION_IS_LIST) &&
+	       frame_roles_of(lookup->roles, resolution) & ROLE_NAMELESS;
+}
+
 uint32_t address_lookup_resolve(struct address_lookup *lookup, const struct missed_address *miss)
 {
 	const uint64_t address = miss->address;
@@ -63,7 +69,7 @@ uint32_t address_lookup_resolve(struct address_lookup *lookup, const struct miss
 		return frame;
 	/* Another process may have cached as nameless what this one's runtime names. */
 	if (window && frame_cache_find(&lookup->frame_cache, region, address, &frame) &&
-	    !(runtime_may_name && frame_roles_of(lookup->roles, frame) & ROLE_NAMELESS))
+	    !(runtime_may_name && is_nameless(lookup, frame)))
 		return frame;
 	if (runtime_may_name) {
 		frame = generated_code_frame(&lookup->generated, miss->sample, task, region,

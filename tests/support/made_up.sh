@@ -10,7 +10,8 @@ address_of() {
 }
 
 # make_up OUTPUT PROGRAM [SETTING...] <<-EOF: each line is a count and then a stack of the program's
-# symbols, root first. The addresses come from PROGRAM.symbols if there is one.
+# symbols, root first. The addresses come from PROGRAM.symbols if there is one. $FIRST has
+# lines for mkrec that go before the samples.
 make_up() {
 	local program=$PWD/$2 symbols=$2 offset start size count words word stack
 	[[ ! -e $2.symbols ]] || symbols=$2.symbols
@@ -18,7 +19,8 @@ make_up() {
 	{
 		echo "binary $program missing"
 		echo "comm app"
-		echo "mmap $program start=$start size=$size pgoff=$offset"
+		echo "mmap $program start=$start size=$((((start + size - 1) | 4095) + 1 - start)) pgoff=$offset"
+		echo "${FIRST:-}"
 		while read -r count words; do
 			stack=()
 			# A caller's address lies after its call, and on ARM is even.
