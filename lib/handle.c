@@ -1,5 +1,8 @@
 #include "lib/handle.h"
 
+#include <unistd.h>
+
+#include "base/str.h"
 #include "base/workers.h"
 #include "profile/open.h"
 #include "reports/format/capture.h"
@@ -25,6 +28,9 @@ static void close_recordings(struct perfsift_profile *handle)
 	array_for_each (loading, &handle->loadings)
 		loading_destroy(*loading);
 	array_free(&handle->loadings);
+	array_free(&handle->files);
+	free(handle->folder);
+	handle->folder = NULL;
 	handle->reads_pipe = false;
 }
 
@@ -93,10 +99,19 @@ struct open_call {
 	const char *const *arguments;
 };
 
+/* Zeroed for what is no regular file. */
+static struct stat status_of(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? status : (struct stat){ 0 };
+}
+
 static bool open_recordings(void *state, unsigned worker, struct error *err)
 {
 	const struct open_call *call = state;
-	struct question *question = question_create(&open_command, NULL, call->arguments, err);
+	struct question *question =
+		question_create(&open_command, NULL, NULL, call->arguments, err);
 
 	(void)worker;
 	close_recordings(call->handle);
@@ -108,6 +123,9 @@ static bool open_recordings(void *state, unsigned worker, struct error *err)
 	array_push(&call->handle->loadings, loading);
 	call->handle->reads_pipe =
 		!profile_paths_can_be_reread(&loading_request(loading)->recordings);
+	call->handle->folder = getcwd(NULL, 0);
+	array_for_each (path, &loading_request(loading)->recordings)
+		array_push(&call->handle->files, status_of(*path));
 	if (loading_open(loading, err))
 		return true;
 	close_recordings(call->handle);
@@ -125,11 +143,35 @@ static const struct request *opening_of(const struct perfsift_profile *handle)
 	return handle->loadings.count ? loading_request(handle->loadings.items[0]) : NULL;
 }
 
-struct question *handle_question(const struct perfsift_profile *handle,
-				 const struct command *command, const char *const *arguments,
-				 struct error *err)
+/* Binaries and files are opened late, so once the host changes folder, relative paths would
+ * mislead. */
+static bool follow_folder(struct perfsift_profile *handle, struct error *err)
 {
-	return question_create(command, opening_of(handle), arguments, err);
+	AUTO_FREE char *now = handle->folder ? getcwd(NULL, 0) : NULL;
+
+	if (!handle->folder || handle->reads_pipe || (now && str_equal(now, handle->folder)))
+		return true;
+
+	struct question *anchored =
+		question_create(&open_command, opening_of(handle), handle->folder, NULL, err);
+	if (!anchored)
+		return false;
+	array_for_each (loading, &handle->loadings)
+		loading_destroy(*loading);
+	handle->loadings.count = 0;
+	array_push(&handle->loadings, loading_create(anchored));
+	question_release(anchored);
+	free(handle->folder);
+	handle->folder = NULL;
+	return true;
+}
+
+struct question *handle_question(struct perfsift_profile *handle, const struct command *command,
+				 const char *const *arguments, struct error *err)
+{
+	return follow_folder(handle, err) ?
+		       question_create(command, opening_of(handle), NULL, arguments, err) :
+		       NULL;
 }
 
 /* A report that reads each recording apart, or names more of them, opens the files itself. */
@@ -154,10 +196,22 @@ static struct loading *find_loading(struct perfsift_profile *handle, struct ques
 
 static bool check_rereading(const struct perfsift_profile *handle, struct error *err)
 {
-	return !handle->reads_pipe ||
-	       error_set(err, ERROR_USAGE,
-			 "a pipe can be read only once, and this question needs it again; save "
-			 "it to a file");
+	if (handle->reads_pipe)
+		return error_set(
+			err, ERROR_USAGE,
+			"a pipe can be read only once, and this question needs it again; save "
+			"it to a file");
+	for (size_t i = 0; i < handle->files.count; i++) {
+		const char *path = opening_of(handle)->recordings.items[i];
+		struct stat then = handle->files.items[i], now = status_of(path);
+
+		if (then.st_ino && now.st_ino &&
+		    (now.st_ino != then.st_ino || now.st_mtim.tv_sec != then.st_mtim.tv_sec ||
+		     now.st_mtim.tv_nsec != then.st_mtim.tv_nsec))
+			return error_set(err, ERROR_IO,
+					 "%s has changed since it was opened; open it again", path);
+	}
+	return true;
 }
 
 static bool read_files(const struct perfsift_profile *handle, struct question *question,

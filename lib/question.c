@@ -16,26 +16,39 @@ bool command_gives_json(const struct command *command)
 	return !command->extension && has_option(command, "--format");
 }
 
+static const char *anchored(struct arena *arena, const char *folder, const char *path)
+{
+	return folder && path[0] != '/' ? arena_printf(arena, "%s/%s", folder, path) :
+					  arena_strdup(arena, path);
+}
+
+static bool takes_path(const struct option *option)
+{
+	return str_equal(option->value, "FILE") || str_equal(option->value, "DIR");
+}
+
 /* A command's first word is among the arguments, so its recordings cannot come first as words. */
 static void add_recordings(string_list *words, struct arena *arena, const struct command *command,
-			   const string_list *paths)
+			   const string_list *paths, const char *folder)
 {
 	array_for_each (path, paths) {
 		bool looks_like_option = (*path)[0] == '-' && (*path)[1];
 
 		if (command->first_word || looks_like_option)
 			array_push(words, "--input");
-		array_push(words, arena_strdup(arena, *path));
+		array_push(words, anchored(arena, folder, *path));
 	}
 }
 
 static void add_options(string_list *words, struct arena *arena, const struct command *command,
-			const struct args *args)
+			const struct args *args, const char *folder)
 {
 	array_for_each (given, &args->options) {
 		const char *name = given->option->name;
-		const char *word = given->value ?
-					   arena_printf(arena, "--%s=%s", name, given->value) :
+		const char *value = given->value && takes_path(given->option) ?
+					    anchored(arena, folder, given->value) :
+					    given->value;
+		const char *word = value ? arena_printf(arena, "--%s=%s", name, value) :
 					   arena_printf(arena, "--%s", name);
 
 		if (!str_equal(name, "input") && has_option(command, word))
@@ -64,7 +77,8 @@ static bool names_output_file(const struct command *command, const string_list *
 }
 
 struct question *question_create(const struct command *command, const struct request *opening,
-				 const char *const *arguments, struct error *err)
+				 const char *folder, const char *const *arguments,
+				 struct error *err)
 {
 	struct question *question = question_retain(mem_zeroed(1, sizeof(*question)));
 	string_list own = { 0 }, words = { 0 };
@@ -74,8 +88,8 @@ struct question *question_create(const struct command *command, const struct req
 	if (command_gives_json(command) && !names_output_file(command, &own))
 		array_push(&words, "--format=json");
 	if (opening) {
-		add_options(&words, &question->words, command, &opening->args);
-		add_recordings(&words, &question->words, command, &opening->recordings);
+		add_options(&words, &question->words, command, &opening->args, folder);
+		add_recordings(&words, &question->words, command, &opening->recordings, folder);
 	}
 	array_for_each (word, &own)
 		array_push(&words, *word);

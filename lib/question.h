@@ -12,10 +12,12 @@ struct question {
 
 /*
  * The recordings of `opening`, which may be NULL, and those of its options that the command knows,
- * come before the arguments. The format is JSON unless the arguments choose one. NULL on failure.
+ * come before the arguments, with relative paths taken to be in `folder` unless that is NULL. The
+ * format is JSON unless the arguments choose one. NULL on failure.
  */
 struct question *question_create(const struct command *command, const struct request *opening,
-				 const char *const *arguments, struct error *err);
+				 const char *folder, const char *const *arguments,
+				 struct error *err);
 struct question *question_retain(struct question *question);
 /* Accepts NULL. */
 void question_release(struct question *question);

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import signal
 import threading
 import unittest
@@ -43,3 +44,20 @@ class Host(unittest.TestCase):
             for thread in threads:
                 thread.join()
             self.assertEqual(results, [profile.top()] * 4)
+
+    def test_a_relative_path_outlives_a_change_of_folder(self) -> None:
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(FIXTURES)
+        with perfsift.open("fp.data") as profile:
+            lines = perfsift.report("top", "fp.data", by="line")["rows"]
+            os.chdir(SCRATCH)
+            self.assertEqual(profile.top(by="line")["rows"], lines)
+
+    def test_a_file_that_was_replaced_is_not_read_again(self) -> None:
+        path = SCRATCH / "replaced.data"
+        shutil.copy(FIXTURES / "fp.data", path)
+        with perfsift.open(path) as profile:
+            shutil.copy(FIXTURES / "simpleperf.data", SCRATCH / "new.data")
+            os.replace(SCRATCH / "new.data", path)
+            with self.assertRaisesRegex(perfsift.Error, "has changed"):
+                profile.diff(FIXTURES / "fp.data")
