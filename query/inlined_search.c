@@ -4,7 +4,8 @@
  *  1. Look at the first samples. Most patterns match a real function at once.
  *  2. Look at as many from all over the recording.
  *  3. Give up on the patterns that no binary's DWARF mentions.
- *  4. Look at every sample. A pattern that is still unmatched can only be an inlined call.
+ *  4. Look at every sample. A pattern that matches nothing outside the kernel can only be an
+ *     inlined call there.
  */
 #include "query/inlined_search.h"
 
@@ -20,6 +21,7 @@ struct unmatched_pattern {
 	size_t query;
 	bool is_of_any_thread;
 	atomic_bool is_ruled_out;
+	atomic_bool is_in_user_space; /* the real function that ruled it out */
 	ARRAY(struct image *) images; /* whose DWARF mentions it */
 };
 
@@ -30,6 +32,7 @@ struct real_search {
 	size_t query_count;
 	ARRAY(struct unmatched_pattern) candidates;
 	_Atomic size_t remaining;
+	bool skips_kernel;
 	struct real_search_worker **workers;
 };
 
@@ -118,13 +121,19 @@ static void test_frame(struct real_search_worker *own, size_t query, uint32_t id
 	const struct frame *frame =
 		frame_table_get(scout->translator.to, frame_translator_map(&scout->translator, id));
 
-	if (frame->key.flags & FRAME_INLINED)
+	bool in_kernel = frame->key.flags & FRAME_KERNEL;
+
+	if (frame->key.flags & FRAME_INLINED || (in_kernel && own->search->skips_kernel))
 		return;
-	array_for_each (candidate, &own->search->candidates)
-		if (candidate->query == query && !candidate->is_ruled_out &&
-		    (scout->selects_sample || candidate->is_of_any_thread) &&
-		    pattern_part_matches(candidate->part, frame))
-			rule_out(own->search, candidate);
+	array_for_each (candidate, &own->search->candidates) {
+		if (candidate->query != query || candidate->is_in_user_space ||
+		    !(scout->selects_sample || candidate->is_of_any_thread) ||
+		    !pattern_part_matches(candidate->part, frame))
+			continue;
+		if (!in_kernel)
+			candidate->is_in_user_space = true;
+		rule_out(own->search, candidate);
+	}
 }
 
 static void take(void *state, const struct sample *sample)
@@ -182,6 +191,9 @@ static void note_mentions(struct real_search *search, struct image *image)
 	array_for_each (candidate, &search->candidates) {
 		AUTO_FREE char *word = pattern_part_word(candidate->part);
 
+		/* What a library inlines into itself is that library's cost already. */
+		if (pattern_part_is_set(candidate->part) && sets_of_binary(image->binary->path))
+			continue;
 		if (!candidate->is_ruled_out && dwarf_may_mention(&mentions, word))
 			array_push(&candidate->images, image);
 	}
@@ -200,10 +212,28 @@ static void rule_out_unmentioned(struct real_search *search)
 			rule_out(search, candidate);
 }
 
+/* The kernel's lock_page must not hide the program's inlined lock. */
+static void reopen_kernel_matches(struct real_search *search)
+{
+	search->skips_kernel = true;
+	array_for_each (candidate, &search->candidates) {
+		if (candidate->is_ruled_out && !candidate->is_in_user_space) {
+			candidate->is_ruled_out = false;
+			search->remaining++;
+		}
+	}
+}
+
 static bool search_recording(struct real_search *search, struct error *err)
 {
 	if (!look_at_samples(search, ORDER_ANY, true, err) ||
 	    !look_at_samples(search, ORDER_SPREAD, true, err))
+		return false;
+	reopen_kernel_matches(search);
+	/* Only an index has met every binary. */
+	if (search->remaining &&
+	    !search->profile->ops->index(search->profile, UINT64_MAX,
+					 search->profile->context->workers, err))
 		return false;
 	rule_out_unmentioned(search);
 	return look_at_samples(search, ORDER_SPREAD, false, err);
@@ -214,6 +244,7 @@ static bool search_named(struct real_search *search, struct error *err)
 {
 	struct profile *profile = search->profile;
 
+	search->skips_kernel = true;
 	if (search->remaining && frame_table_has_inlined(profile->frames))
 		return profile->ops->index(profile, UINT64_MAX, profile->context->workers, err) &&
 		       look_at_samples(search, ORDER_ANY, false, err);
@@ -235,7 +266,9 @@ static void add_candidates(struct real_search *search, size_t position)
 
 		for (struct pattern_part part = { .pattern = *pattern };
 		     part.index < pattern_part_count(*pattern); part.index++)
-			if (pattern_part_asks_for_function(part))
+			/* In a comparison, one chance sample would decide for a whole side. */
+			if (pattern_part_asks_for_function(part) &&
+			    !(pattern_part_is_set(part) && query->inlining))
 				array_push(&search->candidates,
 					   (struct unmatched_pattern){ .part = part,
 								       .query = position,

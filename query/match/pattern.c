@@ -304,9 +304,10 @@ bool pattern_has_set(const struct pattern *pattern, enum builtin_set set)
 	return pattern->wanted_sets & 1U << set;
 }
 
+/* The alternatives, and then a part for each set. */
 size_t pattern_part_count(const struct pattern *pattern)
 {
-	return pattern->alternatives.count;
+	return pattern->alternatives.count + SET_COUNT;
 }
 
 static const struct alternative *alternative_of(struct pattern_part part)
@@ -314,23 +315,40 @@ static const struct alternative *alternative_of(struct pattern_part part)
 	return &part.pattern->alternatives.items[part.index];
 }
 
+bool pattern_part_is_set(struct pattern_part part)
+{
+	return part.index >= part.pattern->alternatives.count;
+}
+
+static unsigned set_of(struct pattern_part part)
+{
+	return part.pattern->wanted_sets & 1U << (part.index - part.pattern->alternatives.count);
+}
+
 bool pattern_part_asks_for_function(struct pattern_part part)
 {
-	return part.pattern->use == PATTERN_FOR_FRAMES &&
-	       alternative_of(part)->form != FORM_BINARY &&
+	const unsigned in_headers =
+		1U << SET_ALLOC | 1U << SET_STL | 1U << SET_ATOMICS | 1U << SET_LOCKS;
+
+	if (part.pattern->use != PATTERN_FOR_FRAMES)
+		return false;
+	if (pattern_part_is_set(part))
+		return set_of(part) & in_headers;
+	return alternative_of(part)->form != FORM_BINARY &&
 	       !is_nameless_place(alternative_of(part));
 }
 
 bool pattern_part_matches(struct pattern_part part, const struct frame *frame)
 {
-	return any_matches(alternative_of(part), 1, frame);
+	return pattern_part_is_set(part) ? sets_of_frame(frame) & set_of(part) :
+					   any_matches(alternative_of(part), 1, frame);
 }
 
 /* What follows a bracket or a space may be the demangler's own words, such as "lambda". */
 char *pattern_part_word(struct pattern_part part)
 {
-	const struct alternative *alternative = alternative_of(part);
-	const char *text = alternative->form == FORM_REGEX ? "" : alternative->text;
+	bool has_text = !pattern_part_is_set(part) && alternative_of(part)->form != FORM_REGEX;
+	const char *text = has_text ? alternative_of(part)->text : "";
 	struct slice rest = { text, text + strcspn(text, "({< ") };
 	struct slice longest = { text, text };
 

@@ -44,6 +44,7 @@ struct pattern_part {
 };
 
 size_t pattern_part_count(const struct pattern *pattern);
+bool pattern_part_is_set(struct pattern_part part);
 /* Whether it names a function that should be found even if it was inlined. */
 bool pattern_part_asks_for_function(struct pattern_part part);
 bool pattern_part_matches(struct pattern_part part, const struct frame *frame);

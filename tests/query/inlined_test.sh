@@ -128,4 +128,42 @@ test_each_report_of_a_batch_is_as_it_would_be_alone() {
 	done <plan
 }
 
+test_a_function_of_the_kernel_does_not_hide_it() {
+	build_app
+	FIRST=$'binary [kernel.kallsyms] blend_pages\nmmap [kernel.kallsyms] v1\nsample blend_pages times=64' record_app perf.data app
+	expect_matched 70 split blend
+	perfsift pack -q perf.data -o packed.sift
+	expect_matched 70 split blend packed.sift
+}
+
+test_it_is_found_in_processes_that_generate_code() {
+	build_app
+	mkdir -p binary_cache/tmp
+	echo '7f0000000000 10 jitted' | tee binary_cache/tmp/perf-{100,200}.map >/dev/null
+	FIRST="mmap //anon start=0x7f0000000000 size=0x1000
+		fork pid=200 tid=200 ppid=100 ptid=100
+		mmap //anon start=0x7f0000010000 size=0x1000 pid=200
+		sample $(address_of app in_blend) pid=200
+		sample 0x7f0000000000 pid=200
+		sample 0x7f0000000000" record_app perf.data app
+	expect_matched 7 split =blend -j1
+}
+
+test_a_set_finds_what_headers_inline() {
+	need g++ readelf
+	cat >a.cpp <<-'EOF'
+		namespace std {
+		struct atomic_flag {
+			__attribute__((always_inline)) void clear() { asm("in_clear: nop; nop"); }
+		};
+		}
+		__attribute__((noinline)) void release() { asm("in_release: nop; nop"); std::atomic_flag().clear(); }
+		int main() { asm("in_main: nop; nop"); release(); }
+	EOF
+	g++ -O1 -g -Wl,--build-id a.cpp -o app
+	make_up perf.data app <<<$'3 in_main in_clear\n4 in_main in_release'
+	expect_matched 3 owners @atomics
+	expect_json '.rows[].path[]' 'release()'
+}
+
 run_tests
