@@ -11,7 +11,7 @@ void classifier_init(struct classifier *classifier, const struct breakdown *brea
 		.match = { breakdown->match, grouper.frames },
 		.skip = { breakdown->skip, grouper.frames },
 		.runtime = { breakdown->runtime, grouper.frames },
-		.allocator = { breakdown->allocator, grouper.frames },
+		.sealed = { breakdown->sealed, grouper.frames },
 		.layer_finder = { layers, grouper.frames, breakdown->layer_choice },
 		.match_level = SIZE_MAX,
 	};
@@ -30,7 +30,7 @@ void classifier_deinit(struct classifier *classifier)
 	matcher_deinit(&classifier->match);
 	matcher_deinit(&classifier->skip);
 	matcher_deinit(&classifier->runtime);
-	matcher_deinit(&classifier->allocator);
+	matcher_deinit(&classifier->sealed);
 	layer_finder_deinit(&classifier->layer_finder);
 	array_free(&classifier->layer_marks);
 	array_free(&classifier->path);

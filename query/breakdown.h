@@ -30,8 +30,8 @@ struct breakdown {
 	struct sample_rows (*find_rows)(struct classifier *classifier, const struct sample *sample);
 	const struct pattern *match;
 	const struct pattern *skip;
-	const struct pattern *runtime;	 /* skipped too, unless that leaves no owner */
-	const struct pattern *allocator; /* all that it calls is skipped */
+	const struct pattern *runtime; /* skipped too, unless that leaves no owner */
+	const struct pattern *sealed;  /* all that it calls is skipped */
 	bool leaf_only;
 	bool with_callees;
 	size_t depth;	      /* of a path, after the frame that matched */
@@ -47,7 +47,7 @@ struct classifier {
 	struct matcher match;
 	struct matcher skip;
 	struct matcher runtime;
-	struct matcher allocator;
+	struct matcher sealed;
 	struct layer_finder layer_finder;
 	uint32_t end_mark;
 	ARRAY(uint32_t) layer_marks;

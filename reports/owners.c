@@ -7,14 +7,13 @@ static bool is_mark(const struct classifier *classifier, uint32_t frame)
 	return frame_table_get(classifier->match.frames, frame)->key.flags & FRAME_MARK;
 }
 
-/* All below an allocator's outermost frame is its own work, whatever those functions are named. */
 static size_t find_walk_start(struct classifier *classifier, const struct sample *sample,
 			      size_t innermost_match)
 {
 	size_t start = classifier->breakdown->with_callees ? innermost_match : 0;
-	size_t allocator = matcher_outermost(&classifier->allocator, sample->frames, sample->depth);
+	size_t entry = matcher_outermost(&classifier->sealed, sample->frames, sample->depth);
 
-	return allocator < sample->depth ? MAX(start, allocator + 1) : start;
+	return entry < sample->depth ? MAX(start, entry + 1) : start;
 }
 
 /* Where no code of the program is in sight, a frame of the runtime says more than no owner. */
@@ -82,6 +81,27 @@ static const struct pattern *compile_set(struct settings *settings, enum builtin
 	return settings_compile(settings, &pattern_set_names[set], 1, PATTERN_FOR_SKIPPING, err);
 }
 
+/*
+ * These never call the program, so all below them is their own work. In a static program nothing
+ * else tells that, since their helpers have names such as search_object.
+ */
+static const char *const sealed[] = {
+	"@alloc",
+	"=_Unwind_RaiseException",
+	"=_Unwind_Resume",
+	"=_Unwind_Resume_or_Rethrow",
+	"=__gxx_personality_v0",
+	"=__vfprintf_internal",
+	"=__vfscanf_internal",
+	"=__printf_buffer",
+};
+
+struct pattern *owners_compile_sealed(void)
+{
+	return pattern_compile(sealed, COUNT_OF(sealed), PATTERN_FOR_SKIPPING,
+			       &(struct error){ 0 });
+}
+
 bool owners_breakdown(struct request *request, const char *pattern, struct breakdown *breakdown,
 		      struct error *err)
 {
@@ -113,7 +133,9 @@ bool owners_breakdown(struct request *request, const char *pattern, struct break
 		return false;
 	if (pattern_has_set(breakdown->match, SET_ALLOC) ||
 	    pattern_has_set(breakdown->skip, SET_ALLOC))
-		breakdown->allocator = compile_set(settings, SET_ALLOC, err);
+		breakdown->sealed =
+			settings_compile(settings, sealed, skips_sets ? COUNT_OF(sealed) : 1,
+					 PATTERN_FOR_SKIPPING, err);
 	settings->finds_code_in_library = pattern_has_set(breakdown->skip, SET_STL);
 	return true;
 }

@@ -11,4 +11,7 @@ bool owners_breakdown(struct request *request, const char *pattern, struct break
 /* With such a breakdown: where in a stack its owner is, whether or not it holds the pattern. */
 size_t owner_of_leaf(struct classifier *classifier, const struct sample *sample);
 
+/* The functions whose callees are never owners. */
+struct pattern *owners_compile_sealed(void);
+
 report_creator owners_create;

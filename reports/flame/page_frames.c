@@ -6,6 +6,7 @@
 #include "reports/flame/kinds.h"
 #include "reports/flame/packing.h"
 #include "reports/format/capture.h"
+#include "reports/owners.h"
 #include "symbolize/names/names.h"
 
 enum { PREFETCH_AHEAD = 16 };
@@ -142,7 +143,8 @@ static void write_other_names(struct json *json, const struct frame *frame)
 	spellings_free(&spellings);
 }
 
-static void write_frame(struct json *json, const struct frame *frame, const char *drawn)
+static void write_frame(struct json *json, const struct frame *frame, const char *drawn,
+			const struct pattern *sealed)
 {
 	json_begin_object(json, NULL);
 	json_string(json, "full", frame->full);
@@ -160,6 +162,8 @@ static void write_frame(struct json *json, const struct frame *frame, const char
 		json_string(json, "binary", frame->key.binary);
 	if (!frame->key.raw && !(frame->key.flags & FRAME_MARK))
 		json_bool(json, "isUnresolved", true);
+	if (pattern_matches_frame(sealed, frame))
+		json_bool(json, "isSealed", true);
 	json_unsigned(json, "kind", flame_kind_of(&frame->key));
 	json_unsigned(json, "sets", sets_of_frame(frame));
 	json_end_object(json);
@@ -167,7 +171,7 @@ static void write_frame(struct json *json, const struct frame *frame, const char
 
 struct buffer page_frames_pack(const struct page_frames *frames, struct frame_grouper *stable)
 {
-
+	struct pattern *sealed = owners_compile_sealed();
 	struct capture capture;
 
 	capture_begin(&capture, FORMAT_JSON);
@@ -179,9 +183,11 @@ struct buffer page_frames_pack(const struct page_frames *frames, struct frame_gr
 		write_frame(&json, frame,
 			    stable ? frame_table_name(stable->grouping->stable,
 						      frame_grouper_get(stable, *id)) :
-				     frame->shown);
+				     frame->shown,
+			    sealed);
 	}
 	json_end_array(&json);
+	pattern_destroy(sealed);
 
 	AUTO_FREE char *text = capture_end(&capture);
 	return pack_bytes(text, strlen(text), PACK_REPEATS);

@@ -101,4 +101,12 @@ test_own_code_that_is_inlined_into_the_library() {
 	expect_owners @alloc packed.sift --weight samples --names short <<<$'main 5\nVisit::operator() 2'
 }
 
+test_the_helpers_of_a_static_unwinder_and_printf_own_nothing() {
+	cat >stacks <<-EOF
+		app;main;parse;__cxa_throw;_Unwind_RaiseException;uw_frame_state_for;search_object;malloc 2
+		app;main;report;printf;__vfprintf_internal;group_number;malloc 1
+	EOF
+	expect_owners @alloc stacks <<<$'parse 2\nreport 1'
+}
+
 run_tests

@@ -27,8 +27,8 @@ function findCallers({ stacks }, { innermost }) {
 
 /** The walk from the leaf passes over an allocator's insides and all library code, and must pass a match. @type {RowFinder} */
 function findOwners({ ownerStacks: stacks, frames, data }, { matches }) {
-	const [alloc, runtime] = ["@alloc", "@runtime"].map((name) => 1 << data.sets.indexOf(name));
-	const allocator = stacks.findMatches(Uint8Array.from(frames, ({ sets }) => Number((sets & alloc) !== 0))).outermost;
+	const runtime = 1 << data.sets.indexOf("@runtime");
+	const sealed = stacks.findMatches(Uint8Array.from(frames, ({ isSealed }) => Number(isSealed === true))).outermost;
 	const { innermost } = stacks.findMatches(matches);
 	/** @param {number} stack @param {number} level @param {number} sets */
 	const passOver = (stack, level, sets) => {
@@ -41,7 +41,7 @@ function findOwners({ ownerStacks: stacks, frames, data }, { matches }) {
 	/** @param {number} stack */
 	const levelOf = (stack) => {
 		if (innermost[stack] < 0) return NaN;
-		const start = (allocator[stack] < 0 ? stacks.depth[stack] : allocator[stack]) - 1;
+		const start = (sealed[stack] < 0 ? stacks.depth[stack] : sealed[stack]) - 1;
 		const owner = passOver(stack, start, ~0);
 
 		if (owner >= innermost[stack]) return NaN;

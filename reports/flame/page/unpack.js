@@ -43,6 +43,7 @@
  * @property {boolean} [isMark]
  * @property {boolean} [isInlined]
  * @property {boolean} [isUnresolved]
+ * @property {boolean} [isSealed] What it calls is its own work, as with an allocator.
  * @property {number} kind
  * @property {number} sets A bit for each.
  *
