@@ -10,7 +10,8 @@ static bool refuse_thinned(const struct profile_scan *scan, const hit_list *hits
 			return error_set(
 				err, ERROR_USAGE,
 				"only some hits of %s were recorded, so they cannot be paired; "
-				"record it with /period=1/ after its name",
+				"record without -F and -c, and give the sampling event its own "
+				"rate, as in cpu-clock/freq=999/",
 				scan->profile->events.items[hit->event].name);
 	return true;
 }

@@ -53,8 +53,11 @@ static const struct row_change *largest_regression(const struct diff *diff)
 
 	array_for_each (row, &diff->rows) {
 		const struct row_change *change = &row->total;
+		/* Totals have more rows, so the same change must pass a stricter test there. */
+		bool has_grown_itself = row->self.is_significant && change_amount(&row->self) > 0;
 
-		if ((change->is_significant || !change_has_known_noise(change)) &&
+		if ((change->is_significant || has_grown_itself ||
+		     !change_has_known_noise(change)) &&
 		    change_amount(change) > (largest ? change_amount(largest) : 0))
 			largest = change;
 	}

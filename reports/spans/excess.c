@@ -14,7 +14,7 @@ double excess_between(const struct slow_excess *excess, uint64_t slow, uint64_t 
 static int compare_rows(const void *left, const void *right)
 {
 	const struct excess_row *a = left, *b = right;
-	int order = COMPARE(excess_score(b), excess_score(a));
+	int order = COMPARE(b->score, a->score);
 
 	if (!order)
 		order = COMPARE(b->extra_self, a->extra_self);
@@ -31,6 +31,24 @@ static struct row_costs blamed_costs(const struct frame_row *function)
 		cost_add(&costs.total, function->costs[SLOT_AWAITED].total);
 	}
 	return costs;
+}
+
+/*
+ * A mere caller of the culprit has the same extra cost, but less of its cost is extra. One that
+ * holds nearly all of a usual range, such as main, has that of every culprit, so only its own
+ * counts.
+ */
+static void score_rows(struct slow_excess *excess)
+{
+	const double nearly_all = 0.9;
+	double most = 0;
+
+	array_for_each (row, &excess->rows)
+		most = MAX(most, row->usual);
+	array_for_each (row, &excess->rows)
+		row->score =
+			excess_novelty(row) *
+			(row->usual > nearly_all * most ? MAX(row->extra_self, 0) : row->extra);
 }
 
 void excess_rank(struct slow_excess *excess, const struct frame_table *frames)
@@ -58,6 +76,7 @@ void excess_rank(struct slow_excess *excess, const struct frame_table *frames)
 		if (row.extra > 0)
 			array_push(&excess->rows, row);
 	}
+	score_rows(excess);
 	array_sort(&excess->rows, compare_rows);
 }
 

@@ -22,6 +22,7 @@ struct excess_row {
 	double extra;
 	double extra_self;
 	double extra_waiting;
+	double score;	  /* by which rows rank */
 	uint64_t samples; /* in slow ranges */
 };
 
@@ -49,10 +50,4 @@ double excess_between(const struct slow_excess *excess, uint64_t slow, uint64_t 
 static inline double excess_novelty(const struct excess_row *row)
 {
 	return row->extra / row->slow;
-}
-
-/* A mere caller of the culprit has the same extra cost, but less of its cost is extra. */
-static inline double excess_score(const struct excess_row *row)
-{
-	return row->extra * excess_novelty(row);
 }

@@ -187,7 +187,7 @@ static void print_functions(const struct spans_findings *findings)
 		table_cost(table, row->slow, unit_of(findings));
 		table_cost(table, row->usual, unit_of(findings));
 		table_count(table, row->samples);
-		table_bar(table, excess_score(row) / excess_score(excess->rows.items));
+		table_bar(table, row->score ? row->score / excess->rows.items->score : 0);
 		table_text(table, brief_names_get(&names, row->function->frame));
 	}
 	table_print(table);

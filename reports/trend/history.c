@@ -168,6 +168,10 @@ struct trend_change history_overall(const struct rule_history *history)
 
 	if (!course->stretches.count)
 		return (struct trend_change){ .before = NAN, .after = NAN };
+	/* No course can be fitted, and a level one would read as no change. */
+	if (isnan(course->noise))
+		return (struct trend_change){ .before = history->values.items[0].mean,
+					      .after = array_last(&history->values)->mean };
 	return (struct trend_change){ .before = course->stretches.items[0].start,
 				      .after = array_last(&course->stretches)->end };
 }

@@ -266,7 +266,7 @@ test_events_that_were_only_sampled_are_not_paired() {
 	EOF
 	spans_of_pairs
 	expect_status 2
-	expect_contains "$stderr" /period=1/
+	expect_contains "$stderr" 'without -F'
 }
 
 test_a_pair_needs_two_events() {

@@ -31,6 +31,22 @@ test_it_is_found_where_a_gain_elsewhere_hides_it() {
 	expect_json '[.regression.trail[].name]' '["main","draw","shade","<self>"]'
 }
 
+test_it_is_followed_when_only_the_self_cost_is_beyond_noise() {
+	local samples callers
+	callers=$(echo f{1..100})
+	for samples in 100 145; do
+		mkrec $samples.data <<-EOF
+			binary /bin/game main shade idle $callers
+			mmap /bin/game
+			sample main $callers idle times=1000
+			sample main shade times=$samples
+		EOF
+	done
+	run perfsift diff 100.data 145.data --format json
+	expect_json '.rows[0] | .name, .self.significant, .total.significant' shade true false
+	expect_json .regression.culprit shade
+}
+
 test_it_stops_where_no_callee_explains_most_of_it() {
 	game a.data 50 10 50
 	EVENT='cpu-clock period=2000000' game b.data 50 10 50

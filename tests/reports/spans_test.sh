@@ -207,4 +207,19 @@ test_packing_and_comparing_keep_to_the_ranges_and_say_so() {
 	expect_json .samples 182
 }
 
+test_main_does_not_outrank_the_culprits_that_it_adds_up() {
+	mkrec perf.data <<-EOF
+		binary /bin/game main draw compile load
+		comm game
+		mmap /bin/game
+		sample main draw time=10000
+		sample main draw times=2
+		sample main compile times=4
+		sample main load times=3
+	EOF
+	ranges frame,10,10 frame,11,11 frame,12,19
+	run perfsift spans --within ranges.csv --slower-than 1us --format json
+	expect_json '.functions[].name' compile load main
+}
+
 run_tests

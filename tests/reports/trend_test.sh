@@ -103,4 +103,11 @@ test_what_cannot_be_a_trend_is_refused() {
 	expect_status 2
 }
 
+test_points_too_few_for_noise_still_show_their_change() {
+	history 100 200
+	rules '[shade]' 'match = shade'
+	trend c?.sift
+	expect_match "$stdout" '2,000.00 ms +4,000.00 ms'
+}
+
 run_tests
