@@ -31,9 +31,9 @@ struct profile_event {
 	uint64_t samples;
 	const char *const *fields; /* the names of a tracepoint's fields that can be weights */
 	size_t field_count;	   /* at most EVENT_FIELDS_LIMIT */
-	bool has_skid; /* its samples land after the instruction that was running; false if unknown
-			*/
+	bool has_skid; /* its samples land after the instruction that ran; false if unknown */
 	bool measures_running;
+	bool is_second_choice; /* as the default, whatever its place among the events */
 	bool starts_wait;
 	bool is_wait;	       /* its weight is time spent off the CPU */
 	bool is_derived;       /* from other records, and not recorded as such */
@@ -54,7 +54,14 @@ struct profile_fact {
 struct profile_gap {
 	const char *binary; /* as its frames have it */
 	struct warning why;
+	bool is_stripped; /* for a stored gap, whose kind does not tell */
 };
+
+static inline bool profile_gap_is_stripped(const struct profile_gap *gap)
+{
+	return gap->is_stripped || gap->why.kind == WARN_STRIPPED_BINARY ||
+	       gap->why.kind == WARN_STRIPPED_UNSERVED;
+}
 
 enum pass_order { ORDER_ANY, ORDER_BY_TIME, ORDER_NEWEST_FIRST, ORDER_OLDEST_FIRST, ORDER_SPREAD };
 
@@ -148,8 +155,9 @@ struct profile {
 			     */
 	/* Its counts may be samples or periods, so cost.samples says nothing about noise. */
 	bool lacks_sample_counts;
-	bool has_inline_frames;	    /* a snapshot that was packed with DWARF */
-	uint64_t merged_recordings; /* more than 1 only in a snapshot of format 1 */
+	enum nameless_detail nameless_detail; /* the finest that it can give */
+	bool has_inline_frames;		      /* a snapshot that was packed with DWARF */
+	uint64_t merged_recordings;	      /* more than 1 only in a snapshot of format 1 */
 	/* These two are for a snapshot without times. */
 	bool has_time_blocks;
 	uint64_t elapsed; /* the length that `times` had; 0 if unknown */

@@ -44,6 +44,9 @@ static const struct profile_event *waits_of(const struct profile *profile)
 const struct profile_event *event_default(const struct profile *profile)
 {
 	array_for_each (event, &profile->events)
+		if (event->measures_running && event->samples && !event->is_second_choice)
+			return event;
+	array_for_each (event, &profile->events)
 		if (event->measures_running && event->samples)
 			return event;
 	array_for_each (event, &profile->events)

@@ -39,19 +39,23 @@ static bool is_stripped(struct profile *profile, const char *path)
 	profile_find_gaps(profile);
 	array_for_each (gap, &profile->gaps)
 		if (str_equal(gap->binary, path))
-			return gap->why.kind == WARN_STRIPPED_BINARY ||
-			       gap->why.kind == WARN_STRIPPED_UNSERVED;
+			return profile_gap_is_stripped(gap);
 	return false;
 }
 
 void nameless_cost_warn(struct query *query, struct profile *profile)
 {
 	struct query_result *result = &query->result;
+	const struct naming *naming = frame_table_naming(query->frames);
 	struct nameless_binary worst = { 0 };
 	uint64_t total = 0;
 
-	if (!profile->symbolizer ||
-	    frame_table_naming(query->frames)->unresolved != NAMELESS_BY_BINARY)
+	/* `pack` and `annotate` take what there is. */
+	if (naming->unresolved > profile->nameless_detail && result->nameless.count &&
+	    !query->projection.stores_inlined && !naming->finds_own_lines)
+		warn(&result->warnings, WARN_NO_NAMELESS_DETAIL);
+	if (profile->nameless_detail == NAMELESS_BY_BINARY ||
+	    naming->unresolved != NAMELESS_BY_BINARY)
 		return;
 	array_for_each (slot, &result->totals)
 		total = saturating_add(total, slot->cost.weight);

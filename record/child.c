@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -181,12 +182,22 @@ static void end_at_limit(pid_t pid)
 	array_free(&tree);
 }
 
+/* Also reaps the orphans that this process has taken in. */
+static bool has_ended(pid_t pid, int *status)
+{
+	pid_t ended;
+
+	while ((ended = waitpid(-1, status, WNOHANG)) > 0 && ended != pid)
+		;
+	return ended != 0;
+}
+
 static struct child_result wait_for_end(pid_t pid, const sigset_t *signals, struct timer *timer)
 {
 	enum child_end end = CHILD_FINISHED;
 	int status = 0;
 
-	while (waitpid(pid, &status, WNOHANG) == 0) {
+	while (!has_ended(pid, &status)) {
 		uint64_t left = timer_left(timer);
 		int caught = next_signal(signals, left);
 		bool is_interrupted = caught > 0 && caught != SIGCHLD;
@@ -225,6 +236,43 @@ static pid_t spawn_logged(const char *const *argv, const char *log)
 	return fd < 0 ? -1 : spawn_into(argv, fd);
 }
 
+/* This process's descendants, other than those of children that it had before. */
+static pid_list find_survivors(const pid_list *earlier)
+{
+	pid_list children = process_tree_children(getpid());
+	pid_list survivors = { 0 };
+
+	array_for_each (child, &children)
+		if (!pid_list_has(earlier, *child))
+			array_push(&survivors, *child);
+	array_free(&children);
+	process_tree_add_descendants(&survivors);
+	return survivors;
+}
+
+/* Gives how many there are. */
+static size_t signal_survivors(const pid_list *earlier, int signal_number)
+{
+	pid_list survivors = find_survivors(earlier);
+	size_t count = survivors.count;
+
+	array_for_each (pid, &survivors)
+		kill(*pid, signal_number);
+	array_free(&survivors);
+	return count;
+}
+
+static void end_survivors(const pid_list *earlier)
+{
+	uint64_t deadline = child_clock() + GRACE;
+
+	for (int next = SIGTERM; signal_survivors(earlier, next) && next != SIGKILL;
+	     next = child_clock() < deadline ? 0 : SIGKILL)
+		nanosleep(&(struct timespec){ .tv_nsec = POLL_INTERVAL }, NULL);
+	while (waitpid(-1, NULL, WNOHANG) > 0)
+		;
+}
+
 bool child_supervise(const char *const *argv, const struct child_watch *watch,
 		     struct child_result *result, struct error *err)
 {
@@ -242,11 +290,21 @@ bool child_supervise(const char *const *argv, const struct child_watch *watch,
 	struct timer timer = { .start_mark = watch->start_mark,
 			       .limit = watch->limit,
 			       .watched = TIME_RANGE_EMPTY };
+	pid_list earlier = process_tree_children(getpid());
+
+	/* What the command leaves running then becomes a child of this process. */
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	pid_t pid = watch->log ? spawn_logged(argv, watch->log) : spawn(argv, NULL);
-	if (pid < 0)
+	if (pid < 0) {
 		error_format_errno(err, "cannot run %s", argv[0]);
-	else
+	} else {
 		*result = wait_for_end(pid, &signals, &timer);
+		result->survivors = signal_survivors(&earlier, 0);
+		if (watch->ends_survivors && result->survivors)
+			end_survivors(&earlier);
+	}
+	prctl(PR_SET_CHILD_SUBREAPER, 0);
+	array_free(&earlier);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return pid > 0;
 }

@@ -24,15 +24,16 @@ struct child_result {
 	int status; /* as a shell gives it: 128 plus the number of a fatal signal */
 	/* On the monotonic clock: when its start mark was seen and when it was told to end. */
 	struct time_range watched;
+	size_t survivors; /* processes that it left running */
 };
 
 struct child_watch {
 	/* The time limit counts from when this file appears. */
 	const char *start_mark;
 	uint64_t limit; /* nanoseconds, or 0 for none */
-	/* A file for both its output streams, with nothing as its input; NULL for this process's.
-	 */
+	/* A file for both its output streams, and then it has no input; or NULL. */
 	const char *log;
+	bool ends_survivors;
 };
 
 /*

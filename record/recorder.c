@@ -47,7 +47,8 @@ static bool run_once(const struct perf_plan *plan, const struct recorder_job *jo
 	AUTO_FREE char *start_mark = mem_printf("%s.started", job->output);
 	struct child_watch watch = { .start_mark = start_mark,
 				     .limit = job->duration,
-				     .log = job->log };
+				     .log = job->log,
+				     .ends_survivors = job->ends_survivors };
 	struct perf_plan widened = *plan;
 
 	widened.pids = (pid_list){ 0 };

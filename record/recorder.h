@@ -9,6 +9,7 @@ struct recorder_job {
 	const char *output;
 	string_list workload; /* may be empty if the plan has pids */
 	uint64_t duration;    /* nanoseconds, or 0 for as long as it takes */
+	bool ends_survivors;  /* the processes that the workload leaves running */
 	const char *log; /* takes the workload's output; NULL leaves it this process's streams */
 };
 

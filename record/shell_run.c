@@ -62,6 +62,7 @@ bool shell_run_record(struct perf_plan *plan, const char *line, const char *outp
 	struct recorder_job job = { .output = output,
 				    .workload = { .items = timed, .count = COUNT_OF(timed) },
 				    .duration = limit,
+				    .ends_survivors = true,
 				    .log = log };
 	struct recorder_result result;
 

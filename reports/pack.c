@@ -77,6 +77,7 @@ static void summarize(struct pack *self, const struct profile *profile)
 		.recordings = MAX(profile->merged_recordings, 1),
 		.lacks_sample_counts = profile->lacks_sample_counts,
 		.detail = { naming->keeps_inlined, naming->keeps_lines },
+		.nameless_detail = MIN(naming->unresolved, profile->nameless_detail),
 		.times = has_times && !time_range_is_empty(self->times) ? self->times :
 									  TIME_RANGE_EMPTY,
 		.sample_records = profile->sample_records,
@@ -184,6 +185,7 @@ static void leave(struct query *query, struct profile_scan *scan)
 	array_for_each (gap, &scan->profile->gaps)
 		array_push(&summary->gaps,
 			   (struct profile_gap){ .binary = gap->binary,
+						 .is_stripped = profile_gap_is_stripped(gap),
 						 .why = stored_gap(&gap->why, &summary->arena) });
 	/* Every report derives its other warnings from the samples anew. */
 	array_for_each (warning, &scan->warnings->list)
@@ -240,6 +242,9 @@ struct report *pack_create(struct request *request, struct error *err)
 	struct pack *self = report_create(sizeof(*self), &ops, projection);
 
 	(void)err;
+	/* A report can merge them again. Patterns must see the names that they were written for. */
+	if (!request->settings.unresolved_was_chosen && !request->settings.patterns.count)
+		request->settings.naming.unresolved = NAMELESS_BY_FUNCTION;
 	self->keeps_times = !args_flag(&request->args, "no-time");
 	self->has_several_inputs = request->recordings.count > 1;
 	self->label = args_string(&request->args, "label");

@@ -580,6 +580,10 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"{path} was sampled at {name} and {other_path} at {other_name}",
 		"leave out --weight samples",
 	},
+	[WARN_UNLIKE_SURVIVORS] = {
+		"only the head command leaves processes running, whose further work is not counted",
+		"end the command with `wait`",
+	},
 	[WARN_UNLIKE_BINARY_NAMES] = {
 		"{name} has names in {path} and hardly any in {other_path}",
 		"give each side its symbols, with --base-symfs and --symfs",
@@ -642,6 +646,10 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"the head costs {percent}% less than the base{detail}",
 		"check that it still does all of its work",
 	},
+	[WARN_SURVIVORS] = {
+		"in {count} of the runs the command left processes running, which were ended",
+		"end the command with `wait` to count all their work",
+	},
 	[WARN_RULE_VANISHED] = {
 		"[{name}] matches only in the base",
 		"if its function was renamed or inlined, match the new name too, or give --inline",
@@ -699,6 +707,10 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"{count:share}% of the waits have no stack, since not every context switch was sampled",
 		"record with `perfsift record --off-cpu`, or with -e sched:sched_switch and no -F",
 	},
+	[WARN_WAITS_BEGAN_EARLIER] = {
+		"{percent}% of the waiting began before the recording, and so has no stack",
+		"start recording before the threads block, or look at them now with `gdb -p`",
+	},
 	[WARN_NO_WAKERS] = {
 		"wakeups were not recorded, so wakers are unknown, and the time from a wakeup to "
 		"running counts as sleep",
@@ -714,6 +726,10 @@ static const struct wording wordings[WARN_KIND_COUNT] = {
 		"[{name}] has {percent}% of the cost, and is many functions without names",
 		"--unresolved function tells them apart, and the debug package of {path} names "
 		"them",
+	},
+	[WARN_NO_NAMELESS_DETAIL] = {
+		"the input does not tell nameless code apart that finely",
+		"use the recording, or pack it with that --unresolved",
 	},
 	[WARN_NO_SOURCE_LINES] = {
 		"{path} has no DWARF for the function, so it has no source lines",

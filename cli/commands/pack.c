@@ -23,7 +23,8 @@ const struct command pack_command = {
 		(const struct option[]){
 			{ "output", "FILE", "write there, whole or not at all", 'o' },
 			{ "label", "TEXT", "a name for its runs, such as a commit" },
-			{ "unresolved", "BY", "keep nameless code apart by function or address" },
+			{ "unresolved", "BY",
+			  "keep nameless code apart by binary, function (default) or address" },
 			{ "no-time", NULL, "keep only the totals of each stack in each thread" },
 			{ "lines", NULL, "keep each frame's file and line, from DWARF" },
 			KEEP_ARGUMENTS_OPTION,

@@ -227,6 +227,10 @@ static bool fill_cache(const struct session *session, struct error *err)
 
 	if (!cache_fill(session->recording, cache, session->is_quiet, &samples, err))
 		return false;
+	if (!session->is_quiet && session->result.child.end == CHILD_FINISHED &&
+	    session->result.child.survivors)
+		console_say("the command left processes running, and their further work is not "
+			    "recorded; end it with `wait` to have that");
 	if (!session->is_quiet)
 		console_say("recorded %s sample%s; next: perfsift %s %s", units_count(samples).text,
 			    plural(samples), session->plan.records_waits ? "waits" : "top",

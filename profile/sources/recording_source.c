@@ -189,6 +189,7 @@ static struct profile *open_recording(struct input *input, const char *file,
 	profile->ops = &recording_ops;
 	profile->format = header->facts.by_simpleperf ? "simpleperf" : "perf";
 	profile->frames = context->frames;
+	profile->nameless_detail = NAMELESS_BY_ADDRESS;
 	profile->symbolizer = symbolizer_create(header, folder, context->symbols, context->frames,
 						context->binaries);
 	self->reading =

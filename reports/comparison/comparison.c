@@ -198,6 +198,27 @@ static void forget(struct warnings *warnings)
 	*warnings = (struct warnings){ 0 };
 }
 
+static size_t count_cut_short(const struct side *side)
+{
+	size_t count = 0;
+
+	array_for_each (run, &side->runs)
+		count += (*run)->was_cut_short;
+	return count;
+}
+
+/* Both sides may leave a server running. If only the head does, its work may have moved there. */
+static void check_survivors(struct comparison *comparison)
+{
+	size_t in_base = count_cut_short(&comparison->sides[SIDE_BASE]);
+	size_t in_head = count_cut_short(&comparison->sides[SIDE_HEAD]);
+
+	if (!in_base && 2 * in_head > comparison->sides[SIDE_HEAD].runs.count)
+		warn(&comparison->doubts, WARN_UNLIKE_SURVIVORS);
+	else if (in_base + in_head)
+		warn(comparison_warnings(comparison), WARN_SURVIVORS, .count = in_base + in_head);
+}
+
 bool comparison_conclude(struct comparison *comparison, struct error *err)
 {
 	const struct side *base = &comparison->sides[SIDE_BASE];
@@ -214,6 +235,7 @@ bool comparison_conclude(struct comparison *comparison, struct error *err)
 	warnings_merge(&comparison->doubts, &comparison->head_doubts, NULL);
 	array_for_each (run, &base->runs)
 		check_run(*run, first_head(comparison), &comparison->doubts);
+	check_survivors(comparison);
 	warnings_merge(comparison_warnings(comparison), &comparison->doubts, NULL);
 
 	if (base->runs.count < 2 && head->runs.count < 2)

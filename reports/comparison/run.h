@@ -57,6 +57,7 @@ struct run {
 	const char *facts[RUN_FACT_COUNT]; /* NULL when unknown, as are the next two */
 	const char *packed_selection;
 	const char *rate;	  /* such as "4000 Hz" */
+	bool was_cut_short;	  /* its command left processes running */
 	bool is_uncounted;	  /* its number of samples is lost */
 	struct name_counts names; /* with all samples counting alike, however deep */
 	struct interner binaries; /* without their folders */

@@ -28,7 +28,8 @@ struct pair_recorder {
 	char *paths[SIDE_COUNT];
 	struct kept_runs *kept[SIDE_COUNT];
 	uint64_t started, deadline;
-	uint64_t elapsed[SIDE_COUNT]; /* of the last pair */
+	uint64_t elapsed[SIDE_COUNT]; /* of the last pair, as is the next */
+	bool has_survivors[SIDE_COUNT];
 	bool is_out_of_time;
 	size_t open_rules;
 };
@@ -81,6 +82,7 @@ static bool record_side(struct pair_recorder *recorder, enum side_name name, str
 				   recorder->paths[name], MAX(left, 1), &run, err);
 	AUTO_FREE char *output = run.last_output;
 	recorder->elapsed[name] = run.elapsed;
+	recorder->has_survivors[name] = run.child.survivors;
 	recorder->is_out_of_time = run.child.end == CHILD_TIMED_OUT;
 	if (run.child.end == CHILD_INTERRUPTED)
 		return error_set(err, ERROR_IO, "interrupted, with no verdict");
@@ -126,6 +128,7 @@ static bool read_side(const struct pair_recorder *recorder, enum side_name name,
 	struct run *run = last_run(recorder, name);
 	if (recorder->elapsed[name] && !run->window)
 		run->elapsed = recorder->elapsed[name];
+	run->was_cut_short = recorder->has_survivors[name];
 	excuse_stripped_shell(&run->query.result.warnings);
 	if (run->query.result.failed)
 		*err = run->query.result.error;

@@ -65,8 +65,11 @@ void wait_tally_add_wait(struct wait_tally *tally, const struct wait_site *site,
 	for (enum wait_state state = 0; state < WAIT_STATE_COUNT; state++)
 		sums.states[state] = wait_time_in(wait, state);
 	add_sums(tally, site, &sums);
-	if (wait->gaps & WAIT_LACKS_START)
+	if (wait->gaps & WAIT_LACKS_START) {
+		tally->weight_without_start =
+			saturating_add(tally->weight_without_start, sample->cost.weight);
 		return;
+	}
 	if (wait->state == WAIT_UNKNOWN)
 		tally->without_state = saturating_add(tally->without_state, sample->cost.samples);
 	/* A new thread is runnable, and has no stack yet. */
@@ -84,6 +87,8 @@ void wait_tally_merge(struct wait_tally *into, const struct wait_tally *from)
 		wait_tally_add_running(into, *thread, from->running.items[i]);
 	}
 	into->without_state = saturating_add(into->without_state, from->without_state);
+	into->weight_without_start =
+		saturating_add(into->weight_without_start, from->weight_without_start);
 	into->without_stack = saturating_add(into->without_stack, from->without_stack);
 }
 

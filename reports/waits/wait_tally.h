@@ -23,6 +23,7 @@ struct wait_tally {
 	/* Of waits that have a recorded start, so that these gaps are the recording's fault. */
 	uint64_t without_state;
 	uint64_t without_stack;
+	uint64_t weight_without_start;
 };
 
 void wait_tally_deinit(struct wait_tally *tally);

@@ -4,7 +4,7 @@
 #include "query/query_result.h"
 #include "reports/waits/wait_rows.h"
 
-enum { GAP_PERCENT_TOLERATED = 5 };
+enum { GAP_PERCENT_TOLERATED = 5, PERCENT_THAT_HIDES_ALL = 99 };
 
 /* Under load a thread is preempted in hundreds of functions, a little in each. */
 #define TEXT_MIN_PERCENT 0.1
@@ -74,6 +74,8 @@ static void warn_of_gaps(struct waits_report *self)
 {
 	struct query_result *result = &self->findings.report.query.result;
 	uint64_t waits = self->findings.all.cost.samples;
+	double began_earlier =
+		percent_of(self->tally.weight_without_start, self->findings.all.cost.weight);
 
 	if (self->tally.without_state)
 		warn(&result->warnings, WARN_NO_WAIT_STATES, .count = self->tally.without_state,
@@ -81,6 +83,9 @@ static void warn_of_gaps(struct waits_report *self)
 	if (percent_of(self->tally.without_stack, waits) > GAP_PERCENT_TOLERATED)
 		warn(&result->warnings, WARN_NO_WAIT_STACKS, .count = self->tally.without_stack,
 		     .total = waits);
+	/* Much of it is usual, from pools that idle. */
+	if (began_earlier > PERCENT_THAT_HIDES_ALL)
+		warn(&result->warnings, WARN_WAITS_BEGAN_EARLIER, .percent = began_earlier);
 	if (self->lacks_wakeups && waits)
 		warn(&result->warnings, WARN_NO_WAKERS);
 }

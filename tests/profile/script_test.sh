@@ -93,4 +93,13 @@ test_perf_prints_what_the_recording_holds() {
 	done
 }
 
+test_the_default_event_is_no_tracepoint_that_fired_first() {
+	printf '%s\n%s\n' 'game 7 [000] 1.4: irq:exit: NR 3' "$CALLS" 'game 7 [000] 1.5: 250 cpu-clock: ' "$CALLS" >text
+	perfsift pack -q text -o text.sift
+	for file in text text.sift; do
+		run perfsift top $file --format json
+		expect_json .total.weight 250
+	done
+}
+
 run_tests

@@ -221,4 +221,11 @@ run_test "a share is no duration" is_bad_usage --duration --duration 10% -- true
 run_test "a prefix is no path" is_bad_usage --output-dir --output a/b -- true
 run_test "an unknown call graph" is_bad_usage dwarf --call-graph lbr -- true
 
+test_what_the_command_leaves_running_is_told_and_left_alone() {
+	mock_perf never ''
+	run perfsift record --output-dir out -- sh -c 'sleep 600 >/dev/null 2>&1 & echo $! >lingering'
+	kill "$(<lingering)"
+	expect_contains "$stderr" 'left processes running'
+}
+
 run_tests

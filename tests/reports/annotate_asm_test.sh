@@ -235,4 +235,17 @@ test_snapshots_and_batches_keep_nameless_functions_apart_on_request() {
 	expect_lines "$(jq -r "$SELF" out/a.json out/b.json)" '[app] 12' "$main 9" "$step 3"
 }
 
+test_a_snapshot_keeps_nameless_functions_apart() {
+	stripped_program
+	perfsift pack -q perf.data -o app.sift
+	run perfsift top app.sift --format json
+	expect_json "$SELF" '[app] 12'
+	expect_contains "$stdout" nameless-code
+	run perfsift top app.sift --unresolved function --format json
+	expect_json "$SELF" "$main 9" "$step 3"
+	expect_lacks "$stdout" no-detail
+	run perfsift top app.sift --unresolved address --format json
+	expect_contains "$stdout" no-detail
+}
+
 run_tests

@@ -134,4 +134,19 @@ test_real_programs_are_recorded_and_timed() {
 	expect_equal "$(json '.rules[1].head.cost > 1e8')" true
 }
 
+test_what_a_command_leaves_running_is_ended_and_forbids_a_pass() {
+	local pid linger='sleep 600 & echo $! >>lingering'
+	prepare 100 100
+	gate --base-command 'sh play base 100' --head-command "sh play head 100; $linger" --format json --max-runs 6
+	expect_status 3
+	expect_contains "$stdout" unlike-survivors
+	gate --base-command "sh play base 100; $linger" --head-command "sh play head 100; $linger" --format json
+	expect_status 0
+	expect_json '.warnings[].kind' survivors
+	while read -r pid; do
+		run kill -0 "$pid"
+		expect_status 1
+	done <lingering
+}
+
 run_tests

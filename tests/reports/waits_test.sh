@@ -236,4 +236,20 @@ test_info_shares_threads_out_by_one_event() {
 	expect_match "$stdout" '75.00% +3 .* busy'
 }
 
+test_a_hang_from_before_the_recording_is_explained() {
+	{
+		server
+		echo 'comm stuck tid=101 time=0'
+		echo "sample main tick time=$MS"
+		leaves 100 $((500 * MS)) R main tick
+		resumes 100 $((501 * MS))
+		echo "sample main tick time=$((1000 * MS))"
+	} | mkrec perf.data
+	run perfsift waits
+	expect_contains "$stderr" 'of the waiting began before the recording'
+	busy_server | mkrec perf.data
+	run perfsift waits
+	expect_lacks "$stderr" 'began before'
+}
+
 run_tests

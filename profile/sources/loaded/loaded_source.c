@@ -154,6 +154,7 @@ struct profile *loaded_profile_create(struct profile *profile)
 					  .format = profile->format,
 					  .frames = profile->frames,
 					  .symbolizer = profile->symbolizer,
+					  .nameless_detail = profile->nameless_detail,
 					  .has_times = profile->has_times };
 	array_for_each (fact, &profile->facts)
 		array_push(&self->profile.facts, *fact);

@@ -189,7 +189,9 @@ static uint32_t event_of(struct script_reader *reader, const struct script_heade
 				   .unit = header->fields & SCRIPT_PERIOD || is_tracepoint ?
 						   "events" :
 						   "samples",
-				   .measures_running = !str_equal(name, "sched:sched_switch") });
+				   .is_second_choice = is_tracepoint,
+				   .measures_running = !str_equal(name, "sched:sched_switch") &&
+						       !str_starts_with(name, "sched:sched_wak") });
 	}
 	return id;
 }

@@ -242,6 +242,7 @@ static void choose_run(struct profile *profile, size_t index)
 	profile->has_times = summary->has_times;
 	profile->lacks_sample_counts = summary->lacks_sample_counts;
 	profile->has_inline_frames = summary->detail.has_inlined;
+	profile->nameless_detail = summary->nameless_detail;
 	profile->times = summary->times;
 	profile->sample_records = summary->sample_records;
 	profile->lost = summary->lost;

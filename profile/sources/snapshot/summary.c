@@ -10,9 +10,18 @@ enum {
 	LACKS_SAMPLE_COUNTS = 2,
 	HAS_INLINED = 4,
 	HAS_LINES = 8,
-	HAS_TIME_BLOCKS = 16
+	HAS_TIME_BLOCKS = 16,
+	NAMELESS_SHIFT = 5, /* of two bits */
 };
-enum { MEASURES_RUNNING = 1, STARTS_WAIT = 2, IS_WAIT = 4, IS_DERIVED = 8, IS_ADDED_COUNTER = 16 };
+enum {
+	MEASURES_RUNNING = 1,
+	STARTS_WAIT = 2,
+	IS_WAIT = 4,
+	IS_DERIVED = 8,
+	IS_ADDED_COUNTER = 16,
+	HAS_SKID = 32,
+	IS_SECOND_CHOICE = 64,
+};
 
 void summary_deinit(struct summary *summary)
 {
@@ -40,7 +49,9 @@ static void put_event(struct buffer *into, const struct profile_event *event)
 	buffer_put_varint(into, event->measures_running * MEASURES_RUNNING |
 					event->starts_wait * STARTS_WAIT |
 					event->is_wait * IS_WAIT | event->is_derived * IS_DERIVED |
-					event->is_added_counter * IS_ADDED_COUNTER);
+					event->is_added_counter * IS_ADDED_COUNTER |
+					event->has_skid * HAS_SKID |
+					event->is_second_choice * IS_SECOND_CHOICE);
 }
 
 static void put_three_texts(struct buffer *into, const char *first, const char *second,
@@ -57,7 +68,8 @@ void summary_encode(const struct summary *summary, struct buffer *contents)
 					    summary->lacks_sample_counts * LACKS_SAMPLE_COUNTS |
 					    summary->detail.has_inlined * HAS_INLINED |
 					    summary->detail.has_lines * HAS_LINES |
-					    summary->has_time_blocks * HAS_TIME_BLOCKS);
+					    summary->has_time_blocks * HAS_TIME_BLOCKS |
+					    summary->nameless_detail << NAMELESS_SHIFT);
 	buffer_put_varint(contents, summary->recordings);
 	buffer_put_varint(contents, summary->times.from);
 	buffer_put_varint(contents, summary->times.to);
@@ -88,6 +100,8 @@ void summary_encode(const struct summary *summary, struct buffer *contents)
 		for (size_t i = 0; i < event->field_count; i++)
 			put_text(contents, event->fields[i]);
 	}
+	array_for_each (gap, &summary->gaps)
+		buffer_put_varint(contents, gap->is_stripped);
 }
 
 struct summary_decoder {
@@ -117,6 +131,8 @@ static void take_event(struct summary_decoder *decoder)
 	event.is_wait = flags & IS_WAIT;
 	event.is_derived = flags & IS_DERIVED;
 	event.is_added_counter = flags & IS_ADDED_COUNTER;
+	event.has_skid = flags & HAS_SKID;
+	event.is_second_choice = flags & IS_SECOND_CHOICE;
 	array_push(&decoder->summary->events, event);
 }
 
@@ -180,6 +196,7 @@ bool summary_decode(struct summary *summary, struct cursor contents)
 	summary->lacks_sample_counts = flags & LACKS_SAMPLE_COUNTS;
 	summary->detail = (struct named_detail){ flags & HAS_INLINED, flags & HAS_LINES };
 	summary->has_time_blocks = flags & HAS_TIME_BLOCKS;
+	summary->nameless_detail = MIN(flags >> NAMELESS_SHIFT & 3, NAMELESS_BY_ADDRESS);
 	summary->recordings = cursor_varint(&contents);
 	summary->times.from = cursor_varint(&contents);
 	summary->times.to = cursor_varint(&contents);
@@ -199,6 +216,8 @@ bool summary_decode(struct summary *summary, struct cursor contents)
 		summary->path = take_text(&decoder);
 		array_for_each (event, &summary->events)
 			take_fields(&decoder, event);
+		array_for_each (gap, &summary->gaps)
+			gap->is_stripped = cursor_varint(&decoder.bytes);
 	}
 	return !decoder.bytes.failed && summary->events.count &&
 	       (summary->times.to < TIME_MADE_UP || time_range_is_empty(summary->times));

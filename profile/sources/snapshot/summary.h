@@ -18,6 +18,7 @@ struct summary {
 	bool has_times;
 	bool lacks_sample_counts;
 	struct named_detail detail;
+	enum nameless_detail nameless_detail;
 	struct time_range times;
 	uint64_t sample_records;
 	uint64_t lost;
