@@ -34,15 +34,17 @@ test_it_is_found_where_a_gain_elsewhere_hides_it() {
 test_it_is_followed_when_only_the_self_cost_is_beyond_noise() {
 	local samples callers
 	callers=$(echo f{1..100})
-	for samples in 100 145; do
-		mkrec $samples.data <<-EOF
-			binary /bin/game main shade idle $callers
-			mmap /bin/game
-			sample main $callers idle times=1000
-			sample main shade times=$samples
-		EOF
+	for samples in 20 24; do
+		{
+			echo "binary /bin/game main shade idle $callers"
+			echo 'mmap /bin/game'
+			for _ in {1..20}; do
+				echo "sample main $callers idle times=50"
+				echo "sample main shade times=$samples"
+			done
+		} | mkrec $samples.data
 	done
-	run perfsift diff 100.data 145.data --format json
+	run perfsift diff 20.data 24.data --format json
 	expect_json '.rows[0] | .name, .self.significant, .total.significant' shade true false
 	expect_json .regression.culprit shade
 }
