@@ -59,8 +59,10 @@ uint32_t address_lookup_resolve(struct address_lookup *lookup, const struct miss
 	bool runtime_may_name =
 		space_id & SPACE_HAS_GENERATED_CODE && !has_fixed_names(lookup, task, region);
 	/* Inlined calls and lines change every few bytes, and a runtime's names over time. */
-	bool is_indexed = region->image && !lookup->symbolizer->needs_debug_info &&
-			  (!runtime_may_name || region->image->binary->kind == BINARY_FILE);
+	bool is_indexed =
+		region->image &&
+		!(lookup->symbolizer->needs_debug_info && image_debug_info(region->image)) &&
+		(!runtime_may_name || region->image->binary->kind == BINARY_FILE);
 	const struct code_window *window =
 		is_indexed ? code_index_open(&lookup->index, space_id, region, address) : NULL;
 	uint32_t frame;
