@@ -19,5 +19,14 @@ struct heap {
 /* Items are the caller's to free. */
 void heap_deinit(struct heap *heap);
 void heap_push(struct heap *heap, struct heap_entry entry);
+/* The first entry if its key is at most `limit`, or NULL. */
+static inline const struct heap_entry *heap_first(const struct heap *heap, uint64_t limit)
+{
+	return heap->entries.count && heap->entries.items->key <= limit ? heap->entries.items :
+									  NULL;
+}
+
+/* Gives the first entry another key, which is quicker than to pop it and push it. */
+void heap_postpone_first(struct heap *heap, uint64_t key);
 /* Removes the first entry if its key is at most `limit`. */
 bool heap_pop(struct heap *heap, uint64_t limit, struct heap_entry *entry);

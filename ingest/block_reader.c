@@ -1,5 +1,7 @@
 #include "ingest/block_reader.h"
 
+enum { JOINED_AHEAD = 1024 };
+
 void block_reader_deinit(struct block_reader *reader)
 {
 	file_window_deinit(&reader->window);
@@ -73,6 +75,10 @@ __attribute__((noinline)) static bool next_joined(struct block_reader *reader,
 	if (sample->event->is_wait)
 		at += read_wait(reader, at, sample);
 	reader->next.offset = (size_t)(at - reader->bytes);
+	/* Another core wrote them. */
+	if (reader->next.offset + 2 * JOINED_AHEAD < reader->block->size)
+		prefetch_range(at + JOINED_AHEAD, MIN(reader->next.offset - reader->last.offset,
+						      (size_t)JOINED_AHEAD));
 	return true;
 }
 

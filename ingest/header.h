@@ -62,8 +62,10 @@ struct recording_counts {
 
 struct header {
 	struct recording_facts facts;
-	struct recording_counts counts;
-	struct events events;
+	/* The scanner writes these at every record, so they share no cache line with what workers
+	 * read. */
+	_Alignas(64) struct recording_counts counts;
+	_Alignas(64) struct events events;
 	struct catalog catalog;
 	struct warnings warnings;
 	time_list loss_times; /* when the kernel said that it had just lost records */

@@ -105,10 +105,10 @@ static void decode_rare_fields(struct cursor *c, const struct event *event,
 	/* The fields after these (weight, data source, cgroup...) say nothing about a stack. */
 }
 
-bool raw_sample_decode_uncommon(struct record record, struct raw_sample *sample)
+bool raw_sample_decode_uncommon(struct raw_sample *sample, size_t record_size)
 {
 	const struct event *event = sample->event;
-	struct cursor c = cursor_over(record.bytes, record.size, record.swap);
+	struct cursor c = cursor_over(sample->record, record_size, sample->swap);
 
 	cursor_skip(&c, event->layout.end);
 	if (event->sample_type & PERF_SAMPLE_READ)

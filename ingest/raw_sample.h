@@ -69,7 +69,7 @@ static inline uint64_t field_or(const uint8_t *record, size_t offset, bool swap,
 }
 
 /* For raw_sample_decode: what follows the fields of fixed size, unless that is just a chain. */
-bool raw_sample_decode_uncommon(struct record record, struct raw_sample *sample);
+bool raw_sample_decode_uncommon(struct raw_sample *sample, size_t record_size);
 
 /* Fills all but version and ordinal. False when the record is too short for its event's layout. */
 __attribute__((always_inline)) static inline bool
@@ -101,7 +101,7 @@ raw_sample_decode(const struct event *event, const struct record *record, struct
 
 	size_t words_left = (record->size - at->end) / sizeof(uint64_t);
 	if ((event->sample_type & variable) != PERF_SAMPLE_CALLCHAIN || !words_left)
-		return raw_sample_decode_uncommon(*record, sample);
+		return raw_sample_decode_uncommon(sample, record->size);
 
 	uint64_t count = load_u64(bytes + at->end, swap);
 	sample->chain =

@@ -24,15 +24,31 @@ void record_queue_deinit(struct record_queue *queue)
 {
 	heap_deinit(&queue->runs);
 	free(queue->spent);
+	for (struct queue_chunk *spare; (spare = queue->spares); free(spare))
+		queue->spares = spare->next;
 	*queue = (struct record_queue){ 0 };
 }
 
-static struct queue_chunk *create_chunk(size_t capacity)
+static struct queue_chunk *create_chunk(struct record_queue *queue, size_t capacity)
 {
-	struct queue_chunk *chunk = mem_alloc(sizeof(*chunk) + capacity);
+	struct queue_chunk *chunk = capacity == CHUNK_SIZE_LIMIT ? queue->spares : NULL;
 
+	if (chunk)
+		queue->spares = chunk->next;
+	else
+		chunk = mem_alloc(sizeof(*chunk) + capacity);
 	*chunk = (struct queue_chunk){ .capacity = capacity };
 	return chunk;
+}
+
+static void drop_chunk(struct record_queue *queue, struct queue_chunk *chunk)
+{
+	if (chunk && chunk->capacity == CHUNK_SIZE_LIMIT) {
+		chunk->next = queue->spares;
+		queue->spares = chunk;
+	} else {
+		free(chunk);
+	}
 }
 
 static struct queued_item *item_at(struct queue_chunk *chunk, size_t offset)
@@ -47,7 +63,7 @@ void *record_queue_push(struct record_queue *queue, uint64_t version, uint32_t k
 	size = roundup(sizeof(struct queued_item) + size, sizeof(uint64_t));
 	if (!run || version < run->last_version) {
 		run = queue->last_run = mem_alloc(sizeof(*run));
-		run->first = run->last = create_chunk(size);
+		run->first = run->last = create_chunk(queue, size);
 		heap_push(&queue->runs, (struct heap_entry){ .key = version,
 							     .tie_break = queue->run_count++,
 							     .item = run });
@@ -55,9 +71,10 @@ void *record_queue_push(struct record_queue *queue, uint64_t version, uint32_t k
 		size_t doubled = MIN(2 * run->last->capacity, (size_t)CHUNK_SIZE_LIMIT);
 
 		/* Large items get a chunk each, which wastes none of it. */
-		run->last->next = create_chunk(size > doubled / 8 && doubled == CHUNK_SIZE_LIMIT ?
-						       size :
-						       MAX(size, doubled));
+		run->last->next =
+			create_chunk(queue, size > doubled / 8 && doubled == CHUNK_SIZE_LIMIT ?
+						    size :
+						    MAX(size, doubled));
 		run->last = run->last->next;
 	}
 
@@ -70,28 +87,29 @@ void *record_queue_push(struct record_queue *queue, uint64_t version, uint32_t k
 
 struct queued_item *record_queue_pop(struct record_queue *queue, uint64_t limit)
 {
-	struct heap_entry entry;
+	const struct heap_entry *first = heap_first(&queue->runs, limit);
 
-	if (!heap_pop(&queue->runs, limit, &entry))
+	if (!first)
 		return NULL;
 
-	struct queue_run *run = entry.item;
+	struct queue_run *run = first->item;
 	struct queue_chunk *chunk = run->first;
 	struct queued_item *item = item_at(chunk, chunk->taken);
 
 	chunk->taken += item->size;
 	/* A round outgrows the CPU cache before it is taken. */
-	prefetch(item_at(chunk, MIN(chunk->taken + PREFETCH_BYTES, chunk->filled)));
+	if (chunk->taken + PREFETCH_BYTES < chunk->filled)
+		prefetch_range((char *)item + PREFETCH_BYTES, item->size);
 	if (chunk->taken == chunk->filled) {
-		free(queue->spent);
+		drop_chunk(queue, queue->spent);
 		queue->spent = chunk;
 		run->first = chunk->next;
 	}
 	if (run->first) {
-		entry.key = item_at(run->first, run->first->taken)->version;
-		heap_push(&queue->runs, entry);
+		heap_postpone_first(&queue->runs, item_at(run->first, run->first->taken)->version);
 		return item;
 	}
+	heap_pop(&queue->runs, limit, &(struct heap_entry){ 0 });
 	if (run == queue->last_run)
 		queue->last_run = NULL;
 	free(run);

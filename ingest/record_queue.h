@@ -18,7 +18,8 @@ struct record_queue {
 	struct heap runs;	    /* by the version of their next item */
 	struct queue_run *last_run; /* that may still grow; or NULL */
 	uint64_t run_count;
-	struct queue_chunk *spent; /* holds the item that was taken last */
+	struct queue_chunk *spent;  /* holds the item that was taken last */
+	struct queue_chunk *spares; /* of the full size; malloc would hand their pages back */
 };
 
 /* The queue must be empty. */

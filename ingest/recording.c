@@ -123,7 +123,7 @@ static bool start(struct recording *recording, const char *path, struct progress
 struct recording *recording_open(struct input *input, const char *path, struct progress *progress,
 				 struct error *err)
 {
-	struct recording *recording = mem_zeroed(1, sizeof(*recording));
+	struct recording *recording = mem_table(sizeof(*recording));
 
 	header_init(&recording->header);
 	recording->processes = processes_create();

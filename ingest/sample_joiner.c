@@ -20,21 +20,24 @@ struct held_sample *held_sample_create(const struct record *record, const struct
 	return held;
 }
 
-static void emit(struct sample_joiner *joiner, struct held_sample *sample, struct words chain)
+static void emit_with(struct sample_joiner *joiner, struct held_sample *sample, struct words chain,
+		      const struct joined_wait *wait, const void *waker_record)
 {
 	sample->joined.deferred_count = (uint32_t)chain.count;
-	block_builder_add_joined(
-		joiner->builder,
-		&(struct joined_parts){ .sample = &sample->joined,
-					.time = sample->time,
-					.record = sample->record,
-					.deferred = chain.bytes,
-					.wait = sample->wait,
-					.waker_record =
-						sample->wait ? (const uint8_t *)(sample->wait + 1) :
-							       NULL });
+	block_builder_add_joined(joiner->builder,
+				 &(struct joined_parts){ .sample = &sample->joined,
+							 .time = sample->time,
+							 .record = sample->record,
+							 .deferred = chain.bytes,
+							 .wait = wait,
+							 .waker_record = waker_record });
 	free(sample->wait);
 	free(sample);
+}
+
+static void emit(struct sample_joiner *joiner, struct held_sample *sample, struct words chain)
+{
+	emit_with(joiner, sample, chain, sample->wait, sample->wait ? sample->wait + 1 : NULL);
 }
 
 static void emit_list(struct sample_joiner *joiner, struct held_sample **list, struct words chain)
@@ -81,22 +84,27 @@ void sample_joiner_add_wait(struct sample_joiner *joiner, const struct tracked_w
 {
 	struct held_sample *sample = found->sample;
 	AUTO_FREE struct held_sample *waker = found->waker;
-	uint32_t waker_size = waker ? waker->joined.record_size : 0;
+	struct joined_wait wait = { .wait = found->wait,
+				    .start = found->start,
+				    .pid = found->pid,
+				    .tid = found->tid,
+				    .cpu = found->cpu };
 
 	sample->time = found->start;
 	sample->joined.weight = found->wait.length;
-	sample->wait = mem_alloc(sizeof(*sample->wait) + waker_size);
-	*sample->wait = (struct joined_wait){ .wait = found->wait,
-					      .start = found->start,
-					      .pid = found->pid,
-					      .tid = found->tid,
-					      .cpu = found->cpu,
-					      .waker_size = waker_size };
 	if (waker) {
-		sample->wait->waker_event = waker->joined.recorded_event;
-		sample->wait->waker_version = waker->joined.version;
-		memcpy(sample->wait + 1, waker->record, waker_size);
+		wait.waker_size = waker->joined.record_size;
+		wait.waker_event = waker->joined.recorded_event;
+		wait.waker_version = waker->joined.version;
 	}
+	if (!sample->awaits_chain) {
+		emit_with(joiner, sample, (struct words){ 0 }, &wait, waker ? waker->record : NULL);
+		return;
+	}
+	sample->wait = mem_alloc(sizeof(wait) + wait.waker_size);
+	*sample->wait = wait;
+	if (waker)
+		memcpy(sample->wait + 1, waker->record, wait.waker_size);
 	sample_joiner_add(joiner, sample);
 }
 

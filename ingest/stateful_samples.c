@@ -86,9 +86,7 @@ static void add_group_members(struct stateful_samples *stateful, const struct re
 
 static void track(struct stateful_samples *stateful, uint64_t version, struct thread_event event)
 {
-	timeline_add(
-		stateful->timeline, version,
-		&(struct pending_record){ .kind = PENDING_THREAD_EVENT, .thread_event = event });
+	timeline_add_thread_event(stateful->timeline, version, &event);
 }
 
 /* perf's BPF program writes a wait when it is over. */

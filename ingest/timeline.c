@@ -54,7 +54,7 @@ static void apply_scheduler_sample(struct timeline *timeline, uint64_t version,
 	track(timeline, version, &event);
 }
 
-/* `contents` is the member of a pending_record that the kind names. */
+/* `contents` is what the kind names. */
 static void apply(struct timeline *timeline, uint64_t version, enum pending_kind kind,
 		  void *contents)
 {
@@ -87,15 +87,23 @@ static void apply(struct timeline *timeline, uint64_t version, enum pending_kind
 void timeline_add(struct timeline *timeline, uint64_t version, const struct pending_record *pending)
 {
 	struct pending_record copy = *pending;
-	size_t size = pending->kind == PENDING_THREAD_EVENT ?
-			      sizeof(copy.thread_event) :
-			      sizeof(copy) - offsetof(struct pending_record, change);
+	const size_t size = sizeof(copy) - offsetof(struct pending_record, change);
 
 	if (timeline->header->orders_by_time)
 		memcpy(record_queue_push(&timeline->queue, version, copy.kind, size), &copy.change,
 		       size);
 	else
 		apply(timeline, version, copy.kind, &copy.change);
+}
+
+void timeline_add_thread_event(struct timeline *timeline, uint64_t version,
+			       const struct thread_event *event)
+{
+	if (timeline->header->orders_by_time)
+		*(struct thread_event *)record_queue_push(
+			&timeline->queue, version, PENDING_THREAD_EVENT, sizeof(*event)) = *event;
+	else
+		track(timeline, version, event);
 }
 
 void timeline_add_scheduler_sample(struct timeline *timeline, const struct record *record,

@@ -34,7 +34,7 @@ struct pending_chain {
 struct pending_record {
 	enum pending_kind kind;
 	union {
-		struct thread_event thread_event;
+
 		struct process_change change;
 		struct held_sample *sample; /* taken over */
 		struct pending_chain chain;
@@ -71,6 +71,8 @@ static inline uint64_t timeline_stamp(struct timeline *timeline, uint64_t time)
 
 void timeline_add(struct timeline *timeline, uint64_t version,
 		  const struct pending_record *pending);
+void timeline_add_thread_event(struct timeline *timeline, uint64_t version,
+			       const struct thread_event *event);
 /* A sample of a switch or a wakeup, which is copied, and decoded when its turn comes. */
 void timeline_add_scheduler_sample(struct timeline *timeline, const struct record *record,
 				   const struct event *event, struct sample_stamp stamp);
