@@ -30,8 +30,8 @@ struct file_header {
 };
 
 struct job {
-	struct input *input;
 	struct header header;
+	struct input *input;
 	struct file_header layout;
 	FILE *out;
 	ZSTD_CCtx *zstd; /* or NULL */

@@ -45,9 +45,12 @@ struct recording_facts {
 	uint64_t tsc_zero;
 };
 
-/* The scanner's tallies: final once it has reached the end. */
+/*
+ * The scanner's tallies: final once it has reached the end. It writes them at every record, so they
+ * share no cache line with what workers read.
+ */
 struct recording_counts {
-	uint64_t sample_records;
+	_Alignas(64) uint64_t sample_records;
 	uint64_t lost_records; /* of any kind, when a ring buffer was full */
 	uint64_t lost_samples;
 	uint64_t throttles;
@@ -61,11 +64,9 @@ struct recording_counts {
 };
 
 struct header {
+	struct recording_counts counts;
 	struct recording_facts facts;
-	/* The scanner writes these at every record, so they share no cache line with what workers
-	 * read. */
-	_Alignas(64) struct recording_counts counts;
-	_Alignas(64) struct events events;
+	struct events events;
 	struct catalog catalog;
 	struct warnings warnings;
 	time_list loss_times; /* when the kernel said that it had just lost records */

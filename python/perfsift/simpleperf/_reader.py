@@ -33,7 +33,7 @@ from ._tracing import ByteOrder, describe_event
 
 BATCH_SAMPLES = 1 << 15
 _CHAIN = struct.Struct("III")
-_COUNTER =  struct.Struct("QQQ")
+_COUNTER = struct.Struct("QQQ")
 _MAPPING = struct.Struct("QQQ")
 _FRAME_FIELDS = 7
 
